@@ -1,0 +1,20 @@
+import type { Observation } from "../findings/finding.ts";
+import type { Catalog } from "../kinds/catalog.ts";
+import type { Manifest } from "../manifest/model.ts";
+import type { Outcome } from "../rules/outcome.ts";
+
+export interface CheckContext {
+  /** One per object of the input, in order. */
+  readonly outcomes: readonly Outcome[];
+  /** What runs now: the `--against` objects, nothing on a first install, else the input. */
+  readonly deployed: readonly Manifest[];
+  readonly catalog: Catalog;
+  /** The release namespace, if the user named one. */
+  readonly namespace: string | undefined;
+  readonly serverSide: boolean;
+  /** The rule file to which a fix adds a new rule: the last one. */
+  readonly fixFile: number;
+}
+
+/** A check only looks. To tell what the rules introduced, it may be run a second time on outcomes with no changes. */
+export type Check = (context: CheckContext) => Iterable<Observation>;

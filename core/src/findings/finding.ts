@@ -1,0 +1,86 @@
+import type { Path } from "../value/path.ts";
+import type { Value } from "../value/value.ts";
+import type { CheckName, Severity } from "./catalog.ts";
+
+/** Names an object. Its position identifies it, because names can repeat or be missing. */
+export interface ObjectRef {
+  /** Position among the input's objects, from 0. An embedded manifest has its ConfigMap's. */
+  readonly index: number;
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** As written. The release namespace never shows here. */
+  readonly namespace: string | null;
+  readonly name: string | null;
+  /** For a manifest held in a ConfigMap: the data key, and its position among that ConfigMap's manifests. */
+  readonly embeddedAt?: { readonly key: string; readonly position: number };
+}
+
+/** Where a rule stands: which of the rule files, and the path in it, such as `["layers", 0, "rules", 2]`. */
+export interface RuleAddress {
+  readonly file: number;
+  readonly path: Path;
+}
+
+export interface RuleRef {
+  /** `layer/rule`, with `#N` for a part that has no name. */
+  readonly id: string;
+  readonly layerName: string;
+  readonly name: string;
+  readonly address: RuleAddress;
+}
+
+/** One step of an edit to a rule file. Paths start at the file's root, and each step sees what the one before left. */
+export type RuleEdit =
+  | { readonly op: "set" | "insert"; readonly path: Path; readonly value: Value }
+  | { readonly op: "remove"; readonly path: Path }
+  /** Takes a key or an item, with its comments, to `path`. For an item, `path` counts after it was taken out. */
+  | { readonly op: "move" | "copy"; readonly from: Path; readonly path: Path }
+  /** Appends to the last layer that is switched on, whatever shape the file has, and even if it is empty. */
+  | { readonly op: "addRule"; readonly value: Value }
+  /** Appends a layer, turning a plain `rules:` list into the first layer. */
+  | { readonly op: "addLayer"; readonly value: Value };
+
+/** An edit to one rule file that makes a finding go away. */
+export interface Fix {
+  readonly title: string;
+  /** Which of the rule files to edit. */
+  readonly file: number;
+  readonly edits: readonly RuleEdit[];
+}
+
+/** What a stage or a check noticed. It becomes a finding once it has a severity and a line. */
+export interface Observation {
+  readonly check: CheckName;
+  /** Plain sentences, with keys and paths in `backticks`. Never a Secret's value. */
+  readonly message: string;
+  readonly remedy: string;
+  readonly object?: ObjectRef;
+  /** In the edited object. */
+  readonly path?: Path;
+  /** The rule to blame. */
+  readonly rule?: RuleRef;
+  /** Other objects that the message names. */
+  readonly related?: readonly ObjectRef[];
+  readonly fix?: Fix;
+  /** For what has no object, or knows its line better than the path does. */
+  readonly location?: { readonly file: string; readonly line: number };
+}
+
+export interface Finding {
+  readonly check: CheckName;
+  readonly severity: Severity;
+  /** False when the same finding appears with no rules. */
+  readonly introduced: boolean;
+  readonly object: ObjectRef | null;
+  readonly path: string | null;
+  readonly file: string | null;
+  /** From 1, in the input. For an added entry, the line of its nearest parent. */
+  readonly line: number | null;
+  /** `layer/rule`, with `#N` for a part that has no name. */
+  readonly rule: string | null;
+  readonly message: string;
+  readonly remedy: string;
+  readonly ruleAddress?: RuleAddress;
+  readonly related?: readonly ObjectRef[];
+  readonly fix?: Fix;
+}

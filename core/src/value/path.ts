@@ -1,0 +1,24 @@
+/** Keys and list positions, from an object's root. */
+export type Path = readonly (string | number)[];
+
+const BARE_KEY = /^[A-Za-z_][A-Za-z0-9_-]*$/;
+
+/** Spells a path as findings do: `containers[0]`, `metadata.labels["a.b/c"]`. Distinct paths never share a spelling. */
+export function formatPath(path: Path): string {
+  let text = "";
+  for (const step of path) {
+    if (typeof step === "number") text += `[${step}]`;
+    else if (!BARE_KEY.test(step)) text += `[${JSON.stringify(step)}]`;
+    else text += text === "" ? step : `.${step}`;
+  }
+  return text;
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.length <= path.length && prefix.every((step, depth) => step === path[depth]);
+}
+
+/** Whether one path lies on the other, so that a change at either is a change at both. */
+export function overlaps(a: Path, b: Path): boolean {
+  return startsWith(a, b) || startsWith(b, a);
+}
