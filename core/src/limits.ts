@@ -1,0 +1,22 @@
+/** Well above real use. Past one, the engine refuses and names it; docs/limits.md lists them. */
+export const LIMITS = {
+  inputBytes: 64 * 1024 * 1024,
+  objects: 50_000,
+  /** Keys, values and items in all, which is what memory grows with. */
+  nodes: 10_000_000,
+  /** Levels of nesting in one document. */
+  depth: 200,
+  /** Values that aliases, or a patch's `copy` operations, may add to one document. */
+  aliasNodes: 100_000,
+  rules: 1_000,
+  ruleFileBytes: 4 * 1024 * 1024,
+  /** A share link's content, unpacked. */
+  linkBytes: 8 * 1024 * 1024,
+} as const;
+
+/** An error meant for the user: its message names the cause, and is shown as it is. */
+export class Refusal extends Error {}
+
+export function megabytes(bytes: number): string {
+  return `${bytes / (1024 * 1024)} MB`;
+}
