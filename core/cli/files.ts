@@ -1,0 +1,117 @@
+import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { CheckName } from "../src/findings/catalog.ts";
+import { LIMITS, megabytes, Refusal } from "../src/limits.ts";
+import { decodeText } from "../src/manifest/decode.ts";
+import type { SourceFile } from "../src/manifest/model.ts";
+import { notice } from "./output.ts";
+import { causeOf } from "./system-error.ts";
+
+export const STANDARD_INPUT = "-";
+
+const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+
+/** A refusal of what a file or link holds, as against wrong usage. `check` reports it as a finding. */
+export class UnusableInput extends Refusal {
+  constructor(
+    readonly check: CheckName,
+    readonly file: string,
+    readonly reason: string,
+  ) {
+    super(`${file}: ${reason}`);
+  }
+}
+
+/** Files, folders and `-`, in the order given. Stops reading as soon as they pass the limit together. */
+export async function readManifestFiles(paths: readonly string[]): Promise<SourceFile[]> {
+  const files: SourceFile[] = [];
+  let used = 0;
+  for (const path of paths.flatMap(expand)) {
+    const bytes = await readBytes(path, LIMITS.inputBytes, used);
+    used += bytes.length;
+    files.push(decode(path, bytes));
+  }
+  return files;
+}
+
+/** One file, or `-`, in any encoding that manifests may have. */
+export async function readTextFile(path: string, limit: number = LIMITS.inputBytes): Promise<SourceFile> {
+  return decode(path, await readBytes(path, limit, 0));
+}
+
+function nameOf(path: string): string {
+  return path === STANDARD_INPUT ? "<stdin>" : path;
+}
+
+function expand(path: string): string[] {
+  if (path === STANDARD_INPUT) return [path];
+  try {
+    if (!statSync(path).isDirectory()) return [path];
+    const found = walk(path, new Set()).sort();
+    if (found.length === 0) throw new Refusal(`The folder ${path} has no .yaml, .yml or .json file.`);
+    return found;
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+/** Follows links, but enters each folder once. */
+function walk(folder: string, entered: Set<string>): string[] {
+  const real = realpathSync(folder);
+  if (entered.has(real)) return [];
+  entered.add(real);
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    const target = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
+    if (target?.isDirectory()) return walk(path, entered);
+    return MANIFEST_NAME.test(entry.name) ? [path] : [];
+  });
+}
+
+async function readBytes(path: string, limit: number, used: number): Promise<Uint8Array> {
+  const admit = (size: number): void => {
+    if (used + size <= limit) return;
+    throw new UnusableInput("limit", nameOf(path), `The input is larger than the limit of ${megabytes(limit)}.`);
+  };
+  try {
+    if (path === STANDARD_INPUT) return await readStream(standardInput(), admit);
+    const stats = statSync(path);
+    // A pipe, as from `<(helm template ...)`, has no size to go by.
+    if (!stats.isFile()) return await readStream(createReadStream(path), admit);
+    admit(stats.size);
+    return readFileSync(path);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+function standardInput(): AsyncIterable<Uint8Array> {
+  if (process.stdin.readableEnded) throw new Refusal("Standard input can be read only once. Name a file for the rest.");
+  if (process.stdin.isTTY) notice("Reading standard input. End it with Ctrl+D, or name a file instead.");
+  return process.stdin;
+}
+
+async function readStream(stream: AsyncIterable<Uint8Array>, admit: (size: number) => void): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    admit(size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function decode(path: string, bytes: Uint8Array): SourceFile {
+  try {
+    return { name: nameOf(path), text: decodeText(bytes) };
+  } catch (error) {
+    throw error instanceof Refusal ? new UnusableInput("syntax", nameOf(path), error.message) : error;
+  }
+}
+
+function unreadable(path: string, error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  const culprit = error instanceof Error && "path" in error ? error.path : nameOf(path);
+  return new Refusal(`Cannot read ${culprit}: ${causeOf(error)}.`);
+}

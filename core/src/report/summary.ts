@@ -1,0 +1,29 @@
+import type { Severity } from "../findings/catalog.ts";
+import type { Finding } from "../findings/finding.ts";
+
+const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
+
+function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** "1 error, 7 notes", or "no findings". */
+export function countFindings(findings: readonly Finding[]): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const amount = findings.filter((finding) => finding.severity === severity).length;
+    return amount === 0 ? [] : [count(amount, severity)];
+  });
+  return counts.join(", ") || "no findings";
+}
+
+/** "7 of 59 objects change". */
+export function countChanges(objects: readonly { readonly changed: boolean }[]): string {
+  const changed = objects.filter((object) => object.changed).length;
+  return `${changed} of ${count(objects.length, "object")} ${objects.length === 1 ? "changes" : "change"}`;
+}
+
+/** `web.yaml:12`, or as much of it as is known. */
+export function locationOf({ file, line }: Finding): string | undefined {
+  if (file === null) return undefined;
+  return line === null ? file : `${file}:${line}`;
+}
