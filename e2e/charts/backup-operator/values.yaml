@@ -1,0 +1,5 @@
+commonLabels: {}
+deploymentAnnotations: {}
+crds:
+  annotations:
+    argocd.argoproj.io/sync-options: ServerSideApply=true

@@ -1,0 +1,53 @@
+picked:
+  labels: {}
+
+selecting:
+  podLabels: {}
+  annotations: {}
+
+opened:
+  annotations: {}
+  extraAnnotations: {}
+
+exclusive:
+  oldLabels: {}
+  newLabels: {}
+
+appended:
+  labels: {}
+  extraLabels: {}
+
+hook:
+  annotations: {}
+
+chatty:
+  podAnnotations: {}
+  headerLabels: {}
+
+accounts:
+  annotations: {}
+  admin:
+    annotations: {}
+
+text:
+  labels: {}
+  annotations: {}
+  podAnnotations: {}
+
+unquoted:
+  labels: {}
+
+misnamed:
+  addRouterLabels:
+  targetLabels: []
+  podAnnotations:
+    agent: {}
+  serviceLabels: {}
+
+examples:
+  extraConfig: {}
+  #   annotations:
+  #     example.com/note: makes a further object
+
+secret:
+  labels: {}

@@ -1,0 +1,2 @@
+commonLabels: {}
+deploymentAnnotations: {}

@@ -1,0 +1,5 @@
+commonLabels: {}
+statefulsetAnnotations: {}
+persistence:
+  size: 1Gi
+  labels: {}

@@ -1,0 +1,3 @@
+service:
+  labels: {}
+  # annotations: {}

@@ -1,0 +1,4 @@
+commonLabels: {}
+deploymentAnnotations: {}
+jobAnnotations: {}
+jobPodAnnotations: {}
