@@ -11,6 +11,8 @@ export interface ObjectRef {
   /** As written. The release namespace never shows here. */
   readonly namespace: string | null;
   readonly name: string | null;
+  /** Only for an object that has no name. */
+  readonly generateName?: string;
   /** For a manifest held in a ConfigMap: the data key, and its position among that ConfigMap's manifests. */
   readonly embeddedAt?: { readonly key: string; readonly position: number };
 }

@@ -1,0 +1,45 @@
+import { diffArrays } from "diff";
+import { child, equal, type List, type Value } from "./value.ts";
+
+/** Past this many differences, the search for common items costs more than it saves. */
+const MAX_EDIT_LENGTH = 1000;
+
+/**
+ * For each item of `after`, the position of the item of `before` that it continues, or undefined if it is new.
+ * Positions ascend, so an item that moved counts as removed and added.
+ */
+export function alignLists(before: List, after: List): (number | undefined)[] {
+  const origins = new Array<number | undefined>(after.length).fill(undefined);
+  const passes = [equal, haveSameName];
+
+  const pair = (pass: number, from: number, fromEnd: number, to: number, toEnd: number): void => {
+    if (from === fromEnd || to === toEnd) return;
+    const comparator = passes[pass];
+    if (!comparator) {
+      // What is left on both sides was most likely edited in place.
+      if (fromEnd - from === toEnd - to) for (let step = 0; to + step < toEnd; step++) origins[to + step] = from + step;
+      return;
+    }
+    const options = { comparator, maxEditLength: MAX_EDIT_LENGTH };
+    const runs = diffArrays<Value>(before.slice(from, fromEnd), after.slice(to, toEnd), options) ?? [];
+    let [gapFrom, gapTo, source, target] = [from, to, from, to];
+    for (const run of runs) {
+      if (run.removed) source += run.count;
+      else if (run.added) target += run.count;
+      else {
+        pair(pass + 1, gapFrom, source, gapTo, target);
+        for (let step = 0; step < run.count; step++) origins[target++] = source++;
+        [gapFrom, gapTo] = [source, target];
+      }
+    }
+    pair(pass + 1, gapFrom, fromEnd, gapTo, toEnd);
+  };
+
+  pair(0, 0, before.length, 0, after.length);
+  return origins;
+}
+
+function haveSameName(a: Value | undefined, b: Value | undefined): boolean {
+  const name = child(a, "name");
+  return typeof name === "string" && name === child(b, "name");
+}

@@ -1,0 +1,66 @@
+import { alignLists } from "./align.ts";
+import type { Path } from "./path.ts";
+import { child, equal, isList, isMapping, type Mapping, type Value } from "./value.ts";
+
+export interface Difference {
+  /** In `after`. For a removed list item, the last step is its position in `before`. */
+  readonly path: Path;
+  readonly before: Value | undefined;
+  readonly after: Value | undefined;
+}
+
+/** The leaves that differ. A mapping that appears or goes is one difference per key; a list item is one as a whole. */
+export function diffValues(before: Value | undefined, after: Value | undefined): Difference[] {
+  const differences: Difference[] = [];
+
+  const compare = (old: Value | undefined, now: Value | undefined, path: Path): void => {
+    if (old === now) return;
+    if (isList(old) && isList(now)) {
+      const origins = alignLists(old, now);
+      const kept = new Set(origins);
+      old.forEach((item, index) => {
+        if (!kept.has(index)) differences.push({ path: [...path, index], before: item, after: undefined });
+      });
+      now.forEach((item, index) => {
+        const origin = origins[index];
+        if (origin === undefined) differences.push({ path: [...path, index], before: undefined, after: item });
+        else compare(old[origin], item, [...path, index]);
+      });
+    } else if (comparesByKey(old, now) || comparesByKey(now, old)) {
+      for (const key of Object.keys(old ?? {})) {
+        const next = child(now, key);
+        if (child(old, key) !== next) compare(child(old, key), next, [...path, key]);
+      }
+      for (const key of Object.keys(now ?? {})) {
+        if (child(old, key) === undefined) compare(undefined, child(now, key), [...path, key]);
+      }
+    } else if (!equal(old, now)) {
+      differences.push({ path, before: old, after: now });
+    }
+  };
+
+  compare(before, after, []);
+  return differences;
+}
+
+function comparesByKey(one: Value | undefined, other: Value | undefined): one is Mapping {
+  if (!isMapping(one)) return false;
+  return isMapping(other) || (other == null && Object.keys(one).length > 0);
+}
+
+/** Where the thing at `path` in `before` stands in `after`, as list items shift. Undefined if its item is gone. */
+export function followPath(before: Value | undefined, after: Value | undefined, path: Path): Path | undefined {
+  const followed = [...path];
+  let [old, now] = [before, after];
+  for (const [depth, step] of path.entries()) {
+    if (old === now) break;
+    let next = step;
+    if (typeof step === "number" && isList(old) && isList(now)) {
+      next = alignLists(old, now).indexOf(step);
+      if (next === -1) return undefined;
+      followed[depth] = next;
+    }
+    [old, now] = [child(old, step), child(now, next)];
+  }
+  return followed;
+}

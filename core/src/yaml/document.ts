@@ -1,0 +1,100 @@
+import type { Path } from "../value/path.ts";
+import type { Mapping, Value } from "../value/value.ts";
+import type { Layout, NodeId } from "./layout.ts";
+
+/** A node's anchor or tag. */
+export interface Properties {
+  readonly start: number;
+  readonly anchored: boolean;
+}
+
+/** Something that YAML allows, but that a reader of manifests should know about. */
+export type Oddity =
+  | { readonly type: "duplicate-key"; readonly path: Path; readonly offset: number; readonly node: NodeId }
+  | { readonly type: "null-key" | "complex-key" | "not-finite"; readonly path: Path; readonly offset: number };
+
+/** One YAML document: its value, and where each part of that value stands in the text. */
+export interface YamlDocument {
+  readonly text: string;
+  /** Null for an empty document. */
+  readonly value: Value;
+  readonly layout: Layout;
+  readonly properties: ReadonlyMap<NodeId, Properties>;
+  /** From each alias to its anchor. */
+  readonly aliases: ReadonlyMap<NodeId, NodeId>;
+  /** From each `<<` key to what it brings in. */
+  readonly merges: ReadonlyMap<NodeId, Mapping>;
+  /** The keys that are not named by their bare text: quoted, typed, or unusable (undefined). */
+  readonly keyNames: ReadonlyMap<NodeId, string | undefined>;
+  readonly oddities: readonly Oddity[];
+}
+
+export interface Entry {
+  readonly key: NodeId;
+  readonly value: NodeId;
+  /** Undefined for `<<`, and for a key that kubectl cannot name. */
+  readonly name: string | undefined;
+}
+
+export function isMappingNode(document: YamlDocument, node: NodeId): boolean {
+  const kind = document.layout.kind(node);
+  return kind === "mapping" || kind === "flow-mapping";
+}
+
+export function isListNode(document: YamlDocument, node: NodeId): boolean {
+  const kind = document.layout.kind(node);
+  return kind === "list" || kind === "flow-list";
+}
+
+/** Where a node starts, with its anchor and tag. */
+export function outerStart(document: YamlDocument, node: NodeId): number {
+  return document.properties.get(node)?.start ?? document.layout.start(node);
+}
+
+/** A mapping's entries as written, duplicates included. */
+export function entriesOf(document: YamlDocument, mapping: NodeId): Entry[] {
+  const { layout, keyNames, text } = document;
+  const entries: Entry[] = [];
+  for (let key = mapping + 1; key < layout.next(mapping); key = layout.next(layout.next(key))) {
+    const name = keyNames.has(key) ? keyNames.get(key) : text.slice(layout.start(key), layout.end(key));
+    entries.push({ key, value: layout.next(key), name });
+  }
+  return entries;
+}
+
+export interface Located {
+  /** The value's node. */
+  readonly node: NodeId;
+  /** Where its entry or item starts. */
+  readonly offset: number;
+  /** How many steps of the path exist as written. */
+  readonly depth: number;
+}
+
+/** Follows a path as far as the text goes. It stops at an alias, and at a mapping that has the key only through `<<`. */
+export function locate(document: YamlDocument, path: Path): Located {
+  const { layout } = document;
+  let found: Located = { node: 0, offset: layout.start(0), depth: 0 };
+  for (const step of path) {
+    let [node, first]: (NodeId | undefined)[] = [];
+    if (typeof step === "number" && isListNode(document, found.node)) {
+      node = first = itemsOf(document, found.node)[step];
+    } else if (isMappingNode(document, found.node)) {
+      const entry = entriesOf(document, found.node).findLast(({ name }) => name === step);
+      [node, first] = [entry?.value, entry?.key];
+    }
+    if (node === undefined || first === undefined) break;
+    found = { node, offset: layout.start(first), depth: found.depth + 1 };
+  }
+  return found;
+}
+
+const itemCache = new WeakMap<YamlDocument, Map<NodeId, readonly NodeId[]>>();
+
+/** Remembered, because a `kind: List` is asked for each of its thousands of items. */
+function itemsOf(document: YamlDocument, list: NodeId): readonly NodeId[] {
+  const lists = itemCache.get(document) ?? new Map<NodeId, readonly NodeId[]>();
+  const items = lists.get(list) ?? document.layout.children(list);
+  itemCache.set(document, lists.set(list, items));
+  return items;
+}

@@ -1,0 +1,96 @@
+import type { Value } from "../../value/value.ts";
+import { outerStart } from "../document.ts";
+import { bodyIndent, entryLines, itemLines, render } from "../format.ts";
+import type { NodeId } from "../layout.ts";
+import { columnOf, lineEnd, lineStart, nextLineStart, startsLine } from "../lines.ts";
+import { type Draft, placeLines } from "./draft.ts";
+import { requote } from "./flow.ts";
+import { commentsStart, extentEnd, type Slot, type Step } from "./slots.ts";
+
+/** Adds and removes the entries or items of a block collection, as whole lines. */
+export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly Step[]): void {
+  const { text, edits } = draft;
+  const start = draft.document.layout.start(collection);
+  const column = columnOf(text, start);
+  const slots = steps.flatMap((step) => (step.type === "add" ? [] : step.slot));
+  const firstLine = (slot: Slot): number =>
+    lineStart(text, draft.carryComments ? commentsStart(text, slot.start) : slot.start);
+
+  const rest = startsLine(text, start) ? steps : spliceAfterDash(draft, start, steps);
+  let previous: Slot | undefined;
+  for (const step of rest) {
+    if (step.type === "add") {
+      const wanted = previous ? extentEnd(text, previous) : lineStart(text, commentsStart(text, start));
+      const at = step.name === undefined ? wanted : allowedOffset(draft, wanted, collection, slots);
+      edits.push({ start: at, end: at, text: placeLines(draft, linesOf(draft, step), column) });
+      continue;
+    }
+    if (step.type === "remove") edits.push({ start: firstLine(step.slot), end: extentEnd(text, step.slot), text: "" });
+    previous = step.slot;
+  }
+}
+
+/** A collection that begins on its parent's dash line has no line of its own to give up. Returns the steps that remain. */
+function spliceAfterDash(draft: Draft, start: number, steps: readonly Step[]): readonly Step[] {
+  const { text } = draft;
+  const firstKept = steps.findIndex((step) => step.type === "keep");
+  if (firstKept === 0) return steps;
+  const head = firstKept === -1 ? steps : steps.slice(0, firstKept);
+  const column = columnOf(text, start);
+  const lines = head.flatMap((step) => (step.type === "add" ? linesOf(draft, step) : []));
+  const added = placeLines(draft, lines, column);
+  const kept = steps[firstKept];
+  if (kept && kept.type !== "add") {
+    const end = Math.max(start, commentsStart(text, kept.slot.start));
+    draft.edits.push({ start, end, text: (added + " ".repeat(column)).slice(column) });
+    return steps.slice(firstKept);
+  }
+  const ends = head.map((step) => (step.type === "add" ? start : extentEnd(text, step.slot)));
+  draft.edits.push({ start, end: ends.reduce((a, b) => Math.max(a, b)), text: added.slice(column) });
+  return [];
+}
+
+function linesOf(draft: Draft, step: Extract<Step, { type: "add" }>): string[] {
+  return step.name === undefined ? itemLines(step.value, draft.style) : entryLines(step.name, step.value, draft.style);
+}
+
+/** The order of keys means nothing, so a new one may go after any entry, or straight after the parent's key. */
+function allowedOffset(draft: Draft, wanted: number, mapping: NodeId, slots: readonly Slot[]): number {
+  const { text, mayInsertAt, document } = draft;
+  if (!mayInsertAt || mayInsertAt(wanted)) return wanted;
+  const afterParentKey = mapping === 0 ? wanted : nextLineStart(text, document.layout.end(mapping - 1));
+  const candidates = [afterParentKey, ...slots.map((slot) => extentEnd(text, slot))];
+  return candidates.findLast(mayInsertAt) ?? wanted;
+}
+
+/** Gives an entry or item of a block collection a wholly new value. Its key, and a comment on the key's line, stay. */
+export function replaceInBlock(draft: Draft, slot: Slot, indicatorEnd: number, value: Value): void {
+  const { text, edits, style, document } = draft;
+  const column = columnOf(text, slot.start);
+  const [kind, valueStart] = [document.layout.kind(slot.node), outerStart(document, slot.node)];
+  const rendering = render(value, style);
+  const head = requote(kind, value) ?? rendering.head;
+  const body = head === rendering.head ? rendering.body : [];
+  const isEntry = slot.key !== undefined;
+  const wasInline = !["mapping", "list", "literal", "folded"].includes(kind);
+
+  if (wasInline && body.length === 0) {
+    const isEmpty = valueStart === document.layout.end(slot.node);
+    edits.push({ start: isEmpty ? indicatorEnd : valueStart, end: slot.end, text: isEmpty ? ` ${head}` : head });
+    return;
+  }
+
+  const end = wasInline ? nextLineStart(text, slot.end) : extentEnd(text, slot);
+  const restOfLine = text.slice(
+    wasInline ? slot.end : indicatorEnd,
+    lineEnd(text, wasInline ? slot.end : indicatorEnd),
+  );
+  const comment = /^(?:[ \t]*[|>][-+0-9]*)?([ \t]+#.*)$/.exec(restOfLine)?.[1] ?? "";
+  if (!isEntry && head === "" && comment === "") {
+    edits.push({ start: indicatorEnd, end, text: placeLines(draft, body, column + 2).slice(column + 1) });
+    return;
+  }
+  const bodyColumn = column + (isEntry ? bodyIndent(value, head, style) : 2);
+  const opening = (head === "" ? "" : ` ${head}`) + comment + draft.eol;
+  edits.push({ start: indicatorEnd, end, text: opening + placeLines(draft, body, bodyColumn) });
+}

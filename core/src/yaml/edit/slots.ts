@@ -1,0 +1,71 @@
+import type { Value } from "../../value/value.ts";
+import { entriesOf, outerStart, type YamlDocument } from "../document.ts";
+import type { NodeId } from "../layout.ts";
+import { columnOf, lineStart, nextLineStart, nextToken, startsLine } from "../lines.ts";
+
+/** An entry of a mapping or an item of a list, as it stands in the text. */
+export interface Slot {
+  /** At the key or the dash. */
+  readonly start: number;
+  readonly end: number;
+  readonly node: NodeId;
+  readonly key?: NodeId;
+  readonly name?: string | undefined;
+  /** After the `:` or `-`. Undefined in a flow list, and for a key that is written with `?` or has no colon. */
+  readonly indicatorEnd: number | undefined;
+}
+
+/** What becomes of a collection, in the order of the new text. */
+export type Step =
+  | { readonly type: "keep" | "remove"; readonly slot: Slot }
+  | { readonly type: "add"; readonly name?: string; readonly value: Value };
+
+export function slotsOf(document: YamlDocument, collection: NodeId): Slot[] {
+  const { layout, text } = document;
+  const kind = layout.kind(collection);
+  const inFlow = kind === "flow-list" || kind === "flow-mapping";
+  let cursor = layout.start(collection) + (inFlow ? 1 : 0);
+  const span = (node: NodeId): { start: number; end: number } => {
+    const start = nextToken(text, cursor, inFlow ? "," : "");
+    cursor = Math.max(layout.end(node), start + 1);
+    return { start, end: cursor };
+  };
+
+  if (kind === "list" || kind === "flow-list") {
+    return layout.children(collection).map((node) => {
+      const { start, end } = span(node);
+      return { start, end, node, indicatorEnd: inFlow ? undefined : start + 1 };
+    });
+  }
+  return entriesOf(document, collection).map(({ key, value, name }) => {
+    const { start, end } = span(value);
+    const colon = nextToken(text, layout.end(key));
+    const isSimple = start === outerStart(document, key) && text[colon] === ":" && colon < end;
+    return { start, end, node: value, key, name, indicatorEnd: isSimple ? colon + 1 : undefined };
+  });
+}
+
+/** The start of the line after a block slot. Comments that stand further right than the slot belong to it. */
+export function extentEnd(text: string, slot: Pick<Slot, "start" | "end">): number {
+  const column = columnOf(text, slot.start);
+  let end = nextLineStart(text, slot.end);
+  for (let line = end; line < text.length; line = nextLineStart(text, line)) {
+    let first = line;
+    while (text[first] === " " || text[first] === "\t") first++;
+    if (text[first] === "#" && first - line > column) end = nextLineStart(text, first);
+    else if (text[first] !== "\n" && text[first] !== "\r") break;
+  }
+  return end;
+}
+
+/** Where the comment lines directly above an offset begin, counting only those in its own column. */
+export function commentsStart(text: string, offset: number): number {
+  const column = columnOf(text, offset);
+  let start = offset;
+  while (startsLine(text, start) && start > column) {
+    const above = lineStart(text, start - column - 1) + column;
+    if (above >= start - column || text[above] !== "#" || !startsLine(text, above)) break;
+    start = above;
+  }
+  return start;
+}

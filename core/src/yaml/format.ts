@@ -1,0 +1,117 @@
+import { isList, isMapping, type List, type Mapping, type Scalar, type Value } from "../value/value.ts";
+import { doubleQuote, isPlainSafe, isPrintable } from "./quote.ts";
+import { formatNumber } from "./scalar.ts";
+
+/** A value as it follows `key:` or `-`: the rest of that line, then further lines, not yet indented. */
+export interface Rendering {
+  readonly head: string;
+  readonly body: readonly string[];
+}
+
+export interface Style {
+  /** Spaces per level. */
+  readonly indent: number;
+  /** Whether a list stands further right than its key. */
+  readonly indentLists: boolean;
+  /** Quotes every string value, not only those that need it. */
+  readonly quoteAll?: boolean;
+  readonly json?: boolean;
+  /** The text that a value already has, so that it keeps its comments when it moves. */
+  readonly textOf?: (value: Value) => Rendering | undefined;
+  readonly commentsAbove?: (item: Value) => readonly string[];
+}
+
+const DEFAULT_STYLE: Style = { indent: 2, indentLists: true };
+
+/** YAML allows a longer key only after `?`. */
+const LONGEST_SIMPLE_KEY = 1000;
+
+/** A whole document in block style, which kubectl, YAML 1.1 and YAML 1.2 all read alike. */
+export function formatYaml(value: Value, options: Partial<Style> = {}): string {
+  const style = { ...DEFAULT_STYLE, ...options };
+  const { head, body } = render(value, style);
+  return `${(head === "" ? body : [head, ...indentLines(body, style.indent)]).join("\n")}\n`;
+}
+
+export function indentLines(lines: readonly string[], columns: number): string[] {
+  const margin = " ".repeat(columns);
+  return lines.map((line) => (line === "" ? line : margin + line));
+}
+
+export function render(value: Value, style: Style): Rendering {
+  const known = style.textOf?.(value);
+  if (known) return known;
+  if (isList(value) && value.length > 0) return { head: "", body: value.flatMap((item) => itemLines(item, style)) };
+  if (isMapping(value) && Object.keys(value).length > 0) {
+    return { head: "", body: Object.entries(value).flatMap(([key, item]) => entryLines(key, item, style)) };
+  }
+  if (typeof value === "string" && !style.quoteAll && suitsLiteralBlock(value)) {
+    return { head: value.endsWith("\n") ? "|" : "|-", body: value.replace(/\n$/, "").split("\n") };
+  }
+  return { head: formatFlow(value, style, false), body: [] };
+}
+
+/** The lines of `key: value`. `spelledKey` keeps a key as the file has it. */
+export function entryLines(
+  key: string,
+  value: Value,
+  style: Style,
+  spelledKey = formatKey(key, style, false),
+): string[] {
+  const { head, body } = render(value, style);
+  const opening = spelledKey.length > LONGEST_SIMPLE_KEY ? [`? ${spelledKey}`, ":"] : [`${spelledKey}:`];
+  if (head !== "") opening.push(`${opening.pop()} ${head}`);
+  return [...opening, ...indentLines(body, bodyIndent(value, head, style))];
+}
+
+export function bodyIndent(value: Value, head: string, style: Style): number {
+  return isList(value) && head === "" && !style.indentLists ? 0 : style.indent;
+}
+
+/** The lines of `- value`. */
+export function itemLines(value: Value, style: Style): string[] {
+  const { head, body } = render(value, style);
+  const [first, ...rest] = head === "" ? body : [head, ...body];
+  return [...(style.commentsAbove?.(value) ?? []), `- ${first}`, ...indentLines(rest, 2)];
+}
+
+/** Several lines that need neither an indentation indicator nor `+`, and have no space that an editor would trim. */
+function suitsLiteralBlock(text: string): boolean {
+  return text.includes("\n") && !/^\s|[ \t]\n|[ \t]$|\n\n$/.test(text) && isPrintable(text);
+}
+
+export function formatKey(key: string, style: Style, inFlow: boolean): string {
+  return !style.json && isPlainSafe(key, inFlow) ? key : doubleQuote(key);
+}
+
+function formatScalar(value: Scalar, style: Style, inFlow: boolean): string {
+  if (typeof value === "number" || typeof value === "bigint") return formatNumber(value);
+  if (typeof value !== "string") return String(value);
+  return !style.json && !style.quoteAll && isPlainSafe(value, inFlow) ? value : doubleQuote(value);
+}
+
+/** Where a flow collection breaks its lines: the line end with the current margin, and one level of indentation. */
+export interface FlowBreaks {
+  readonly margin: string;
+  readonly unit: string;
+}
+
+export function formatFlow(value: Value, style: Style, inFlow: boolean, breaks?: FlowBreaks): string {
+  if (!isList(value) && !isMapping(value)) return formatScalar(value, style, inFlow);
+  const known = style.textOf?.(value);
+  if (known && known.body.length === 0) return known.head;
+  const inner = breaks && { margin: breaks.margin + breaks.unit, unit: breaks.unit };
+  const parts = flowParts(value, style, inner);
+  const content =
+    inner && parts.length > 0 ? inner.margin + parts.join(`,${inner.margin}`) + breaks.margin : parts.join(", ");
+  return isList(value) ? `[${content}]` : `{${content}}`;
+}
+
+function flowParts(value: List | Mapping, style: Style, breaks: FlowBreaks | undefined): string[] {
+  if (isList(value)) return value.map((item) => formatFlow(item, style, true, breaks));
+  return Object.entries(value).map(([key, item]) => formatFlowEntry(key, item, style, breaks));
+}
+
+export function formatFlowEntry(key: string, value: Value, style: Style, breaks?: FlowBreaks): string {
+  return `${formatKey(key, style, true)}: ${formatFlow(value, style, true, breaks)}`;
+}
