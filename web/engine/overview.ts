@@ -1,0 +1,106 @@
+import type { RuleRef } from "#core/findings/finding.ts";
+import { detectChart } from "#core/helm/detect.ts";
+import { embeddedManifests } from "#core/manifest/embedded.ts";
+import type { Input, Manifest } from "#core/manifest/model.ts";
+import type { RuleProblem } from "#core/rules/model.ts";
+import type { Outcome } from "#core/rules/outcome.ts";
+import type { Run } from "#core/run.ts";
+import { textAt } from "#core/value/value.ts";
+import { objectKey, ruleKey } from "./keys.ts";
+
+export interface ListedObject {
+  readonly key: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace: string | null;
+  /** The manifests that a ConfigMap holds as text. */
+  readonly embedded: readonly ListedObject[];
+  /** For one of those: the key of the ConfigMap's data. */
+  readonly dataKey?: string;
+}
+
+/** What the manifests hold, whatever the rules are. */
+export interface Inventory {
+  readonly objects: readonly ListedObject[];
+  readonly chart: { readonly name: string; readonly version: string | null } | null;
+  /** From the header of a dry run. */
+  readonly releaseNamespace: string | undefined;
+}
+
+export interface ChangeCount {
+  /** An entry whose value changes counts as both. */
+  readonly added: number;
+  readonly removed: number;
+  /** The keys of the rules that made or would have made the changes. */
+  readonly rules: readonly string[];
+}
+
+/** The little that the main thread needs after every edit. Hunks and findings are asked for card by card. */
+export interface Overview {
+  /** Only when the manifests have changed. */
+  readonly inventory: Inventory | undefined;
+  /** By object key, for the objects that change. */
+  readonly changes: ReadonlyMap<string, ChangeCount>;
+  readonly rules: readonly (RuleRef & { readonly line: number })[];
+  readonly layers: readonly string[];
+  /** With any, the rest is from the last rules that had none. */
+  readonly problems: readonly RuleProblem[];
+}
+
+export function overviewOf(run: Run, problems: readonly RuleProblem[], withInventory: boolean): Overview {
+  const rules = run.ruleSet.layers.flatMap((layer) => layer.rules);
+  const keys = new Map(rules.map((rule) => [rule.order, ruleKey(rule.address)]));
+  const changes = new Map<string, ChangeCount>();
+  for (const outcome of everyOutcome(run)) {
+    if (outcome.changes.length > 0) changes.set(objectKey(outcome.manifest), countOf(outcome, keys));
+  }
+  return {
+    inventory: withInventory ? inventoryOf(run.input) : undefined,
+    changes,
+    rules: rules.map(({ id, layerName, name, address, location }) => ({
+      id,
+      layerName,
+      name,
+      address,
+      line: location.line,
+    })),
+    layers: run.ruleSet.layers.map((layer) => layer.name),
+    problems,
+  };
+}
+
+export function* everyOutcome(run: Run): Generator<Outcome> {
+  for (const outcome of run.outcomes) {
+    yield outcome;
+    yield* outcome.embedded;
+  }
+}
+
+function countOf({ changes }: Outcome, keys: ReadonlyMap<number, string>): ChangeCount {
+  let added = 0;
+  let removed = 0;
+  const orders = new Set<number>();
+  for (const change of changes) {
+    if (change.after !== undefined) added++;
+    if (change.before !== undefined) removed++;
+    orders.add(change.rule.order);
+    for (const { rule } of change.overrode) orders.add(rule.order);
+  }
+  return { added, removed, rules: [...orders].flatMap((order) => keys.get(order) ?? []) };
+}
+
+function inventoryOf(input: Input): Inventory {
+  return { objects: input.objects.map(listed), chart: detectChart(input), releaseNamespace: input.release.namespace };
+}
+
+function listed(manifest: Manifest): ListedObject {
+  const { kind, name, namespace, embeddedAt } = manifest;
+  return {
+    key: objectKey(manifest),
+    kind,
+    name: name ?? textAt(manifest.value, ["metadata", "generateName"])?.concat("…") ?? "(no name)",
+    namespace,
+    embedded: kind === "ConfigMap" && !embeddedAt ? embeddedManifests(manifest).map(listed) : [],
+    dataKey: embeddedAt?.key,
+  };
+}

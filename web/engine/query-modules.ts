@@ -1,0 +1,7 @@
+/**
+ * What the page can ask the worker. Each module exports functions that take the current run first and return plain
+ * data, and is loaded when it is first asked.
+ */
+export const QUERY_MODULES = {
+  review: () => import("../review/queries.ts"),
+} as const;

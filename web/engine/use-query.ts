@@ -1,0 +1,53 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import { messageOf } from "../state/notices.ts";
+import { ask } from "./client.ts";
+import { Ended } from "./connection.ts";
+import { usePreview } from "./preview.ts";
+import type { Answer, Arguments, ModuleName, QueryName } from "./protocol.ts";
+
+export interface QueryState<T> {
+  /** The latest answer. It stays while the next is on its way. */
+  readonly answer?: T;
+  readonly error?: string;
+  /** The answer, if there is one, is for an earlier run or for other arguments. */
+  readonly isPending: boolean;
+}
+
+/** Asks the worker now and after every run. Arguments are compared by their JSON. */
+export function useQuery<M extends ModuleName, N extends QueryName<M>>(
+  module: M,
+  name: N,
+  ...args: Arguments<M, N>
+): QueryState<Answer<M, N>> {
+  const revision = usePreview((preview) => preview.revision);
+  return useAnswer(revision, JSON.stringify([module, name, args]), () => ask(module, name, ...args));
+}
+
+/** The same for a query that reads `run.findings()`. It waits for the checks, so that it does not hold up the diff. */
+export function useCheckedQuery<M extends ModuleName, N extends QueryName<M>>(
+  module: M,
+  name: N,
+  ...args: Arguments<M, N>
+): QueryState<Answer<M, N>> {
+  const revision = usePreview((preview) => (preview.checkedRevision === preview.revision ? preview.revision : 0));
+  return useAnswer(revision, JSON.stringify([module, name, args]), () => ask(module, name, ...args));
+}
+
+/** Revision 0 means that there is nothing to ask about yet. */
+function useAnswer<T>(revision: number, subject: string, request: () => Promise<T>): QueryState<T> {
+  const question = revision === 0 ? undefined : `${revision} ${subject}`;
+  const [last, setLast] = useState<{ question: string; answer?: T; error?: string }>();
+  const send = useEffectEvent(request);
+  useEffect(() => {
+    if (question === undefined) return;
+    let isWanted = true;
+    send().then(
+      (answer) => isWanted && setLast({ question, answer }),
+      (error) => isWanted && !(error instanceof Ended) && setLast({ question, error: messageOf(error) }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [question]);
+  return { answer: last?.answer, error: last?.error, isPending: !last || last.question !== question };
+}

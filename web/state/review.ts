@@ -1,0 +1,59 @@
+import { create } from "zustand";
+import type { RuleAddress } from "#core/findings/finding.ts";
+import { ruleKey } from "../engine/keys.ts";
+import { showPane } from "./view.ts";
+
+export type Scope = "changed" | "problems" | "all";
+
+export interface ReviewFilter {
+  readonly scope: Scope;
+  readonly text: string;
+  /** A kind and a rule's key. Empty stands for all. */
+  readonly kind: string;
+  readonly rule: string;
+}
+
+export const NO_FILTER: ReviewFilter = { scope: "changed", text: "", kind: "", rule: "" };
+
+interface Review {
+  readonly filter: ReviewFilter;
+  readonly groupBy: "object" | "change";
+  readonly allFolded: boolean;
+  /** The keys of the cards that differ from `allFolded`. */
+  readonly toggled: ReadonlySet<string>;
+  /** The keys of the objects whose Secret values are shown. */
+  readonly revealed: ReadonlySet<string>;
+  /** The key of the object that is being read. */
+  readonly current?: string;
+  /** The key of the object that is open side by side. */
+  readonly whole?: string;
+}
+
+export const useReview = create<Review>(() => ({
+  filter: NO_FILTER,
+  groupBy: "object",
+  allFolded: false,
+  toggled: new Set(),
+  revealed: new Set(),
+}));
+
+export function setFilter(parts: Partial<ReviewFilter>): void {
+  useReview.setState(({ filter }) => ({ filter: { ...filter, ...parts } }));
+}
+
+export function toggleIn(set: "toggled" | "revealed", key: string): void {
+  const keys = new Set(useReview.getState()[set]);
+  if (!keys.delete(key)) keys.add(key);
+  useReview.setState({ [set]: keys });
+}
+
+/** Narrows the review to the objects that a rule changes, or is blamed for. */
+export function reviewRule(rule: RuleAddress, scope: Scope = "changed"): void {
+  useReview.setState({ filter: { ...NO_FILTER, scope, rule: ruleKey(rule) }, groupBy: "object" });
+  showPane("preview");
+}
+
+export function showObject(key: string): void {
+  useReview.setState({ groupBy: "object" });
+  showPane("preview", { object: key });
+}

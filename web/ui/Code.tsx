@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { count } from "#core/report/summary.ts";
+import styles from "./Code.module.css";
+import { CopyButton } from "./CopyButton.tsx";
+
+const KEY = /^([ -]*)("[^"]{0,400}"|[^\s#"'][^\s]{0,400})(:(?: .*)?)$/s;
+const LONGEST_LINE = 2_000;
+
+/** One line of YAML or JSON with its key or comment coloured. */
+export function CodeLine({ text }: { readonly text: string }): ReactNode {
+  const shown = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+  if (shown.trimStart().startsWith("#")) return <span className={styles.comment}>{shown}</span>;
+  const [, indent, key, rest] = KEY.exec(shown) ?? [];
+  if (key === undefined) return shown;
+  return (
+    <>
+      {indent}
+      <span className={styles.key}>{key}</span>
+      {rest}
+    </>
+  );
+}
+
+interface CodeBlockProps {
+  /** The accessible name. */
+  readonly label: string;
+  readonly text: string;
+  /** The rest is counted, not drawn. */
+  readonly maxLines?: number;
+}
+
+/** Read-only text with line numbers. It fills a column and scrolls. */
+export function CodeBlock({ label, text, maxLines = 1_000 }: CodeBlockProps): ReactNode {
+  const lines = text.trimEnd().split(/\r?\n/);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
+    <figure className={styles.block} aria-label={label} tabIndex={0}>
+      <pre>
+        {lines.slice(0, maxLines).map((line, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a line is identified by its number
+          <span key={index} className={styles.line}>
+            <CodeLine text={line} />
+            {"\n"}
+          </span>
+        ))}
+      </pre>
+      {lines.length > maxLines && <p className={styles.more}>… and {count(lines.length - maxLines, "more line")}</p>}
+    </figure>
+  );
+}
+
+/** A shell command, with a button that copies it. */
+export function Command({ text }: { readonly text: string }): ReactNode {
+  return (
+    <div className={styles.command}>
+      <code>{text}</code>
+      <CopyButton text={text} variant="quiet" size="small" aria-label="Copy the command" />
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { FileTrigger } from "react-aria-components";
+import type { SourceFile } from "#core/manifest/model.ts";
+import { notifyFailure } from "../state/notices.ts";
+import { Button, type ButtonProps } from "./Button.tsx";
+import { readFiles } from "./read-files.ts";
+
+interface FileButtonProps extends Omit<ButtonProps, "onPress"> {
+  readonly multiple?: boolean;
+  /** Gets the decoded files. Those that cannot be read give a notice instead. */
+  readonly onOpen: (files: SourceFile[]) => void;
+}
+
+export function FileButton({ multiple, onOpen, ...rest }: FileButtonProps): ReactNode {
+  function open(list: FileList | null): void {
+    if (!list?.length) return;
+    readFiles([...list])
+      .then(onOpen)
+      .catch((error) => notifyFailure("Nothing was opened", error));
+  }
+  return (
+    <FileTrigger allowsMultiple={multiple} onSelect={open}>
+      <Button {...rest} />
+    </FileTrigger>
+  );
+}

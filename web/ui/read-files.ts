@@ -1,0 +1,21 @@
+import { LIMITS, megabytes, Refusal } from "#core/limits.ts";
+import type { SourceFile } from "#core/manifest/model.ts";
+import { messageOf } from "../state/notices.ts";
+
+/** Reads files in whatever encoding they were saved. Throws a refusal that names the file or the limit. */
+export async function readFiles(files: readonly File[]): Promise<SourceFile[]> {
+  if (files.reduce((bytes, file) => bytes + file.size, 0) > LIMITS.inputBytes) {
+    throw new Refusal(`That is more than the limit of ${megabytes(LIMITS.inputBytes)} of input.`);
+  }
+  const { decodeText } = await import("#core/manifest/decode.ts");
+  return Promise.all(
+    files.map(async (file) => {
+      const name = file.webkitRelativePath || file.name;
+      try {
+        return { name, text: decodeText(new Uint8Array(await file.arrayBuffer())) };
+      } catch (error) {
+        throw new Refusal(`\`${name}\`: ${messageOf(error)}`);
+      }
+    }),
+  );
+}
