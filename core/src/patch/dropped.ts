@@ -1,0 +1,48 @@
+import { toJson } from "../value/json.ts";
+import { child, equal, isList, isMapping, type List, textAt, type Value } from "../value/value.ts";
+
+const MAX_NAMED = 6;
+const MAX_LENGTH = 60;
+
+/** A value as a message shows it: in backticks, on one line, and cut short. */
+export function mention(value: Value): string {
+  const text = (typeof value === "string" && value !== "" ? value : toJson(value)).replace(/[\s`]+/g, " ");
+  return `\`${text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text}\``;
+}
+
+/** "a, b and c", or "a, b and 7 more". */
+export function enumerate(names: readonly string[]): string {
+  const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+}
+
+/** Whether everything that `part` says is still said by `whole`. */
+function contains(whole: Value | undefined, part: Value): boolean {
+  if (isList(part)) return isList(whole) && part.every((item) => whole.some((other) => contains(other, item)));
+  if (!isMapping(part)) return equal(whole, part);
+  return isMapping(whole) && Object.entries(part).every(([key, value]) => contains(child(whole, key), value));
+}
+
+function droppedKeys(before: Value, after: Value | undefined): string[] {
+  return isMapping(before) ? Object.keys(before).filter((key) => child(after, key) === undefined) : [];
+}
+
+function droppedItems(before: List, after: List): string[] {
+  return before.flatMap((item) => {
+    if (after.some((other) => contains(other, item))) return [];
+    const name = textAt(item, ["name"]);
+    if (name === undefined) return [mention(item)];
+    const successor = after.find((other) => child(other, "name") === name);
+    if (!successor) return [mention(name)];
+    return droppedKeys(item, successor).map((key) => `the ${mention(key)} of ${mention(name)}`);
+  });
+}
+
+/** Names the keys or items that are gone once `after` stands in place of `before`. Undefined if none is. */
+export function describeDropped(before: Value | undefined, after: Value): string | undefined {
+  if (before === undefined) return undefined;
+  const dropped = isList(before)
+    ? droppedItems(before, isList(after) ? after : [])
+    : droppedKeys(before, after).map(mention);
+  return dropped.length > 0 ? enumerate(dropped) : undefined;
+}

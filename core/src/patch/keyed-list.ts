@@ -1,0 +1,97 @@
+import { toJson } from "../value/json.ts";
+import { formatPath, type Path } from "../value/path.ts";
+import { child, type List, type Value } from "../value/value.ts";
+import { mention } from "./dropped.ts";
+import { PatchFailure, type PatchNote } from "./result.ts";
+import type { MergeKey } from "./shape.ts";
+
+/** An item of the merged list, before its patches are applied. */
+export interface Slot {
+  readonly original?: Value;
+  readonly patches: Value[];
+  readonly identity: string;
+  /** Where it stood. A new port counts as standing just behind the last one with its number. */
+  readonly position?: number;
+}
+
+function identityOf(item: Value, keys: readonly MergeKey[]): string {
+  return toJson(keys.length === 0 ? item : keys.map(({ name, fallback }) => child(item, name) ?? fallback ?? null));
+}
+
+function requireKeys(items: List, keys: readonly MergeKey[], path: Path): void {
+  for (const [index, item] of items.entries()) {
+    const missing = keys.find(({ name, fallback }) => (child(item, name) ?? fallback) === undefined);
+    if (!missing) continue;
+    throw new PatchFailure(
+      `Item ${index + 1} of the patch's \`${formatPath(path)}\` has no \`${missing.name}\`, which is how items of that list are matched.`,
+      `Give the item its \`${missing.name}\`, or add an item \`$patch: replace\` to replace the whole list.`,
+      path,
+    );
+  }
+}
+
+/** kubectl's order: the named items as named, and each other item before the first of them that it stood before. */
+function interleave(named: readonly Slot[], others: readonly Slot[]): Slot[] {
+  const slots: Slot[] = [];
+  let next = 0;
+  for (const slot of named) {
+    for (let other = others[next]; other && (other.position ?? 0) < (slot.position ?? 0); other = others[++next]) {
+      slots.push(other);
+    }
+    slots.push(slot);
+  }
+  return [...slots, ...others.slice(next)];
+}
+
+/** Pairs a patch's items with a list's, drops the deleted ones, and puts the rest in their final order. */
+export function planList(original: List, patch: List, keys: readonly MergeKey[], path: Path, order?: List): Slot[] {
+  requireKeys(patch, keys, path);
+  const isDeletion = (item: Value): boolean => child(item, "$patch") === "delete";
+  const deleted = new Set(patch.filter(isDeletion).map((item) => identityOf(item, keys)));
+  const slots: Slot[] = original
+    .map((item, position) => ({ original: item, patches: [], identity: identityOf(item, keys), position }))
+    .filter(({ identity }) => !deleted.has(identity));
+  const byIdentity = new Map(slots.toReversed().map((slot) => [slot.identity, slot]));
+
+  const edits = patch.filter((item) => !isDeletion(item));
+  for (const item of edits) {
+    const identity = identityOf(item, keys);
+    let slot = byIdentity.get(identity);
+    if (!slot) {
+      const sibling = keys.length > 1 ? original.findLastIndex((other) => sharesFirstKey(item, other, keys)) : -1;
+      slot = { patches: [], identity, position: sibling < 0 ? undefined : sibling + 0.5 };
+      byIdentity.set(identity, slot);
+      slots.push(slot);
+    }
+    slot.patches.push(item);
+  }
+
+  const named = new Set([...(order ?? []), ...edits].flatMap((item) => byIdentity.get(identityOf(item, keys)) ?? []));
+  return interleave(
+    [...named],
+    slots.filter((slot) => !named.has(slot)),
+  );
+}
+
+function sharesFirstKey(a: Value, b: Value, keys: readonly MergeKey[]): boolean {
+  return identityOf(a, keys.slice(0, 1)) === identityOf(b, keys.slice(0, 1));
+}
+
+/** Says where kubectl, which matches ports by their number alone, would have taken one port for another. */
+export function portClashes(original: List, patch: List, keys: readonly MergeKey[], path: Path): PatchNote[] {
+  const [number, protocol] = keys;
+  if (!number || !protocol) return [];
+  return patch.flatMap((item, index) => {
+    const namesakes = [...original, ...patch.slice(0, index)].filter((other) => sharesFirstKey(item, other, keys));
+    const hit = child(item, "$patch") === "delete" ? namesakes : namesakes.slice(0, 1);
+    const mistaken = hit.find((other) => identityOf(other, keys) !== identityOf(item, keys));
+    if (!mistaken) return [];
+    const protocolOf = (port: Value): string => mention(child(port, protocol.name) ?? protocol.fallback ?? null);
+    return {
+      check: "differs-from-kubectl",
+      path,
+      message: `Port ${mention(child(item, number.name) ?? null)} over ${protocolOf(item)} is kept apart from the one over ${protocolOf(mistaken)}. \`kubectl patch\` matches ports by their number alone, and would take one for the other.`,
+      remedy: "Apply kubestamp's output or one of its exports, and do not hand this patch to `kubectl patch`.",
+    };
+  });
+}

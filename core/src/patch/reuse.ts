@@ -1,0 +1,26 @@
+import { child, equal, isList, isMapping, type Mapping, type Value } from "../value/value.ts";
+
+/**
+ * A value equal to `after` that is made of the parts of `before` wherever they are equal. What a patch merely repeats
+ * then counts as untouched, and keeps its text.
+ */
+export function reuse(before: Value | undefined, after: Mapping): Mapping;
+export function reuse(before: Value | undefined, after: Value): Value;
+export function reuse(before: Value | undefined, after: Value): Value {
+  if (before === undefined || before === after) return after;
+  if (isList(before) && isList(after)) {
+    const own = new Set(before);
+    const items = after.map((item, index) => {
+      if (own.has(item)) return item;
+      const name = child(item, "name");
+      const namesake = name === undefined ? undefined : before.find((other) => child(other, "name") === name);
+      return reuse(before.find((other) => equal(other, item)) ?? namesake ?? before[index], item);
+    });
+    return items.length === before.length && items.every((item, index) => item === before[index]) ? before : items;
+  }
+  if (!isMapping(before) || !isMapping(after)) return after;
+  const entries = Object.entries(after).map(([key, value]) => [key, reuse(child(before, key), value)] as const);
+  const isSame =
+    entries.length === Object.keys(before).length && entries.every(([key, value]) => value === child(before, key));
+  return isSame ? before : Object.fromEntries(entries);
+}
