@@ -3,7 +3,7 @@ export const LIMITS = {
   inputBytes: 64 * 1024 * 1024,
   objects: 50_000,
   /** Keys, values and items in all, which is what memory grows with. */
-  nodes: 10_000_000,
+  nodes: 6_000_000,
   /** Levels of nesting in one document. */
   depth: 200,
   /** Values that aliases, or a patch's `copy` operations, may add to one document. */

@@ -1,0 +1,63 @@
+import type { Path } from "../value/path.ts";
+import { child, isList, isMapping, type Mapping, textAt, type Value, valueAt } from "../value/value.ts";
+import type { Manifest } from "./model.ts";
+
+/** Helm 4 puts a template's path here for a post-renderer, in place of `# Source:`, and needs it back. */
+export const POST_RENDER_FILENAME = "postrenderer.helm.sh/postrender-filename";
+
+/** What a document says about an object in it. */
+export type Identity = Pick<
+  Manifest,
+  "apiVersion" | "group" | "kind" | "namespace" | "name" | "generateName" | "value" | "root"
+>;
+
+export interface Contents {
+  readonly objects: Identity[];
+  /** What stands where an object should, but has no `kind`. */
+  readonly strangers: Path[];
+}
+
+/** The objects of a document: itself, the items of a `List`, or those of a JSON array. */
+export function findObjects(document: Value): Contents {
+  const contents: Contents = { objects: [], strangers: [] };
+
+  const visit = (value: Value, root: Path, list?: Identity): void => {
+    if (isList(value) && root.length === 0 && value.some((item) => textAt(item, ["kind"]))) {
+      for (const [index, item] of value.entries()) visit(item, [index]);
+      return;
+    }
+    const identity = isMapping(value) ? identify(value, root, list) : undefined;
+    const items = child(value, "items");
+    if (!identity) contents.strangers.push(root);
+    else if (!identity.kind.endsWith("List") || !(isList(items) || items === null || identity.kind === "List"))
+      contents.objects.push(identity);
+    else if (isList(items))
+      for (const [index, item] of items.entries()) visit(item, [...root, "items", index], identity);
+  };
+
+  if (document !== null && !(isList(document) && document.length === 0)) visit(document, []);
+  return contents;
+}
+
+/** The API leaves the kind out of the items of a typed list, such as a `ConfigMapList`. */
+function identify(value: Mapping, root: Path, list: Identity | undefined): Identity | undefined {
+  const kind = textAt(value, ["kind"]) ?? list?.kind.slice(0, -"List".length);
+  if (!kind) return undefined;
+  const apiVersion = textAt(value, ["apiVersion"]) ?? list?.apiVersion ?? "";
+  const name = scalarText(valueAt(value, ["metadata", "name"]));
+  const generateName = name === null ? textAt(value, ["metadata", "generateName"]) : undefined;
+  return {
+    apiVersion,
+    group: apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))),
+    kind,
+    namespace: scalarText(valueAt(value, ["metadata", "namespace"])),
+    name,
+    generateName,
+    value,
+    root,
+  };
+}
+
+function scalarText(value: Value | undefined): string | null {
+  return value === undefined || typeof value === "object" || value === "" ? null : String(value);
+}

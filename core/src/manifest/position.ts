@@ -1,0 +1,45 @@
+import type { Path } from "../value/path.ts";
+import { remember } from "../value/remember.ts";
+import { locate } from "../yaml/document.ts";
+import type { Manifest, Section } from "./model.ts";
+
+const lineStartsOf = remember((section: Section): number[] => {
+  const starts = [0];
+  for (let at = section.text.indexOf("\n"); at !== -1; at = section.text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+});
+
+/** The line of the file, from 1, on which an offset in a section lies. */
+export function lineAt(section: Section, offset: number): number {
+  const starts = lineStartsOf(section);
+  let [low, high] = [0, starts.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return section.line + low;
+}
+
+/** The line of the input on which a path starts, or its nearest parent that the input has. */
+export function lineOf(manifest: Manifest, path: Path = []): number {
+  const { section, host, embeddedAt } = manifest;
+  if (host && embeddedAt && !isLiteral(host, ["data", embeddedAt.key])) return lineOf(host, ["data", embeddedAt.key]);
+  return section.document
+    ? lineAt(section, locate(section.document, [...manifest.root, ...path]).offset)
+    : section.line;
+}
+
+/** Whether the value is a `|` block, whose lines are the file's own. */
+function isLiteral({ section: { document }, root }: Manifest, path: Path): boolean {
+  return document?.layout.kind(locate(document, [...root, ...path]).node) === "literal";
+}
+
+/** An unquoted scalar as it was typed, such as `1.10` or `yes`. */
+export function scalarTextAt({ section: { document }, root }: Manifest, path: Path): string | undefined {
+  if (!document) return undefined;
+  const found = locate(document, [...root, ...path]);
+  const node = document.aliases.get(found.node) ?? found.node;
+  const isExact = found.depth === root.length + path.length && document.layout.kind(node) === "plain";
+  return isExact ? document.text.slice(document.layout.start(node), document.layout.end(node)) : undefined;
+}

@@ -1,0 +1,83 @@
+import { lineEnd, lineStart } from "../yaml/lines.ts";
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A Go template, made readable as YAML. */
+export interface Template {
+  /** As long as the original. A line that holds only actions is a comment, and an action inside a line is `xxx`. */
+  readonly masked: string;
+  readonly actions: readonly Span[];
+  /** From each outermost `if`, `range` or `with` to its `end`. */
+  readonly blocks: readonly Span[];
+  /** Actions on a line of their own that print something, which may be any YAML at all. */
+  readonly printers: readonly Span[];
+}
+
+const OPENS_BLOCK = /^\{\{-?\s*(if|range|with|define|block)\b/;
+const CLOSES_BLOCK = /^\{\{-?\s*end\b/;
+const PRINTS_NOTHING = /^\{\{-?\s*((if|range|with|define|else|end|break|continue)\b|\/\*|\$\w*\s*:?=)/;
+
+export function maskTemplate(text: string): Template {
+  const actions = findActions(text);
+  const blocks: Span[] = [];
+  const printers: Span[] = [];
+  let masked = "";
+  let [depth, blockStart] = [0, 0];
+
+  for (const row of groupByLine(text, actions)) {
+    const standsAlone =
+      text.slice(lineStart(text, row.start), row.start).trim() === "" &&
+      text.slice(row.end, lineEnd(text, row.end)).trim() === "";
+    const original = text.slice(row.start, row.end);
+    masked += text.slice(masked.length, row.start);
+    masked += standsAlone ? original.replace(/^( *)\S/gm, "$1#") : original.replace(/[\s\S]/g, "x");
+    for (const action of row.actions) {
+      const source = text.slice(action.start, action.end);
+      if (OPENS_BLOCK.test(source) && depth++ === 0) blockStart = action.start;
+      if (CLOSES_BLOCK.test(source) && depth > 0 && --depth === 0) blocks.push({ start: blockStart, end: action.end });
+      if (standsAlone && !PRINTS_NOTHING.test(source)) printers.push(action);
+    }
+  }
+  if (depth > 0) blocks.push({ start: blockStart, end: text.length + 2 });
+  return { masked: masked + text.slice(masked.length), actions, blocks, printers };
+}
+
+/** A string or a comment inside an action may hold `}}`. */
+function findActions(text: string): Span[] {
+  const closers = new Map([
+    ['"', '"'],
+    ["`", "`"],
+    ["/*", "*/"],
+  ]);
+  const actions: Span[] = [];
+  for (let start = text.indexOf("{{"); start !== -1; ) {
+    let position = start + 2;
+    let closer: string | undefined;
+    while (position < text.length && (closer || !text.startsWith("}}", position))) {
+      if (closer === '"' && text[position] === "\\") position++;
+      else if (closer) closer = text.startsWith(closer, position) ? undefined : closer;
+      else closer = closers.get(text[position] ?? "") ?? closers.get(text.slice(position, position + 2));
+      position++;
+    }
+    if (position >= text.length) break;
+    actions.push({ start, end: position + 2 });
+    start = text.indexOf("{{", position + 2);
+  }
+  return actions;
+}
+
+/** Joins actions that have only spaces between them. */
+function groupByLine(text: string, actions: readonly Span[]): (Span & { actions: Span[] })[] {
+  const rows: { start: number; end: number; actions: Span[] }[] = [];
+  for (const action of actions) {
+    const row = rows.at(-1);
+    if (row && /^ *$/.test(text.slice(row.end, action.start))) {
+      row.end = action.end;
+      row.actions.push(action);
+    } else rows.push({ ...action, actions: [action] });
+  }
+  return rows;
+}

@@ -1,0 +1,59 @@
+import { diffValues } from "../value/diff.ts";
+import { formatPath, type Path } from "../value/path.ts";
+import { equal, type Value } from "../value/value.ts";
+import { locate, type YamlDocument } from "../yaml/document.ts";
+import { planEdits } from "../yaml/edit/plan.ts";
+import { columnOf, nextToken, type TextEdit } from "../yaml/lines.ts";
+import { applyToText, rewriteDocument } from "../yaml/rewrite.ts";
+import { readMasked } from "./embedded.ts";
+import { maskTemplate, type Span, type Template } from "./template.ts";
+
+export type EmbeddedWrite = { readonly text: string; readonly obstacle?: undefined } | { readonly obstacle: string };
+
+/**
+ * Edits a manifest that a ConfigMap holds as `text`. In a Go template the edit must hold whatever the template is given, so
+ * it may touch no action and lie in no `if`, `range` or `with`. Otherwise the result says what is in the way.
+ */
+export function writeEmbedded(text: string, document: YamlDocument, after: Value): EmbeddedWrite {
+  const template = maskTemplate(text);
+  if (template.actions.length === 0) return { text: rewriteDocument(document, after).text };
+
+  for (const { path } of diffValues(document.value, after)) {
+    if (mayBePrinted(template, document, path)) {
+      return { obstacle: `a template action may print \`${formatPath(path)}\`, or what surrounds it` };
+    }
+  }
+  const mayInsertAt = (offset: number): boolean =>
+    !touchesTemplate(text, template, { start: offset, end: offset, text: "" });
+  const { edits } = planEdits(document, after, { mayInsertAt });
+  if (edits.some((edit) => touchesTemplate(text, template, edit))) {
+    return { obstacle: "the edit would change a template action, or fall inside an `if`, `range` or `with`" };
+  }
+  if (edits.some((edit) => edit.text.includes("{{")))
+    return { obstacle: "the new text has `{{`, which the template would run" };
+
+  const edited = applyToText(text, edits);
+  const readsRight = equal(readMasked(maskTemplate(edited).masked, edited)?.value, after);
+  return readsRight ? { text: edited } : { obstacle: "the template would not read as intended afterwards" };
+}
+
+function touchesTemplate(text: string, { actions, blocks }: Template, edit: TextEdit): boolean {
+  const overlaps = (span: Span): boolean => span.start < edit.end && edit.start < span.end;
+  // `-}}` swallows the line break and the indentation of whatever comes next.
+  return actions.some(overlaps) || blocks.some(overlaps) || text.slice(0, edit.start).trimEnd().endsWith("-}}");
+}
+
+/** Whether an action such as `{{ toYaml .Labels }}` stands in the collection that the path ends in. */
+function mayBePrinted({ printers, masked }: Template, document: YamlDocument, path: Path): boolean {
+  const { layout } = document;
+  const { node, offset } = locate(document, path.slice(0, -1));
+  const isEmpty = layout.start(node) === layout.end(node);
+  const column = isEmpty ? Number.POSITIVE_INFINITY : columnOf(masked, layout.start(node));
+  return printers.some((printer) => {
+    if (printer.start < offset || printer.start > nextToken(masked, layout.end(node))) return false;
+    // What stands further right, or before something that does, is part of a deeper collection.
+    const indent = /indent\s+(\d+)/.exec(masked.slice(printer.start, printer.end))?.[1];
+    const printedAt = indent === undefined ? columnOf(masked, printer.start) : Number(indent);
+    return Math.max(printedAt, columnOf(masked, nextToken(masked, printer.start))) <= column;
+  });
+}

@@ -1,0 +1,90 @@
+import { setAt } from "../value/update.ts";
+import { equal, type Mapping, type Value } from "../value/value.ts";
+import { locate, type YamlDocument } from "../yaml/document.ts";
+import { isJson } from "../yaml/edit/style.ts";
+import { formatYaml } from "../yaml/format.ts";
+import { columnOf, lineEnding, lineStart, nextLineStart, nextToken } from "../yaml/lines.ts";
+import { readDocument } from "../yaml/read.ts";
+import { type Rewrite, rewriteDocument } from "../yaml/rewrite.ts";
+import { readMasked } from "./embedded.ts";
+import type { Input, Manifest, Section } from "./model.ts";
+import { lineAt } from "./position.ts";
+import { maskTemplate } from "./template.ts";
+import { writeEmbedded } from "./write-embedded.ts";
+
+export interface Edited {
+  readonly manifest: Manifest;
+  readonly value: Mapping;
+}
+
+/** The new value of each document that holds one of the edited objects. */
+export function editedDocuments(objects: readonly Edited[]): Map<Section, Value> {
+  const values = new Map<Section, Value>();
+  for (const { manifest, value } of objects) {
+    const { section, root } = manifest;
+    if (value !== manifest.value)
+      values.set(section, setAt(values.get(section) ?? section.document?.value, root, value));
+  }
+  return values;
+}
+
+export function rewriteSection(section: Section, value: Value | undefined): Rewrite {
+  if (value === undefined || !section.document) return { text: section.text, expanded: [], reprinted: false };
+  return rewriteDocument(section.document, value);
+}
+
+/** All files as one stream. JSON files stay a JSON stream; anything else gets `---` where two documents would run together. */
+export function writeManifests(input: Input, objects: readonly Edited[]): string {
+  const values = editedDocuments(objects);
+  const sections = input.files.flatMap((file) => file.sections);
+  const holdsJson = ({ document }: Section): boolean => document !== undefined && isJson(document);
+  const separates = input.files.length > 1 && !sections.every(holdsJson);
+
+  const parts: string[] = [];
+  for (const file of input.files) {
+    for (const [index, section] of file.sections.entries()) {
+      const { text } = rewriteSection(section, values.get(section));
+      const previous = parts.at(-1);
+      const needsMarker =
+        separates && !text.startsWith("---") && (holdsJson(section) || (index === 0 && previous !== undefined));
+      if ((index === 0 || needsMarker) && previous?.endsWith("\n") === false) parts.push(lineEnding(previous));
+      if (needsMarker) parts.push(`---${lineEnding(text)}`);
+      parts.push(text);
+    }
+  }
+  return parts.join("");
+}
+
+/** One object's own text, as a document of its own. */
+export interface Excerpt {
+  readonly text: string;
+  readonly document: YamlDocument;
+  /** Where it starts in the file. */
+  readonly line: number;
+}
+
+/** An item of a list is cut out and moved to the left, or printed anew if it leans on anchors outside itself. */
+export function excerptOf({ section, root, value }: Manifest): Excerpt {
+  const { document } = section;
+  if (document && root.length === 0) return { text: section.text, document, line: section.line };
+
+  const node = document ? locate(document, root).node : 0;
+  const [start, end] = document ? [document.layout.start(node), document.layout.end(node)] : [0, 0];
+  const inFlow = section.text[start] === "{";
+  const column = inFlow ? nextToken(section.text, lineStart(section.text, end - 1)) : start;
+  const margin = new RegExp(`\\n[ \\t]{0,${columnOf(section.text, column)}}`, "g");
+  const cut = section.text.slice(start, inFlow ? end : nextLineStart(section.text, end)).replace(margin, "\n");
+  const line = lineAt(section, start);
+  const reread = readMasked(section.text === document?.text ? cut : maskTemplate(cut).masked, cut);
+  if (reread && equal(reread.value, value)) return { text: cut, document: reread, line };
+  const text = formatYaml(value);
+  return { text, document: readDocument(text), line };
+}
+
+/** The text of one object with a new value. */
+export function objectText(manifest: Manifest, value: Mapping, excerpt = excerptOf(manifest)): string {
+  if (value === manifest.value) return excerpt.text;
+  if (!manifest.host) return rewriteDocument(excerpt.document, value).text;
+  const written = writeEmbedded(excerpt.text, excerpt.document, value);
+  return written.obstacle === undefined ? written.text : formatYaml(value);
+}
