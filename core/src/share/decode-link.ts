@@ -1,5 +1,6 @@
-import { FlateErrorCode, Inflate, strFromU8 } from "fflate";
+import { FlateErrorCode, Inflate } from "fflate";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
+import { decodeText } from "../manifest/decode.ts";
 import { child, type Value } from "../value/value.ts";
 import { fromBase64Url } from "./base64url.ts";
 import { LINK_MARKER, LINK_VERSION, type LinkPayload } from "./link.ts";
@@ -82,7 +83,7 @@ function toPayload(content: Uint8Array): LinkPayload {
 
 function parseJson(content: Uint8Array): Value {
   try {
-    return JSON.parse(strFromU8(content));
+    return JSON.parse(decodeText(content));
   } catch {
     throw new Refusal(DAMAGED);
   }
