@@ -3,5 +3,8 @@
  * data, and is loaded when it is first asked.
  */
 export const QUERY_MODULES = {
+  form: () => import("../rule-form/queries.ts"),
+  share: () => import("../share/queries.ts"),
+  export: () => import("../export/queries.ts"),
   review: () => import("../review/queries.ts"),
 } as const;

@@ -1,0 +1,79 @@
+import type { Mapping } from "../value/value.ts";
+import { formatYaml } from "../yaml/format.ts";
+import { editsOf } from "./edits.ts";
+import { chartWrapper } from "./kustomize.ts";
+import { kustomizeOperations } from "./kustomize-patches.ts";
+import type { Export, ExportFile, ExportNote, ExportRequest } from "./model.ts";
+import { about, kustomizeNotes, planNotes, twinsIn } from "./notes.ts";
+import { chartOf, releaseNameOf, valuesOf } from "./release.ts";
+import { targetPatches } from "./targets.ts";
+import { comment, defined, SIGNATURE } from "./text.ts";
+
+const GIT_SOURCE = { repoURL: "https://git.example.com/deployments.git", targetRevision: "HEAD" };
+
+const PRECEDENCE: ExportNote = {
+  severity: "note",
+  message: "An Application's `helm.parameters` win over `valuesObject`, which wins over `values` and `valueFiles`.",
+};
+
+function application(request: ExportRequest, path: string, purpose: string, source: Mapping): ExportFile {
+  const destination = defined({ server: "https://kubernetes.default.svc", namespace: request.release.namespace });
+  const manifest = {
+    apiVersion: "argoproj.io/v1alpha1",
+    kind: "Application",
+    metadata: { name: releaseNameOf(request), namespace: "argocd" },
+    spec: { project: "default", destination, source },
+  };
+  const standIn =
+    source.repoURL === request.release.chart?.repo?.replace("oci://", "") ? [] : ["`repoURL` is a stand-in."];
+  return { path, text: comment(SIGNATURE, purpose, ...standIn) + formatYaml(manifest) };
+}
+
+function helmSource(request: ExportRequest): Mapping {
+  const { name, version, repo, folder } = chartOf(request);
+  const helm = { releaseName: releaseNameOf(request), valuesObject: valuesOf(request) };
+  if (folder) return { ...GIT_SOURCE, path: name, helm };
+  // Argo CD names a registry of charts without its scheme.
+  const repoURL = repo?.replace("oci://", "") ?? "https://charts.example.com";
+  return { repoURL, chart: name, targetRevision: version ?? "*", helm };
+}
+
+/** An Application with `valuesObject`. Argo CD has no post-renderer, so what remains takes a second one, with kustomize. */
+export function exportArgoCd(request: ExportRequest): Export {
+  const { run, plan } = request;
+  const edits = editsOf(request);
+  const purpose = edits.length > 0 ? "Helm values alone, which leave some changes out." : "Helm values.";
+  const withValues = application(request, "application.yaml", purpose, helmSource(request));
+  const notes = [...planNotes(request, edits, true), ...(plan?.reached ? [PRECEDENCE] : [])];
+  if (edits.length === 0) {
+    return {
+      files: [withValues],
+      steps: [{ title: "Merge `spec.source.helm.valuesObject` into your Application" }],
+      notes,
+    };
+  }
+
+  const targeted = targetPatches(run.input.objects, edits, kustomizeOperations);
+  const wrapper = chartWrapper(request, targeted.patches);
+  const withKustomize = application(request, "application-kustomize.yaml", "Every change, through kustomize.", {
+    ...GIT_SOURCE,
+    path: wrapper.path,
+  });
+  return {
+    files: [withValues, withKustomize, ...wrapper.files],
+    steps: [
+      { title: "Commit the files, and give your Application the `spec.source` of `application-kustomize.yaml`" },
+      { title: "Set `kustomize.buildOptions: --enable-helm` in the ConfigMap `argocd-cm`" },
+      ...wrapper.steps,
+    ],
+    notes: [
+      ...about(
+        edits.map(({ outcome }) => outcome.manifest),
+        "note",
+        "Argo CD runs no post-renderer, so `application.yaml` leaves changes out, which `application-kustomize.yaml` makes too.",
+      ),
+      ...notes,
+      ...kustomizeNotes(request, edits, targeted, twinsIn(run.input.objects).flat()),
+    ],
+  };
+}

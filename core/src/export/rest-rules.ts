@@ -1,0 +1,47 @@
+import type { Rest } from "../helm/rest.ts";
+import type { Manifest } from "../manifest/model.ts";
+import { setAt } from "../value/update.ts";
+import type { Mapping } from "../value/value.ts";
+import { formatYaml } from "../yaml/format.ts";
+import { operationsBetween, type PatchOperation, spellOperation } from "./operations.ts";
+import { HOOK, type Target, type TargetedPatch, targetPatches } from "./targets.ts";
+import { comment, defined, SIGNATURE } from "./text.ts";
+
+function filterOf({ group, kind, names, namespace, isHook }: Target): Mapping {
+  return defined({
+    kinds: group === undefined ? kind : `${kind}.${group || "core"}`,
+    names,
+    namespaces: namespace ?? undefined,
+    annotations: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK}`,
+  });
+}
+
+/** A merge does not care whether the map is there, so labels and annotations go into `patch` where they can. */
+function merges({ op, path }: PatchOperation): boolean {
+  const field = path.findIndex((step) => step === "labels" || step === "annotations");
+  return op !== "test" && path[field - 1] === "metadata" && path.every((step) => typeof step === "string");
+}
+
+function ruleOf({ target, operations, rules }: TargetedPatch): Mapping {
+  const [merged, others] = [operations.filter(merges), operations.filter((operation) => !merges(operation))];
+  const patch = merged.reduce<Mapping>((root, edit) => setAt(root, edit.path, "value" in edit ? edit.value : null), {});
+  return defined({
+    name: `${target.kind}: ${rules.join(", ")}`,
+    match: filterOf(target),
+    patch: merged.length > 0 ? patch : undefined,
+    jsonPatch: others.length > 0 ? others.map(spellOperation) : undefined,
+  });
+}
+
+/** A rule file that makes just these edits, or undefined if a filter cannot pick one of the objects alone. */
+export function restRules(objects: readonly Manifest[], edits: readonly Rest[]): string | undefined {
+  const { patches, untargetable } = targetPatches(objects, edits, ({ base, outcome }) =>
+    operationsBetween(base, outcome.value),
+  );
+  const isVague = ({ target }: TargetedPatch): boolean =>
+    target.namespace === null || target.names.some((name) => /[*?]/.test(name));
+  if (untargetable.length > 0 || patches.some(isVague)) return undefined;
+  return (
+    comment(SIGNATURE, "The changes that Helm values miss.") + formatYaml({ version: 1, rules: patches.map(ruleOf) })
+  );
+}

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { folderWith } from "../cli/folder.ts";
+import { kubestamp } from "../cli/run.ts";
+import { hasPrograms, program } from "../programs.ts";
+import {
+  buildWrapper,
+  exportShop,
+  objectsIn,
+  previewed,
+  RULES,
+  render,
+  SHOP,
+  succeed,
+  withoutChecksums,
+} from "./support.ts";
+
+describe.skipIf(!hasPrograms("helm", "helm3", "kustomize"))("kubestamp export kustomize --chart", () => {
+  it("makes every change with either Helm, in crds/ and hooks too, under the user's values", async () => {
+    const { folder } = await exportShop("kustomize", ["-f", "own.yaml"], { "own.yaml": "web: { replicas: 7 }" });
+    const expected = objectsIn(previewed(await render("helm", ["--set", "web.replicas=7"])));
+    expect(objectsIn(await buildWrapper(folder, "helm"))).toEqual(expected);
+    expect(objectsIn(await buildWrapper(folder, "helm3"))).toEqual(expected);
+  });
+
+  it("leaves to values what they reach, and together they equal the preview", async () => {
+    const { folder } = await exportShop("kustomize", ["--rest"]);
+    const component = readFileSync(join(folder, "kustomization.yaml"), "utf8");
+    expect(component).toContain("CustomResourceDefinition");
+    expect(component).not.toContain("reloader");
+    expect(objectsIn(withoutChecksums(await buildWrapper(folder)))).toEqual(
+      objectsIn(withoutChecksums(previewed(await render("helm")))),
+    );
+  });
+
+  it("unpacks a chart archive for kustomize", async () => {
+    const archives = folderWith({});
+    const archive = (await succeed([program("helm"), "package", SHOP, "-d", archives])).trim().split(": ").at(-1);
+    const { folder } = await exportShop("kustomize", ["--chart", archive]);
+    expect(objectsIn(await buildWrapper(folder))).toEqual(objectsIn(previewed(await render("helm"))));
+  });
+});
+
+describe("kubestamp export", () => {
+  const input = "apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n";
+  const exportIn = (cwd, ...args) => kubestamp(["export", ...args, "-r", "rules.yaml"], { cwd, input });
+
+  it("writes over its own files, and over no others", async () => {
+    const cwd = folderWith({ "rules.yaml": RULES, "kustomization.yaml": "resources: []\n" });
+    expect((await exportIn(cwd, "kustomize", "-o", "out")).status).toBe(0);
+    expect((await exportIn(cwd, "kustomize", "-o", "out", "--label-kind", "ConfigMap a: b")).status).toBe(0);
+    expect(await exportIn(cwd, "kustomize", "-o", ".")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("kubestamp did not make it"),
+    });
+    expect(readFileSync(join(cwd, "kustomization.yaml"), "utf8")).toBe("resources: []\n");
+  });
+
+  it("writes nothing when a patch fails", async () => {
+    const cwd = folderWith({ "rules.yaml": "version: 1\nrules: [{ jsonPatch: [{ op: remove, path: /spec }] }]" });
+    expect((await exportIn(cwd, "kustomize", "-o", "out")).status).toBe(2);
+    expect(existsSync(join(cwd, "out"))).toBe(false);
+  });
+
+  it("warns, and can fail, when what it prints leaves changes out", async () => {
+    const result = await exportIn(folderWith({ "rules.yaml": RULES }), "argocd", "--fail-on", "warning");
+    expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining("kind: Application") });
+    expect(result.stderr).toContain("This is only `application.yaml`");
+  });
+});

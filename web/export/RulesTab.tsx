@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import type { ExportStep } from "#core/export/model.ts";
+import { isStale, usePreview } from "../engine/preview.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Callout } from "../ui/Callout.tsx";
+import { CodeBlock } from "../ui/Code.tsx";
+import { Section, Sheet, Usage } from "./Sheet.tsx";
+
+const FILE = "rules.yaml";
+
+const STEPS: readonly ExportStep[] = [
+  { title: "Apply them in a pipeline", command: `helm template RELEASE CHART | kubestamp apply -r ${FILE}` },
+  { title: "Fail a build on what a cluster would refuse", command: `kubestamp check --chart CHART -r ${FILE}` },
+  { title: "Get Helm values that are proven by rendering", command: `kubestamp values --chart CHART -r ${FILE}` },
+];
+
+export function RulesTab(): ReactNode {
+  const rules = useWorkspace((workspace) => workspace.rules);
+  const hasProblem = usePreview(isStale);
+  return (
+    <Sheet code={<CodeBlock label="Rule file" text={rules} />} copy={rules} fileName={FILE}>
+      <Section title="The rule file">
+        <p>As you wrote it, with its comments. The command line gives the same result from it as this page.</p>
+      </Section>
+      {hasProblem && <Callout tone="warning">The rules have a problem, so the command line will refuse them.</Callout>}
+      <Usage steps={STEPS} />
+    </Sheet>
+  );
+}
