@@ -1,0 +1,44 @@
+import type { Rule } from "../rules/model.ts";
+import type { Change, Outcome } from "../rules/outcome.ts";
+import { code } from "../server/wording.ts";
+import type { Difference } from "../value/diff.ts";
+import { formatPath, overlaps, type Path } from "../value/path.ts";
+
+const MAP_NOUNS = new Map([
+  ["labels", "the label "],
+  ["matchLabels", "the label "],
+  ["annotations", "the annotation "],
+]);
+
+/** The rules' changes at or around some paths, those of the latest rule last. */
+export function changesAt(outcome: Outcome, paths: readonly Path[]): Change[] {
+  return outcome.changes
+    .filter((change) => paths.some((path) => overlaps(change.path, path)))
+    .sort((a, b) => a.rule.order - b.rule.order);
+}
+
+/** Every rule that wrote there: with the last one gone, the one that it overrode would show. */
+export function rulesBehind(changes: readonly Change[]): Rule[] {
+  return [...new Set(changes.flatMap((change) => [...change.overrode.map(({ rule }) => rule), change.rule]))];
+}
+
+function verbFor({ before, after }: Difference): string {
+  if (before === undefined) return "adds";
+  return after === undefined ? "removes" : "changes";
+}
+
+function nameOf(path: Path): string {
+  const noun = MAP_NOUNS.get(String(path.at(-2)));
+  return noun ? noun + code(String(path.at(-1))) : code(formatPath(path));
+}
+
+/** Such as "Rule “Owner” adds the label `team`." It names keys and never values, which may be secret. */
+export function describeCause(differences: readonly Difference[], culprit: Change | undefined): string {
+  const shown = differences.find(({ path }) => culprit && overlaps(path, culprit.path)) ?? culprit ?? differences[0];
+  if (!shown) return "";
+  const subject = culprit ? `Rule “${culprit.rule.name}”` : "Against the deployed object, the manifest";
+  const others = differences.length - 1;
+  const more =
+    others > 0 ? `, and there ${others === 1 ? "is 1 more difference" : `are ${others} more differences`}` : "";
+  return `${subject} ${verbFor(shown)} ${nameOf(shown.path)}${more}.`;
+}

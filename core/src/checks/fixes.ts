@@ -1,0 +1,51 @@
+import type { Fix, RuleEdit } from "../findings/finding.ts";
+import { kindId } from "../kinds/kind.ts";
+import type { PlaceName } from "../kinds/place.ts";
+import { describeObject } from "../manifest/describe.ts";
+import type { Manifest } from "../manifest/model.ts";
+import type { Rule } from "../rules/model.ts";
+import type { Mapping } from "../value/value.ts";
+
+const PLACE_NOUNS: Readonly<Record<PlaceName, string>> = {
+  object: "the object",
+  pods: "pods",
+  jobs: "Job templates",
+  children: "children",
+  volumeClaims: "claim templates",
+  selectors: "selectors",
+};
+
+/** One edit to each of some rules. There is none for rules in different files, since a fix edits one. */
+function editEach(rules: readonly Rule[], action: string, edit: (rule: Rule) => RuleEdit): Fix | undefined {
+  const file = rules[0]?.address.file;
+  if (file === undefined || rules.some((rule) => rule.address.file !== file)) return undefined;
+  const names = rules.length > 2 ? `${rules.length} rules` : rules.map(({ name }) => `“${name}”`).join(" and ");
+  return { title: `${action} ${names}`, file, edits: rules.map(edit) };
+}
+
+/** A rule that has no other place is switched off. */
+export function leavePlaceOut(rules: readonly Rule[], place: PlaceName): Fix | undefined {
+  return editEach(rules, `Leave ${PLACE_NOUNS[place]} out of`, ({ address, places }) => {
+    const others = places.filter((name) => name !== place);
+    if (others.length === 0) return { op: "set", path: [...address.path, "enabled"], value: false };
+    return { op: "set", path: [...address.path, "places"], value: others };
+  });
+}
+
+/** A filter for one object. Undefined if it has no name to go by. */
+export function filterFor(manifest: Manifest): Mapping | undefined {
+  if (!manifest.name) return undefined;
+  // A custom kind may share its name with a built-in one, as Knative's Service does.
+  const kind = manifest.group.includes(".") ? kindId(manifest) : manifest.kind;
+  return { kinds: [kind], names: [manifest.name], ...(manifest.namespace && { namespaces: [manifest.namespace] }) };
+}
+
+export function excludeObject(rules: readonly Rule[], manifest: Manifest): Fix | undefined {
+  const filter = filterFor(manifest);
+  if (!filter) return undefined;
+  return editEach(rules, `Exclude ${describeObject(manifest)} from`, ({ address, exclude }) => {
+    const path = [...address.path, "exclude"];
+    if (exclude.length > 1) return { op: "insert", path: [...path, exclude.length], value: filter };
+    return { op: "set", path, value: exclude.length === 0 ? filter : [...exclude.map((own) => ({ ...own })), filter] };
+  });
+}

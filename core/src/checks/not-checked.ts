@@ -1,0 +1,46 @@
+import type { Observation } from "../findings/finding.ts";
+import { isMadeAnew } from "../server/delivery.ts";
+import { objectionsTo } from "../server/immutable/objections.ts";
+import { code } from "../server/wording.ts";
+import { formatPath } from "../value/path.ts";
+import { textAt } from "../value/value.ts";
+import { changesAt } from "./cause.ts";
+import type { CheckContext } from "./check.ts";
+import { type Submitted, submissionsOf } from "./submissions.ts";
+
+/** A render often names no namespace, and a live object always does. Unpaired, nothing would be immutable. */
+function missedPairing({ outcome, submission }: Submitted): Observation | undefined {
+  const { value, kind, kindId, deployed, cluster } = submission;
+  if (deployed || isMadeAnew(value) || textAt(value, ["metadata", "namespace"])) return undefined;
+  const namespace = cluster
+    .named(kindId, textAt(value, ["metadata", "name"]))
+    .find((other) => other.namespace)?.namespace;
+  if (!namespace) return undefined;
+  return {
+    check: "not-checked",
+    message: `This ${kind} was checked as a new object. It names no namespace, and the deployed one is in ${code(namespace)}.`,
+    remedy: `Set the release namespace, as with ${code(`-n ${namespace}`)}.`,
+    object: outcome.manifest,
+  };
+}
+
+export function* notChecked(context: CheckContext): Iterable<Observation> {
+  for (const submitted of submissionsOf(context)) {
+    const { outcome, submission } = submitted;
+    const missed = context.namespace === undefined ? missedPairing(submitted) : undefined;
+    if (missed) yield missed;
+
+    for (const { uncertain, path, reason, remedy = "" } of objectionsTo(submission)) {
+      if (!uncertain) continue;
+      const subject = path.length > 0 ? code(formatPath(path)) : `this ${submission.kind}`;
+      yield {
+        check: "not-checked",
+        message: `The change to ${subject} was not checked, and may be refused. ${reason}`,
+        remedy,
+        object: outcome.manifest,
+        path,
+        rule: changesAt(outcome, [path]).at(-1)?.rule,
+      };
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import type { Observation } from "../findings/finding.ts";
+import { rolloutCauses } from "../server/rollout.ts";
+import { changesAt, describeCause } from "./cause.ts";
+import type { CheckContext } from "./check.ts";
+import { submissionsOf } from "./submissions.ts";
+
+export function* restart(context: CheckContext): Iterable<Observation> {
+  for (const { outcome, submission } of submissionsOf(context)) {
+    const differences = rolloutCauses(submission);
+    const [first] = differences;
+    if (!first) continue;
+    const culprit = changesAt(
+      outcome,
+      differences.map(({ path }) => path),
+    ).at(-1);
+    yield {
+      check: "restart",
+      message:
+        `This ${submission.kind} will replace its pods. ${describeCause(differences, culprit)} ` +
+        "Any change to a pod template starts a rollout.",
+      remedy: "Nothing, if a rollout is welcome now. Labels and annotations on the object itself restart nothing.",
+      object: outcome.manifest,
+      path: (culprit ?? first).path,
+      rule: culprit?.rule,
+    };
+  }
+}

@@ -1,0 +1,27 @@
+import type { Observation } from "../findings/finding.ts";
+import { mismatchOf } from "../server/own-selector.ts";
+import { changesAt, describeCause, rulesBehind } from "./cause.ts";
+import type { CheckContext } from "./check.ts";
+import { excludeObject } from "./fixes.ts";
+import { submissionsOf, withoutRules } from "./submissions.ts";
+
+export function* selectorMismatch(context: CheckContext): Iterable<Observation> {
+  for (const submitted of submissionsOf(context)) {
+    const { outcome, submission } = submitted;
+    const mismatch = mismatchOf(submission);
+    if (!mismatch) continue;
+    const changes = changesAt(outcome, mismatch.causes);
+    const culprit = changes.at(-1);
+    const isDueToRules = culprit !== undefined && !mismatchOf(withoutRules(submitted));
+    const verdict = `This ${submission.kind} would be refused: ${mismatch.summary}.`;
+    yield {
+      check: "selector-mismatch",
+      message: [verdict, describeCause([], culprit), mismatch.reason].filter(Boolean).join(" "),
+      remedy: mismatch.remedy,
+      object: outcome.manifest,
+      path: mismatch.path,
+      rule: culprit?.rule,
+      fix: isDueToRules ? excludeObject(rulesBehind(changes), outcome.manifest) : undefined,
+    };
+  }
+}

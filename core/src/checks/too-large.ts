@@ -1,0 +1,68 @@
+import type { Fix, Observation } from "../findings/finding.ts";
+import { describeObject } from "../manifest/describe.ts";
+import type { Manifest } from "../manifest/model.ts";
+import { SYNC_OPTIONS } from "../server/delivery.ts";
+import { jsonSize } from "../server/json-size.ts";
+import { ANNOTATION_LIMIT, DATA_LIMIT, type Excess, excessesOf } from "../server/size.ts";
+import { formatPath, startsWith } from "../value/path.ts";
+import { changesAt } from "./cause.ts";
+import type { CheckContext } from "./check.ts";
+import { filterFor } from "./fixes.ts";
+import { type Submitted, submissionsOf, withoutRules } from "./submissions.ts";
+
+const SERVER_SIDE_APPLY = "ServerSideApply=true";
+
+/** CRDs come in sets and grow with each release, so one rule covers them all. */
+function serverSideFix(manifest: Manifest, file: number): Fix | undefined {
+  const isCrd = manifest.kind === "CustomResourceDefinition";
+  const match = isCrd ? { kinds: [manifest.kind] } : filterFor(manifest);
+  if (!match) return undefined;
+  const subject = isCrd ? "CRDs" : describeObject(manifest);
+  const annotations = { [SYNC_OPTIONS]: { append: SERVER_SIDE_APPLY } };
+  const rule = { name: `Server-side apply for ${subject}`, match, annotations };
+  return { title: `Have Argo CD apply ${subject} server-side`, file, edits: [{ op: "addRule", value: rule }] };
+}
+
+function fitsWithoutCopy({ of, bytes, copyBytes }: Excess): boolean {
+  return of === "annotations" && bytes - copyBytes + `${SYNC_OPTIONS},${SERVER_SIDE_APPLY}`.length <= ANNOTATION_LIMIT;
+}
+
+function explain(excess: Excess): Pick<Observation, "message" | "remedy"> {
+  const { of, path, bytes, copyBytes } = excess;
+  const size = `\`${formatPath(path)}\` comes to ${bytes} bytes, and the limit is ${of === "data" ? DATA_LIMIT : ANNOTATION_LIMIT}.`;
+  if (of === "data") return { message: size, remedy: "Split the data over several objects." };
+  if (!fitsWithoutCopy(excess)) return { message: size, remedy: "Move the long values to a ConfigMap." };
+  return {
+    message: `${size} \`kubectl apply\` and Argo CD store a copy of the whole object there, which takes ${copyBytes} of them.`,
+    remedy:
+      `For Argo CD, add \`${SERVER_SIDE_APPLY}\` to \`${SYNC_OPTIONS}\`. ` +
+      "Helm, Flux and `kubectl apply --server-side` store no copy: if you use one of them, check with `--server-side`.",
+  };
+}
+
+/** If it was the rules that pushed an object over the limit, the one that wrote the longest value. */
+function blame(submitted: Submitted, { path, copyBytes }: Excess): Observation["rule"] {
+  const { outcome } = submitted;
+  if (outcome.changes.length === 0) return undefined;
+  if (excessesOf(withoutRules(submitted)).some((own) => startsWith(own.path, path))) return undefined;
+  const changes = changesAt(outcome, [copyBytes > 0 ? [] : path]);
+  return changes.sort((a, b) => jsonSize(a.after ?? null) - jsonSize(b.after ?? null)).at(-1)?.rule;
+}
+
+export function* tooLarge(context: CheckContext): Iterable<Observation> {
+  for (const submitted of submissionsOf(context)) {
+    const { manifest } = submitted.outcome;
+    for (const excess of excessesOf(submitted.submission)) {
+      const { message, remedy } = explain(excess);
+      yield {
+        check: "too-large",
+        message: `This ${manifest.kind} would be refused as too large. ${message}`,
+        remedy,
+        object: manifest,
+        path: excess.path,
+        rule: blame(submitted, excess),
+        fix: fitsWithoutCopy(excess) ? serverSideFix(manifest, context.fixFile) : undefined,
+      };
+    }
+  }
+}

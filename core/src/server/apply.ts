@@ -1,0 +1,63 @@
+import { type Shape, shapeOf } from "../patch/shape.ts";
+import { remember } from "../value/remember.ts";
+import { removeAt, setAt } from "../value/update.ts";
+import { isList, type List, type Mapping, mappingAt, valueAt } from "../value/value.ts";
+import { mapEntries, mapItems } from "./convert.ts";
+import { ON_CREATE } from "./generated.ts";
+import { isLive, previousManifest } from "./live.ts";
+import { normalForm } from "./normal-form.ts";
+import type { Submission } from "./submission.ts";
+import { mergeThreeWay, withoutNulls } from "./three-way.ts";
+
+/** An object as the server holds it before and after an apply, with defaults and in normal form. */
+export interface Applied {
+  /** Undefined if the object is created. */
+  readonly before: Mapping | undefined;
+  readonly after: Mapping;
+}
+
+const ANNOTATIONS = ["metadata", "annotations"];
+const VERSIONS = ["spec", "versions"];
+
+/** The object's own annotations as kubectl sends them: here alone, a null is an empty text. */
+export function sentAnnotations(object: Mapping): Mapping {
+  return mapEntries(mappingAt(object, ANNOTATIONS) ?? {}, (value) => value ?? "");
+}
+
+const withoutSchemas = remember((versions: List): List => mapItems(versions, (item) => removeAt(item, ["schema"])));
+
+const asSent = remember((object: Mapping, kindId: string): Mapping => {
+  const sent = mappingAt(object, ANNOTATIONS) ? setAt(object, ANNOTATIONS, sentAnnotations(object)) : object;
+  // Schemas run to megabytes, and may change freely.
+  const versions = kindId === "CustomResourceDefinition.apiextensions.k8s.io" ? valueAt(sent, VERSIONS) : undefined;
+  return isList(versions) ? setAt(sent, VERSIONS, withoutSchemas(versions)) : sent;
+});
+
+const stored = remember((object: Mapping, kindId: string, clientSide: boolean, exists: boolean): Mapping => {
+  const sent = asSent(object, kindId);
+  const normal = normalForm(clientSide ? withoutNulls(sent) : sent);
+  return ON_CREATE.get(kindId)?.(normal, exists) ?? normal;
+});
+
+/** The manifest that the deployed object came from. */
+export function previouslySent({ deployed, updatesItself, kindId }: Submission): Mapping | undefined {
+  if (!deployed) return undefined;
+  return !updatesItself && isLive(deployed) ? previousManifest(deployed, kindId) : asSent(deployed, kindId);
+}
+
+/** Merges a submission into what the server holds. `status` is not the manifest's to change. */
+export function mergeInto(live: Mapping, submission: Submission, shape: Shape | undefined): Mapping {
+  const sent = removeAt(asSent(submission.value, submission.kindId), ["status"]);
+  const previous = removeAt(previouslySent(submission) ?? {}, ["status"]);
+  return mergeThreeWay({ sent, previous, live }, { shape, clientSide: submission.clientSide });
+}
+
+/** Plays the apply of a built-in kind through. */
+export const apply = remember((submission: Submission): Applied => {
+  const { value, deployed, kindId, clientSide } = submission;
+  if (!deployed) return { before: undefined, after: stored(value, kindId, clientSide, false) };
+
+  const before = stored(deployed, kindId, clientSide, true);
+  const shape = shapeOf(submission, submission.cluster.catalogFor(submission));
+  return { before, after: normalForm(mergeInto(before, submission, shape)) };
+});

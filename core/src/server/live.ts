@@ -1,0 +1,58 @@
+import type { Path } from "../value/path.ts";
+import { remember } from "../value/remember.ts";
+import { setAt } from "../value/update.ts";
+import { isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../value/value.ts";
+import { POD_LABELS, selectedJobUid } from "./generated.ts";
+
+export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+const SERVER_MARKS: readonly Path[] = [
+  ["metadata", "uid"],
+  ["metadata", "resourceVersion"],
+  ["metadata", "creationTimestamp"],
+  ["metadata", "generation"],
+  ["status", "phase"],
+  ["status", "startTime"],
+  ["status", "observedGeneration"],
+];
+
+/** Whether an object was read from a cluster, as `kubectl get -o yaml` does, rather than written for one. */
+export function isLive(object: Mapping): boolean {
+  return SERVER_MARKS.some((path) => valueAt(object, path)) || selectedJobUid(object) !== undefined;
+}
+
+/** Fields that no controller or webhook sets, so that they must have come from a manifest. */
+const AUTHORED: ReadonlyMap<string, readonly string[]> = new Map([
+  ["Deployment.apps", ["spec.selector"]],
+  ["ReplicaSet.apps", ["spec.selector"]],
+  ["DaemonSet.apps", ["spec.selector"]],
+  ["StatefulSet.apps", ["spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"]],
+  ["ConfigMap.core", ["immutable", "data", "binaryData"]],
+  ["Secret.core", ["immutable", "data", "type"]],
+  ["StorageClass.storage.k8s.io", ["parameters", "reclaimPolicy", "volumeBindingMode"]],
+]);
+
+function recordedManifest(live: Mapping): Mapping | undefined {
+  try {
+    const manifest: Value = JSON.parse(textAt(live, ["metadata", "annotations", LAST_APPLIED]) ?? "");
+    return isMapping(manifest) ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The manifest that a live object came from. kubectl keeps a copy. Helm and Flux keep none in the object, and then
+ * only what is sure to be the author's counts: leaving out anything else is taken for no change.
+ */
+export const previousManifest = remember((live: Mapping, kindId: string): Mapping => {
+  const recorded = recordedManifest(live);
+  if (recorded) return recorded;
+  let authored: Mapping = {};
+  for (const field of AUTHORED.get(kindId) ?? []) {
+    const value = valueAt(live, field.split("."));
+    if (value !== undefined) authored = setAt(authored, field.split("."), value);
+  }
+  const selected = mappingAt(authored, ["spec", "selector", "matchLabels"]);
+  return selected ? setAt(authored, POD_LABELS, selected) : authored;
+});

@@ -1,0 +1,90 @@
+import type { Path } from "../value/path.ts";
+import { remember } from "../value/remember.ts";
+import { removeAt, setAt, withoutKey } from "../value/update.ts";
+import { type Mapping, mappingAt } from "../value/value.ts";
+import { previouslySent, sentAnnotations } from "./apply.ts";
+import { mapEntries } from "./convert.ts";
+import { jsonSize, utf8Size } from "./json-size.ts";
+import { LAST_APPLIED } from "./live.ts";
+import { TEMPLATE_GENERATION } from "./metadata/special-keys.ts";
+import { POD_TEMPLATE } from "./pod-template.ts";
+import type { Submission } from "./submission.ts";
+
+export const ANNOTATION_LIMIT = 256 * 1024;
+export const DATA_LIMIT = 1024 * 1024;
+
+const ANNOTATIONS = ["metadata", "annotations"];
+
+/** A part of an object that is over one of the server's limits. */
+export interface Excess {
+  readonly path: Path;
+  readonly of: "annotations" | "data";
+  readonly bytes: number;
+  /** How many of those are kubectl's copy of the manifest. */
+  readonly copyBytes: number;
+}
+
+const entriesSize = remember((map: Mapping): number =>
+  Object.entries(map).reduce((sum, [key, value]) => sum + utf8Size(key) + utf8Size(String(value ?? "")), 0),
+);
+
+const textSize = remember((map: Mapping): number =>
+  Object.values(map).reduce<number>((sum, value) => sum + utf8Size(String(value ?? "")), 0),
+);
+
+const decodedSize = remember((map: Mapping): number =>
+  Object.values(map).reduce<number>(
+    (sum, value) => sum + Math.floor((String(value ?? "").replace(/[\r\n=]/g, "").length * 3) / 4),
+    0,
+  ),
+);
+
+/** The annotation in which client-side apply stores the manifest: its key, the JSON and a newline. */
+const copySize = remember((object: Mapping, namespace: string | undefined): number => {
+  const path = ["metadata", "namespace"];
+  const placed = namespace === undefined ? removeAt(object, path) : setAt(object, path, namespace);
+  const copy = setAt(placed, ANNOTATIONS, withoutKey(sentAnnotations(object), LAST_APPLIED));
+  return LAST_APPLIED.length + jsonSize(copy) + 1;
+});
+
+/** The manifest's annotations, and those that others put on the deployed object. */
+function ownAnnotationsSize(submission: Submission): number {
+  const counts = (key: string): boolean =>
+    key !== LAST_APPLIED && (key !== TEMPLATE_GENERATION || submission.kindId !== "DaemonSet.apps");
+  const sent = mappingAt(submission.value, ANNOTATIONS) ?? {};
+  const previous = mappingAt(previouslySent(submission), ANNOTATIONS) ?? {};
+  const isForeign = (key: string): boolean => !Object.hasOwn(sent, key) && !Object.hasOwn(previous, key);
+  const live = mappingAt(submission.deployed, ANNOTATIONS) ?? {};
+  return (
+    entriesSize(mapEntries(sent, (value, key) => (counts(key) ? value : undefined))) +
+    entriesSize(mapEntries(live, (value, key) => (counts(key) && isForeign(key) ? value : undefined)))
+  );
+}
+
+function dataSize({ kindId, value }: Submission): number {
+  const map = (field: string): Mapping => mappingAt(value, [field]) ?? {};
+  if (kindId === "ConfigMap.core") return textSize(map("data")) + decodedSize(map("binaryData"));
+  if (kindId !== "Secret.core") return 0;
+  const plain = map("stringData");
+  const encoded = mapEntries(map("data"), (item, key) => (Object.hasOwn(plain, key) ? undefined : item));
+  return textSize(plain) + decodedSize(encoded);
+}
+
+export function excessesOf(submission: Submission): Excess[] {
+  const { value, kindId, clientSide, namespace } = submission;
+  const copyBytes = clientSide ? copySize(value, namespace) : 0;
+  const parts: Excess[] = [
+    { path: ANNOTATIONS, of: "annotations", bytes: ownAnnotationsSize(submission) + copyBytes, copyBytes },
+    {
+      path: [value.data || !value.stringData ? "data" : "stringData"],
+      of: "data",
+      bytes: dataSize(submission),
+      copyBytes: 0,
+    },
+  ];
+  const template = POD_TEMPLATE.get(kindId) ?? [];
+  const path = [...template, ...ANNOTATIONS];
+  const annotations = template.length > 0 ? mappingAt(value, path) : undefined;
+  if (annotations) parts.push({ path, of: "annotations", bytes: entriesSize(annotations), copyBytes: 0 });
+  return parts.filter(({ of, bytes }) => bytes > (of === "data" ? DATA_LIMIT : ANNOTATION_LIMIT));
+}
