@@ -1,0 +1,56 @@
+import type { Finding } from "../../src/findings/finding.ts";
+import { describeSideChange, groupUnreached, remedyFor } from "../../src/helm/describe.ts";
+import type { Spot, ValuesPlan } from "../../src/helm/plan.ts";
+import { count } from "../../src/helm/words.ts";
+import { describeObject } from "../../src/manifest/describe.ts";
+import { formatPath } from "../../src/value/path.ts";
+
+/** Keys may be added within a version, but none is removed or given another meaning. */
+const REPORT_VERSION = 1;
+
+const MOST_OBJECTS_NAMED = 5;
+
+export function formatPlanJson(plan: ValuesPlan, findings: readonly Finding[]): string {
+  const spelled = <T extends Spot>(spot: T): object => ({ ...spot, path: formatPath(spot.path) });
+  const report = {
+    version: REPORT_VERSION,
+    ...plan,
+    keys: plan.keys.map((key) => ({ ...key, reaches: key.reaches.map(spelled) })),
+    unreached: plan.unreached.map((change) => ({ ...spelled(change), rule: change.rule.id })),
+    spill: plan.spill.map(spelled),
+    checksums: plan.checksums.map(spelled),
+    unstable: plan.unstable.map(spelled),
+    findings: findings.map(({ fix: _fix, ruleAddress: _address, ...finding }) => finding),
+  };
+  return `${JSON.stringify(report, null, 2)}\n`;
+}
+
+/** For standard error: what each key reaches, what none does, and what else will change. */
+export function formatPlanText(plan: ValuesPlan): string {
+  const width = Math.max(0, ...plan.keys.map(({ key }) => key.length));
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
+  return [
+    `Values reach ${plan.reached} of ${count(plan.wanted, "change")} (${plan.confidence}).`,
+    ...plan.keys.map(({ key, summary }) => `  ${key.padEnd(width)}  ${summary}`),
+    ...groupUnreached(plan).flatMap(({ title, message, reason, changes }) =>
+      section(`warning: ${title}: ${message} [unreached]`, [nameObjects(changes), `remedy: ${remedyFor(reason)}`]),
+    ),
+    ...section("Spill, which no rule asks for:", plan.spill.map(describeSideChange)),
+    ...section("Checksums that change with it:", plan.checksums.map(describeSideChange)),
+    ...section(
+      "Not compared, as it differs between identical renders:",
+      plan.unstable.map(({ object, path }) => `${describeObject(object)}: \`${formatPath(path)}\``),
+    ),
+    ...plan.caveats,
+    ...(plan.confidence === "verified"
+      ? []
+      : ["To verify them, give the chart in place of its render: --chart CHART."]),
+  ].join("\n");
+}
+
+function nameObjects(spots: readonly Spot[]): string {
+  const names = [...new Set(spots.map(({ object }) => describeObject(object)))];
+  const more = names.length - MOST_OBJECTS_NAMED;
+  return names.slice(0, MOST_OBJECTS_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

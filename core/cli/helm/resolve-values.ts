@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { loadBuiltInProfile } from "../../src/helm/built-in.ts";
+import type { ValuesPlan } from "../../src/helm/plan.ts";
+import { planValues } from "../../src/helm/plan-values.ts";
+import { type ChartProfile, readProfile } from "../../src/helm/profile.ts";
+import { proveValues } from "../../src/helm/prove.ts";
+import { Refusal } from "../../src/limits.ts";
+import { type Run, run as runRules } from "../../src/run.ts";
+import { readTextFile } from "../files.ts";
+import { readRequest } from "../input.ts";
+import { PAGE_FOLDER } from "../installation.ts";
+import type { InputOptions } from "../options.ts";
+import { readRules } from "../rules.ts";
+import { causeOf } from "../system-error.ts";
+import { probeChart, showProgress } from "./learn-chart.ts";
+import { withChart } from "./render.ts";
+
+export interface ValuesOptions extends InputOptions {
+  readonly profile?: string;
+  readonly allowSpill?: boolean;
+}
+
+export interface ResolvedValues {
+  readonly run: Run;
+  /** Of no use if the run has a fatal finding. */
+  readonly plan: ValuesPlan;
+}
+
+export function withValuesOptions(command: Command): Command {
+  return command
+    .addOption(new Option("--profile <FILE>", "a chart profile, as `kubestamp learn` prints it").conflicts("chart"))
+    .option("--allow-spill", "also use keys that reach further than the rules ask, and list the cost");
+}
+
+/** Values from the best source at hand: the chart itself, the given profile, a built-in one, or conventions. */
+export async function resolveValues(paths: readonly string[], options: ValuesOptions): Promise<ResolvedValues> {
+  // Given both, `readRequest` refuses.
+  if (options.chart !== undefined && paths.length === 0) return proveOnChart(options.chart, options);
+  const given = options.profile === undefined ? undefined : await readProfileFile(options.profile);
+  const run = runRules(await readRequest(paths, options));
+  const profile = given ?? (await loadBuiltInProfile(run.input, readBuiltIn));
+  return { run, plan: planValues(run, { profile, allowSpill: options.allowSpill }) };
+}
+
+async function proveOnChart(reference: string, options: ValuesOptions): Promise<ResolvedValues> {
+  const rules = await readRules(options);
+  showProgress(`Rendering ${reference}`);
+  return withChart(reference, options, async (chart) => {
+    const run = runRules({ files: [chart.file], rules, namespace: options.namespace });
+    if (run.fatal.length > 0) return { run, plan: planValues(run) };
+    const profile = await probeChart(chart, run.input);
+    const plan = await proveValues({
+      ...chart,
+      run,
+      profile,
+      allowSpill: options.allowSpill,
+      onProgress: showProgress,
+    });
+    return { run, plan };
+  });
+}
+
+async function readProfileFile(path: string): Promise<ChartProfile> {
+  const { name, text } = await readTextFile(path);
+  try {
+    return readProfile(text);
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`${name}: ${error.message}`) : error;
+  }
+}
+
+async function readBuiltIn(fileName: string): Promise<string> {
+  // A checkout has them where the build takes them from, and need not be built.
+  const inCheckout = join(PAGE_FOLDER, "../../public/profiles", fileName);
+  const path = existsSync(inCheckout) ? inCheckout : join(PAGE_FOLDER, "profiles", fileName);
+  return readFile(path, "utf8").catch((error) => {
+    throw new Refusal(`Cannot read the built-in profile ${path}: ${causeOf(error)}.`);
+  });
+}

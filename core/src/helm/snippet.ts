@@ -1,0 +1,52 @@
+import { Refusal } from "../limits.ts";
+import { child, isList, isMapping, type Mapping } from "../value/value.ts";
+import { formatYaml } from "../yaml/format.ts";
+import { rewriteYaml } from "../yaml/rewrite.ts";
+import type { Confidence, ValuesPlan } from "./plan.ts";
+import { keyName, mergeValues, readValues, type ValuesKey } from "./values-tree.ts";
+import { count } from "./words.ts";
+
+export const SNIPPET_FILE = "kubestamp-values.yaml";
+
+const STANDING: Record<Confidence, string> = {
+  verified: "verified: compared with a render of this very snippet",
+  learned: "learned: from a profile of the chart, not yet rendered",
+  guessed: "guessed: a draft, to be checked against a render",
+};
+
+/** A values file that says how far it can be trusted. Every value is quoted, so that none changes its type. */
+export function formatSnippet({ chart, confidence, values, wanted, reached, spill }: ValuesPlan): string {
+  // The name comes from the input, and must not be able to end the comment.
+  const subject = chart
+    ? ` for ${[chart.name, chart.version ?? ""]
+        .join(" ")
+        .replace(/[^!-~]+/g, " ")
+        .trim()}`
+    : "";
+  const cost = spill.length > 0 ? `, and ${count(spill.length, "change")} that no rule asks for` : "";
+  return [
+    `# Helm values${subject} (${STANDING[confidence]}).`,
+    `# They make ${reached} of ${count(wanted, "change")}${cost}.`,
+    formatYaml(values, { quoteAll: true }),
+  ].join("\n");
+}
+
+/** The user's values file with the snippet in it, and every other line as it was. Throws a `Refusal`. */
+export function mergeSnippet(valuesText: string, values: Mapping): string {
+  const own = readValues(valuesText, "your values file");
+  const occupied = findOccupied(own, values, []);
+  if (occupied) {
+    throw new Refusal(`\`${keyName(occupied)}\` is no mapping in your values file, and the snippet would replace it.`);
+  }
+  return Object.keys(values).length === 0 ? valuesText : rewriteYaml(valuesText, () => mergeValues(own, values));
+}
+
+function findOccupied(own: Mapping, values: Mapping, parent: ValuesKey): ValuesKey | undefined {
+  for (const [name, value] of Object.entries(values)) {
+    const present = child(own, name) ?? "";
+    if (!isMapping(value) || present === "" || (isList(present) && present.length === 0)) continue;
+    const occupied = isMapping(present) ? findOccupied(present, value, [...parent, name]) : [...parent, name];
+    if (occupied) return occupied;
+  }
+  return undefined;
+}

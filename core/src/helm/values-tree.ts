@@ -1,0 +1,42 @@
+import { Refusal } from "../limits.ts";
+import { putKey, setAt } from "../value/update.ts";
+import { child, isMapping, type Mapping, type Value } from "../value/value.ts";
+import { YamlError } from "../yaml/error.ts";
+import { readYaml } from "../yaml/read.ts";
+
+/** Where a key stands in a values file, such as `["global", "podLabels"]`. */
+export type ValuesKey = readonly string[];
+
+/** As people write it: `global.podLabels`. */
+export function keyName(key: ValuesKey): string {
+  return key.map((step) => (step.includes(".") ? JSON.stringify(step) : step)).join(".");
+}
+
+/** Reads a values file, which may be empty. `name` is for the message of the `Refusal`. */
+export function readValues(text: string, name: string): Mapping {
+  try {
+    const values = readYaml(text) ?? {};
+    if (isMapping(values)) return values;
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new Refusal(`Cannot read ${name} at line ${error.line}: ${error.message}.`);
+  }
+  throw new Refusal(`Cannot use ${name}: Helm values are a mapping of keys, and this is not one.`);
+}
+
+/** As Helm layers values files: mappings merge, and anything else replaces. */
+export function mergeValues(lower: Mapping, upper: Mapping): Mapping {
+  const merged: Record<string, Value> = { ...lower };
+  for (const [key, value] of Object.entries(upper)) {
+    const below = child(lower, key);
+    putKey(merged, key, isMapping(below) && isMapping(value) ? mergeValues(below, value) : value);
+  }
+  return merged;
+}
+
+/** Values that hold each entry under its key. */
+export function valuesOf(entries: Iterable<{ key: ValuesKey; entry: string; value: Value }>): Mapping {
+  let values: Mapping = {};
+  for (const { key, entry, value } of entries) values = setAt(values, [...key, entry], value);
+  return values;
+}
