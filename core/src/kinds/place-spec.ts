@@ -13,7 +13,7 @@ export interface PlaceSpec {
   readonly isPodTemplate?: boolean;
   /** A `children` place whose metadata goes to the pods too. */
   readonly reachesPods?: boolean;
-  /** What is made here is a passing helper: it does not make the object a workload, and nobody misses its absence. */
+  /** These pods are passing helpers, which do not make the object a workload. */
   readonly incidental?: boolean;
   /** Whether the place has any effect in this object. */
   readonly when?: (parent: Mapping) => boolean;
@@ -22,7 +22,8 @@ export interface PlaceSpec {
   readonly onRequest?: boolean;
   /** Labels that the operator sets here, whatever the object says. */
   readonly reservedLabels?: readonly string[];
-  readonly maxEntries?: { readonly labels: number; readonly annotations: number };
+  /** The part of the object that makes these children even when the place's parent is missing. */
+  readonly madeBy?: string;
 }
 
 export type PlaceTraits = Omit<PlaceSpec, "name" | "path" | "pattern">;

@@ -1,22 +1,25 @@
 import { listAt, type Mapping } from "../value/value.ts";
+import { REPLACES_NODES } from "./hazards.ts";
 import { tableByKind } from "./kind.ts";
 import { type PlaceSpec, type PlaceTraits, placeSpec } from "./place-spec.ts";
 
 const pods = (path: string, traits?: PlaceTraits): PlaceSpec => placeSpec("pods", path, traits);
 const children = (path: string, traits?: PlaceTraits): PlaceSpec => placeSpec("children", path, traits);
 const claims = (path: string): PlaceSpec => placeSpec("volumeClaims", path);
-const template = (path: string): PlaceSpec => pods(`${path}.metadata`, { isPodTemplate: true });
+const template = (path: string, madeBy?: string): PlaceSpec =>
+  pods(`${path}.metadata`, { isPodTemplate: true, madeBy });
 
 const createsNamespace = (syncPolicy: Mapping): boolean =>
   listAt(syncPolicy, ["syncOptions"]).includes("CreateNamespace=true");
 const stepHasPod = (step: Mapping): boolean =>
   !["dag", "steps", "suspend", "http", "plugin"].some((key) => Object.hasOwn(step, key));
 
-const PROMETHEUS_LABELS = [
-  "prometheus",
-  ...["name", "instance", "version", "managed-by"].map((name) => `app.kubernetes.io/${name}`),
+const prometheusOperator = (...ownLabels: string[]): PlaceSpec[] => [
+  pods("spec.podMetadata", {
+    reservedLabels: [...ownLabels, ...["name", "instance", "managed-by"].map((name) => `app.kubernetes.io/${name}`)],
+  }),
+  claims("spec.storage.volumeClaimTemplate.metadata"),
 ];
-const PROMETHEUS_CLAIMS = claims("spec.storage.volumeClaimTemplate.metadata");
 
 /** By `tableId`: where each kind keeps metadata for what is made from it. Its own `metadata` goes without saying. */
 export const PLACE_TABLE = tableByKind<readonly PlaceSpec[]>([
@@ -45,46 +48,45 @@ export const PLACE_TABLE = tableByKind<readonly PlaceSpec[]>([
   ["keda.sh", "ScaledJob", [template("spec.jobTargetRef.template")]],
   [
     "monitoring.coreos.com",
-    "Prometheus",
-    [pods("spec.podMetadata", { reservedLabels: PROMETHEUS_LABELS }), PROMETHEUS_CLAIMS],
+    "Prometheus PrometheusAgent",
+    prometheusOperator("prometheus", "app.kubernetes.io/version"),
   ],
-  ["monitoring.coreos.com", "PrometheusAgent Alertmanager ThanosRuler", [pods("spec.podMetadata"), PROMETHEUS_CLAIMS]],
+  ["monitoring.coreos.com", "Alertmanager", prometheusOperator("alertmanager", "app.kubernetes.io/version")],
+  ["monitoring.coreos.com", "ThanosRuler", prometheusOperator("thanos-ruler")],
   [
     "postgresql.cnpg.io",
     "Cluster",
     [children("spec.inheritedMetadata", { reachesPods: true }), children("spec.serviceAccountTemplate.metadata")],
   ],
-  ["postgresql.cnpg.io", "Pooler", [template("spec.template"), children("spec.serviceTemplate.metadata")]],
+  ["postgresql.cnpg.io", "Pooler", [template("spec.template", "spec"), children("spec.serviceTemplate.metadata")]],
   [
     "kafka.strimzi.io",
     "Kafka",
-    ["kafka", "entityOperator", "cruiseControl"].map((part) => pods(`spec.${part}.template.pod.metadata`)),
+    ["kafka", "entityOperator", "cruiseControl"].map((part) =>
+      pods(`spec.${part}.template.pod.metadata`, { madeBy: `spec.${part}` }),
+    ),
   ],
-  ["kafka.strimzi.io", "KafkaNodePool KafkaConnect", [pods("spec.template.pod.metadata")]],
-  ["kafka.strimzi.io", "KafkaUser", [children("spec.template.secret.metadata")]],
+  ["kafka.strimzi.io", "KafkaNodePool KafkaConnect", [pods("spec.template.pod.metadata", { madeBy: "spec" })]],
+  ["kafka.strimzi.io", "KafkaUser", [children("spec.template.secret.metadata", { madeBy: "spec" })]],
   ["cert-manager.io", "Certificate", [children("spec.secretTemplate")]],
   [
     "cert-manager.io",
     "Issuer ClusterIssuer",
     [
       pods("spec.acme.solvers[].http01.ingress.podTemplate.metadata", { incidental: true }),
-      children("spec.acme.solvers[].http01.ingress.ingressTemplate.metadata", { incidental: true }),
+      children("spec.acme.solvers[].http01.ingress.ingressTemplate.metadata"),
     ],
   ],
-  ["external-secrets.io", "ExternalSecret", [children("spec.target.template.metadata")]],
+  ["external-secrets.io", "ExternalSecret", [children("spec.target.template.metadata", { madeBy: "spec" })]],
   [
     "external-secrets.io",
     "ClusterExternalSecret",
     [children("spec.externalSecretMetadata"), children("spec.externalSecretSpec.target.template.metadata")],
   ],
-  ["bitnami.com", "SealedSecret", [children("spec.template.metadata")]],
+  ["bitnami.com", "SealedSecret", [children("spec.template.metadata", { madeBy: "spec" })]],
   ["helm.toolkit.fluxcd.io", "HelmRelease", [children("spec.commonMetadata")]],
   ["kustomize.toolkit.fluxcd.io", "Kustomization", [children("spec.commonMetadata")]],
-  [
-    "gateway.networking.k8s.io",
-    "Gateway",
-    [children("spec.infrastructure", { maxEntries: { labels: 8, annotations: 16 } })],
-  ],
+  ["gateway.networking.k8s.io", "Gateway", [children("spec.infrastructure")]],
   [
     "gateway.envoyproxy.io",
     "EnvoyProxy",
@@ -94,21 +96,16 @@ export const PLACE_TABLE = tableByKind<readonly PlaceSpec[]>([
       children("spec.provider.kubernetes.envoyService"),
     ],
   ],
-  [
-    "karpenter.sh",
-    "NodePool",
-    [
-      children("spec.template.metadata", {
-        onRequest: true,
-        sideEffect: "This template describes nodes, and Karpenter replaces the pool's nodes when it changes.",
-      }),
-    ],
-  ],
+  ["karpenter.sh", "NodePool", [children("spec.template.metadata", { onRequest: true, sideEffect: REPLACES_NODES })]],
   ["cluster.x-k8s.io", "MachineDeployment", [children("spec.template.metadata")]],
   ["opentelemetry.io", "OpenTelemetryCollector", [pods("spec.podAnnotations")]],
-  ["elasticsearch.k8s.elastic.co", "Elasticsearch", [template("spec.nodeSets[].podTemplate")]],
-  ["kibana.k8s.elastic.co", "Kibana", [template("spec.podTemplate")]],
-  ["rabbitmq.com", "RabbitmqCluster", [template("spec.override.statefulSet.spec.template"), children("spec.service")]],
+  ["elasticsearch.k8s.elastic.co", "Elasticsearch", [template("spec.nodeSets[].podTemplate", "spec.nodeSets[]")]],
+  ["kibana.k8s.elastic.co", "Kibana", [template("spec.podTemplate", "spec")]],
+  [
+    "rabbitmq.com",
+    "RabbitmqCluster",
+    [template("spec.override.statefulSet.spec.template", "spec"), children("spec.service")],
+  ],
   ["ray.io", "RayCluster", [template("spec.headGroupSpec.template"), template("spec.workerGroupSpecs[].template")]],
   [
     "sparkoperator.k8s.io",
@@ -123,7 +120,11 @@ export const PLACE_TABLE = tableByKind<readonly PlaceSpec[]>([
   [
     "flink.apache.org",
     "FlinkDeployment",
-    ["spec.podTemplate", "spec.jobManager.podTemplate", "spec.taskManager.podTemplate"].map(template),
+    [
+      template("spec.podTemplate", "spec"),
+      template("spec.jobManager.podTemplate"),
+      template("spec.taskManager.podTemplate"),
+    ],
   ],
   ["actions.github.com", "AutoscalingRunnerSet", [template("spec.template"), template("spec.listenerTemplate")]],
   ["actions.summerwind.dev", "RunnerDeployment", [template("spec.template")]],
@@ -139,7 +140,7 @@ export const PLACE_TABLE = tableByKind<readonly PlaceSpec[]>([
     "grafana.integreatly.org",
     "Grafana",
     [
-      template("spec.deployment.spec.template"),
+      template("spec.deployment.spec.template", "spec"),
       ...["deployment", "service", "serviceAccount"].map((part) => children(`spec.${part}.metadata`)),
     ],
   ],

@@ -18,6 +18,8 @@ export interface WellKnownKey {
   readonly values: readonly string[];
   /** Whether the value is a comma-separated list, to be appended to and not overwritten. */
   readonly list: boolean;
+  /** Whether a spare copy outside its homes is refused, and not just ignored. */
+  readonly refusedElsewhere?: boolean;
 }
 
 const OBJECT: Home = { place: "object" };
@@ -32,6 +34,7 @@ const ACCOUNT = on("ServiceAccount");
 const FORMS = {
   label: { fields: ["labels"], list: false },
   annotation: { fields: ["annotations"], list: false },
+  strictAnnotation: { fields: ["annotations"], list: false, refusedElsewhere: true },
   list: { fields: ["annotations"], list: true },
   annotationOrLabel: { fields: ["annotations", "labels"], list: false },
   labelOrAnnotation: { fields: ["labels", "annotations"], list: false },
@@ -111,7 +114,7 @@ const KEYS_BY_TOOL: Readonly<Record<string, readonly Row[]>> = {
   ],
   EKS: [["eks.amazonaws.com/role-arn", "annotation", [ACCOUNT], "The IAM role that its pods assume"]],
   GKE: [["iam.gke.io/gcp-service-account", "annotation", [ACCOUNT], "The Google account that its pods act as"]],
-  Knative: [["autoscaling.knative.dev/*", "annotation", [PODS], "Autoscaling; refused on the Service itself"]],
+  Knative: [["autoscaling.knative.dev/*", "strictAnnotation", [PODS], "Autoscaling; refused on the Service itself"]],
   Kubernetes: [
     ["app.kubernetes.io/name", "label", [OBJECT, PODS], "The application; charts often select on it"],
     ["app.kubernetes.io/instance", "label", [OBJECT, PODS], "This installation; charts often select on it"],

@@ -8,7 +8,8 @@ const EVERY_KEY = Symbol("*");
 /** A path that may fan out. */
 export type PathPattern = readonly (string | number | typeof EVERY_ITEM | typeof EVERY_KEY)[];
 
-const STEP = /\[(?<index>\d*|\*)\]|\.?\[(?<quoted>"(?:[^"\\\p{Cc}]|\\["\\])*")\]|(?:^\.?|\.)(?<key>\*|[\w-]+)/uy;
+const STEP =
+  /\[(?<index>\d*|\*)\]|\.?\[(?<quoted>"(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\dA-Fa-f]{4})*")\]|(?:^\.?|\.)(?<key>\*|[\w-]+)/uy;
 
 /**
  * Reads `spec.pools[].podMeta`: `[]` is every item, `[0]` one item, `*` every key, and `["a.b/c"]` an awkward key.

@@ -1,0 +1,21 @@
+import type { Observation } from "../findings/finding.ts";
+import { HAZARDS } from "../kinds/hazards.ts";
+import { tableId } from "../kinds/kind.ts";
+import { changesAt, rulesBehind } from "./cause.ts";
+import type { CheckContext } from "./check.ts";
+import { excludeObject } from "./fixes.ts";
+
+/** Side effects that depend on what an edit does. Those of a place itself are reported as the rule runs. */
+export function* hazardousEdit({ outcomes }: CheckContext): Iterable<Observation> {
+  for (const outcome of outcomes) {
+    const { manifest, value } = outcome;
+    if (value === manifest.value) continue;
+    for (const { path, applies, patchesOnly, message, remedy } of HAZARDS.get(tableId(manifest)) ?? []) {
+      const changes = changesAt(outcome, [path]).filter((change) => !(patchesOnly && change.place));
+      const [first] = changes;
+      if (!first || !applies(manifest.value, value)) continue;
+      const fix = excludeObject(rulesBehind(changes), manifest);
+      yield { check: "side-effect", message, remedy, object: manifest, path: first.path, rule: first.rule, fix };
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type { Fix, Observation } from "../findings/finding.ts";
+import { isCommaList } from "../kinds/well-known.ts";
+import type { Rule } from "../rules/model.ts";
+import type { Change, Outcome } from "../rules/outcome.ts";
+import { code } from "../server/wording.ts";
+import type { Value } from "../value/value.ts";
+import type { CheckContext } from "./check.ts";
+
+/** `value-lost` for comma-separated annotations. */
+export function* overwrittenList({ outcomes }: CheckContext): Iterable<Observation> {
+  for (const outcome of outcomes.flatMap((outcome) => [outcome, ...outcome.embedded])) {
+    for (const change of outcome.changes) {
+      const isList = isCommaList(String(change.path.at(-1))) && /annotations$/i.test(String(change.path.at(-2)));
+      if (isList && change.after !== undefined) yield* lossesIn(outcome, change);
+    }
+  }
+}
+
+/** Goes through the value's history, since the rule that dropped an item need not be the last one. */
+function* lossesIn({ manifest }: Outcome, change: Change): Iterable<Observation> {
+  const key = String(change.path.at(-1));
+  const inTheEnd = namesOf(itemsOf(change.after));
+  let previous = itemsOf(change.before);
+  for (const { rule, value } of [...change.overrode, { rule: change.rule, value: change.after }]) {
+    const items = itemsOf(value);
+    const kept = namesOf(items);
+    const lost = previous.filter((item) => !kept.has(nameOf(item)) && !inTheEnd.has(nameOf(item)));
+    previous = items;
+    // Removing or emptying the annotation is plainly meant.
+    if (lost.length === 0 || items.length === 0) continue;
+    yield {
+      check: "value-lost",
+      message:
+        `${code(lost.join(","))} is lost from ${code(key)}. ` +
+        `The annotation is a comma-separated list, and rule “${rule.name}” overwrites it.`,
+      remedy: "Write the value as `{ append: ... }`, which keeps the items that are there.",
+      object: manifest,
+      path: change.path,
+      rule,
+      fix: appendInstead(rule, key),
+    };
+  }
+}
+
+function appendInstead(rule: Rule, key: string): Fix | undefined {
+  const operation = rule.annotations.find((each) => each.key === key);
+  if (operation?.op !== "set") return undefined;
+  const items = itemsOf(operation.value);
+  const value = { append: items.length === 1 ? items.join() : items };
+  return {
+    title: "Append instead of overwriting",
+    file: rule.address.file,
+    edits: [{ op: "set", path: [...rule.address.path, "annotations", key], value }],
+  };
+}
+
+function itemsOf(value: Value | undefined): string[] {
+  const items = typeof value === "string" ? value.split(",") : [];
+  return items.map((item) => item.trim()).filter((item) => item !== "");
+}
+
+/** `Prune=confirm` takes the place of `Prune=false`, and nothing is lost by that. */
+function nameOf(item: string): string {
+  return item.replace(/=.*/s, "");
+}
+
+function namesOf(items: readonly string[]): Set<string> {
+  return new Set(items.map(nameOf));
+}

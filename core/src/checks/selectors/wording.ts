@@ -1,0 +1,44 @@
+import { describeObject } from "../../manifest/describe.ts";
+import type { Manifest } from "../../manifest/model.ts";
+import { labelText } from "../../match/selector.ts";
+import type { Drift, Flip } from "../../relations/compare.ts";
+import { isTrait } from "../../relations/traits.ts";
+import type { Rule } from "../../rules/model.ts";
+import type { Outcome } from "../../rules/outcome.ts";
+import { code } from "../../server/wording.ts";
+
+const MOST_NAMED = 3;
+
+/** The objects that a message names. It only counts the rest. */
+export function namedIn(flips: readonly Flip[], outcomes: readonly Outcome[]): Manifest[] {
+  return [...new Set(flips.slice(0, MOST_NAMED).flatMap(({ after }) => outcomes[after.owner]?.manifest ?? []))];
+}
+
+/** Such as "Service web", or "A peer of NetworkPolicy web". */
+export function describeSelector({ selection }: Drift, owner: Manifest): string {
+  return [selection.relation.part, describeObject(owner)].filter(Boolean).join(" ");
+}
+
+/** Such as "the pods of Deployment web and Job setup". */
+export function describeTargets(flips: readonly Flip[], outcomes: readonly Outcome[]): string {
+  const named = flips.slice(0, MOST_NAMED).flatMap(({ after }) => {
+    const manifest = outcomes[after.owner]?.manifest;
+    return manifest ? `${after.isTemplate ? "the pods of " : ""}${describeObject(manifest)}` : [];
+  });
+  const parts = [...new Set(named), ...(flips.length > MOST_NAMED ? [`${flips.length - MOST_NAMED} more`] : [])];
+  return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join();
+}
+
+/** The cause, as a sentence. With no rule to blame, the input differs from the deployed state. */
+export function describeFlip({ before, after, key, byLabel }: Flip, rule: Rule | undefined): string {
+  const subject = rule ? `Rule “${rule.name}”` : "Against the deployed state, the input";
+  if (key === undefined || isTrait(key)) {
+    return `${subject} ${byLabel ? "moves or renames what was selected" : "changes what the selector reaches"}.`;
+  }
+  if (!byLabel) return `${subject} changes what the selector asks of ${code(key)}.`;
+  const old = labelText(before.labels, key);
+  const now = labelText(after.labels, key);
+  if (old === undefined) return `${subject} adds the label ${code(`${key}=${now}`)}.`;
+  if (now === undefined) return `${subject} removes the label ${code(key)}.`;
+  return `${subject} changes the label ${code(key)} from ${code(old)} to ${code(now)}.`;
+}

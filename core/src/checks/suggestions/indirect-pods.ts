@@ -1,0 +1,64 @@
+import { kindId } from "../../kinds/kind.ts";
+import { describeObject, refOf } from "../../manifest/describe.ts";
+import type { Manifest } from "../../manifest/model.ts";
+import type { RuleUsage } from "../../rules/outcome.ts";
+import { code } from "../../server/wording.ts";
+import { remember } from "../../value/remember.ts";
+import { textAt } from "../../value/value.ts";
+import type { CheckContext } from "../check.ts";
+import type { Matched, Suggestion } from "./suggestion.ts";
+
+/** Some operators take their pods' metadata from the field that serves all their children. */
+export function* suggestChildren(object: Matched, { catalog }: CheckContext): Iterable<Suggestion> {
+  const { rule } = object;
+  const spec = catalog.knownPlacesOf(object).table?.find(({ reachesPods }) => reachesPods);
+  if (!spec || !rule.places.includes("pods") || rule.places.includes("children")) return;
+  if (catalog.placesOf(object).some(({ name }) => name === "pods")) return;
+  yield {
+    topic: `${rule.order} ${kindId(object)}`,
+    message:
+      `This ${object.kind}'s pods are not edited. They take their metadata from ${code(spec.path)}, ` +
+      "which also reaches the other objects that the operator makes.",
+    remedy: "Add `children` to the rule's places.",
+    path: ["spec"],
+    fix: {
+      title: `Add children to “${rule.name}”`,
+      file: rule.address.file,
+      edits: [{ op: "set", path: [...rule.address.path, "places"], value: [...rule.places, "children"] }],
+    },
+  };
+}
+
+const WORKLOAD_REF = ["spec", "workloadRef"];
+
+const matchedSet = remember(({ matched }: RuleUsage) => new Set(matched));
+
+const byName = remember(
+  (context: CheckContext) =>
+    new Map(
+      context.outcomes.map(({ manifest }) => [nameIn(manifest, manifest.kind, manifest.name, context), manifest]),
+    ),
+);
+
+function nameIn(neighbour: Manifest, kind: string, name: string | null, { namespace }: CheckContext): string {
+  return JSON.stringify([neighbour.namespace || namespace || "default", kind, name]);
+}
+
+/** A Rollout with `workloadRef` has no template of its own. */
+export function* suggestReferencedWorkload(object: Matched, context: CheckContext): Iterable<Suggestion> {
+  const { rule, manifest, value } = object;
+  const kind = textAt(value, [...WORKLOAD_REF, "kind"]);
+  const name = textAt(value, [...WORKLOAD_REF, "name"]);
+  if (kindId(object) !== "Rollout.argoproj.io" || !kind || !name || !rule.places.includes("pods")) return;
+  const workload = byName(context).get(nameIn(manifest, kind, name, context));
+  if (workload && context.usage.some((usage) => usage.rule === rule && matchedSet(usage).has(workload))) return;
+  const source = workload
+    ? `${describeObject(workload)}, which the rule does not match`
+    : `${kind} ${name}, which is outside the input`;
+  yield {
+    message: `This Rollout's pods are not edited. They come from ${source}.`,
+    remedy: workload ? `Let the rule match that ${kind} too.` : `Add that ${kind} to the input.`,
+    path: WORKLOAD_REF,
+    related: workload && [refOf(workload)],
+  };
+}

@@ -1,0 +1,43 @@
+import type { Fix } from "../../findings/finding.ts";
+import { HAZARDS } from "../../kinds/hazards.ts";
+import { tableId } from "../../kinds/kind.ts";
+import { findAll, parsePathPattern } from "../../match/path-pattern.ts";
+import { code } from "../../server/wording.ts";
+import { formatPath, type Path } from "../../value/path.ts";
+import { setAt } from "../../value/update.ts";
+import { isMapping, valueAt } from "../../value/value.ts";
+import type { CheckContext } from "../check.ts";
+import { filterFor } from "../fixes.ts";
+import type { Matched, Suggestion } from "./suggestion.ts";
+
+/** No parent is ever created, so an operator's pods go unlabelled where the object has no template for them. */
+export function* suggestMissingParent(object: Matched, { catalog }: CheckContext): Iterable<Suggestion> {
+  for (const { name, pattern, madeBy } of catalog.knownPlacesOf(object).table ?? []) {
+    if (madeBy === undefined || !object.rule.places.includes(name)) continue;
+    const maker = parsePathPattern(madeBy);
+    for (const found of findAll(object.value, maker)) {
+      const parent = [...found.path, ...pattern.slice(maker.length, -1).map(String)];
+      if (!isMapping(found.value) || valueAt(object.value, parent)) continue;
+      const withParent = setAt(object.value, parent, {});
+      const hazard = HAZARDS.get(tableId(object))?.find(({ applies }) => applies(object.value, withParent));
+      const missing = `The ${object.kind} has no ${code(formatPath(parent))}, so nothing is edited there for ${code(name)}.`;
+      yield {
+        message: hazard ? `${missing} ${hazard.message}` : `${missing} Only a patch creates a place's parent.`,
+        remedy: hazard?.remedy ?? `Add ${code(formatPath(parent))} with a patch, in this rule or an earlier one.`,
+        path: found.path,
+        fix: hazard ? undefined : createParent(object, parent),
+      };
+    }
+  }
+}
+
+/** A JSON patch, since a merge patch would replace a list on the way. */
+function createParent({ manifest, value, rule }: Matched, parent: Path): Fix | undefined {
+  const match = filterFor(manifest);
+  if (!match) return undefined;
+  const depth = parent.findIndex((_, at) => !valueAt(value, parent.slice(0, at + 1))) + 1;
+  const add = { op: "add", path: `/${parent.slice(0, depth).join("/")}`, value: setAt({}, parent.slice(depth), {}) };
+  const title = `Add ${formatPath(parent)}`;
+  const patch = { name: title, match, ...(manifest.embeddedAt && { embedded: true }), jsonPatch: [add] };
+  return { title, file: rule.address.file, edits: [{ op: "insert", path: rule.address.path, value: patch }] };
+}
