@@ -6,15 +6,16 @@ import { fileURLToPath } from "node:url";
 export const SHARED = fileURLToPath(new URL("../../../shared", import.meta.url));
 
 /** Whether tests that need something optional can run. Says so when they cannot, and fails under `.ci/run`. */
-export function available(what: string, present: boolean): boolean {
+export function available(what: string, present: boolean, excused = false): boolean {
   if (present) return true;
-  if (process.env.KUBESTAMP_NO_SKIPS) throw new Error(`${what} is missing, and no test may be skipped here`);
+  if (process.env.KUBESTAMP_NO_SKIPS && !excused)
+    throw new Error(`${what} is missing, and no test may be skipped here`);
   console.warn(`Skipping the tests that need ${what}.`);
   return false;
 }
 
 export function hasShared(): boolean {
-  return available("../shared", existsSync(join(SHARED, "corpus")));
+  return available("../shared", existsSync(join(SHARED, "corpus")), Boolean(process.env.KUBESTAMP_WITHOUT_SHARED));
 }
 
 export function readShared(path: string): string {

@@ -1,13 +1,15 @@
 import type { Observation } from "../findings/finding.ts";
 import type { Catalog } from "../kinds/catalog.ts";
 import type { Manifest } from "../manifest/model.ts";
-import type { Outcome } from "../rules/outcome.ts";
+import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 
 export interface CheckContext {
   /** One per object of the input, in order. */
   readonly outcomes: readonly Outcome[];
   /** What runs now: the `--against` objects, nothing on a first install, else the input. */
   readonly deployed: readonly Manifest[];
+  /** One per rule that ran. */
+  readonly usage: readonly RuleUsage[];
   readonly catalog: Catalog;
   /** The release namespace, if the user named one. */
   readonly namespace: string | undefined;

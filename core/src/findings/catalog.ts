@@ -35,5 +35,5 @@ export const SEVERITY_OF = {
 
 export type CheckName = keyof typeof SEVERITY_OF;
 
-/** Checks that mean "what was asked could not be done". No rule can accept them, and no output is trusted after one. */
+/** Checks that mean "what was asked could not be done". No output is trusted after an error of theirs. */
 export const FATAL_CHECKS: readonly CheckName[] = ["syntax", "patch-failed", "invalid-rules", "limit"];

@@ -5,7 +5,12 @@ import { isList, isMapping, type Mapping, type Scalar, type Value } from "../val
 import type { Oddity, Properties, YamlDocument } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { Layout, type NodeId, type NodeKind } from "./layout.ts";
-import { typePlainKey } from "./scalar.ts";
+
+/** What unquoted values and keys mean. */
+export interface Typing {
+  readonly typeScalar: (text: string) => Scalar;
+  readonly typeKey: (text: string) => string | undefined;
+}
 
 /** A collection that is still being read. */
 interface Frame {
@@ -45,7 +50,7 @@ export class Composer {
 
   constructor(
     private readonly text: string,
-    private readonly typeScalar: (text: string) => Scalar,
+    private readonly typing: Typing,
     capacity: number,
   ) {
     this.layout = new Layout(capacity);
@@ -74,7 +79,7 @@ export class Composer {
   scalar(kind: NodeKind, start: number, end: number, content: string, typed: boolean): void {
     const node = this.layout.add(kind, start, end);
     if (this.frame && this.awaitsKey) {
-      const name = !typed ? content : content === "<<" ? undefined : typePlainKey(content);
+      const name = !typed ? content : content === "<<" ? undefined : this.typing.typeKey(content);
       if (name === undefined && content !== "<<") this.note("null-key", node);
       if (name === undefined && content === "<<") this.merges.set(node, {});
       if (kind !== "plain" || name !== content || this.text[start] !== content[0] || end - start !== content.length) {
@@ -85,7 +90,7 @@ export class Composer {
       this.settleAnchor(node, name ?? null, 1);
       return;
     }
-    const value = typed ? this.typeScalar(content) : content;
+    const value = typed ? this.typing.typeScalar(content) : content;
     if (typeof value === "number" && !Number.isFinite(value)) this.note("not-finite", node);
     this.settleAnchor(node, value, 1);
     this.attach(node, value);

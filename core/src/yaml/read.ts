@@ -1,16 +1,15 @@
 import { CHOMPING_MODE, COLLECTION_STYLE, EVENT_ID, type Event, getScalarValue, type ScalarEvent } from "js-yaml";
-import type { Scalar, Value } from "../value/value.ts";
-import { Composer } from "./composer.ts";
+import type { Value } from "../value/value.ts";
+import { Composer, type Typing } from "./composer.ts";
 import type { YamlDocument } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { NODE_KINDS, type NodeKind } from "./layout.ts";
 import { lineEnd, nextToken } from "./lines.ts";
-import { typePlain } from "./scalar.ts";
+import { typePlain, typePlainKey } from "./scalar.ts";
 import { tokenize } from "./tokenize.ts";
 
-export interface ReadOptions {
-  /** How unquoted values are typed; by default as kubectl types them. */
-  readonly typeScalar?: (text: string) => Scalar;
+/** By default, scalars are typed as kubectl types them. */
+export interface ReadOptions extends Partial<Typing> {
   /** A text of the same length from which scalars take their content, for a template that is read through a mask. */
   readonly unmasked?: string;
 }
@@ -23,8 +22,9 @@ export function readYaml(text: string): Value {
 /** Reads a text that holds one document, or none. Throws `YamlError`. */
 export function readDocument(text: string, options: ReadOptions = {}): YamlDocument {
   const { events, source, toInput } = tokenize(text);
+  const { typeScalar = typePlain, typeKey = typePlainKey } = options;
   const content = source === text ? (options.unmasked ?? text) : source;
-  const composer = new Composer(text, options.typeScalar ?? typePlain, events.length);
+  const composer = new Composer(text, { typeScalar, typeKey }, events.length);
   const { layout } = composer;
   // The parser gives no offsets for indicators. They are found by scanning on from the last token, which ends here.
   let cursor = 0;

@@ -1,0 +1,114 @@
+import type { RuleRef } from "../findings/finding.ts";
+import { readMasked } from "../manifest/embedded.ts";
+import { maskTemplate } from "../manifest/template.ts";
+import { excerptOf, objectText } from "../manifest/write.ts";
+import { type Change, changeAt, type Outcome } from "../rules/outcome.ts";
+import { followPath } from "../value/diff.ts";
+import { formatPath, type Path, startsWith } from "../value/path.ts";
+import { splitLines } from "../yaml/lines.ts";
+import { type DiffRow, diffRows } from "./line-diff.ts";
+import { pathsByLine } from "./line-paths.ts";
+import { maskSecrets } from "./mask.ts";
+
+export interface LineChange {
+  readonly path: string;
+  readonly rule: RuleRef;
+  readonly overrode: readonly RuleRef[];
+  readonly place?: Change["place"];
+}
+
+export interface HunkLine {
+  readonly type: DiffRow["type"];
+  readonly text: string;
+  /** In the input file. */
+  readonly oldLine?: number;
+  /** As if only this object had changed. */
+  readonly newLine?: number;
+  readonly change?: LineChange;
+}
+
+export interface Hunk {
+  /** The path under which the first changed line stands. */
+  readonly heading: string;
+  readonly lines: readonly HunkLine[];
+}
+
+/** One object's diff, as plain data. */
+export interface ObjectReview {
+  readonly before: string;
+  readonly after: string;
+  readonly hunks: readonly Hunk[];
+  readonly added: number;
+  readonly removed: number;
+  /** Whether any Secret value was replaced by dots. */
+  readonly masked: boolean;
+}
+
+export interface ReviewOptions {
+  readonly revealSecrets?: boolean;
+  /** Unchanged lines around each change. */
+  readonly context?: number;
+}
+
+export function reviewObject(
+  outcome: Outcome,
+  { revealSecrets = false, context = 3 }: ReviewOptions = {},
+): ObjectReview {
+  const { manifest, value } = outcome;
+  const excerpt = excerptOf(manifest);
+  const text = objectText(manifest, value, excerpt);
+  const reread = text === excerpt.text ? undefined : readMasked(manifest.host ? maskTemplate(text).masked : text, text);
+  const document = reread ?? excerpt.document;
+  const before = revealSecrets ? excerpt.text : maskSecrets(excerpt.text, excerpt.document);
+  const after = revealSecrets ? text : maskSecrets(text, document);
+
+  const [oldLines, newLines] = [splitLines(before), splitLines(after)];
+  const [oldPathAt, newPathAt] = [pathsByLine(excerpt.document), pathsByLine(document)];
+  const pathOf = (row: DiffRow): Path => (row.type === "added" ? newPathAt(row.now) : oldPathAt(row.old));
+  const toLine = (row: DiffRow): HunkLine => {
+    const change = row.type === "same" ? undefined : blame(outcome, pathOf(row), row.type);
+    return {
+      type: row.type,
+      text: (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "",
+      ...(row.type !== "added" && { oldLine: excerpt.line + row.old }),
+      ...(row.type !== "removed" && { newLine: excerpt.line + row.now }),
+      ...(change && { change: describeChange(change) }),
+    };
+  };
+
+  // The real lines are compared, so that a changed Secret value shows as changed even behind its dots.
+  const groups = diffRows(splitLines(excerpt.text), splitLines(text), context);
+  const hunks = groups.map((rows): Hunk => {
+    const first = rows.find((row) => row.type !== "same");
+    return { heading: formatPath(first ? pathOf(first).slice(0, -1) : []), lines: rows.map(toLine) };
+  });
+  const count = (type: DiffRow["type"]): number => groups.flat().filter((row) => row.type === type).length;
+  return {
+    before,
+    after,
+    hunks,
+    added: count("added"),
+    removed: count("removed"),
+    masked: before !== excerpt.text || after !== text,
+  };
+}
+
+function blame(outcome: Outcome, path: Path, type: DiffRow["type"]): Change | undefined {
+  if (path.length === 0) return undefined;
+  const current = type === "removed" ? followPath(outcome.manifest.value, outcome.value, path) : path;
+  if (current) return changeAt(outcome, current);
+  return (
+    outcome.changes.find((change) => change.after === undefined && startsWith(path, change.path)) ??
+    changeAt(outcome, path)
+  );
+}
+
+function describeChange({ path, rule, overrode, place }: Change): LineChange {
+  const ref = ({ id, layerName, name, address }: RuleRef): RuleRef => ({ id, layerName, name, address });
+  return {
+    path: formatPath(path),
+    rule: ref(rule),
+    overrode: overrode.map((earlier) => ref(earlier.rule)),
+    ...(place && { place }),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Observation } from "../../findings/finding.ts";
+import { type Difference, diffValues } from "../../value/diff.ts";
+import { entryOf } from "../../value/entry-of.ts";
+import { formatPath, overlaps, startsWith } from "../../value/path.ts";
+import { equal } from "../../value/value.ts";
+import type { Change } from "../outcome.ts";
+import type { ObjectState, Write } from "./state.ts";
+
+/** An object's net changes, each with the rule that made it, and a note for each write that a later rule undid. */
+export function settle(state: ObjectState): { changes: Change[]; overridden: Observation[] } {
+  const { manifest, value, writes } = state;
+  const byPath = new Map<string, Write[]>();
+  for (const write of writes) entryOf(byPath, keyOf(write), () => []).push(write);
+
+  const changes = diffValues(manifest.value, value).flatMap((difference): Change | [] => {
+    const isLeaf = typeof difference.after !== "object" && typeof difference.path.at(-1) === "string";
+    const history = (isLeaf ? byPath.get(keyOf(difference)) : undefined) ?? writesAround(difference, writes);
+    const last = history.at(-1);
+    if (!last) return [];
+    const overrode = losers(history).map(({ rule, after }) => ({ rule, value: after }));
+    return {
+      path: difference.path,
+      before: difference.before,
+      after: difference.after,
+      rule: last.rule,
+      place: last.place,
+      overrode,
+    };
+  });
+
+  const overridden = [...byPath.values()].flatMap((history): Observation | [] => {
+    const [loser, last] = [losers(history).at(-1), history.at(-1)];
+    if (!loser || !last || typeof last.path.at(-1) === "number") return [];
+    return {
+      check: "overridden",
+      object: manifest,
+      path: last.path,
+      rule: last.rule,
+      message: `“${last.rule.id}” replaces what “${loser.rule.id}” did to \`${formatPath(last.path)}\`.`,
+      remedy: "Nothing to do if that is meant. Otherwise change their order: the later rule wins.",
+    };
+  });
+  return { changes, overridden };
+}
+
+function keyOf({ path }: Difference): string {
+  return path.join("\0");
+}
+
+/** For a change that no single write made exactly, such as a list item that one rule added and another edited. */
+function writesAround({ path, before, after }: Difference, writes: readonly Write[]): readonly Write[] {
+  const isRemovedItem = after === undefined && typeof path.at(-1) === "number";
+  const inParent = writes.filter((write) => startsWith(write.path, path.slice(0, -1)));
+  const removals = inParent.filter((write) => write.after === undefined && typeof write.path.at(-1) === "number");
+  const exact = isRemovedItem
+    ? removals.filter((write) => equal(write.before, before))
+    : writes.filter((write) => overlaps(write.path, path) && !removals.includes(write));
+  if (exact.length > 0) return exact;
+  return ([removals, inParent].find((candidates) => candidates.length > 0) ?? writes).slice(-1);
+}
+
+/** The writes of other rules that a later one replaced. */
+function losers(history: readonly Write[]): Write[] {
+  if (history.length < 2) return [];
+  const winner = history.findLastIndex((write) => !write.keepsEarlier);
+  const last = history[winner];
+  return history
+    .slice(0, Math.max(winner, 0))
+    .filter((write) => write.rule !== last?.rule && startsWith(write.path, last?.path ?? []));
+}

@@ -1,0 +1,66 @@
+import type { Observation } from "../../findings/finding.ts";
+import type { Catalog } from "../../kinds/catalog.ts";
+import { describeObject } from "../../manifest/describe.ts";
+import { POST_RENDER_FILENAME } from "../../manifest/objects.ts";
+import { applyJsonPatch } from "../../patch/json-patch.ts";
+import type { PatchNote, PatchResult } from "../../patch/result.ts";
+import { strategicMerge } from "../../patch/strategic.ts";
+import { remember } from "../../value/remember.ts";
+import { removeAt, setAt } from "../../value/update.ts";
+import { equal, isMapping, type Mapping, valueAt } from "../../value/value.ts";
+import type { Rule } from "../model.ts";
+import type { ObjectState } from "./state.ts";
+
+const IDENTITY = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]];
+const HELM_BOOKMARK = ["metadata", "annotations", POST_RENDER_FILENAME];
+
+const withoutIdentity = remember((patch: Mapping): Mapping => {
+  const body = IDENTITY.reduce((rest, path) => removeAt(rest, path), patch);
+  return equal(body.metadata, {}) ? removeAt(body, ["metadata"]) : body;
+});
+
+/** Applies a rule's `patch` and `jsonPatch`, both or neither. Returns whether they applied. */
+export function applyPatches(
+  state: ObjectState,
+  rule: Rule,
+  catalog: Catalog,
+  report: (observation: Observation) => void,
+): boolean {
+  if (!rule.patch && !rule.jsonPatch) return true;
+  const object = state.manifest;
+  const result = patched(state, rule, catalog);
+  if (!result.ok) {
+    const message = `“${rule.name}” cannot patch ${describeObject(object)}, and leaves it as it was. ${result.message}`;
+    report({ check: "patch-failed", object, rule, path: result.path, message, remedy: result.remedy });
+    return false;
+  }
+  state.patchTo(restore(state.value, result.value, [HELM_BOOKMARK]), rule);
+  for (const note of result.notes) report({ ...note, object, rule });
+  return true;
+}
+
+function patched(state: ObjectState, { patch, jsonPatch }: Rule, catalog: Catalog): PatchResult<Mapping> {
+  let { value } = state;
+  let notes: readonly PatchNote[] = [];
+  if (patch) {
+    const merged = strategicMerge(state, withoutIdentity(patch), catalog);
+    if (!merged.ok) return merged;
+    // `$patch: replace` would take the object's identity with it.
+    [value, notes] = [restore(value, merged.value, IDENTITY), merged.notes];
+  }
+  const result = applyJsonPatch(value, jsonPatch ?? []);
+  if (!result.ok) return result;
+  if (isMapping(result.value)) return { ok: true, value: result.value, notes: [...notes, ...result.notes] };
+  return {
+    ok: false,
+    message: "The patch replaces the whole object with something that is no mapping.",
+    remedy: "Give the operation a path inside the object.",
+  };
+}
+
+function restore(before: Mapping, after: Mapping, paths: readonly string[][]): Mapping {
+  return paths.reduce((value, path) => {
+    const kept = valueAt(before, path);
+    return kept === undefined ? value : setAt(value, path, kept);
+  }, after);
+}

@@ -1,0 +1,97 @@
+import type { CustomPlace } from "../kinds/place.ts";
+import { LIMITS, megabytes, Refusal } from "../limits.ts";
+import type { SourceFile } from "../manifest/model.ts";
+import { parsePathPattern } from "../match/path-pattern.ts";
+import type { Path } from "../value/path.ts";
+import { explainIssues } from "./file/explain.ts";
+import { type RuleText, readRuleText } from "./file/read.ts";
+import { type Guard, ruleContent } from "./file/rule.ts";
+import type { Layer, Rule, RuleProblem, RuleSet } from "./model.ts";
+import { ruleFileSchema, type WrittenFile } from "./schema.ts";
+
+const MOST_PROBLEMS = 50;
+
+/** Reads rule files into one stack of layers: later files are later layers. It never throws on what a file holds. */
+export function parseRules(files: readonly SourceFile[]): RuleSet {
+  const builder = new RuleSetBuilder();
+  for (const [position, file] of files.entries()) builder.addFile(file, position);
+  const { layers, customPlaces, problems } = builder;
+  return problems.length > 0
+    ? { layers: [], customPlaces: [], problems: problems.slice(0, MOST_PROBLEMS) }
+    : { layers, customPlaces, problems };
+}
+
+class RuleSetBuilder {
+  readonly layers: Layer[] = [];
+  readonly customPlaces: CustomPlace[] = [];
+  problems: RuleProblem[] = [];
+  private ruleCount = 0;
+
+  addFile(file: SourceFile, position: number): void {
+    if (file.text.length > LIMITS.ruleFileBytes) {
+      const message = `The rule file is larger than the limit of ${megabytes(LIMITS.ruleFileBytes)}.`;
+      this.problems.push({ message, file: file.name, line: 1, column: 1, endLine: 1, endColumn: 2 });
+      return;
+    }
+    const text = readRuleText(file);
+    const result = text.problems.length === 0 ? ruleFileSchema.safeParse(text.value ?? {}) : undefined;
+    const problems = result?.error ? explainIssues(result.error.issues.slice(0, MOST_PROBLEMS), text) : text.problems;
+    this.problems = this.problems.concat(problems.toSorted((a, b) => a.line - b.line));
+    // The input serves in place of the schema's copy of it, which would lack a patch's `__proto__` key.
+    if (result?.success) this.addContent((text.value ?? {}) as WrittenFile, text, position);
+  }
+
+  private addContent(written: WrittenFile, text: RuleText, file: number): void {
+    const guard: Guard = (path, read) => {
+      try {
+        return read();
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.problems.push(text.problemAt(path, "value", error.message));
+        return undefined;
+      }
+    };
+    if (written.layers && written.rules) {
+      this.problems.push(
+        text.problemAt(["rules"], "key", "A file has `layers` or `rules`, not both. Move these rules into a layer."),
+      );
+    }
+    for (const [index, place] of (written.customPlaces ?? []).entries()) {
+      guard(["customPlaces", index, "path"], () => parsePathPattern(place.path));
+      this.customPlaces.push(place);
+    }
+
+    const layers: NonNullable<WrittenFile["layers"]> =
+      written.layers ?? (written.rules ? [{ rules: written.rules }] : []);
+    for (const [index, layer] of layers.entries()) {
+      const path: Path = written.layers ? ["layers", index] : [];
+      const { name: layerName, title } = naming(layer.name, this.layers.length);
+      if (this.ruleCount + (layer.rules?.length ?? 0) > LIMITS.rules) {
+        this.problems.push(
+          text.problemAt([...path, "rules"], "key", `There are more than the limit of ${LIMITS.rules} rules.`),
+        );
+        return;
+      }
+      const rules = (layer.rules ?? []).map((rule, position): Rule => {
+        const address = { file, path: [...path, "rules", position] };
+        const names = naming(rule.name, position);
+        const { file: fileName, line } = text.problemAt(address.path, "key", "");
+        return {
+          ...names,
+          ...ruleContent(rule, (inner, read) => guard([...address.path, ...inner], read)),
+          id: `${layerName}/${names.name}`,
+          layerName,
+          address,
+          order: this.ruleCount++,
+          location: { file: fileName, line },
+        };
+      });
+      this.layers.push({ name: layerName, title, enabled: layer.enabled ?? true, address: { file, path }, rules });
+    }
+  }
+}
+
+function naming(written: unknown, position: number): { name: string; title: string | undefined } {
+  const title = written === undefined ? undefined : String(written);
+  return { name: title || `#${position + 1}`, title };
+}

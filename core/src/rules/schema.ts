@@ -1,0 +1,157 @@
+import * as z from "zod/mini";
+import { type CheckName, SEVERITY_OF } from "../findings/catalog.ts";
+import { PLACE_NAMES } from "../kinds/place.ts";
+
+/**
+ * Rule file format version 1. This one schema validates a file, types it, and yields the editor's JSON Schema.
+ * Each `error` completes the sentence "`key` takes …".
+ */
+
+const about = <T extends z.ZodMiniType>(description: string, schema: T): T => schema.check(z.describe(description));
+const optional = <T extends z.ZodMiniType>(description: string, schema: T): z.ZodMiniOptional<T> =>
+  about(description, z.optional(schema));
+
+/** Rule files are read with every such scalar as typed. Numbers and booleans are here for editors, which type them. */
+const text = z.union([z.string(), z.number(), z.boolean()], { error: "text" });
+const flag = z.boolean({ error: "`true` or `false`" });
+
+function oneOrMore<T extends z.ZodMiniType>(item: T, error: string): z.ZodMiniUnion<readonly [T, z.ZodMiniArray<T>]> {
+  return z.union([item, z.array(item).check(z.minLength(1, { error: "at least one item" }))], { error });
+}
+
+const texts = oneOrMore(text, "text, or a list of texts");
+const selectors = oneOrMore(z.string(), "a selector such as `app=web,tier in (a,b)`");
+
+const filter = z
+  .strictObject(
+    {
+      kinds: optional("Kinds such as Deployment or Service.core, plurals, short names, globs, or `workloads`.", texts),
+      names: optional("Globs over the object's name.", texts),
+      namespaces: optional("Globs over the object's namespace, or the release namespace if it names none.", texts),
+      sources: optional("Globs over Helm's `# Source:` path, or else the file's name.", texts),
+      labels: optional("A kubectl selector, tested on the object's own labels.", selectors),
+      annotations: optional("A kubectl selector, tested on the object's own annotations.", selectors),
+    },
+    { error: "a filter such as `{ kinds: [Deployment] }`" },
+  )
+  .check(z.refine((keys) => Object.keys(keys).length > 0, { error: "a filter with at least one key" }));
+const filters = oneOrMore(filter, "a filter such as `{ kinds: [Deployment] }`, or a list of filters");
+
+const labelOperations = {
+  default: optional("Sets the value only where the key is absent.", text),
+  copyFrom: optional("Copies the value of another key.", text),
+  renameFrom: optional("Copies the value of another key, and removes that key.", text),
+};
+const annotationOperations = {
+  ...labelOperations,
+  append: optional("Adds items to a comma-separated value. `Name=y` replaces `Name=x`.", texts),
+};
+
+function metadataMap<Shape extends typeof labelOperations>(operations: Shape) {
+  const names = Object.keys(operations)
+    .map((name) => `\`${name}\``)
+    .join(", ");
+  const operation = z
+    .strictObject(operations)
+    .check(z.refine((keys) => Object.keys(keys).length === 1, { error: `exactly one of ${names}` }));
+  const value = z.union([text, z.null(), operation], { error: `text, \`null\` to remove it, or one of ${names}` });
+  return z.record(z.string(), value, { error: "a mapping of keys to values, such as `team: platform`" });
+}
+
+const anyMapping = z.record(z.string(), z.unknown());
+const checkNames = Object.keys(SEVERITY_OF) as [CheckName, ...CheckName[]];
+
+const rule = z.strictObject(
+  {
+    name: optional("Shown beside each line that the rule changes.", text),
+    enabled: optional("`false` switches the rule off.", flag),
+    match: optional("The objects to edit. Without it, every object.", filters),
+    exclude: optional("Objects to leave alone even though they match.", filters),
+    places: optional(
+      "Where labels and annotations land. By default, `object`.",
+      oneOrMore(z.enum(PLACE_NAMES), "a list of places"),
+    ),
+    embedded: optional("Also reach the manifests that a ConfigMap holds as text.", flag),
+    patch: optional(
+      "A strategic merge patch.",
+      z.union([anyMapping, z.string()], {
+        error: "a mapping, or YAML text. A list of operations goes under `jsonPatch`",
+      }),
+    ),
+    jsonPatch: optional(
+      "RFC 6902 operations, such as `{ op: replace, path: /spec/replicas, value: 3 }`.",
+      z.union([z.array(z.unknown()), z.string()], { error: "a list of operations" }),
+    ),
+    labels: optional(
+      "Labels to set. `null` removes one, and its key may then be a glob.",
+      metadataMap(labelOperations),
+    ),
+    annotations: optional(
+      "Annotations to set. `null` removes one, and its key may then be a glob.",
+      metadataMap(annotationOperations),
+    ),
+    accept: optional(
+      "Checks whose findings about this rule become notes.",
+      z.union([z.enum(checkNames), z.array(z.enum(checkNames))], { error: "a list of checks" }),
+    ),
+  },
+  { error: "a rule, such as `labels: { team: platform }`" },
+);
+const rules = z.array(rule, { error: "a list of rules, each after a `- `" });
+
+const layer = z.strictObject(
+  {
+    name: optional("The layer's name.", text),
+    enabled: optional("`false` switches the whole layer off.", flag),
+    rules: optional("Applied from top to bottom.", rules),
+  },
+  { error: "a layer, with a `name` and `rules`" },
+);
+
+const customPlace = z.strictObject(
+  {
+    kind: about("Such as Worker.example.com.", z.string({ error: "a kind" })),
+    path: about(
+      "The mapping that holds `labels` and `annotations`, such as spec.pools[].podMeta.",
+      z.string({ error: "a path" }),
+    ),
+    place: about("The place under which rules reach it.", z.enum(PLACE_NAMES.filter((name) => name !== "selectors"))),
+  },
+  { error: "a mapping with `kind`, `path` and `place`" },
+);
+
+export const ruleFileSchema = z.strictObject(
+  {
+    version: optional("The format's version.", z.literal(1, { error: "1. A later version needs a later kubestamp" })),
+    layers: optional(
+      "Applied from top to bottom; the later one wins.",
+      z.array(layer, { error: "a list of layers, each after a `- `" }),
+    ),
+    rules: optional("A single layer, in place of `layers`.", rules),
+    customPlaces: optional(
+      "Places on kinds that kubestamp does not know.",
+      z.array(customPlace, { error: "a list of places" }),
+    ),
+  },
+  { error: "a mapping with `version: 1` and `rules` or `layers`" },
+);
+
+export type WrittenFile = z.infer<typeof ruleFileSchema>;
+export type WrittenRule = z.infer<typeof rule>;
+export type WrittenFilter = z.infer<typeof filter>;
+
+/** The keys that each kind of mapping takes, by the key under which it stands. */
+export const KEYS_UNDER: ReadonlyMap<string, readonly string[]> = new Map([
+  ["", Object.keys(ruleFileSchema.shape)],
+  ["layers", Object.keys(layer.shape)],
+  ["rules", Object.keys(rule.shape)],
+  ["match", Object.keys(filter.shape)],
+  ["exclude", Object.keys(filter.shape)],
+  ["labels", Object.keys(labelOperations)],
+  ["annotations", Object.keys(annotationOperations)],
+  ["customPlaces", Object.keys(customPlace.shape)],
+]);
+
+export function ruleFileJsonSchema(): Record<string, unknown> {
+  return { title: "kubestamp rules", ...z.toJSONSchema(ruleFileSchema, { target: "draft-7" }) };
+}
