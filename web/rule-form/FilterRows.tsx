@@ -1,0 +1,101 @@
+import { Plus } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { Button as PlainButton } from "react-aria-components";
+import type { Rule } from "#core/rules/model.ts";
+import { Button } from "../ui/Button.tsx";
+import { Chip } from "../ui/Chip.tsx";
+import {
+  addFilterItem,
+  type FilterKey,
+  type FilterSlot,
+  removeFilterItem,
+  replaceFilterItem,
+} from "./edits/filters.ts";
+import { setEmbedded } from "./edits/options.ts";
+import { FILTER_KEYS, FilterPicker, type Pick } from "./FilterPicker.tsx";
+import { Row } from "./Row.tsx";
+import { edit } from "./rule-text.ts";
+import styles from "./Token.module.css";
+import { Token } from "./Token.tsx";
+
+interface FilterRowsProps {
+  readonly rule: Rule;
+  /** How many objects each item of `kinds` stands for. */
+  readonly kindCounts: ReadonlyMap<string, number> | undefined;
+}
+
+/** A row for each filter. All of a row must hold, and any row may. */
+export function FilterRows({ rule, kindCounts }: FilterRowsProps): ReactNode {
+  const slots: FilterSlot[] = [
+    ...(rule.match.length > 0 ? rule.match : [{}]).map((_, position) => ({ rule, side: "match" as const, position })),
+    ...rule.exclude.map((_, position) => ({ rule, side: "exclude" as const, position })),
+  ];
+  return slots.map((slot) => (
+    <Row key={`${slot.side} ${slot.position}`} title={titleOf(slot)}>
+      {!rule[slot.side][slot.position]?.kinds && <Chip tone="accent">all kinds</Chip>}
+      {FILTER_KEYS.map(({ value, word }) => (
+        <Fragment key={value}>
+          {word && rule[slot.side][slot.position]?.[value] && <span className={styles.word}>{word}</span>}
+          <Items slot={slot} filterKey={value} counts={value === "kinds" ? kindCounts : undefined} />
+        </Fragment>
+      ))}
+      <AddFilter slot={slot} start="kinds" label="kind" />
+      <AddFilter slot={slot} start="names" label="filter" />
+      {slot.side === "match" && slot.position >= rule.match.length - 1 && (
+        <AddFilter slot={{ rule, side: "exclude", position: rule.exclude.length }} start="kinds" label="exception" />
+      )}
+    </Row>
+  ));
+}
+
+interface AddFilterProps {
+  readonly slot: FilterSlot;
+  readonly start: FilterKey;
+  readonly label: string;
+}
+
+function AddFilter({ slot, start, label }: AddFilterProps): ReactNode {
+  function add({ into, key, item, onlyEmbedded }: Pick): void {
+    const reach = onlyEmbedded && into.side === "match" ? setEmbedded(slot.rule, true) : [];
+    edit((written) => [...addFilterItem(written, into, key, item), ...reach]);
+  }
+  return (
+    <FilterPicker slot={slot} start={start} onPick={add}>
+      <Button variant="dashed" size="small" icon={Plus} aria-label={`Add ${label}`}>
+        {label}
+      </Button>
+    </FilterPicker>
+  );
+}
+
+interface ItemsProps {
+  readonly slot: FilterSlot;
+  readonly filterKey: FilterKey;
+  readonly counts: ReadonlyMap<string, number> | undefined;
+}
+
+function Items({ slot, filterKey, counts }: ItemsProps): ReactNode {
+  return slot.rule[slot.side][slot.position]?.[filterKey]?.map((item, index) => (
+    <Token
+      key={index}
+      name={item}
+      onRemove={() => edit((written) => removeFilterItem(written, slot, filterKey, index))}
+    >
+      <FilterPicker
+        slot={slot}
+        start={filterKey}
+        replaces={item}
+        onPick={(pick) => edit((written) => replaceFilterItem(written, slot, filterKey, index, pick.item))}
+      >
+        <PlainButton className={styles.text}>
+          {item} {counts?.has(item) && <span className={styles.count}>{counts.get(item)}</span>}
+        </PlainButton>
+      </FilterPicker>
+    </Token>
+  ));
+}
+
+function titleOf({ side, position }: FilterSlot): string {
+  if (side === "exclude") return "Except";
+  return position === 0 ? "Match" : "Or";
+}

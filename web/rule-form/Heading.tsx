@@ -1,0 +1,100 @@
+import { ArrowDown, ArrowUp, CopyPlus, Ellipsis, GripVertical, Trash2 } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import type { Layer, Rule } from "#core/rules/model.ts";
+import { Checkbox, Input } from "../ui/fields.tsx";
+import { Menu, MenuItem, MenuSeparator } from "../ui/Menu.tsx";
+import { duplicateAt, move, removeAt } from "./actions.ts";
+import { dragSource } from "./drag.ts";
+import { type Position, rename, stepFrom, switchPart } from "./edits/structure.ts";
+import { focusTaken, useFocusPart } from "./focus.ts";
+import styles from "./Heading.module.css";
+import { Problem } from "./Row.tsx";
+import { currentRuleSet, edit } from "./rule-text.ts";
+import { useDraft } from "./use-draft.ts";
+
+interface HeadingProps {
+  readonly part: Layer | Rule;
+  readonly at: Position;
+  /** Items for the top of the menu. */
+  readonly menu?: ReactNode;
+  readonly children?: ReactNode;
+}
+
+/** What layers and rules have in common: a grip, a switch, a name and a menu. */
+export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
+  const noun = at.rule === undefined ? "layer" : "rule";
+  const name = useDraft(part.title ?? "", (text) => rename(part, text));
+  const grip = useRef<HTMLButtonElement>(null);
+  const nameField = useRef<HTMLInputElement>(null);
+  const up = stepFrom(currentRuleSet().layers, at, -1);
+  const down = stepFrom(currentRuleSet().layers, at, 1);
+
+  const focus = useFocusPart(at);
+  useEffect(() => {
+    if (focus === undefined) return;
+    const card = grip.current?.closest("fieldset");
+    if (focus === "card") card?.focus();
+    if (focus === "grip") grip.current?.focus();
+    if (focus === "name") nameField.current?.focus();
+    if (focus === "name") nameField.current?.select();
+    card?.scrollIntoView({ block: "nearest" });
+    focusTaken();
+  }, [focus]);
+
+  function onGripKey(event: KeyboardEvent): void {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    const to = event.key === "ArrowUp" ? up : down;
+    if (to) move(at, to);
+  }
+
+  return (
+    <>
+      <div className={styles.heading}>
+        <button
+          type="button"
+          ref={grip}
+          className={styles.grip}
+          aria-label={`Move ${noun} with the up and down keys`}
+          title="Drag, or press the up and down keys"
+          draggable
+          onKeyDown={onGripKey}
+          {...dragSource(at)}
+        >
+          <GripVertical />
+        </button>
+        <Checkbox
+          aria-label={`Apply ${noun}`}
+          checked={part.enabled}
+          onChange={(enabled) => edit(() => switchPart(part, enabled))}
+        />
+        <Input
+          ref={nameField}
+          className={styles.name}
+          aria-label={`Name of ${noun}`}
+          placeholder={part.title === undefined ? `${noun} ${part.name}` : undefined}
+          value={name.fields}
+          onChange={(event) => name.change(event.target.value)}
+        />
+        {children}
+        <Menu label={`More for this ${noun}`} icon={Ellipsis} iconOnly size="small">
+          {menu}
+          {menu && <MenuSeparator />}
+          <MenuItem icon={ArrowUp} isDisabled={!up} onAction={() => up && move(at, up)}>
+            Move up
+          </MenuItem>
+          <MenuItem icon={ArrowDown} isDisabled={!down} onAction={() => down && move(at, down)}>
+            Move down
+          </MenuItem>
+          <MenuItem icon={CopyPlus} onAction={() => duplicateAt(at)}>
+            Duplicate
+          </MenuItem>
+          <MenuItem icon={Trash2} onAction={() => removeAt(at)}>
+            Delete
+          </MenuItem>
+        </Menu>
+      </div>
+      <Problem text={name.problem} />
+    </>
+  );
+}

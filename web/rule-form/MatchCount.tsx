@@ -1,0 +1,64 @@
+import { Check, Minus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Dialog, DialogTrigger, Popover } from "react-aria-components";
+import { count } from "#core/report/summary.ts";
+import type { Rule } from "#core/rules/model.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Chip } from "../ui/Chip.tsx";
+import { Input } from "../ui/fields.tsx";
+import menu from "../ui/Menu.module.css";
+import { Prose } from "../ui/Prose.tsx";
+import styles from "./pickers.module.css";
+
+/** How many objects a rule matches. It opens the list of all objects, with the reason for each that is left out. */
+export function MatchCount({ rule, matched }: { readonly rule: Rule; readonly matched: number }): ReactNode {
+  return (
+    <DialogTrigger>
+      <Chip tone={matched === 0 ? "warning" : "note"} onPress={() => undefined}>
+        {matched === 0 ? "no object" : count(matched, "object")}
+      </Chip>
+      <Popover className={`${menu.popover} ${styles.picker}`} placement="bottom end" offset={4}>
+        <Dialog aria-label={`What “${rule.name}” matches`}>
+          <Verdicts rule={rule} />
+        </Dialog>
+      </Popover>
+    </DialogTrigger>
+  );
+}
+
+function Verdicts({ rule }: { readonly rule: Rule }): ReactNode {
+  const [search, setSearch] = useState("");
+  const { answer } = useQuery("form", "ruleVerdicts", rule.order, search);
+  return (
+    <>
+      <div className={styles.search}>
+        <Input
+          autoFocus
+          aria-label="Find an object"
+          placeholder="Find an object, to see why it is left out"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      </div>
+      {answer?.verdicts.length === 0 ? (
+        <p className={styles.note}>No object in the manifests has that in its kind or name.</p>
+      ) : (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        <ul className={styles.verdicts} aria-label="Objects" tabIndex={0}>
+          {answer?.verdicts.map(({ key, name, whyNot }) => (
+            <li key={key} data-tone={whyNot ? "note" : "success"}>
+              {whyNot ? <Minus aria-label="Left out" /> : <Check aria-label="Matched" />}
+              {name}
+              {whyNot && (
+                <p>
+                  <Prose text={whyNot} />
+                </p>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      {answer && answer.more > 0 && <p className={styles.note}>… and {answer.more} more. Type to find one.</p>}
+    </>
+  );
+}

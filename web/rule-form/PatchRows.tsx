@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import type { Rule } from "#core/rules/model.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Input, Select, TextArea } from "../ui/fields.tsx";
+import { removeItem } from "./edits/options.ts";
+import { JSON_OPERATIONS, patchText, stepFields, writePatch, writeStep } from "./edits/patches.ts";
+import styles from "./pickers.module.css";
+import { Problem, Row } from "./Row.tsx";
+import { edit, writtenOf } from "./rule-text.ts";
+import { useDraft } from "./use-draft.ts";
+import type { ListRow } from "./use-rows.ts";
+
+interface PatchRowProps {
+  readonly rule: Rule;
+  readonly row: ListRow;
+  readonly onRemoved: () => void;
+}
+
+export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
+  const saved = patchText(writtenOf(useWorkspace((workspace) => workspace.rules)), rule);
+  const draft = useDraft(saved, (text, written) => writePatch(written, rule, text), !rule.patch);
+
+  function remove(): void {
+    if (!rule.patch || edit(() => [{ op: "remove", path: [...rule.address.path, "patch"] }])) onRemoved();
+  }
+
+  return (
+    <Row title="Patch" onRemove={remove} problem={<Problem text={draft.problem} />}>
+      <TextArea
+        mono
+        aria-label="Strategic merge patch"
+        placeholder={"spec:\n  replicas: 2"}
+        rows={Math.min(16, Math.max(2, draft.fields.split("\n").length))}
+        wrap="off"
+        autoFocus={row.isAdded}
+        value={draft.fields}
+        onChange={(event) => draft.change(event.target.value)}
+      />
+    </Row>
+  );
+}
+
+const OPTIONS = [...JSON_OPERATIONS.keys()].map((value) => ({ value, label: value }));
+
+export function JsonPatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
+  const steps = rule.jsonPatch ?? [];
+  const isNew = row.index === steps.length;
+  const draft = useDraft(stepFields(steps[row.index]), (typed) => writeStep(rule, row.index, typed), isNew);
+  const { fields } = draft;
+  const member = JSON_OPERATIONS.get(fields.op);
+
+  function remove(): void {
+    if (isNew || edit(() => removeItem([...rule.address.path, "jsonPatch"], steps.length, row.index))) onRemoved();
+  }
+
+  return (
+    <Row title="JSON patch" onRemove={remove} problem={<Problem text={draft.problem} />}>
+      <Select
+        label="Operation"
+        options={JSON_OPERATIONS.has(fields.op) ? OPTIONS : [...OPTIONS, { value: fields.op, label: fields.op }]}
+        value={fields.op}
+        onChange={(op) => draft.change({ ...fields, op })}
+      />
+      <Input
+        mono
+        className={styles.wide}
+        aria-label="Path"
+        placeholder="/spec/replicas"
+        autoFocus={row.isAdded}
+        value={fields.path}
+        onChange={(event) => draft.change({ ...fields, path: event.target.value })}
+      />
+      {member && (
+        <Input
+          mono
+          className={styles.wide}
+          aria-label={member === "from" ? "From path" : "Value"}
+          placeholder={member === "from" ? "from /spec/…" : 'value: 3, "3" or {"a": 1}'}
+          value={fields.argument}
+          onChange={(event) => draft.change({ ...fields, argument: event.target.value })}
+        />
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,139 @@
+import { Check, FileCode, ListFilter, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { count } from "#core/report/summary.ts";
+import type { Rule } from "#core/rules/model.ts";
+import { reviewRule } from "../state/review.ts";
+import { Button } from "../ui/Button.tsx";
+import { Chip, ToggleChip } from "../ui/Chip.tsx";
+import { MenuItem } from "../ui/Menu.tsx";
+import { TONE_ICONS } from "../ui/tone.ts";
+import { useDropTarget } from "./drag.ts";
+import { setEmbedded, toggleAccept } from "./edits/options.ts";
+import type { Position } from "./edits/structure.ts";
+import { FilterRows } from "./FilterRows.tsx";
+import { useFocusPart } from "./focus.ts";
+import { Heading } from "./Heading.tsx";
+import { MatchCount } from "./MatchCount.tsx";
+import { OperationRow } from "./OperationRow.tsx";
+import { JsonPatchRow, MergePatchRow } from "./PatchRows.tsx";
+import { PlacesRow } from "./PlacesRow.tsx";
+import { Row } from "./Row.tsx";
+import styles from "./RuleForm.module.css";
+import { edit } from "./rule-text.ts";
+import { Token } from "./Token.tsx";
+import type { RuleFacts } from "./use-facts.ts";
+import { useRows } from "./use-rows.ts";
+
+interface RuleCardProps {
+  readonly rule: Rule;
+  readonly at: Position;
+  /** Both the rule and its layer are switched on. */
+  readonly isOn: boolean;
+  /** Undefined until the rule has run. */
+  readonly facts: RuleFacts | undefined;
+}
+
+export function RuleCard({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
+  const focus = useFocusPart(at);
+  const patch = useRows(rule.patch ? 1 : 0, focus === "patch");
+  const jsonPatch = useRows(rule.jsonPatch?.length ?? 0);
+  const metadata = {
+    labels: useRows(rule.labels.length, focus === "labels"),
+    annotations: useRows(rule.annotations.length, focus === "annotations"),
+  };
+  const drop = useDropTarget(at);
+  const adders = [
+    { label: "label", list: metadata.labels },
+    { label: "annotation", list: metadata.annotations },
+    ...(patch.rows.length === 0 ? [{ label: "patch", list: patch }] : []),
+    { label: "JSON patch", list: jsonPatch },
+  ];
+
+  return (
+    <fieldset className={styles.card} aria-label={`Rule ${rule.name}`} data-off={!isOn} tabIndex={-1} {...drop}>
+      <Heading part={rule} at={at} menu={<RuleItems rule={rule} facts={facts} />}>
+        {isOn ? facts && <Status rule={rule} facts={facts} /> : <Chip>off</Chip>}
+      </Heading>
+      <FilterRows rule={rule} kindCounts={facts?.kindCounts} />
+      {(rule.embedded || facts?.couldEmbed) && (
+        <Row title="Also in">
+          <ToggleChip isSelected={rule.embedded} onChange={(on) => edit(() => setEmbedded(rule, on))}>
+            templates in ConfigMaps
+          </ToggleChip>
+        </Row>
+      )}
+      {metadata.labels.rows.length + metadata.annotations.rows.length > 0 && (
+        <PlacesRow rule={rule} refused={facts?.refusedPlaces ?? []} />
+      )}
+      {patch.rows.map((row) => (
+        <MergePatchRow key={row.key} rule={rule} row={row} onRemoved={() => patch.removed(row.index)} />
+      ))}
+      {jsonPatch.rows.map((row) => (
+        <JsonPatchRow key={row.key} rule={rule} row={row} onRemoved={() => jsonPatch.removed(row.index)} />
+      ))}
+      {(["labels", "annotations"] as const).map((field) =>
+        metadata[field].rows.map((row) => (
+          <OperationRow
+            key={row.key}
+            rule={rule}
+            field={field}
+            row={row}
+            onRemoved={() => metadata[field].removed(row.index)}
+          />
+        )),
+      )}
+      {rule.accept.length > 0 && (
+        <Row title="Accepts">
+          {rule.accept.map((check) => (
+            <Token key={check} name={check} onRemove={() => edit((written) => toggleAccept(written, rule, check))} />
+          ))}
+        </Row>
+      )}
+      <div className={styles.adders}>
+        {adders.map(({ label, list }) => (
+          <Button key={label} variant="quiet" size="small" icon={Plus} aria-label={`Add ${label}`} onPress={list.add}>
+            {label}
+          </Button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+function Status({ rule, facts }: { readonly rule: Rule; readonly facts: RuleFacts }): ReactNode {
+  const severity = facts.errors > 0 ? "error" : "warning";
+  const findings = facts.errors || facts.warnings;
+  return (
+    <>
+      {findings > 0 && (
+        <Chip tone={severity} icon={TONE_ICONS[severity]} onPress={() => reviewRule(rule.address, "problems")}>
+          {count(findings, severity)}
+        </Chip>
+      )}
+      <MatchCount rule={rule} matched={facts.matched} />
+    </>
+  );
+}
+
+function RuleItems({ rule, facts }: { readonly rule: Rule; readonly facts: RuleFacts | undefined }): ReactNode {
+  return (
+    <>
+      <MenuItem icon={ListFilter} onAction={() => reviewRule(rule.address, "changed")}>
+        Show only its changes
+      </MenuItem>
+      <MenuItem icon={FileCode} onAction={() => edit(() => setEmbedded(rule, !rule.embedded))}>
+        {rule.embedded ? "Leave templates in ConfigMaps alone" : "Also reach templates in ConfigMaps"}
+      </MenuItem>
+      {facts?.acceptable.map((check) => (
+        <MenuItem
+          key={check}
+          icon={Check}
+          description="They become notes."
+          onAction={() => edit((written) => toggleAccept(written, rule, check))}
+        >
+          {`Accept its “${check}” findings`}
+        </MenuItem>
+      ))}
+    </>
+  );
+}

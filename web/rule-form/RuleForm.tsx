@@ -1,0 +1,87 @@
+import { Plus } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { RuleSet } from "#core/rules/model.ts";
+import { equal } from "#core/value/value.ts";
+import { ExampleNote } from "../examples/ExampleNote.tsx";
+import { useShowRequest } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { useOpenRuleSet } from "../storage/rule-sets.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { addLayer, addRule, BLANK_RULES } from "./actions.ts";
+import { BrokenRules } from "./BrokenRules.tsx";
+import { CustomPlaces } from "./CustomPlaces.tsx";
+import { focusTaken, useFocusPart, useFormFocus } from "./focus.ts";
+import { LayerSection } from "./LayerSection.tsx";
+import styles from "./RuleForm.module.css";
+import { ruleSetOf } from "./rule-text.ts";
+import { useRuleFacts } from "./use-facts.ts";
+import { useRows } from "./use-rows.ts";
+import { useVocabularyUpdates } from "./vocabulary.ts";
+
+/** The rule text as a form. It keeps no copy of the rules: it shows what the text says, and edits the text. */
+export function RuleForm(): ReactNode {
+  const ruleSet = ruleSetOf(useWorkspace((workspace) => workspace.rules));
+  const generation = useFormFocus((focus) => focus.generation);
+  const opened = useOpenRuleSet((open) => open.serial);
+  const form = useRef<HTMLDivElement>(null);
+
+  const focus = useFocusPart({});
+  useEffect(() => {
+    if (focus === undefined) return;
+    form.current?.focus();
+    focusTaken();
+  }, [focus]);
+
+  useShowRequest("rule", ({ path }) => {
+    for (const [layer, { rules }] of ruleSet.layers.entries()) {
+      const rule = rules.findIndex(({ address }) => equal(address.path, path));
+      if (rule >= 0) useFormFocus.setState({ target: { layer, rule, part: "card" } });
+    }
+  });
+
+  return (
+    <div ref={form} className={styles.form} tabIndex={-1}>
+      <ExampleNote />
+      {ruleSet.problems.length > 0 ? (
+        <BrokenRules problems={ruleSet.problems} />
+      ) : (
+        <Layers key={`${opened} ${generation}`} ruleSet={ruleSet} />
+      )}
+    </div>
+  );
+}
+
+function Layers({ ruleSet }: { readonly ruleSet: RuleSet }): ReactNode {
+  const facts = useRuleFacts();
+  useVocabularyUpdates();
+  const customPlaces = useRows(ruleSet.customPlaces.length);
+  const isEmpty = ruleSet.layers.every(({ rules, address }) => rules.length === 0 && address.path.length === 0);
+  const starters = BLANK_RULES.map(({ title, part }) => (
+    <Button key={part} icon={Plus} onPress={() => addRule({ name: title }, part)}>
+      {title}
+    </Button>
+  ));
+
+  return (
+    <>
+      {isEmpty && (
+        <EmptyState title="There are no rules yet, so nothing changes" actions={starters}>
+          Start with one of these, or take a recipe from “Add rule”.
+        </EmptyState>
+      )}
+      {ruleSet.layers.map((layer, index) => (
+        <LayerSection key={index} layer={layer} index={index} facts={facts} />
+      ))}
+      <CustomPlaces places={ruleSet.customPlaces} list={customPlaces} />
+      <div className={styles.footer}>
+        <Button size="small" icon={Plus} aria-label="Add layer" onPress={addLayer}>
+          Layer
+        </Button>
+        <Button size="small" variant="quiet" icon={Plus} aria-label="Add custom place" onPress={customPlaces.add}>
+          Custom place
+        </Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import type { Layer, Rule } from "#core/rules/model.ts";
+import { type Mapping, textAt } from "#core/value/value.ts";
+import { dismiss, notify } from "../state/notices.ts";
+import { undo } from "../state/rule-history.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { freeName } from "../storage/free-name.ts";
+import { duplicate, insertRule, moveLayer, moveRule, type Position, removePart } from "./edits/structure.ts";
+import { type FocusTarget, restructure } from "./focus.ts";
+import { currentRuleSet } from "./rule-text.ts";
+
+/** Rules that start with one empty row. */
+export const BLANK_RULES = [
+  { title: "Label", part: "labels" },
+  { title: "Annotation", part: "annotations" },
+  { title: "Patch", part: "patch" },
+] as const;
+
+/** Adds to the layer at `layer`, or else to the last one that is switched on. */
+export function addRule(rule: Mapping, part: FocusTarget["part"], layer?: number): void {
+  const { layers } = currentRuleSet();
+  const into = layer ?? layers.findLastIndex((candidate) => candidate.enabled);
+  const target = layers[into];
+  const value = { ...rule, name: freeName(textAt(rule, ["name"]) ?? "Rule", target?.rules ?? []) };
+  restructure(
+    () => (target && layer !== undefined ? insertRule(target, value) : [{ op: "addRule", value }]),
+    () => {
+      const now = currentRuleSet().layers;
+      const index = target ? into : now.length - 1;
+      return { layer: index, rule: (now[index]?.rules.length ?? 1) - 1, part };
+    },
+  );
+}
+
+export function addLayer(): void {
+  const value = { name: freeName("overrides", currentRuleSet().layers), rules: [] };
+  restructure(
+    () => [{ op: "addLayer", value }],
+    () => ({ layer: currentRuleSet().layers.length - 1, part: "name" }),
+  );
+}
+
+export function duplicateAt(at: Position): void {
+  const { part, siblings } = partAt(at);
+  const copy = at.rule === undefined ? { layer: at.layer + 1 } : { ...at, rule: at.rule + 1 };
+  if (!part) return;
+  restructure(
+    () => duplicate(part, siblings),
+    () => ({ ...copy, part: "name" }),
+  );
+}
+
+export function removeAt(at: Position): void {
+  const { part, siblings } = partAt(at);
+  const next = Math.min(at.rule ?? at.layer, siblings.length - 2);
+  const neighbour = at.rule === undefined ? { layer: next } : { ...at, rule: next };
+  const target: FocusTarget = next < 0 ? { part: "grip" } : { ...neighbour, part: "grip" };
+  if (!part) return;
+  const removed = restructure(
+    () => removePart(part),
+    () => target,
+  );
+  if (removed) offerUndo(`Deleted “${part.name}”.`);
+}
+
+/** Moves a rule to a rule's position, or a layer to a layer's. */
+export function move(from: Position, to: Position): void {
+  const { layers } = currentRuleSet();
+  const source = layers[from.layer];
+  const destination = layers[to.layer];
+  if (!source || !destination || (from.layer === to.layer && from.rule === to.rule)) return;
+  const rule = source.rules[from.rule ?? -1];
+  restructure(
+    () => (rule ? moveRule(rule, destination, to.rule ?? 0) : moveLayer(source, to.layer)),
+    () => ({ ...to, part: "grip" }),
+  );
+}
+
+function partAt({ layer, rule }: Position): { part?: Layer | Rule; siblings: readonly (Layer | Rule)[] } {
+  const { layers } = currentRuleSet();
+  const siblings = rule === undefined ? layers : (layers[layer]?.rules ?? []);
+  return { part: siblings[rule ?? layer], siblings };
+}
+
+/** The offer goes with the next change, which is what its button would then undo. */
+function offerUndo(message: string): void {
+  notify({ topic: "deleted", message, action: { label: "Undo", run: undo } });
+  const stop = useWorkspace.subscribe((now, before) => {
+    if (now.rules === before.rules) return;
+    dismiss("deleted");
+    stop();
+  });
+}

@@ -1,0 +1,176 @@
+import { describe, expect, it } from "vitest";
+import { editedText, ruleSetOf } from "../rule-text.ts";
+import { addFilterItem, removeFilterItem, replaceFilterItem } from "./filters.ts";
+import { operationFields, removeOperation, writeOperation } from "./operations.ts";
+import { toggleAccept, togglePlace, writeCustomPlace } from "./options.ts";
+import { patchText, stepFields, writePatch, writeStep } from "./patches.ts";
+import { duplicate, insertRule, moveRule, rename, stepFrom, switchPart } from "./structure.ts";
+
+const file = (rule) => `version: 1\nrules:\n  - name: A # the name\n${rule.replace(/^/gm, "    ")}\n`;
+const firstRule = (text) => ruleSetOf(text).layers[0].rules[0];
+
+/** Edits the only rule of a file, and checks that no comment was lost on the way. */
+function edited(rule, make) {
+  const before = file(rule);
+  const text = editedText(before, (written) => make(firstRule(before), written));
+  expect(text.match(/#.*/g).sort()).toEqual(before.match(/#.*/g).sort());
+  return { text, rule: firstRule(text) };
+}
+
+describe("filters", () => {
+  const slot = (rule, position = 0) => ({ rule, side: "match", position });
+
+  it.each([
+    ["a lone string", "match:\n  kinds: Job # why"],
+    ["a flow list", "match: { kinds: [Job] } # why"],
+    ["a block list", "match:\n  kinds:\n    - Job # why"],
+    ["a list of one filter", "match:\n  - kinds: [Job] # why"],
+  ])("adds, replaces and removes in %s", (_shape, source) => {
+    const matchAfter = (make) => edited(source, make).rule.match;
+    expect(matchAfter((rule, written) => addFilterItem(written, slot(rule), "kinds", "Pod"))).toEqual([
+      { kinds: ["Job", "Pod"] },
+    ]);
+    expect(matchAfter((rule, written) => addFilterItem(written, slot(rule), "names", "*-a"))).toEqual([
+      { kinds: ["Job"], names: ["*-a"] },
+    ]);
+    expect(matchAfter((rule, written) => addFilterItem(written, slot(rule, 1), "names", "a"))).toEqual([
+      { kinds: ["Job"] },
+      { names: ["a"] },
+    ]);
+    expect(matchAfter((rule, written) => replaceFilterItem(written, slot(rule), "kinds", 0, "Pod"))).toEqual([
+      { kinds: ["Pod"] },
+    ]);
+    const emptied = editedText(file(source), (written) =>
+      removeFilterItem(written, slot(firstRule(file(source))), "kinds", 0),
+    );
+    expect(emptied).toBe("version: 1\nrules:\n  - name: A # the name\n");
+  });
+
+  it("refuses a selector that cannot be read", () => {
+    expect(() =>
+      edited("enabled: true", (rule, written) => addFilterItem(written, slot(rule), "labels", "a in (")),
+    ).toThrow("never closed");
+  });
+});
+
+describe("labels and annotations", () => {
+  const source = "annotations:\n  first: a # one\n  second: b # two";
+  const write = (index, fields) => edited(source, (rule) => writeOperation(rule, "annotations", index, fields));
+
+  it("renames a key where it stands", () => {
+    expect(write(0, { key: "renamed", op: "set", argument: "a" }).text).toBe(file(source).replace("first", "renamed"));
+  });
+
+  it.each(["true", "null", "~", "1.10", "", " x ", "a: b", "*", "one\ntwo\n", "{{ .X }}"])(
+    "keeps the value %j",
+    (value) => {
+      const { rule } = write(0, { key: "first", op: "set", argument: value });
+      expect(rule.annotations[0]).toEqual({ op: "set", key: "first", value });
+    },
+  );
+
+  it.each([
+    { key: "__proto__", op: "set", argument: "x" },
+    { key: "on", op: "default", argument: "x" },
+    { key: "1.10", op: "append", argument: "a=1,b" },
+    { key: "new", op: "copyFrom", argument: "old" },
+    { key: "new", op: "renameFrom", argument: "old" },
+    { key: "helm.sh/*", op: "remove", argument: undefined },
+  ])("shows $op as it was typed, new or in place", (fields) => {
+    expect(operationFields(write(2, fields).rule.annotations[2])).toEqual(fields);
+    expect(operationFields(write(0, fields).rule.annotations[0])).toEqual(fields);
+  });
+
+  it.each([
+    [{ key: " ", op: "remove" }, "Enter a key"],
+    [{ key: "new", op: "set", argument: undefined }, "Enter a value"],
+    [{ key: "new", op: "append", argument: " , " }, "Enter an item"],
+    [{ key: "new", op: "renameFrom", argument: "" }, "Enter the key"],
+    [{ key: "second", op: "set", argument: "x" }, "already has `second`"],
+  ])("refuses the half-filled row %j", (fields, message) => {
+    expect(() => write(0, fields)).toThrow(message);
+  });
+
+  it("takes the map away with its last key", () => {
+    const { text } = edited("labels: { a: b }", (rule) => removeOperation(rule, "labels", rule.labels[0]));
+    expect(text).not.toContain("labels");
+  });
+});
+
+describe("patches", () => {
+  it("keeps a new patch as typed", () => {
+    const typed = "spec:\n  replicas: 2";
+    const { text, rule } = edited("enabled: true", (rule, written) => writePatch(written, rule, typed));
+    expect(rule.patch).toEqual({ spec: { replicas: 2 } });
+    editedText(text, (written) => {
+      expect(patchText(written, rule)).toBe(typed);
+      return [];
+    });
+  });
+
+  it("changes only what differs in a mapping", () => {
+    const source = "patch:\n  spec:\n    paused: true # why\n    replicas: 1";
+    const { text } = edited(source, (rule, written) =>
+      writePatch(written, rule, "spec: { paused: true, replicas: 2 }"),
+    );
+    expect(text).toBe(file(source).replace("replicas: 1", "replicas: 2"));
+  });
+
+  it.each([
+    { op: "replace", path: "/spec/replicas", argument: "3" },
+    { op: "add", path: "/a", argument: '"3"' },
+    { op: "add", path: "/a", argument: "word" },
+    { op: "test", path: "/a", argument: '{"b":[null]}' },
+    { op: "move", path: "/a", argument: "/b" },
+    { op: "remove", path: "/a", argument: "" },
+  ])("shows the JSON patch step %j as it was typed", (fields) => {
+    const source = "jsonPatch:\n  - { op: add, path: /x, value: 1 } # why";
+    for (const index of [0, 1]) {
+      expect(stepFields(edited(source, (rule) => writeStep(rule, index, fields)).rule.jsonPatch[index])).toEqual(
+        fields,
+      );
+    }
+  });
+});
+
+describe("options", () => {
+  it("switches places on and off, but not the last", () => {
+    const toggle = (source, place) => edited(source, (rule, written) => togglePlace(written, rule, place)).rule.places;
+    expect(toggle("enabled: true", "pods")).toEqual(["object", "pods"]);
+    expect(toggle("places: [object, pods] # why", "object")).toEqual(["pods"]);
+    expect(() => toggle("places: [pods]", "pods")).toThrow("needs one place");
+  });
+
+  it("accepts a check, and adds a custom place", () => {
+    const { rule } = edited("enabled: true", (rule, written) => toggleAccept(written, rule, "immutable"));
+    expect(rule.accept).toEqual(["immutable"]);
+    const place = { kind: "Worker", path: "spec.pools[].meta", place: "pods" };
+    const { text } = edited("enabled: true", () => writeCustomPlace(undefined, 0, place));
+    expect(ruleSetOf(text).customPlaces).toEqual([place]);
+  });
+});
+
+describe("layers and rules", () => {
+  const text =
+    "version: 1\nlayers:\n  - name: one\n    rules:\n      # why\n      - name: A\n  - name: two\n    rules: []\n";
+  const { layers } = ruleSetOf(text);
+  const [rule] = layers[0].rules;
+  const after = (edits) => editedText(text, () => edits);
+  const names = (edits) => ruleSetOf(after(edits)).layers.map(({ rules }) => rules.map(({ name }) => name));
+
+  it("moves a rule into an empty layer with its comment", () => {
+    const to = stepFrom(layers, { layer: 0, rule: 0 }, 1);
+    const edits = moveRule(rule, layers[to.layer], to.rule);
+    expect(names(edits)).toEqual([[], ["A"]]);
+    expect(after(edits)).toMatch(/two\n +rules:\n +# why\n +- name: A/);
+    expect(stepFrom(layers, { layer: 0, rule: 0 }, -1)).toBeUndefined();
+  });
+
+  it("adds, duplicates, renames and switches off", () => {
+    expect(names(insertRule(layers[1], { name: "B" }))).toEqual([["A"], ["B"]]);
+    expect(names(duplicate(rule, layers[0].rules))).toEqual([["A", "A copy"], []]);
+    expect(names(duplicate(layers[0], layers))).toEqual([["A"], ["A"], []]);
+    expect(names(rename(rule, ""))).toEqual([["#1"], []]);
+    expect(firstRule(after(switchPart(rule, false))).enabled).toBe(false);
+  });
+});

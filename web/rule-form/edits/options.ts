@@ -1,0 +1,46 @@
+import type { CheckName } from "#core/findings/catalog.ts";
+import type { RuleEdit } from "#core/findings/finding.ts";
+import type { CustomPlace, PlaceName } from "#core/kinds/place.ts";
+import { Refusal } from "#core/limits.ts";
+import type { Rule } from "#core/rules/model.ts";
+import type { Path } from "#core/value/path.ts";
+import { isList, type Value, valueAt } from "#core/value/value.ts";
+
+export function togglePlace(written: Value, rule: Rule, place: PlaceName): RuleEdit[] {
+  if (rule.places.every((other) => other === place)) {
+    throw new Refusal("A rule needs one place. Switch another on first.");
+  }
+  return toggleItem(written, [...rule.address.path, "places"], rule.places, place);
+}
+
+export function toggleAccept(written: Value, rule: Rule, check: CheckName): RuleEdit[] {
+  return toggleItem(written, [...rule.address.path, "accept"], rule.accept, check);
+}
+
+export function setEmbedded(rule: Rule, embedded: boolean): RuleEdit[] {
+  const path = [...rule.address.path, "embedded"];
+  if (embedded === rule.embedded) return [];
+  return [embedded ? { op: "set", path, value: true } : { op: "remove", path }];
+}
+
+export function writeCustomPlace(saved: CustomPlace | undefined, index: number, fields: CustomPlace): RuleEdit[] {
+  const entry = { kind: fields.kind.trim(), path: fields.path.trim(), place: fields.place };
+  if (entry.kind === "") throw new Refusal("Enter a kind.");
+  if (entry.path === "") throw new Refusal("Enter the path of the mapping that holds labels and annotations.");
+  if (!saved) return [{ op: "insert", path: ["customPlaces", index], value: entry }];
+  return (["kind", "path", "place"] as const)
+    .filter((key) => entry[key] !== saved[key])
+    .map((key) => ({ op: "set", path: ["customPlaces", index, key], value: entry[key] }));
+}
+
+/** Removes an item from a list of `length`, and the list with its last item. */
+export function removeItem(list: Path, length: number, index: number): RuleEdit[] {
+  return [{ op: "remove", path: length > 1 ? [...list, index] : list }];
+}
+
+function toggleItem(written: Value, path: Path, items: readonly string[], item: string): RuleEdit[] {
+  const index = items.indexOf(item);
+  if (index >= 0) return removeItem(path, items.length, index);
+  if (isList(valueAt(written, path))) return [{ op: "insert", path: [...path, items.length], value: item }];
+  return [{ op: "set", path, value: [...items, item] }];
+}

@@ -1,0 +1,91 @@
+import { type CheckName, FATAL_CHECKS } from "#core/findings/catalog.ts";
+import type { PlaceName } from "#core/kinds/place.ts";
+import { displayName } from "#core/manifest/describe.ts";
+import { embeddedManifests } from "#core/manifest/embedded.ts";
+import type { Manifest } from "#core/manifest/model.ts";
+import type { Run } from "#core/run.ts";
+import { formatPath } from "#core/value/path.ts";
+import { objectKey, ruleKey } from "../../engine/keys.ts";
+
+export interface RuleReach {
+  readonly matched: number;
+  /** How many objects each item of its `kinds` stands for. */
+  readonly kindCounts: ReadonlyMap<string, number>;
+  /** A ConfigMap holds a manifest of a kind that the rule names. */
+  readonly couldEmbed: boolean;
+}
+
+export interface RuleFindings {
+  readonly errors: number;
+  readonly warnings: number;
+  /** The checks that blame the rule, and that `accept` can turn into notes. */
+  readonly acceptable: readonly CheckName[];
+  /** The places where its changes would be refused. */
+  readonly refusedPlaces: readonly PlaceName[];
+}
+
+export interface Verdict {
+  readonly key: string;
+  readonly name: string;
+  readonly whyNot: string | undefined;
+}
+
+const MOST_VERDICTS = 200;
+
+/** For each rule that ran, by its `order`. */
+export function ruleReach(run: Run): Map<number, RuleReach> {
+  const held = run.input.objects.flatMap(embeddedManifests);
+  return new Map(
+    run.usage.map(({ rule, matched }) => {
+      const inReach = rule.embedded ? [...run.input.objects, ...held] : run.input.objects;
+      const countIn = (objects: readonly Manifest[], kind: string): number =>
+        objects.filter(run.catalog.kindMatcher(kind)).length;
+      const kinds = [...rule.match, ...rule.exclude].flatMap((filter) => filter.kinds ?? []);
+      const kindCounts = new Map(kinds.map((kind) => [kind, countIn(inReach, kind)]));
+      const couldEmbed = held.length > 0 && (kinds.length === 0 || kinds.some((kind) => countIn(held, kind) > 0));
+      return [rule.order, { matched: matched.length, kindCounts, couldEmbed }];
+    }),
+  );
+}
+
+/** For each rule that ran, by its `order`. */
+export function ruleFindings(run: Run): Map<number, RuleFindings> {
+  const serious = run.findings().filter(({ severity }) => severity !== "note");
+  return new Map(
+    run.usage.map(({ rule }) => {
+      const key = ruleKey(rule.address);
+      const own = serious.filter(({ ruleAddress }) => ruleAddress && ruleKey(ruleAddress) === key);
+      const errors = own.filter(({ severity }) => severity === "error");
+      const refused = errors.flatMap(({ check, object, path }) => {
+        const changes = check === "immutable" && object && path ? (run.outcomes[object.index]?.changes ?? []) : [];
+        return changes.filter((change) => change.rule === rule && formatPath(change.path).startsWith(path ?? ""));
+      });
+      const facts: RuleFindings = {
+        errors: errors.length,
+        warnings: own.length - errors.length,
+        acceptable: [...new Set(own.map(({ check }) => check))].filter((check) => !FATAL_CHECKS.includes(check)),
+        refusedPlaces: [...new Set(refused.flatMap(({ place }) => place?.name ?? []))],
+      };
+      return [rule.order, facts];
+    }),
+  );
+}
+
+/** The objects whose kind or name holds every word of `search`, those that the rule matches first. */
+export function ruleVerdicts(run: Run, order: number, search: string): { verdicts: Verdict[]; more: number } {
+  const usage = run.usage.find(({ rule }) => rule.order === order);
+  if (!usage) return { verdicts: [], more: 0 };
+  const matched = new Set(usage.matched.map(objectKey));
+  const words = search.toLowerCase().split(/\s+/);
+  const found = run.input.objects
+    .flatMap((object) => [object, ...embeddedManifests(object)])
+    .map((manifest) => ({ manifest, key: objectKey(manifest), name: `${manifest.kind} ${displayName(manifest)}` }))
+    .filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
+    .sort((a, b) => Number(matched.has(b.key)) - Number(matched.has(a.key)));
+  const verdicts = found.slice(0, MOST_VERDICTS).map(({ manifest, key, name }) => ({
+    key,
+    name,
+    whyNot: matched.has(key) ? undefined : run.whyNot(usage.rule, manifest),
+  }));
+  return { verdicts, more: found.length - verdicts.length };
+}

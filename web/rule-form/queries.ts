@@ -1,0 +1,2 @@
+export { ruleFindings, ruleReach, ruleVerdicts } from "./engine/reach.ts";
+export { filterSuggestions, keysInUse } from "./engine/suggestions.ts";

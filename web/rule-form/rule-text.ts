@@ -1,0 +1,54 @@
+import type { RuleEdit } from "#core/findings/finding.ts";
+import { Refusal } from "#core/limits.ts";
+import { editRules } from "#core/rules/edit.ts";
+import type { RuleSet } from "#core/rules/model.ts";
+import { parseRules } from "#core/rules/parse.ts";
+import type { Value } from "#core/value/value.ts";
+import { readYaml } from "#core/yaml/read.ts";
+import { notifyFailure } from "../state/notices.ts";
+import { setRules } from "../state/rule-history.ts";
+import { useWorkspace } from "../state/workspace.ts";
+
+/** An edit is parsed to check it, and then again by each part of the form that shows it. */
+function rememberLast<T>(read: (text: string) => T): (text: string) => T {
+  let last: { readonly text: string; readonly result: T } | undefined;
+  return (text) => {
+    if (last?.text !== text) last = { text, result: read(text) };
+    return last.result;
+  };
+}
+
+export const ruleSetOf = rememberLast((text) => parseRules([{ name: "rules.yaml", text }]));
+
+/** The file as written, for what the rule set does not tell, such as whether one filter stands in a list. */
+export const writtenOf = rememberLast(readYaml);
+
+export function currentRuleSet(): RuleSet {
+  return ruleSetOf(useWorkspace.getState().rules);
+}
+
+/** Makes edits from the file as written. It throws to refuse them. */
+export type EditMaker = (written: Value) => readonly RuleEdit[];
+
+/** The text after the edits. Throws rather than return rules that no longer parse. */
+export function editedText(text: string, make: EditMaker): string {
+  const [fault] = ruleSetOf(text).problems;
+  if (fault) throw new Refusal(`Mend line ${fault.line} of the rules first. ${fault.message}`);
+  const edits = make(writtenOf(text));
+  if (edits.length === 0) return text;
+  const edited = editRules(text, edits);
+  const [problem] = ruleSetOf(edited).problems;
+  if (problem) throw new Refusal(problem.message);
+  return edited;
+}
+
+/** Edits the rules as one undo step, and tells whether that worked. If not, the user has been told why. */
+export function edit(make: EditMaker): boolean {
+  try {
+    setRules(editedText(useWorkspace.getState().rules, make));
+    return true;
+  } catch (error) {
+    notifyFailure("The rules were not changed", error);
+    return false;
+  }
+}
