@@ -1,0 +1,62 @@
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { messageOf } from "../state/notices.ts";
+import { Button } from "../ui/Button.tsx";
+import { Callout } from "../ui/Callout.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { FileButton } from "../ui/FileButton.tsx";
+import { TextArea } from "../ui/fields.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import { openLink } from "./open-link.ts";
+
+export function OpenLinkDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
+  const [link, setLink] = useState("");
+  const [problem, setProblem] = useState<string>();
+
+  function open(text: string): void {
+    openLink(text).then(onClose, (error) => setProblem(messageOf(error)));
+  }
+
+  function onKey(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    open(link);
+  }
+
+  const footer = (
+    <>
+      <FileButton onOpen={([file]) => open(file?.text ?? "")}>From a file…</FileButton>
+      <Button variant="primary" isDisabled={link.trim() === ""} onPress={() => open(link)}>
+        Open
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Open link" onClose={onClose} footer={footer}>
+      <p>
+        Paste a share link, whichever address it starts with. It is read here, and that address is not contacted. Your
+        own rules stay under “Rule sets”.
+      </p>
+      <TextArea
+        mono
+        autoFocus
+        rows={4}
+        aria-label="Link"
+        aria-invalid={problem !== undefined}
+        placeholder="https://…/#v1=…"
+        value={link}
+        onKeyDown={onKey}
+        onChange={(event) => {
+          setLink(event.target.value);
+          setProblem(undefined);
+        }}
+      />
+      {problem && (
+        <div role="alert">
+          <Callout tone="error">
+            <Prose text={problem} />
+          </Callout>
+        </div>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,86 @@
+import { CopyPlus, Download, Trash2, Undo2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Input } from "../ui/fields.tsx";
+import { download } from "../ui/transfer.ts";
+import { type ListedRuleSet, listRuleSets, loadRuleSet } from "./device.ts";
+import { forgetEverything } from "./keep-saving.ts";
+import styles from "./RuleSetsDialog.module.css";
+import { deleteRuleSet, renameRuleSet, restoreRuleSet, saveCopy, useOpenRuleSet } from "./rule-sets.ts";
+import { savedWhen } from "./saved-when.ts";
+
+export function RuleSetsDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
+  // Read once, so that a row stays where it is when it is renamed or deleted.
+  const [saved, setSaved] = useState(listRuleSets);
+  const [isAsking, setAsking] = useState(false);
+  const isSaved = useOpenRuleSet((open) => open.id !== null);
+
+  function copy(): void {
+    saveCopy();
+    setSaved(listRuleSets());
+  }
+
+  const footer = (
+    <>
+      <span className={styles.question} aria-live="polite">
+        {isAsking && "All rule sets, manifests and settings go, for good."}
+      </span>
+      {isAsking && <Button onPress={() => setAsking(false)}>Keep them</Button>}
+      <Button icon={Trash2} onPress={isAsking ? forgetEverything : () => setAsking(true)}>
+        {isAsking ? "Yes, forget" : "Forget everything"}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Saved on this device" onClose={onClose} footer={footer}>
+      <p>
+        This browser saves your rules as you edit them, and your manifests unless they hold Secret values. None of it
+        leaves this device.
+      </p>
+      {saved.length > 0 && (
+        <ul className={styles.list} aria-label="Rule sets">
+          {saved.map((ruleSet) => (
+            <SavedRow key={ruleSet.id} ruleSet={ruleSet} />
+          ))}
+        </ul>
+      )}
+      <div>
+        <Button icon={CopyPlus} onPress={copy}>
+          {isSaved ? "Go on in a copy of the open rules" : "Save the open rules"}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function SavedRow({ ruleSet }: { readonly ruleSet: ListedRuleSet }): ReactNode {
+  const [name, setName] = useState(ruleSet.name);
+  const [deleted, setDeleted] = useState<ListedRuleSet>();
+  const isOpen = useOpenRuleSet((open) => open.id === ruleSet.id);
+  const latest = (): ListedRuleSet => loadRuleSet(ruleSet.id) ?? ruleSet;
+
+  function rename(text: string): void {
+    setName(text);
+    renameRuleSet(ruleSet.id, text.trim() || ruleSet.name);
+  }
+
+  function toggle(): void {
+    setDeleted(deleted ? undefined : latest());
+    if (deleted) restoreRuleSet(deleted);
+    else deleteRuleSet(ruleSet.id);
+  }
+
+  return (
+    <li>
+      <Input aria-label="Name" disabled={!!deleted} value={name} onChange={(event) => rename(event.target.value)} />
+      <span>{deleted ? "Deleted" : isOpen ? "Open now" : savedWhen(ruleSet)}</span>
+      <IconButton icon={Download} label={`Download ${name}`} onPress={() => download(`${name}.yaml`, latest().rules)} />
+      <IconButton
+        icon={deleted ? Undo2 : Trash2}
+        label={`${deleted ? "Restore" : "Delete"} ${name}`}
+        onPress={toggle}
+      />
+    </li>
+  );
+}
