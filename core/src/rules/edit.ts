@@ -1,4 +1,4 @@
-import type { RuleEdit } from "../findings/finding.ts";
+import type { Fix, RuleEdit } from "../findings/finding.ts";
 import { Refusal } from "../limits.ts";
 import { formatPath, type Path } from "../value/path.ts";
 import { removeAt, setAt } from "../value/update.ts";
@@ -28,6 +28,11 @@ export function editRules(text: string, edits: readonly RuleEdit[]): string {
     if (!isMapping(root)) throw new Refusal("The rule file is not a mapping, so it cannot be edited.");
     return renamed(document, edit) ?? rewriteDocument(document, applyEdit(root, edit), AS_TYPED).text;
   }, cleanRuleText(text).text);
+}
+
+/** The text of the rule file that a fix names (`fix.file`), after the fix. Throws `Refusal` if the file has changed too much. */
+export function applyFix(text: string, fix: Fix): string {
+  return editRules(text, fix.edits);
 }
 
 function applyEdit(root: Mapping, edit: RuleEdit): Mapping {
