@@ -34,6 +34,8 @@ const key = z.object({
   tpl: z.union([z.int().min(1).max(2), z.literal("mixed")]).optional(),
   /** Whether the chart prints values bare, so that `"true"` stops being text. */
   unquoted: z.union([z.literal(true), z.literal("mixed")]).optional(),
+  /** A second entry under this key breaks the render. */
+  oneEntry: z.literal(true).optional(),
   /** Setting the key also changes something else. */
   sideEffect: z.literal(true).optional(),
 });

@@ -51,3 +51,6 @@ examples:
 
 secret:
   labels: {}
+
+misindented:
+  annotations: {}

@@ -16,13 +16,17 @@ export interface Choice {
 export function choose(wanted: readonly Wanted[], keys: readonly BoundKey[], terms: Terms): Choice {
   const byEntry = offersFor(wanted, keys, terms);
   const offers = byEntry.flat();
-  const shutOut = new Set<BoundKey>();
+  const shutOut = new Set<Offer>();
   for (;;) {
-    const covered = byEntry.flatMap((group) => cover(group.filter(({ key }) => !shutOut.has(key))));
+    const covered = byEntry.flatMap((group) => cover(group.filter((offer) => !shutOut.has(offer))));
     const repeats = repeatsFor(covered, offers);
-    const impossible = repeats.find(({ repeat }) => repeat === undefined);
-    if (!impossible) return { chosen: [...covered, ...repeats.flatMap(({ repeat }) => repeat ?? [])], offers };
-    shutOut.add(impossible.key);
+    const unfit = covered.filter(
+      (offer) =>
+        (offer.key.oneEntry && covered.find(({ key }) => key === offer.key) !== offer) ||
+        repeats.some(({ key, repeat }) => key === offer.key && !repeat),
+    );
+    if (unfit.length === 0) return { chosen: [...covered, ...repeats.flatMap(({ repeat }) => repeat ?? [])], offers };
+    for (const offer of unfit) shutOut.add(offer);
   }
 }
 

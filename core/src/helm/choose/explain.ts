@@ -13,7 +13,7 @@ import type { Obstacle, Offer } from "./offers.ts";
 const OBSTACLES: Record<Obstacle, (offer: Offer) => string> = {
   "not-in-render": () => "was expected to make this change, but the render does not have it",
   spill: ({ spill, clashes }) => `would also change ${count(spill.length + clashes.length, "other place")}`,
-  overlap: () => "would collide with another key of the snippet",
+  overlap: () => "would collide with another line of the snippet",
   "chart-writes-it": () => "cannot safely set an entry that the chart writes itself",
   "not-removable": () => "cannot remove an entry that does not come from its own default",
   "value-altered": () => "does not carry this value through the chart unchanged",

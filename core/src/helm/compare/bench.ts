@@ -38,10 +38,13 @@ export function createBench({ baseline, catalog, wanted, render, allowSpill }: B
     const result = offers.length === 0 ? baseline : await tryRender(render, valuesFor(offers));
     if (result instanceof RenderFailure) return undefined;
     const comparison = compareRenders(baseline, result);
-    // Only now, and not next to the first baseline, so that what goes by the clock has had time to differ too.
-    unstable ??= findUnstable();
-    const spots = await unstable;
-    const verdict = judge(comparison, { wanted, catalog, isUnstable: (spot) => spots.has(spotId(spot)) });
+    let verdict = judge(comparison, { wanted, catalog, isUnstable: () => false });
+    if (verdict.strays.length + verdict.checksums.length > 0) {
+      // Only now, and not next to the first baseline, so that what goes by the clock has had time to differ too.
+      unstable ??= findUnstable();
+      const spots = await unstable;
+      verdict = judge(comparison, { wanted, catalog, isUnstable: (spot) => spots.has(spotId(spot)) });
+    }
     const harm = verdict.strays.filter((stray) => !(allowSpill && isMereSpill(stray)));
     return { ...verdict, departures: comparison.departures, harm };
   };

@@ -48,6 +48,7 @@ function describeKey(sighting: Sighting, targets: ProfileTarget[], wins: readonl
     ...(replaced.length > 0 && { replaces: losers(replaced) }),
     ...(tpl && { tpl: tpl === -1 ? "mixed" : tpl }),
     ...(unquoted && { unquoted }),
+    ...(candidate.oneEntry && { oneEntry: true }),
     ...(sideEffect && { sideEffect }),
   };
 }

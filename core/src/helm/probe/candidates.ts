@@ -14,6 +14,8 @@ export interface Candidate {
   readonly removable: readonly string[];
   /** The templates that read it, by their path in their chart. */
   readonly readIn: readonly string[];
+  /** Set once the render has failed with two entries under it. Charts that misindent a key still take one. */
+  readonly oneEntry?: true;
 }
 
 const METADATA_NAME = /labels|annotation/i;

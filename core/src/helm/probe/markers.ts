@@ -17,16 +17,17 @@ export function markerOf(key: ValuesKey): string {
 
 const ANY_MARKER = /kubestamp-[0-9a-f]{8}/g;
 const TPL_SUFFIX = "-tpl";
+const TPL_MARKER = "t{{`{{1}}`}}";
 
-/** One marker's value as it is set, after one pass through `tpl`, and after two. */
-const TPL_STAGES: readonly Value[] = ["t{{`{{1}}`}}", "t{{1}}", "t1"];
+/** That value as it is set, after one pass through `tpl`, and after two. */
+const TPL_STAGES: readonly Value[] = [TPL_MARKER, "t{{1}}", "t1"];
 
 /** Two entries per key. One turns into a number if it is printed bare, and the other shows each pass through `tpl`. */
 export function markerValues(candidates: readonly Candidate[]): Mapping {
   return valuesOf(
-    candidates.flatMap(({ key }) => [
+    candidates.flatMap(({ key, oneEntry }) => [
       { key, entry: markerOf(key), value: "1" },
-      { key, entry: markerOf(key) + TPL_SUFFIX, value: TPL_STAGES[0] ?? null },
+      ...(oneEntry ? [] : [{ key, entry: markerOf(key) + TPL_SUFFIX, value: TPL_MARKER }]),
     ]),
   );
 }

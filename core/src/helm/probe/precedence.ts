@@ -22,7 +22,7 @@ interface Contest {
 
 /** One render settles all pairs: both keys of a pair set one entry, each to its own marker. */
 export async function findPrecedence({ baseline, render }: Prober, live: readonly Sighting[]): Promise<Precedence[]> {
-  const contests = contestsAmong(live.filter(({ sideEffect }) => !sideEffect));
+  const contests = contestsAmong(live.filter(({ sideEffect, candidate }) => !sideEffect && !candidate.oneEntry));
   if (contests.length === 0) return [];
   const markerFor = ({ candidate }: Sighting): string => markerOf(candidate.key);
   const entries = contests.flatMap(({ rivals, entry }) =>

@@ -25,7 +25,12 @@ export async function findLiveKeys(prober: Prober, candidates: readonly Candidat
     return seen.length > 0 && retries > 0 ? [...seen, ...(await probeRepeatedly(silent, retries - 1))] : seen;
   };
   const rounds = [probeRepeatedly(declared, RETRIES_OF_SILENT_KEYS), probeRepeatedly(undeclared, 1)];
-  return (await Promise.all(rounds)).flat();
+  return (await Promise.all(rounds)).flat().filter(takesMetadata);
+}
+
+/** An undeclared key that lands anywhere else is rather a list, such as `targetLabels`, that was printed as given. */
+function takesMetadata({ candidate, landings }: Sighting): boolean {
+  return candidate.declared || landings.some(({ path }) => path.at(-1) === "labels" || path.at(-1) === "annotations");
 }
 
 /** Keys interact, so this looks again, keeping those that may meet in different renders as far as a few allow. */
@@ -66,9 +71,13 @@ async function probe(prober: Prober, keys: readonly Candidate[]): Promise<{ seen
   return { seen, silent: keys.filter((key) => !seen.some(({ candidate }) => candidate === key)) };
 }
 
-/** Sets apart the keys that Helm's message names, or whose template it names; failing that, halves them. */
+/**
+ * Sets apart the keys that Helm's message names, or whose template it names; failing that, halves them.
+ * A single key gets one more try, with one entry.
+ */
 function split(keys: readonly Candidate[], message: string): Candidate[][] {
-  if (keys.length === 1) return [];
+  const [first] = keys;
+  if (first && keys.length === 1) return first.oneEntry ? [] : [[{ ...first, oneEntry: true }]];
   const clues = [
     ({ key }: Candidate): boolean => message.includes(keyName(key)) || message.includes(key.join("/")),
     ({ readIn }: Candidate): boolean => readIn.some((template) => message.includes(template)),

@@ -1,0 +1,131 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
+import { describeWithEachHelm, keysOf, type Learned, learn, reasonsOf } from "./support.ts";
+
+/** A rule for the objects of some names. */
+const on = (names: string, rest: string) => `{ match: { names: ${names} }, ${rest} }`;
+
+function valuesFile(text: string) {
+  const folder = mkdtempSync(join(tmpdir(), "values-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "mine.yaml"), text);
+  return join(folder, "mine.yaml");
+}
+
+describeWithEachHelm("a chart that misleads", () => {
+  let chart: Learned;
+  beforeAll(async () => {
+    chart = await learn("pitfalls");
+  }, 120_000);
+
+  /** The profile alone must come to the same values as the renders do. */
+  async function both(rules: string) {
+    const proven = await chart.prove(rules);
+    expect(chart.plan(rules).values).toEqual(proven.values);
+    return proven;
+  }
+  const learnedKeys = () => chart.profile.keys.map(({ key }) => key.join("."));
+
+  it("finds out that a key which was harmless with a marker feeds a selector with the real label", async () => {
+    const label = (entry: string) => on("picked", `places: [object, pods], labels: { ${entry} }`);
+    expect(keysOf(await both(label("team: a")))).toEqual(["picked.labels"]);
+    const plan = await both(label("app.kubernetes.io/name: other"));
+    expect([plan.values, reasonsOf(plan)]).toEqual([{}, ["selector"]]);
+  });
+
+  it("uses no key that feeds a selector or a claim template, even where spill is allowed", async () => {
+    const rules = `${on("selecting", "places: [pods], labels: { a: b }")}, ${on("selecting", "annotations: { a: b }")}`;
+    for (const plan of [await chart.prove(rules, true), chart.plan(rules, true)]) {
+      expect([plan.values, plan.wanted, reasonsOf(plan)]).toEqual([{}, 2, ["selector"]]);
+    }
+  });
+
+  it("uses such a key when the rule asks for the selector too", async () => {
+    const plan = await both(on("selecting", "places: [pods, selectors], labels: { a: b }"));
+    expect([keysOf(plan), plan.reached]).toEqual([["selecting.podLabels"], 2]);
+  });
+
+  it("drops a key that lands elsewhere once another key is set", async () => {
+    const plan = await chart.prove(on("opened", "labels: { a: b }, annotations: { c: d }"));
+    expect([plan.reached, plan.wanted, plan.spill]).toEqual([1, 2, []]);
+  });
+
+  it("learns two keys that fail together, and uses one of them", async () => {
+    expect(learnedKeys()).toEqual(expect.arrayContaining(["exclusive.oldLabels", "exclusive.newLabels"]));
+    const plan = await chart.prove(on("exclusive-*", "labels: { a: b }"));
+    expect([plan.reached, reasonsOf(plan)]).toEqual([1, ["overlap"]]);
+  });
+
+  it("gives one entry, and no second, to a key that the chart misindents", async () => {
+    const plan = await both(on("misindented", "annotations: { a: b, c: d }"));
+    expect([plan.values, reasonsOf(plan)]).toEqual([{ misindented: { annotations: { a: "b" } } }, ["overlap"]]);
+  });
+
+  it("never makes a key stand twice, by two values keys or over the chart's own label", async () => {
+    const overlapping = await both(on("appended-*", "labels: { a: b }"));
+    expect([overlapping.reached, reasonsOf(overlapping)]).toEqual([2, ["overlap"]]);
+    const overriding = await both(on("appended-*", "labels: { tier: front }"));
+    expect([overriding.values, reasonsOf(overriding)]).toEqual([{}, ["chart-writes-it"]]);
+  });
+
+  it("drops a key that hides a hook annotation or brings another along, and knows none that is an argument", async () => {
+    const rules = `${on("hook", "annotations: { a: b }")}, ${on("chatty", "places: [pods], annotations: { a: b }")}`;
+    const exact = await both(rules);
+    expect([exact.values, reasonsOf(exact)]).toEqual([{}, ["side-effect"]]);
+    expect(learnedKeys()).not.toContain("chatty.headerLabels");
+
+    const spilling = await chart.prove(rules, true);
+    expect(keysOf(spilling)).toEqual(["chatty.podAnnotations"]);
+    expect(spilling.spill.map(({ path }) => path.at(-1))).toEqual(["kubectl.kubernetes.io/default-container"]);
+  });
+
+  it("repeats the shared entries under a key that replaces the shared one", async () => {
+    const plan = await both(
+      `${on("account-*", "annotations: { a: b }")}, ${on("account-admin", "annotations: { c: d }")}`,
+    );
+    expect(plan.values).toEqual({ accounts: { annotations: { a: "b" }, admin: { annotations: { a: "b", c: "d" } } } });
+    expect(plan.reached).toBe(3);
+  });
+
+  it("wipes out nothing that the user's own values set", async () => {
+    const mine = valuesFile('accounts: { annotations: { keep: me } }\ntext: { labels: "keep: me" }');
+    const rules = `${on("account-admin", "annotations: { a: b }")}, ${on("text", "labels: { a: b }")}`;
+    const plan = await (await learn("pitfalls", [mine])).prove(rules);
+    expect([plan.values, reasonsOf(plan)]).toEqual([{}, ["no-key", "side-effect"]]);
+  });
+
+  it("escapes braces as often as each key goes through tpl, and not at all where it does not", async () => {
+    const value = JSON.stringify('{{ with secret "db" }}`{{ .Data }}`{{ end }}');
+    const plan = await both(on("[text, opened]", `places: [object, pods], annotations: { vault: ${value} }`));
+    expect(keysOf(plan)).toEqual(["opened.annotations", "text.annotations", "text.podAnnotations"]);
+  });
+
+  it("keeps text as text where the chart prints values bare", async () => {
+    const plan = await both(on("unquoted", 'labels: { a: "true", b: "0123", c: plain }'));
+    expect(plan.values).toEqual({ unquoted: { labels: { a: '"true"', b: '"0123"', c: "plain" } } });
+  });
+
+  it("is not taken in by a switch, a list, a map of components or a key that breaks the YAML", () => {
+    expect(learnedKeys().filter((key) => key.startsWith("misnamed"))).toEqual(["misnamed.podAnnotations.agent"]);
+  });
+
+  it("ignores a commented example whose marker lands only on a new object", () => {
+    expect(learnedKeys().filter((key) => key.startsWith("examples"))).toEqual([]);
+  });
+
+  it("reports a generated password, without its value, and does not count it as spill", async () => {
+    const plan = await both(on("generated", "labels: { a: b }"));
+    expect([plan.reached, plan.spill]).toEqual([1, []]);
+    expect(plan.unstable.map(({ path }) => path)).toEqual([["stringData", "password"]]);
+    expect(JSON.stringify(plan)).not.toContain("pw-");
+  });
+
+  it("probes no key that the schema refuses", async () => {
+    const strict = await learn("strict");
+    expect(strict.renders).toBe(3);
+    const plan = await strict.prove("{ labels: { a: b }, annotations: { a: b } }");
+    expect([keysOf(plan), reasonsOf(plan)]).toEqual([["service.labels"], ["no-key"]]);
+  });
+});
