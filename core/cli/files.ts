@@ -1,6 +1,6 @@
 import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { CheckName } from "../src/findings/catalog.ts";
+import type { Finding } from "../src/findings/finding.ts";
 import { LIMITS, megabytes, Refusal } from "../src/limits.ts";
 import { decodeText } from "../src/manifest/decode.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
@@ -11,14 +11,34 @@ export const STANDARD_INPUT = "-";
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 
+const REMEDIES = {
+  limit: "Split the input, and run kubestamp on each part.",
+  syntax: "Give kubestamp YAML or JSON, saved as UTF-8.",
+  "invalid-rules": "Give -r a whole share link, or a rule file.",
+};
+
 /** A refusal of what a file or link holds, as against wrong usage. `check` reports it as a finding. */
 export class UnusableInput extends Refusal {
   constructor(
-    readonly check: CheckName,
+    readonly check: keyof typeof REMEDIES,
     readonly file: string,
     readonly reason: string,
   ) {
     super(`${file}: ${reason}`);
+  }
+
+  toFinding(): Finding {
+    const { check, file, reason: message } = this;
+    const unknown = { object: null, path: null, line: null, rule: null };
+    return {
+      check,
+      severity: "error",
+      introduced: check === "invalid-rules",
+      ...unknown,
+      file,
+      message,
+      remedy: REMEDIES[check],
+    };
   }
 }
 
@@ -76,6 +96,7 @@ async function readBytes(path: string, limit: number, used: number): Promise<Uin
   try {
     if (path === STANDARD_INPUT) return await readStream(standardInput(), admit);
     const stats = statSync(path);
+    if (stats.isDirectory()) throw new Refusal(`${path} is a folder, where one file is needed.`);
     // A pipe, as from `<(helm template ...)`, has no size to go by.
     if (!stats.isFile()) return await readStream(createReadStream(path), admit);
     admit(stats.size);

@@ -18,13 +18,18 @@ export async function readRequest(
 
 /** The manifests: the chart's render, or the files, or else standard input. */
 export async function readInput(paths: readonly string[], options: InputOptions): Promise<SourceFile[]> {
-  const { chart } = options;
-  if (chart === undefined) {
-    if (options.values)
-      throw new Refusal("-f names a values file for --chart. Give manifests as plain arguments, with no -f.");
-    return readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]);
-  }
-  if (paths.length > 0) throw new Refusal(`Give either --chart or files (${paths.join(", ")}), not both.`);
+  checkSources(paths, options);
+  if (options.chart === undefined) return readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]);
   const { renderInput } = await import("./helm/render.ts");
-  return [await renderInput(chart, options)];
+  return [await renderInput(options.chart, options)];
+}
+
+/** Refuses arguments that would otherwise be passed over in silence. */
+export function checkSources(paths: readonly string[], { chart, values }: InputOptions): void {
+  if (chart !== undefined && paths.length > 0) {
+    throw new Refusal(`Give either --chart or files (${paths.join(", ")}), not both.`);
+  }
+  if (chart === undefined && values) {
+    throw new Refusal("-f names a values file for --chart. Give manifests as plain arguments, with no -f.");
+  }
 }

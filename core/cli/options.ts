@@ -11,6 +11,10 @@ export interface ChartOptions {
   readonly release?: string;
   readonly namespace?: string;
   readonly values?: readonly string[];
+  readonly chartVersion?: string;
+  readonly repo?: string;
+  readonly kubeVersion?: string;
+  readonly apiVersions?: readonly string[];
 }
 
 export interface InputOptions extends RuleOptions, ChartOptions {
@@ -24,6 +28,11 @@ export interface ClusterOptions {
 }
 
 export type FailOn = "error" | "warning" | "never";
+
+/** The options of a command that runs the rules and the checks. */
+export interface RunOptions extends InputOptions, ClusterOptions {
+  readonly failOn: FailOn;
+}
 
 /** Lets an option repeat. Commander's variadic options would swallow the FILE arguments that follow. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -41,8 +50,16 @@ export function withRuleOptions(command: Command): Command {
 export function withChartOptions(command: Command): Command {
   return command
     .option("-n, --namespace <NAMESPACE>", "the release namespace, for objects that name none")
-    .option("--release <NAME>", "the release name with which to render the chart")
-    .option("-f, --values <VALUES>", "a values file with which to render the chart; may repeat", collect);
+    .addOption(forHelm("--release <NAME>", "the release name"))
+    .addOption(forHelm("-f, --values <VALUES>", "a values file; may repeat").argParser(collect))
+    .addOption(forHelm("--chart-version <VERSION>", "the chart's version, which helm calls --version"))
+    .addOption(forHelm("--repo <URL>", "the repository that holds the chart"))
+    .addOption(forHelm("--kube-version <VERSION>", "the Kubernetes version that the chart sees"))
+    .addOption(forHelm("--api-versions <API>", "an API version that the chart sees; may repeat").argParser(collect));
+}
+
+function forHelm(flags: string, description: string): Option {
+  return new Option(flags, description).helpGroup("Passed to helm template:");
 }
 
 /** The FILE arguments and every option of `InputOptions`, for `readRequest`. */

@@ -5,8 +5,8 @@ import core from "../../core/package.json";
 /** The parts of `core/src`, from the top. Each may import only those after it. */
 const LAYERS = [
   "index.ts",
-  "report",
   "export",
+  "report",
   "share",
   "review",
   "helm-values.ts",

@@ -1,9 +1,10 @@
 import type { Severity } from "../findings/catalog.ts";
 import type { Finding } from "../findings/finding.ts";
+import type { Report } from "../preview.ts";
 
-const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
-function count(amount: number, noun: string): string {
+export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
@@ -20,6 +21,10 @@ export function countFindings(findings: readonly Finding[]): string {
 export function countChanges(objects: readonly { readonly changed: boolean }[]): string {
   const changed = objects.filter((object) => object.changed).length;
   return `${changed} of ${count(objects.length, "object")} ${objects.length === 1 ? "changes" : "change"}`;
+}
+
+export function summaryOf({ objects, findings }: Report): string {
+  return `${countChanges(objects)}; ${countFindings(findings)}`;
 }
 
 /** `web.yaml:12`, or as much of it as is known. */

@@ -8,7 +8,7 @@ import { encodeLink } from "./encode-link.ts";
 const PAGE = "https://example.com/tools/kubestamp/";
 
 function contentOf(link: string) {
-  return inflateRawSync(Buffer.from(link.split("#v1=")[1]!, "base64url")).toString();
+  return inflateRawSync(Buffer.from(link.split("#v1=")[1], "base64url")).toString();
 }
 
 test("a link is unpadded base64url of raw deflate of JSON, with defaults left out", () => {
@@ -32,7 +32,7 @@ kind: Secret
 metadata:
   name: db
   annotations:
-    kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"user":"hunter2"}}'
+    kubectl.kubernetes.io/last-applied-configuration: '{"kind":"Secret","stringData":{"user":"hunter2"}}'
 data:
   password: aHVudGVyMg==
 stringData:

@@ -1,0 +1,21 @@
+import { Command } from "commander";
+import { run } from "../../src/run.ts";
+import { readRequest } from "../input.ts";
+import { failOnOption, type RunOptions, withClusterOptions, withInput } from "../options.ts";
+import { notice, print } from "../output.ts";
+import { EXIT, reportFindings } from "../status.ts";
+
+export function applyCommand(): Command {
+  return withClusterOptions(withInput(new Command("apply")))
+    .description("print the manifests with the rules applied; findings go to standard error")
+    .addOption(failOnOption())
+    .action(apply);
+}
+
+async function apply(paths: string[], options: RunOptions, command: Command): Promise<void> {
+  const skipSizeCheck = command.getOptionValueSource("failOn") === "default";
+  const result = run({ ...(await readRequest(paths, options)), skipSizeCheck });
+  // All or nothing, so that half a release never reaches a cluster.
+  if (reportFindings(result.findings(), options.failOn) === EXIT.done) print(result.output());
+  else notice("kubestamp: No manifest was printed.");
+}

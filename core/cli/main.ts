@@ -1,0 +1,28 @@
+import { CommanderError } from "commander";
+import { Refusal } from "../src/limits.ts";
+import { notice } from "./output.ts";
+import { runProgram } from "./program.ts";
+import { EXIT } from "./status.ts";
+import { causeOf, errorCode } from "./system-error.ts";
+
+function fail(error: unknown): void {
+  process.exitCode = EXIT.refused;
+  if (error instanceof CommanderError) {
+    // Commander has printed the help, the version or its complaint.
+    if (error.exitCode === 0) process.exitCode = EXIT.done;
+  } else if (error instanceof Refusal) {
+    notice(`kubestamp: ${error.message}`);
+  } else if (process.env.KUBESTAMP_DEBUG && error instanceof Error) {
+    notice(`kubestamp: ${error.stack}`);
+  } else {
+    notice(`kubestamp: Something unexpected went wrong: ${causeOf(error)}. Set KUBESTAMP_DEBUG=1 to see where.`);
+  }
+}
+
+// A reader such as `head` may leave early. That is no fault, and it changes no verdict.
+process.stdout.on("error", (error) => {
+  if (errorCode(error) !== "EPIPE") fail(new Refusal(`Cannot write the output: ${causeOf(error)}.`));
+});
+process.stderr.on("error", () => {});
+
+runProgram(process.argv.slice(2)).catch(fail);

@@ -1,0 +1,32 @@
+import type { CheckName } from "../findings/catalog.ts";
+
+/** What a code scanning service shows as the heading of each check's alerts. */
+export const CHECK_TITLES: Record<CheckName, string> = {
+  immutable: "The upgrade changes a field that cannot change",
+  "selector-mismatch": "A workload's selector does not fit its pod template",
+  "invalid-metadata": "A label or annotation has a bad key, value or type",
+  "too-large": "The annotations are too large",
+  syntax: "A document cannot be read",
+  "patch-failed": "A patch cannot be applied",
+  "invalid-rules": "The rules cannot be read",
+  limit: "The input passes a limit",
+  "selector-lost": "A selector stops matching",
+  "selector-gained": "A selector starts matching",
+  "selector-gap": "A changed selector misses the pods that run now",
+  "no-match": "A rule matches nothing",
+  misplaced: "A well-known key sits where its tool does not look",
+  "value-lost": "A list was overwritten",
+  "side-effect": "An edit does more than it seems to",
+  "not-edited": "An unsafe edit was skipped",
+  unreached: "Helm values cannot make a change",
+  "duplicate-key": "A key stands twice",
+  "not-a-manifest": "A document has no kind",
+  restart: "Pods will be replaced",
+  overridden: "A later rule won",
+  "ignored-text": "A tool's own output was dropped",
+  "alias-expanded": "An alias was written out",
+  "duplicate-object": "An object stands twice",
+  "place-suggested": "Something looks like metadata but is not a known place",
+  "differs-from-kubectl": "kubectl would give another result",
+  "not-checked": "Something could not be checked",
+};

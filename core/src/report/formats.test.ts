@@ -1,0 +1,98 @@
+import { describe, expect, test } from "vitest";
+import type { Finding } from "../findings/finding.ts";
+import { formatSarif } from "./sarif.ts";
+import { coloured, plain } from "./terminal.ts";
+import { formatText } from "./text.ts";
+
+const IMMUTABLE: Finding = {
+  check: "immutable",
+  severity: "error",
+  introduced: true,
+  object: { index: 0, apiVersion: "apps/v1", kind: "Deployment", namespace: null, name: "web" },
+  path: "spec.selector",
+  file: "web.yaml",
+  line: 12,
+  rule: "platform/Owner",
+  message: "`spec.selector` cannot change.",
+  remedy: "Leave selectors out.",
+};
+
+const NOWHERE: Finding = {
+  ...IMMUTABLE,
+  ...{ object: null, path: null, file: null, line: null, rule: null },
+  check: "no-match",
+  severity: "warning",
+  message: "Nothing matches.",
+  remedy: "Check the kinds.",
+};
+
+const reportOf = (...findings: Finding[]) => ({
+  objects: [{ changed: true }, { changed: false }],
+  findings,
+  outcomes: [],
+});
+
+describe("text", () => {
+  test("reads like a compiler's", () => {
+    expect(
+      formatText(reportOf(IMMUTABLE, NOWHERE, NOWHERE), plain),
+    ).toBe(`web.yaml:12: error: \`spec.selector\` cannot change. [immutable]
+  object: Deployment web, at spec.selector
+  rule:   platform/Owner
+  remedy: Leave selectors out.
+${"kubestamp: warning: Nothing matches. [no-match]\n  remedy: Check the kinds.\n".repeat(2)}
+1 of 2 objects change; 1 error, 2 warnings
+`);
+  });
+
+  test("confirms a clean result", () => {
+    expect(formatText(reportOf(), plain)).toBe("1 of 2 objects change; no findings\n");
+  });
+
+  test("colours the severity", () => {
+    expect(formatText(reportOf(IMMUTABLE), coloured)).toContain("\u001b[31merror:\u001b[0m");
+  });
+
+  test("shows control characters in the user's text, and obeys none", () => {
+    const text = "a\u001b[2J\r\u009b\u202e\nb";
+    const object = { ...IMMUTABLE.object, name: text };
+    const finding = { ...IMMUTABLE, object, file: text, path: text, rule: text, message: text, remedy: text };
+    const printed = formatText(reportOf(finding), plain);
+    expect(printed.split("a\\u001b[2J\\u000d\\u009b\\u202e\\nb")).toHaveLength(7);
+    expect(printed).toMatch(/^[ -~\n]+$/);
+  });
+});
+
+describe("SARIF", () => {
+  const runOf = (...findings: Finding[]) => JSON.parse(formatSarif(reportOf(...findings), "1.2.3")).runs[0];
+
+  test("has a result per finding, and a rule per check", () => {
+    const { tool, results } = runOf(IMMUTABLE, NOWHERE, IMMUTABLE);
+    expect(tool.driver).toMatchObject({ version: "1.2.3", rules: [{ id: "immutable" }, { id: "no-match" }] });
+    expect(results).toMatchObject([
+      {
+        ruleId: "immutable",
+        level: "error",
+        message: { text: "Deployment web: `spec.selector` cannot change. Leave selectors out. (Rule: platform/Owner)" },
+        locations: [{ physicalLocation: { artifactLocation: { uri: "web.yaml" }, region: { startLine: 12 } } }],
+      },
+      { ruleIndex: 1, level: "warning", locations: [] },
+      { ruleIndex: 0 },
+    ]);
+  });
+
+  test.each([
+    ["./my charts/é#1.yaml", "my%20charts/%C3%A9%231.yaml"],
+    ["charts\\web.yaml", "charts/web.yaml"],
+    ["/srv/web.yaml", "file:///srv/web.yaml"],
+    ["C:\\charts\\web.yaml", "file:///C:/charts/web.yaml"],
+    ["<stdin>", "%3Cstdin%3E"],
+  ])("names %s as %s", (file, uri) => {
+    expect(runOf({ ...IMMUTABLE, file }).results[0].locations[0].physicalLocation.artifactLocation.uri).toBe(uri);
+  });
+
+  test("makes no placeholder and no link of the user's text", () => {
+    const [result] = runOf({ ...NOWHERE, message: "{0} [a](https://example.com)" }).results;
+    expect(result.message.text).toBe("{{0}} \\[a\\](https://example.com) Check the kinds.");
+  });
+});

@@ -1,0 +1,57 @@
+import type { Finding } from "../findings/finding.ts";
+import { describeObject } from "../manifest/describe.ts";
+import type { Outcome } from "../rules/outcome.ts";
+import { formatHunks } from "./diff.ts";
+import { codeBlock, codeSpan, prose } from "./markdown-text.ts";
+import type { FullReport } from "./report.ts";
+import { count, locationOf, SEVERITIES, summaryOf } from "./summary.ts";
+import { plain } from "./terminal.ts";
+
+/** GitHub refuses a comment of more than 65,536 characters. This leaves room for headings and for a bot's own words. */
+const ROOM = 63_000;
+
+/** A pull request comment: the findings, gravest first, then the diff. It says so when not everything fits. */
+export function formatMarkdown(report: FullReport): string {
+  const findings = SEVERITIES.flatMap((severity) => report.findings.filter((finding) => finding.severity === severity));
+  const changed = report.outcomes.filter((outcome) => outcome.changes.length > 0);
+  const listed = fit(findings, findingItem, changed.length > 0 ? ROOM / 2 : ROOM);
+  const diffs = fit(changed, objectDiff, ROOM - listed.text.length);
+  return [
+    `### kubestamp: ${summaryOf(report)}\n`,
+    listed.text,
+    listed.left > 0 && `Left out for length: ${count(listed.left, "finding")}. \`kubestamp check\` prints all.\n`,
+    diffs.text.slice(0, -1),
+    diffs.left > 0 &&
+      `Left out for length: the diff of ${count(diffs.left, "object")}. \`kubestamp diff\` prints all.\n`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function fit<T>(items: readonly T[], format: (item: T) => string, room: number): { text: string; left: number } {
+  let text = "";
+  for (const [index, item] of items.entries()) {
+    const next = format(item);
+    if (text.length + next.length > room) return { text, left: items.length - index };
+    text += next;
+  }
+  return { text, left: 0 };
+}
+
+function findingItem(finding: Finding): string {
+  const { severity, check, object, path, rule } = finding;
+  const location = locationOf(finding);
+  const where = [object && describeObject(object), path, location].flatMap((part) => (part ? [codeSpan(part)] : []));
+  return [
+    `- **${severity}** \`${check}\`: ${prose(finding.message)}\n`,
+    where.length > 0 ? `  - Where: ${where.join(", ")}\n` : "",
+    rule ? `  - Rule: ${codeSpan(rule)}\n` : "",
+    `  - Remedy: ${prose(finding.remedy)}\n`,
+  ].join("");
+}
+
+function objectDiff(outcome: Outcome): string {
+  const { manifest } = outcome;
+  const title = `#### ${codeSpan(describeObject(manifest))} in ${codeSpan(manifest.file)}`;
+  return `${title}\n\n${codeBlock("diff", formatHunks(outcome, plain))}\n`;
+}

@@ -1,0 +1,72 @@
+import { symlinkSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { LIMITS } from "../../core/src/limits.ts";
+import { folderWith } from "./folder.ts";
+import { finished, KUBESTAMP, kubestamp, start } from "./run.ts";
+import { configMap, FILES, OWNED_WEB, OWNER_RULES, WEB } from "./samples.ts";
+
+async function namesIn(args: string[], cwd: string, input?: string) {
+  const { stdout } = await kubestamp(["check", "--format", "json", ...args], { cwd, input });
+  return JSON.parse(stdout).objects.map((object: { name: string }) => object.name);
+}
+
+test("a folder gives its YAML and JSON files, recursively and sorted", async () => {
+  const cwd = folderWith({
+    "in/b.yml": configMap("b"),
+    "in/a/z.yaml": configMap("z"),
+    "in/c.json": '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "c"}}',
+    "in/README.md": configMap("readme"),
+    "elsewhere/d.yaml": configMap("d"),
+  });
+  symlinkSync(join(cwd, "elsewhere"), join(cwd, "in/linked"), "junction");
+  symlinkSync(join(cwd, "in"), join(cwd, "in/a/loop"), "junction");
+  expect(await namesIn(["in"], cwd)).toEqual(["z", "b", "c", "d"]);
+});
+
+test("a folder with no manifests is refused", async () => {
+  const result = await kubestamp(["check", "."], { cwd: folderWith({ "README.md": "" }) });
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("has no .yaml, .yml or .json file") });
+});
+
+test("arguments are read in order, with - for standard input", async () => {
+  const cwd = folderWith({ "a.yaml": configMap("a"), "b.txt": configMap("b") });
+  expect(await namesIn(["b.txt", "-", "a.yaml"], cwd, configMap("piped"))).toEqual(["b", "piped", "a"]);
+});
+
+test("several files come out as one stream", async () => {
+  const cwd = folderWith({ "a.yaml": configMap("a").trimEnd(), "b.yaml": configMap("b") });
+  expect((await kubestamp(["apply", "."], { cwd })).stdout).toBe(`${configMap("a")}---\n${configMap("b")}`);
+});
+
+test.each([
+  ["UTF-16 as PowerShell writes it", (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+  ["big-endian UTF-16", (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+  ["UTF-8 with a byte order mark", (text: string) => Buffer.from(`\uFEFF${text}`)],
+])("manifests and rules may be %s", async (_name, encode) => {
+  const cwd = folderWith({ "rules.yaml": encode(OWNER_RULES) });
+  const { status, stdout } = await kubestamp(["apply", "-r", "rules.yaml"], { cwd, input: encode(WEB) });
+  expect({ status, text: stdout.replace(/^\uFEFF/, "") }).toEqual({ status: 0, text: OWNED_WEB });
+});
+
+test("bytes that are not text are refused with their file", async () => {
+  const cwd = folderWith({ "old.yaml": Buffer.from(configMap("café"), "latin1") });
+  const result = await kubestamp(["apply", "old.yaml"], { cwd });
+  expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/old\.yaml: Line 4 .*UTF-8/) });
+});
+
+test("a file past the limit is refused unread, and still gets a report", async () => {
+  const cwd = folderWith({ ...FILES, "huge.yaml": "" });
+  truncateSync(join(cwd, "huge.yaml"), LIMITS.inputBytes);
+  const { status, stdout } = await kubestamp(["check", "web.yaml", "huge.yaml", "--format", "json"], { cwd });
+  expect(status).toBe(2);
+  expect(JSON.parse(stdout).findings).toMatchObject([
+    { check: "limit", file: "huge.yaml", message: expect.stringContaining("64 MB") },
+  ]);
+});
+
+test("a stream past the limit is refused before it ends", async () => {
+  const child = start([...KUBESTAMP, "apply"]);
+  child.stdin.write(Buffer.alloc(LIMITS.inputBytes + 1, "#"));
+  expect(await finished(child)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining("limit of 64 MB") });
+});
