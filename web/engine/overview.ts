@@ -1,11 +1,11 @@
 import type { RuleRef } from "#core/findings/finding.ts";
 import { detectChart } from "#core/helm/detect.ts";
+import { displayName } from "#core/manifest/describe.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
 import type { Input, Manifest } from "#core/manifest/model.ts";
 import type { RuleProblem } from "#core/rules/model.ts";
 import type { Outcome } from "#core/rules/outcome.ts";
 import type { Run } from "#core/run.ts";
-import { textAt } from "#core/value/value.ts";
 import { objectKey, ruleKey } from "./keys.ts";
 
 export interface ListedObject {
@@ -15,8 +15,8 @@ export interface ListedObject {
   readonly namespace: string | null;
   /** The manifests that a ConfigMap holds as text. */
   readonly embedded: readonly ListedObject[];
-  /** For one of those: the key of the ConfigMap's data. */
-  readonly dataKey?: string;
+  /** For one of those: its ConfigMap's name. Its own name is the key of the data that holds it. */
+  readonly host?: string;
 }
 
 /** What the manifests hold, whatever the rules are. */
@@ -94,13 +94,13 @@ function inventoryOf(input: Input): Inventory {
 }
 
 function listed(manifest: Manifest): ListedObject {
-  const { kind, name, namespace, embeddedAt } = manifest;
+  const { kind, namespace, embeddedAt } = manifest;
   return {
     key: objectKey(manifest),
     kind,
-    name: name ?? textAt(manifest.value, ["metadata", "generateName"])?.concat("…") ?? "(no name)",
+    name: embeddedAt?.key ?? displayName(manifest),
     namespace,
     embedded: kind === "ConfigMap" && !embeddedAt ? embeddedManifests(manifest).map(listed) : [],
-    dataKey: embeddedAt?.key,
+    host: manifest.host && displayName(manifest.host),
   };
 }

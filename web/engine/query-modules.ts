@@ -7,4 +7,5 @@ export const QUERY_MODULES = {
   share: () => import("../share/queries.ts"),
   export: () => import("../export/queries.ts"),
   review: () => import("../review/queries.ts"),
+  settings: () => import("../settings/queries.ts"),
 } as const;

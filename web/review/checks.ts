@@ -37,7 +37,11 @@ export function tallyFindings(findings: readonly Finding[]): Checks {
       general[severity]++;
       continue;
     }
-    const tally = entryOf(byObject, objectKey(object), () => ({ ...emptyTally(), restarts: false, rules: new Set() }));
+    const tally = entryOf(byObject, objectKey(object), () => ({
+      ...emptyTally(),
+      restarts: false,
+      rules: new Set<string>(),
+    }));
     tally[severity]++;
     tally.restarts ||= check === "restart";
     if (rule !== undefined) tally.rules.add(rule);

@@ -5,9 +5,11 @@ export interface Preferences {
   readonly theme: "system" | "light" | "dark";
   readonly diffStyle: "unified" | "split";
   readonly rulesAs: "form" | "yaml";
+  /** Shortcuts without a modifier get in the way of speech input and some screen readers. */
+  readonly singleKeys: boolean;
 }
 
-const DEFAULTS: Preferences = { theme: "system", diffStyle: "unified", rulesAs: "form" };
+const DEFAULTS: Preferences = { theme: "system", diffStyle: "unified", rulesAs: "form", singleKeys: true };
 
 /** Losing a preference is not worth a notice, so full or blocked storage is passed over. */
 function quietly<T>(access: () => T): T | null {

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { notify } from "./notices.ts";
+import { resetReview } from "./review.ts";
 import { setRules } from "./rule-history.ts";
 import { useWorkspace, type Workspace } from "./workspace.ts";
 
@@ -32,6 +33,7 @@ function put({ rules, ...rest }: Partial<Workspace>): void {
   if (rest.files && rest.files !== files && !isExample && files.some((file) => file.text !== "")) {
     useReplacedFiles.setState(files, true);
   }
+  if (rest.files) resetReview();
   useWorkspace.setState(rest);
   if (rules !== undefined) setRules(rules);
 }

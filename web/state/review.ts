@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { RuleAddress } from "#core/findings/finding.ts";
 import { ruleKey } from "../engine/keys.ts";
-import { showPane } from "./view.ts";
+import { openDialog, showPane } from "./view.ts";
 
 export type Scope = "changed" | "problems" | "all";
 
@@ -25,7 +25,7 @@ interface Review {
   readonly revealed: ReadonlySet<string>;
   /** The key of the object that is being read. */
   readonly current?: string;
-  /** The key of the object that is open side by side. */
+  /** The key of the object that was last opened side by side. */
   readonly whole?: string;
 }
 
@@ -36,6 +36,11 @@ export const useReview = create<Review>(() => ({
   toggled: new Set(),
   revealed: new Set(),
 }));
+
+/** Keys are positions, so nothing that is known by key holds for other manifests. */
+export function resetReview(): void {
+  useReview.setState({ filter: NO_FILTER, toggled: new Set(), revealed: new Set(), current: undefined });
+}
 
 export function setFilter(parts: Partial<ReviewFilter>): void {
   useReview.setState(({ filter }) => ({ filter: { ...filter, ...parts } }));
@@ -56,4 +61,13 @@ export function reviewRule(rule: RuleAddress, scope: Scope = "changed"): void {
 export function showObject(key: string): void {
   useReview.setState({ groupBy: "object" });
   showPane("preview", { object: key });
+}
+
+export function showWholeObject(key: string): void {
+  useReview.setState({ whole: key });
+  openDialog("wholeObject");
+}
+
+export function isFolded({ allFolded, toggled }: Review, key: string): boolean {
+  return allFolded !== toggled.has(key);
 }

@@ -4,7 +4,7 @@ import type { RuleAddress } from "#core/findings/finding.ts";
 import { usePreferences } from "./preferences.ts";
 
 export type Pane = "manifests" | "rules" | "preview";
-export type DialogName = "export" | "share" | "openLink" | "settings" | "shortcuts";
+export type DialogName = "export" | "share" | "openLink" | "settings" | "shortcuts" | "wholeObject";
 
 /** Things that a pane has been asked to bring into sight. Each waits until that pane takes it. */
 interface Requests {
@@ -13,6 +13,8 @@ interface Requests {
   readonly manifestLine?: { readonly file: string; readonly line: number };
   /** An object's key. */
   readonly object?: string;
+  /** The object after or before the current one. */
+  readonly step?: 1 | -1;
 }
 
 interface View {

@@ -37,7 +37,6 @@ export function CodeBlock({ label, text, maxLines = 1_000 }: CodeBlockProps): Re
     <figure className={styles.block} aria-label={label} tabIndex={0}>
       <pre>
         {lines.slice(0, maxLines).map((line, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a line is identified by its number
           <span key={index} className={styles.line}>
             <CodeLine text={line} />
             {"\n"}

@@ -10,7 +10,7 @@ export async function readFiles(files: readonly File[]): Promise<SourceFile[]> {
   const { decodeText } = await import("#core/manifest/decode.ts");
   return Promise.all(
     files.map(async (file) => {
-      const name = file.webkitRelativePath || file.name;
+      const { name } = file;
       try {
         return { name, text: decodeText(new Uint8Array(await file.arrayBuffer())) };
       } catch (error) {

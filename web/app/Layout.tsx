@@ -1,0 +1,82 @@
+import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
+import { ManifestsPane } from "../manifests/ManifestsPane.tsx";
+import { PreviewPane } from "../review/PreviewPane.tsx";
+import { RulesPane } from "../rules/RulesPane.tsx";
+import { type Pane, showPane, useView } from "../state/view.ts";
+import { Segmented } from "../ui/Segmented.tsx";
+import styles from "./App.module.css";
+
+const PANES = [
+  { value: "manifests", label: "Manifests", content: <ManifestsPane /> },
+  { value: "rules", label: "Rules", content: <RulesPane /> },
+  { value: "preview", label: "Preview", content: <PreviewPane /> },
+] as const;
+
+const FOLDABLE = { collapsible: true, collapsedSize: 41, minSize: 120 };
+const wide = matchMedia("(min-width: 1024px)");
+
+function onWidthChange(listener: () => void): () => void {
+  wide.addEventListener("change", listener);
+  return () => wide.removeEventListener("change", listener);
+}
+
+export function Layout(): ReactNode {
+  const isWide = useSyncExternalStore(onWidthChange, () => wide.matches);
+  return <main className={styles.main}>{isWide ? <SideBySide /> : <OneAtATime />}</main>;
+}
+
+function SideBySide(): ReactNode {
+  return (
+    <Group orientation="horizontal">
+      <Panel defaultSize={Math.max(420, innerWidth / 3)} minSize={400}>
+        <Inputs />
+      </Panel>
+      <Separator className={styles.separator} aria-label="Resize the preview" />
+      <Panel minSize={520}>
+        <PreviewPane />
+      </Panel>
+    </Group>
+  );
+}
+
+function Inputs(): ReactNode {
+  const folded = useView((view) => view.folded);
+  const manifests = usePanelRef();
+  const rules = usePanelRef();
+
+  useEffect(() => {
+    const panels = { manifests: manifests.current, rules: rules.current };
+    for (const [name, panel] of Object.entries(panels)) if (name !== folded) panel?.expand();
+    if (folded) panels[folded]?.collapse();
+  }, [folded, manifests, rules]);
+
+  function noteFolding(): void {
+    if (manifests.current?.isCollapsed()) useView.setState({ folded: "manifests" });
+    else useView.setState({ folded: rules.current?.isCollapsed() ? "rules" : undefined });
+  }
+
+  return (
+    <Group orientation="vertical" onLayoutChanged={(_, { isUserInteraction }) => isUserInteraction && noteFolding()}>
+      <Panel {...FOLDABLE} panelRef={manifests} defaultSize="30%">
+        <ManifestsPane foldable />
+      </Panel>
+      <Separator className={styles.separator} aria-label="Resize the manifests and the rules" />
+      <Panel {...FOLDABLE} panelRef={rules}>
+        <RulesPane foldable />
+      </Panel>
+    </Group>
+  );
+}
+
+function OneAtATime(): ReactNode {
+  const pane = useView((view) => view.pane);
+  return (
+    <>
+      <div className={styles.switch}>
+        <Segmented<Pane> label="Pane" options={PANES} value={pane} onChange={showPane} />
+      </div>
+      {PANES.find(({ value }) => value === pane)?.content}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { Keyboard, Moon, Settings2, Sun } from "lucide-react";
+import { lazy, type ReactNode } from "react";
+import { toggleTheme, useTheme } from "../state/theme.ts";
+import { openDialog } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { DeferredMenu } from "../ui/Deferred.tsx";
+import { Segmented } from "../ui/Segmented.tsx";
+import styles from "./App.module.css";
+
+const ExamplesMenu = lazy(async () => ({ default: (await import("../examples/ExamplesMenu.tsx")).ExamplesMenu }));
+const RuleSetsMenu = lazy(async () => ({ default: (await import("../storage/RuleSetsMenu.tsx")).RuleSetsMenu }));
+
+const INSTALLS = [
+  { value: "upgrade", label: "Upgrade" },
+  { value: "first", label: "First install" },
+] as const;
+
+export function TopBar(): ReactNode {
+  const isDark = useTheme() === "dark";
+  return (
+    <header className={styles.bar}>
+      <h1 className={styles.brand}>
+        <img src="./icon.svg" alt="" width={26} height={26} />
+        kubestamp
+      </h1>
+      <DeferredMenu label="Examples">
+        <ExamplesMenu />
+      </DeferredMenu>
+      <DeferredMenu label="Rule sets">
+        <RuleSetsMenu />
+      </DeferredMenu>
+      <p className={styles.promise}>
+        <span>Runs in this tab. Your manifests are not sent anywhere.</span>
+      </p>
+      <CheckAs />
+      <Button onPress={() => openDialog("share")}>Share rules</Button>
+      <Button variant="primary" onPress={() => openDialog("export")}>
+        Export…
+      </Button>
+      <IconButton icon={isDark ? Sun : Moon} label={isDark ? "Light theme" : "Dark theme"} onPress={toggleTheme} />
+      <IconButton icon={Keyboard} label="Keyboard shortcuts" onPress={() => openDialog("shortcuts")} />
+    </header>
+  );
+}
+
+function CheckAs(): ReactNode {
+  const firstInstall = useWorkspace((workspace) => workspace.firstInstall);
+  const changed = useWorkspace(({ namespace, serverSide, against }) =>
+    [
+      namespace && `-n ${namespace}`,
+      serverSide && "server-side",
+      against.length > 0 && !firstInstall && "deployed state",
+    ]
+      .filter(Boolean)
+      .join(", "),
+  );
+  return (
+    <div className={styles.checkAs}>
+      <span aria-hidden="true">Check as</span>
+      <Segmented
+        label="Check as"
+        options={INSTALLS}
+        value={firstInstall ? "first" : "upgrade"}
+        onChange={(value) => useWorkspace.setState({ firstInstall: value === "first" })}
+      />
+      <Button icon={Settings2} onPress={() => openDialog("settings")}>
+        Cluster{changed && <span className={styles.settings}>{changed}</span>}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+import {
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from "react";
+import type { Marker } from "./marker.ts";
+import { EDITOR_OPTIONS, type Language, monaco, setUpMonaco } from "./monaco.ts";
+import { applyChanges, difference } from "./text-changes.ts";
+
+export interface EditorHandle {
+  showLine(line: number): void;
+  /** Whether a paste would leave nothing of the present text. */
+  isAllSelected(): boolean;
+}
+
+interface EditorProps {
+  readonly ref: Ref<EditorHandle>;
+  readonly label: string;
+  readonly language: Language;
+  readonly placeholder: string;
+  readonly text: string;
+  readonly onChange: (text: string) => void;
+  readonly markers: readonly Marker[] | undefined;
+  /** Text from outside is an edit of the same document, such as an undo, and not another document. */
+  readonly followsEdits?: boolean;
+}
+
+const SEVERITIES = {
+  error: monaco.MarkerSeverity.Error,
+  warning: monaco.MarkerSeverity.Warning,
+  note: monaco.MarkerSeverity.Info,
+} as const;
+
+const OPTIONS: Record<Language, monaco.editor.IStandaloneEditorConstructionOptions> = {
+  yaml: { quickSuggestions: { other: true, strings: true, comments: false }, acceptSuggestionOnEnter: "smart" },
+  // Manifests are read far more than typed, so Tab passes through, and nothing scans their megabytes.
+  manifests: { tabFocusMode: true, quickSuggestions: false, folding: false, lineDecorationsWidth: 14 },
+};
+
+/** Monaco as a controlled text field. */
+export function Editor({
+  ref,
+  label,
+  language,
+  placeholder,
+  text,
+  onChange,
+  markers,
+  followsEdits,
+}: EditorProps): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<monaco.editor.IStandaloneCodeEditor>(null);
+  /** The text that the model stands for, or null while it is being brought up to date. */
+  const shown = useRef<string | null>("");
+  const report = useEffectEvent(onChange);
+
+  useLayoutEffect(() => {
+    if (!host.current) return;
+    setUpMonaco();
+    const model = monaco.editor.createModel("", language);
+    const options = { ...EDITOR_OPTIONS, ...OPTIONS[language], model, ariaLabel: label, placeholder };
+    const created = monaco.editor.create(host.current, { ...options, wordBasedSuggestions: "off" });
+    model.updateOptions({ tabSize: 2, insertSpaces: true });
+    model.onDidChangeContent(({ changes }) => {
+      if (shown.current === null) return;
+      shown.current = applyChanges(shown.current, changes);
+      report(shown.current);
+    });
+    editor.current = created;
+    return () => {
+      created.dispose();
+      model.dispose();
+      shown.current = "";
+    };
+  }, [label, language, placeholder]);
+
+  useLayoutEffect(() => {
+    if (!editor.current || text === shown.current) return;
+    const isEdit = followsEdits && shown.current !== "";
+    shown.current = null;
+    if (isEdit) editInPlace(editor.current, text);
+    else editor.current.setValue(text);
+    shown.current = text;
+  });
+
+  useEffect(() => {
+    const model = editor.current?.getModel();
+    if (model)
+      monaco.editor.setModelMarkers(
+        model,
+        "kubestamp",
+        (markers ?? []).map((marker) => placed(marker, model)),
+      );
+  }, [markers]);
+
+  useImperativeHandle(ref, () => ({
+    showLine(lineNumber) {
+      editor.current?.layout();
+      editor.current?.setPosition({ lineNumber, column: 1 });
+      editor.current?.revealLineInCenter(lineNumber, monaco.editor.ScrollType.Immediate);
+      editor.current?.focus();
+    },
+    isAllSelected() {
+      const all = editor.current?.getModel()?.getFullModelRange();
+      return all !== undefined && editor.current?.getSelection()?.equalsRange(all) === true;
+    },
+  }));
+
+  return <div ref={host} className="editor" />;
+}
+
+/** Leaves the cursor at what changed, and the rest of the view as it is. */
+function editInPlace(editor: monaco.editor.ICodeEditor, wanted: string): void {
+  const model = editor.getModel();
+  if (!model) return;
+  const { start, end, text } = difference(
+    model.getValue(),
+    wanted.replace(/^\uFEFF/, "").replace(/\r\n?|\n/g, model.getEOL()),
+  );
+  model.applyEdits([{ range: monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end)), text }]);
+  const position = model.getPositionAt(start + text.length);
+  editor.setPosition(position);
+  editor.revealLineInCenterIfOutsideViewport(position.lineNumber);
+}
+
+function placed(marker: Marker, model: monaco.editor.ITextModel): monaco.editor.IMarkerData {
+  const line = Math.max(1, Math.min(marker.line, model.getLineCount()));
+  return {
+    severity: SEVERITIES[marker.severity],
+    message: marker.message,
+    startLineNumber: line,
+    startColumn: marker.column ?? model.getLineFirstNonWhitespaceColumn(line),
+    endLineNumber: marker.endLine ?? line,
+    endColumn: marker.endColumn ?? model.getLineMaxColumn(line),
+  };
+}

@@ -1,0 +1,67 @@
+// Monaco with the features that we use: all of them would be twice the code.
+import "monaco-editor/features/bracketMatching/register";
+import "monaco-editor/features/clipboard/register";
+import "monaco-editor/features/codeEditor/register";
+import "monaco-editor/features/codicon/register";
+import "monaco-editor/features/comment/register";
+import "monaco-editor/features/diffEditor/register";
+import "monaco-editor/features/find/register";
+import "monaco-editor/features/folding/register";
+import "monaco-editor/features/gotoError/register";
+import "monaco-editor/features/hover/register";
+import "monaco-editor/features/linesOperations/register";
+import "monaco-editor/features/multicursor/register";
+import "monaco-editor/features/placeholderText/register";
+import "monaco-editor/features/snippet/register";
+import "monaco-editor/features/suggest/register";
+import "monaco-editor/features/toggleTabFocusMode/register";
+import "monaco-editor/features/wordOperations/register";
+import "./editor.css";
+import * as monaco from "monaco-editor/editor";
+import EditorWorker from "monaco-editor/editor/editor.worker?worker";
+import { conf, language } from "monaco-editor/languages/definitions/yaml/yaml";
+import { useTheme } from "../state/theme.ts";
+import { themeFromPage } from "./theme.ts";
+
+export { monaco };
+
+/** Manifests have a language id of their own, or monaco-yaml would parse megabytes on each edit. */
+export type Language = "yaml" | "manifests";
+
+export const EDITOR_OPTIONS = {
+  automaticLayout: true,
+  fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--font-mono"),
+  fontSize: 12,
+  lineHeight: 20,
+  lineNumbersMinChars: 4,
+  minimap: { enabled: false },
+  padding: { top: 6, bottom: 6 },
+  scrollBeyondLastLine: false,
+  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  renderLineHighlightOnlyWhenFocus: true,
+  guides: { indentation: false },
+  fixedOverflowWidgets: true,
+} as const satisfies monaco.editor.IEditorOptions;
+
+let isSetUp = false;
+
+export function setUpMonaco(): void {
+  if (isSetUp) return;
+  isSetUp = true;
+  globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+  for (const id of ["yaml", "manifests"] satisfies Language[]) {
+    monaco.languages.register({ id });
+    monaco.languages.setLanguageConfiguration(id, conf);
+    monaco.languages.setMonarchTokensProvider(id, language);
+  }
+  useTheme.subscribe(applyTheme);
+  applyTheme();
+  document.fonts.ready.then(() => monaco.editor.remeasureFonts());
+}
+
+function applyTheme(): void {
+  monaco.editor.defineTheme("kubestamp", themeFromPage(useTheme.getState()));
+  monaco.editor.setTheme("kubestamp");
+}

@@ -1,0 +1,37 @@
+import { Refusal } from "#core/limits.ts";
+import type { SourceFile } from "#core/manifest/model.ts";
+import { count } from "#core/report/summary.ts";
+import { notifyFailure } from "../state/notices.ts";
+import { replaceWorkspace } from "../state/replace.ts";
+import { readFiles } from "../ui/read-files.ts";
+
+/** The name of manifests that came from no file. */
+export const PASTED = "pasted.yaml";
+
+export function openManifests(files: readonly SourceFile[]): void {
+  const [first] = files;
+  if (!first) return;
+  if (files.length > 1) replaceWorkspace({ files }, `Opened ${count(files.length, "file")}.`);
+  else if (isRuleFile(first.text)) replaceWorkspace({ rules: first.text }, `Opened \`${first.name}\` as the rules.`);
+  else replaceWorkspace({ files }, `Opened \`${first.name}\`.`);
+}
+
+export function pasteManifests(text: string): void {
+  if (isRuleFile(text)) replaceWorkspace({ rules: text }, "The pasted text is a rule file, and replaced the rules.");
+  else replaceWorkspace({ files: [{ name: PASTED, text }] }, "The pasted text replaced the manifests.");
+}
+
+export async function openFiles(files: readonly File[] | Promise<readonly File[]>): Promise<void> {
+  try {
+    const found = await files;
+    if (found.length === 0) throw new Refusal("The folder has no `.yaml`, `.yml` or `.json` file.");
+    openManifests(await readFiles(found));
+  } catch (error) {
+    notifyFailure("Nothing was opened", error);
+  }
+}
+
+/** A ClusterRole has `rules` at its top too, but beside a `kind`. */
+function isRuleFile(text: string): boolean {
+  return /^(rules|layers):/m.test(text) && !/^["']?(kind|apiVersion)\b/m.test(text);
+}

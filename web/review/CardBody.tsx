@@ -1,0 +1,66 @@
+import { Fragment, type ReactNode } from "react";
+import type { Finding } from "#core/findings/finding.ts";
+import { count } from "#core/report/summary.ts";
+import type { Hunk } from "#core/review/hunks.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { useReview } from "../state/review.ts";
+import { Callout } from "../ui/Callout.tsx";
+import styles from "./Card.module.css";
+import { DiffHunk } from "./DiffHunk.tsx";
+import { Findings, useFindings } from "./Findings.tsx";
+import { RevealButton } from "./RevealButton.tsx";
+
+interface CardBodyProps {
+  readonly objectKey: string;
+  readonly explainsRestart: boolean;
+}
+
+/** An object's hunks, with each finding above the lines that cause it. */
+export function CardBody({ objectKey, explainsRestart }: CardBodyProps): ReactNode {
+  const revealed = useReview((review) => review.revealed.has(objectKey));
+  const { answer: diff, error } = useQuery("review", "cardDiff", objectKey, revealed);
+  const { findings, more, isPending } = useFindings(objectKey);
+  // The header has a chip for a restart, and a line says itself what it overrides.
+  const shown = findings.filter(({ check }) => check !== "overridden" && (check !== "restart" || explainsRestart));
+  const hunks = diff?.hunks ?? [];
+  const above = (index: number): ReactNode => (
+    <Findings findings={shown.filter((finding) => hunkOf(finding, hunks) === index)} isPending={isPending} />
+  );
+
+  return (
+    <div className={styles.body} aria-busy={!diff && !error}>
+      {error && (
+        <Callout tone="error" flush title="This diff cannot be shown.">
+          {error}
+        </Callout>
+      )}
+      {above(-1)}
+      {hunks.map((hunk, index) => (
+        <Fragment key={index}>
+          {above(index)}
+          <DiffHunk hunk={hunk} />
+        </Fragment>
+      ))}
+      {more > 0 && <p className={styles.footnote}>… and {count(more, "more finding")}.</p>}
+      {diff && diff.moreLines > 0 && (
+        <p className={styles.footnote}>… and {count(diff.moreLines, "more line")}. “Whole object” has them all.</p>
+      )}
+      {(diff?.masked || revealed) && (
+        <p className={styles.footnote}>
+          <RevealButton objectKey={objectKey} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** The first hunk that changes something at the finding's path, or -1. */
+function hunkOf({ path, check }: Finding, hunks: readonly Hunk[]): number {
+  if (path === null || check === "restart") return -1;
+  return hunks.findIndex(({ lines }) => lines.some(({ change }) => change && liesOn(change.path, path)));
+}
+
+function liesOn(a: string, b: string): boolean {
+  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
+  return longer.startsWith(shorter) && /^$|[.[]/.test(longer.charAt(shorter.length));
+}

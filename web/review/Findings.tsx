@@ -1,0 +1,107 @@
+import { Wrench } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Finding, Fix } from "#core/findings/finding.ts";
+import { describeObject } from "#core/manifest/describe.ts";
+import { count } from "#core/report/summary.ts";
+import { objectKey } from "../engine/keys.ts";
+import { isStale, usePreview } from "../engine/preview.ts";
+import { useCheckedQuery } from "../engine/use-query.ts";
+import { notify, notifyFailure } from "../state/notices.ts";
+import { showObject } from "../state/review.ts";
+import { setRules } from "../state/rule-history.ts";
+import { showPane, showRule } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button } from "../ui/Button.tsx";
+import { Callout } from "../ui/Callout.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import styles from "./Card.module.css";
+import type { FindingList } from "./queries.ts";
+
+const MOST_RELATED = 4;
+
+/** One object's findings, or with null those that name none. */
+export function useFindings(key: string | null): FindingList & { readonly isPending: boolean } {
+  const { answer, isPending } = useCheckedQuery("review", "findingsOf", key);
+  return { findings: answer?.findings ?? [], more: answer?.more ?? 0, isPending };
+}
+
+export function GeneralFindings(): ReactNode {
+  const { findings, more, isPending } = useFindings(null);
+  return (
+    <article className={`${styles.card} ${styles.general}`} aria-label="Findings about the input and the rules">
+      <Findings findings={findings} isPending={isPending} />
+      {more > 0 && <p className={styles.footnote}>… and {count(more, "more finding")}.</p>}
+    </article>
+  );
+}
+
+interface FindingsProps {
+  readonly findings: readonly Finding[];
+  /** They belong to earlier rules. */
+  readonly isPending: boolean;
+}
+
+export function Findings({ findings, isPending }: FindingsProps): ReactNode {
+  return findings.map((finding, index) => <FindingCallout key={index} finding={finding} isPending={isPending} />);
+}
+
+function FindingCallout({ finding, isPending }: { readonly finding: Finding; readonly isPending: boolean }): ReactNode {
+  const { severity, check, message, remedy, fix, ruleAddress, related = [], file, line, introduced } = finding;
+  const stale = usePreview(isStale);
+  const isInManifests = useWorkspace(({ files }) => files.some(({ name }) => name === file));
+  const [, headline = message, detail = ""] =
+    /^((?:`[^`]*`|“[^”]*”|[^`“])*?[.!?]) (?=[A-Z`])(.*)$/s.exec(message) ?? [];
+  const actions = (
+    <>
+      {fix && (
+        <Button size="small" icon={Wrench} isDisabled={stale} onPress={() => applyFix(fix, isPending)}>
+          {fix.title}
+        </Button>
+      )}
+      {ruleAddress && (
+        <Button size="small" onPress={() => showRule(ruleAddress)}>
+          Show rule
+        </Button>
+      )}
+      {isInManifests && file !== null && line !== null && (
+        <Button size="small" onPress={() => showPane("manifests", { manifestLine: { file, line } })}>
+          Show line {line}
+        </Button>
+      )}
+      {related.slice(0, MOST_RELATED).map((other) => (
+        <Button key={objectKey(other)} size="small" variant="link" onPress={() => showObject(objectKey(other))}>
+          {describeObject(other)}
+        </Button>
+      ))}
+      <span className={styles.check}>
+        {severity} · {check}
+        {!introduced && " · also without rules"}
+      </span>
+    </>
+  );
+  return (
+    <Callout flush tone={severity} title={<Prose text={headline} />} actions={actions}>
+      <Prose text={`${detail} ${remedy}`.trim()} />
+    </Callout>
+  );
+}
+
+async function applyFix(fix: Fix, isPending: boolean): Promise<void> {
+  const { rules } = useWorkspace.getState();
+  // A fix names rules by position, so it fits only the text that it was made for.
+  if (isPending || usePreview.getState().status !== "ready") {
+    notify({ message: "The findings are being brought up to date. Try again in a moment." });
+    return;
+  }
+  try {
+    const { applyRuleEdits } = await import("../state/rule-edits.ts");
+    if (useWorkspace.getState().rules !== rules || !applyRuleEdits(fix.edits)) return;
+    notify({
+      topic: "fix",
+      message: `Changed the rules: ${fix.title}.`,
+      action: { label: "Undo", run: () => setRules(rules) },
+    });
+  } catch (error) {
+    notifyFailure("The rules were not changed", error);
+  }
+}

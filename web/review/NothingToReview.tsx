@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import { usePreview } from "../engine/preview.ts";
+import { NO_FILTER, setFilter, useReview } from "../state/review.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button } from "../ui/Button.tsx";
+import { Command } from "../ui/Code.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+
+/** Says why no card is shown, and what to do about it. */
+export function NothingToReview(): ReactNode {
+  const objects = usePreview((preview) => preview.inventory?.objects.length);
+  const hasRules = usePreview((preview) => preview.rules.length > 0);
+  const isReading = usePreview((preview) => preview.status === "reading");
+  const hasText = useWorkspace(({ files }) => files.some((file) => /\S/.test(file.text)));
+  const { scope, text, kind, rule } = useReview((review) => review.filter);
+  const showAll = <Button onPress={() => setFilter({ ...NO_FILTER, scope: "all" })}>Show all objects</Button>;
+
+  if (objects === undefined || (objects === 0 && isReading)) return null;
+  if (objects === 0) {
+    return (
+      <EmptyState
+        title={hasText ? "No object could be read from the manifests" : "No manifests yet"}
+        actions={<Command text="helm template RELEASE CHART --include-crds" />}
+      >
+        Paste what a chart renders, drop files or a folder anywhere on this page, or pick one of the examples.
+      </EmptyState>
+    );
+  }
+  if (text || kind || rule) {
+    const clear = <Button onPress={() => setFilter({ ...NO_FILTER, scope })}>Clear the filters</Button>;
+    return (
+      <EmptyState
+        title="No object passes the filters"
+        actions={
+          <>
+            {clear}
+            {scope !== "all" && <Button onPress={() => setFilter({ scope: "all" })}>Look among all objects</Button>}
+          </>
+        }
+      />
+    );
+  }
+  if (scope === "problems") {
+    return (
+      <EmptyState
+        title="No object has an error or a warning"
+        actions={<Button onPress={() => setFilter(NO_FILTER)}>Show the changes</Button>}
+      />
+    );
+  }
+  return (
+    <EmptyState title={hasRules ? "The rules change nothing" : "No rules yet"} actions={showAll}>
+      {hasRules
+        ? "They are switched off, match no object, or ask for what is already there. Each rule shows how many objects it matches."
+        : "Press “Add rule” to put a label or an annotation on these objects. The result shows here as you type."}
+    </EmptyState>
+  );
+}

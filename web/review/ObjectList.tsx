@@ -1,0 +1,129 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useMemo, useRef } from "react";
+import type { ListedObject } from "../engine/overview.ts";
+import { usePreview } from "../engine/preview.ts";
+import { showObject, useReview } from "../state/review.ts";
+import { TONE_ICONS } from "../ui/tone.ts";
+import { worstOf } from "./checks.ts";
+import styles from "./ObjectList.module.css";
+import { stepFrom } from "./rows.ts";
+
+type Entry = { readonly object: ListedObject; readonly position: number } | { readonly heading: string; size: number };
+
+const ROW_HEIGHT = 26;
+const STEPS = new Map(
+  Object.entries({ ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20, End: Infinity, Home: -Infinity }),
+);
+
+export const ObjectList = memo(function ObjectList({ rows }: { readonly rows: readonly ListedObject[] }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const entries = useMemo(() => underHeadings(rows), [rows]);
+  const current = useReview((review) => review.current);
+  const list = useVirtualizer({
+    count: entries.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 6,
+    scrollPaddingStart: ROW_HEIGHT,
+    useFlushSync: false,
+  });
+
+  const active = useMemo(
+    () => entries.findIndex((entry) => "object" in entry && entry.object.key === current),
+    [entries, current],
+  );
+  useEffect(() => {
+    if (active >= 0) list.scrollToIndex(active);
+  }, [active, list]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = STEPS.get(event.key);
+    if (step === undefined) return;
+    event.preventDefault();
+    const target = stepFrom(rows, current, step);
+    if (target) showObject(target.key);
+  }
+
+  if (rows.length === 0) return null;
+  const items = list.getVirtualItems();
+  return (
+    <div
+      ref={scroller}
+      className={styles.list}
+      role="listbox"
+      aria-label="Objects"
+      aria-activedescendant={items.some(({ index }) => index === active) ? `object-${current}` : undefined}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}>
+        {items.map(({ index }) => {
+          const entry = entries[index];
+          if (!entry) return null;
+          return "object" in entry ? (
+            <Row key={entry.object.key} {...entry} total={rows.length} isCurrent={index === active} />
+          ) : (
+            <div key={entry.heading} className={styles.heading} aria-hidden="true">
+              {entry.heading} · {entry.size}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+});
+
+interface RowProps {
+  readonly object: ListedObject;
+  readonly position: number;
+  readonly total: number;
+  readonly isCurrent: boolean;
+}
+
+const Row = memo(function Row({
+  object: { key, kind, name, namespace, host },
+  position,
+  total,
+  isCurrent,
+}: RowProps): ReactNode {
+  const added = usePreview((preview) => preview.changes.get(key)?.added);
+  const removed = usePreview((preview) => preview.changes.get(key)?.removed);
+  const worst = usePreview((preview) => worstOf(preview.checks?.byObject.get(key)));
+  const Icon = worst && TONE_ICONS[worst];
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list box has the focus and the keys
+    <div
+      id={`object-${key}`}
+      className={styles.row}
+      role="option"
+      aria-selected={isCurrent}
+      aria-posinset={position + 1}
+      aria-setsize={total}
+      title={`${kind} ${name}${namespace ? ` in ${namespace}` : ""}`}
+      data-embedded={host !== undefined}
+      onClick={() => showObject(key)}
+    >
+      <span className={host === undefined ? "visually-hidden" : styles.kind}>{kind} </span>
+      <span className={styles.name}>{name}</span>
+      {Icon && <Icon role="img" aria-label={worst} data-tone={worst} />}
+      {added ? <span data-tone="success"> +{added}</span> : null}
+      {removed ? <span data-tone="error"> −{removed}</span> : null}
+    </div>
+  );
+});
+
+function underHeadings(rows: readonly ListedObject[]): Entry[] {
+  const entries: Entry[] = [];
+  let group: { heading: string; size: number } | undefined;
+  for (const [position, object] of rows.entries()) {
+    if (object.host === undefined) {
+      if (group?.heading !== object.kind) {
+        group = { heading: object.kind, size: 0 };
+        entries.push(group);
+      }
+      group.size++;
+    }
+    entries.push({ object, position });
+  }
+  return entries;
+}

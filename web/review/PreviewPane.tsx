@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { isStale, usePreview } from "../engine/preview.ts";
+import { useReview } from "../state/review.ts";
+import { Pane } from "../ui/Pane.tsx";
+import { Banners, Progress } from "./Banners.tsx";
+import { ChangeGroups } from "./ChangeGroups.tsx";
+import { Filters } from "./Filters.tsx";
+import { ObjectCards } from "./ObjectCards.tsx";
+import { ObjectList } from "./ObjectList.tsx";
+import styles from "./PreviewPane.module.css";
+import { Summary } from "./Summary.tsx";
+import { Toolbar } from "./Toolbar.tsx";
+import { useRows } from "./use-rows.ts";
+
+export function PreviewPane(): ReactNode {
+  return (
+    <Pane name="preview" title="Preview" status={<Summary />}>
+      <Progress />
+      <Review />
+    </Pane>
+  );
+}
+
+function Review(): ReactNode {
+  const rows = useRows();
+  const hasObjects = usePreview((preview) => (preview.inventory?.objects.length ?? 0) > 0);
+  const stale = usePreview((preview) => isStale(preview) || preview.status === "failed");
+  const groupBy = useReview((review) => review.groupBy);
+  return (
+    <div className={styles.review} data-stale={stale}>
+      {hasObjects && (
+        <div className={styles.sidebar}>
+          <Filters />
+          <ObjectList rows={rows} />
+        </div>
+      )}
+      <div className={styles.main}>
+        {hasObjects && <Toolbar />}
+        <Banners />
+        {groupBy === "change" && rows.length > 0 ? <ChangeGroups rows={rows} /> : <ObjectCards rows={rows} />}
+      </div>
+    </div>
+  );
+}

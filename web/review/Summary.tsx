@@ -1,0 +1,67 @@
+import { CircleCheck, History, RefreshCw } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { count, countChanges } from "#core/report/summary.ts";
+import { isStale, type Preview, usePreview } from "../engine/preview.ts";
+import { NO_FILTER, setFilter } from "../state/review.ts";
+import { Chip } from "../ui/Chip.tsx";
+import { TONE_ICONS } from "../ui/tone.ts";
+import styles from "./PreviewPane.module.css";
+
+const STAGES: Partial<Record<Preview["status"], string>> = {
+  reading: "Reading the manifests…",
+  applying: "Applying the rules…",
+  checking: "Checking…",
+};
+
+export function Summary(): ReactNode {
+  const inventory = usePreview((preview) => preview.inventory);
+  const changes = usePreview((preview) => preview.changes);
+  const sentence = useMemo(
+    () => inventory && countChanges(inventory.objects.map(({ key }) => ({ changed: changes.has(key) }))),
+    [inventory, changes],
+  );
+  const stale = usePreview(isStale);
+  return (
+    <>
+      <span role="status">{sentence}</span>
+      {stale && <Chip icon={History}>stale</Chip>}
+      <Verdict />
+      <Stage />
+    </>
+  );
+}
+
+function Verdict(): ReactNode {
+  const checks = usePreview((preview) => preview.checks);
+  const hasObjects = usePreview((preview) => (preview.inventory?.objects.length ?? 0) > 0);
+  if (!checks) return null;
+  const { total, restarts } = checks;
+  const found = (["error", "warning"] as const).filter((severity) => total[severity] > 0);
+  return (
+    <>
+      {found.map((severity) => (
+        <Chip
+          key={severity}
+          tone={severity}
+          icon={TONE_ICONS[severity]}
+          onPress={() => setFilter({ ...NO_FILTER, scope: "problems" })}
+        >
+          {count(total[severity], severity)}
+        </Chip>
+      ))}
+      {found.length === 0 && hasObjects && (
+        <Chip tone="success" icon={CircleCheck}>
+          No problems
+        </Chip>
+      )}
+      {restarts > 0 && (
+        <Chip icon={RefreshCw}>{restarts === 1 ? "1 restarts its pods" : `${restarts} restart their pods`}</Chip>
+      )}
+    </>
+  );
+}
+
+function Stage(): ReactNode {
+  const stage = usePreview((preview) => STAGES[preview.status]);
+  return stage && <span className={styles.stage}>{stage}</span>;
+}
