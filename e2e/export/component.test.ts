@@ -39,7 +39,7 @@ async function expectPreview(text, rules) {
 }
 
 describe.skipIf(!hasPrograms("kustomize"))("a Component, built by kustomize", () => {
-  const lookalikes = `{ a: "true", b: "on", c: "0123", d: "null", e: "1e3", f: "2001-01-01", g: "", "1": "~", "no": "1:20" }`;
+  const lookalikes = `{ a: "true", b: "on", c: "0123", d: "null", e: "1e3", f: "2001-01-01", g: "", h: "~", "no": "1:20" }`;
 
   it.each([
     [
@@ -67,7 +67,7 @@ describe.skipIf(!hasPrograms("kustomize"))("a Component, built by kustomize", ()
     [
       "text that looks like other types",
       deployment("{ labels: { app: web } }"),
-      `[{ places: [object, pods], labels: ${lookalikes}, annotations: ${lookalikes} }, { annotations: { text: " a\\n\\n  b: {{ c }} # d\\n" } }]`,
+      `[{ places: [object, pods], labels: ${lookalikes}, annotations: ${lookalikes} }, { annotations: { text: " a\\n\\n  b: {{ c }} # d\\n" } }, { patch: { zz: "last\\nline\\n" } }]`,
     ],
     [
       "removals",

@@ -10,7 +10,7 @@ import { exportShop, objectsIn, previewed, RELEASE, render, SHOP, succeed, witho
 function environment() {
   const folder = folderWith({ kubestamp: `#!/bin/sh\nexec ${KUBESTAMP.map((word) => `'${word}'`).join(" ")} "$@"\n` });
   chmodSync(join(folder, "kubestamp"), 0o755);
-  return { KUBESTAMP: join(folder, "kubestamp"), HELM_PLUGINS: join(folder, "plugins") };
+  return { KUBESTAMP: join(folder, "kubestamp"), HELM_DATA_HOME: folder, HELM_PLUGINS: join(folder, "plugins") };
 }
 
 /** The preview, but for the kinds that the route leaves as they are. */

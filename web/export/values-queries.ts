@@ -1,4 +1,4 @@
-import { shellQuote, templateCommand } from "#core/helm/commands.ts";
+import { shellQuote, templateCommand } from "#core/helm/command.ts";
 import { describeSideChange, groupUnreached } from "#core/helm/describe.ts";
 import { detectRelease } from "#core/helm/detect.ts";
 import { likeness } from "#core/helm/fit.ts";

@@ -55,22 +55,22 @@ export function exportArgoCd(request: ExportRequest): Export {
 
   const targeted = targetPatches(run.input.objects, edits, kustomizeOperations);
   const wrapper = chartWrapper(request, targeted.patches);
-  const withKustomize = application(request, "application-kustomize.yaml", "Every change, through kustomize.", {
-    ...GIT_SOURCE,
-    path: wrapper.path,
-  });
+  // With no values to offer, an Application for the chart alone would do nothing.
+  const name = plan ? "application-kustomize.yaml" : withValues.path;
+  const source = { ...GIT_SOURCE, path: wrapper.path };
+  const withKustomize = application(request, name, "Every change, through kustomize.", source);
   return {
-    files: [withValues, withKustomize, ...wrapper.files],
+    files: plan ? [withValues, withKustomize, ...wrapper.files] : [withKustomize, ...wrapper.files],
     steps: [
-      { title: "Commit the files, and give your Application the `spec.source` of `application-kustomize.yaml`" },
+      { title: `Commit the files, and give your Application the \`spec.source\` of \`${name}\`` },
       { title: "Set `kustomize.buildOptions: --enable-helm` in the ConfigMap `argocd-cm`" },
       ...wrapper.steps,
     ],
     notes: [
       ...about(
-        edits.map(({ outcome }) => outcome.manifest),
+        plan ? edits.map(({ outcome }) => outcome.manifest) : [],
         "note",
-        "Argo CD runs no post-renderer, so `application.yaml` leaves changes out, which `application-kustomize.yaml` makes too.",
+        `Argo CD runs no post-renderer, so \`${withValues.path}\` leaves some changes out. \`${name}\` makes them all.`,
       ),
       ...notes,
       ...kustomizeNotes(request, edits, targeted, twinsIn(run.input.objects).flat()),

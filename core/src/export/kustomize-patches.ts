@@ -43,13 +43,19 @@ function selectorOf({ group, kind, names, namespace, isHook }: Target): Mapping 
   });
 }
 
+function patchText(operations: readonly PatchOperation[]): string {
+  const text = formatYaml(operations.map(spellOperation));
+  // kustomize trims a patch, which would take the last line end off a block of text at its end.
+  return /\|$/m.test(text) ? text + comment("end") : text;
+}
+
 /** The `patches` field of a kustomization, each patch under a comment that names its rules. */
 export function formatPatches(patches: readonly TargetedPatch[]): string {
   if (patches.length === 0) return "patches: []\n";
   const entries = patches.map(
     ({ target, operations, rules }) =>
       comment(`${count(target.names.length, `${target.kind} object`)}, by ${rules.join(", ")}`) +
-      formatYaml([{ target: selectorOf(target), patch: formatYaml(operations.map(spellOperation)) }]),
+      formatYaml([{ target: selectorOf(target), patch: patchText(operations) }]),
   );
   return `patches:\n${indent(entries.join(""), 2)}`;
 }

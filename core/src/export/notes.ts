@@ -36,8 +36,9 @@ export function twinsIn(objects: readonly Manifest[]): Manifest[][] {
   return [...byIdentity.values()].filter((twins) => twins.length > 1);
 }
 
-function holdsBigInteger(value: Value): boolean {
-  return typeof value === "bigint" || (typeof value === "object" && Object.values(value ?? {}).some(holdsBigInteger));
+function suffersFromRounding(value: Value): boolean {
+  if (typeof value === "bigint") return String(Number(value)) !== String(value);
+  return typeof value === "object" && Object.values(value ?? {}).some(suffersFromRounding);
 }
 
 /** What holds for every route that goes through kustomize. `twins` are those that it will meet in one build. */
@@ -66,7 +67,7 @@ export function kustomizeNotes(
     ...about(duplicateKeys, "warning", `kustomize refuses input in which a key stands twice. ${instead}`),
     ...about(untargetable, "warning", "No patch can pick these objects alone, so their changes are left out."),
     ...about(
-      edited(edits, ({ outcome }) => holdsBigInteger(outcome.value)),
+      edited(edits, ({ outcome }) => suffersFromRounding(outcome.value)),
       "warning",
       "kustomize rounds integers above 2^53 in an object that it patches.",
     ),

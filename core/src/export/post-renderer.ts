@@ -1,4 +1,4 @@
-import { shellQuote } from "../helm/commands.ts";
+import { shellQuote } from "../helm/command.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { editsOf } from "./edits.ts";
 import type { Export, ExportFile, ExportNote, ExportRequest } from "./model.ts";
