@@ -5,8 +5,7 @@ import { findChromium } from "./scripts/lib/chromium.mjs";
 const folder = resolve(process.env.PAGE_DIR ?? "dist/web");
 const port = process.env.PAGE_PORT ?? "7841";
 /** Every test runs from a sub-path, as a hosted page often does. */
-const base = "/tools/kubestamp/";
-const baseURL = `http://127.0.0.1:${port}${base}`;
+const baseURL = `http://127.0.0.1:${port}/tools/kubestamp/`;
 
 export default defineConfig({
   testDir: "e2e/page",
@@ -24,7 +23,7 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   webServer: {
-    command: `npx vite preview --outDir "${folder}" --base ${base} --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `npx tsx e2e/page/serve.ts "${folder}" ${baseURL}`,
     url: baseURL,
   },
 });

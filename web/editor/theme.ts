@@ -19,6 +19,8 @@ export function themeFromPage(theme: "light" | "dark"): editor.IStandaloneThemeD
       "editor.lineHighlightBackground": colourOf("--surface-muted"),
       "editor.placeholder.foreground": muted,
       "editorLineNumber.foreground": muted,
+      "editorLineNumber.dimmedForeground": muted,
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, text])),
       "editorLineNumber.activeForeground": text,
       "editorWidget.background": colourOf("--surface"),
       "editorError.foreground": colourOf("--error"),

@@ -11,6 +11,7 @@ import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./Card.module.css";
 import { CardBody } from "./CardBody.tsx";
 import { worstOf } from "./checks.ts";
+import { ObjectName } from "./ObjectName.tsx";
 
 export const ObjectCard = memo(function ObjectCard({ object }: { readonly object: ListedObject }): ReactNode {
   const { key, kind, name, namespace, host } = object;
@@ -26,7 +27,7 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
   return (
     <article className={styles.card} aria-label={`${kind} ${name}`} data-embedded={host !== undefined}>
       <div className={styles.header}>
-        <h3>
+        <h3 title={namespace ? `${name} in ${namespace}` : name}>
           <button
             type="button"
             aria-expanded={hasBody && !folded}
@@ -34,10 +35,7 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
             onClick={() => toggleIn("toggled", key)}
           >
             <Icon />
-            <span className={styles.muted}>{kind}</span>{" "}
-            <span className={styles.name} title={name}>
-              {name}
-            </span>
+            <span className={styles.muted}>{kind}</span> <ObjectName name={name} />
           </button>
         </h3>
         <span className={styles.whereabouts}>
@@ -58,7 +56,7 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
           <Button size="small" onPress={() => showWholeObject(key)}>
             Whole object
           </Button>
-          <CopyButton size="small" text={() => ask("review", "editedText", key)} />
+          <CopyButton size="small" className={styles.copy} text={() => ask("review", "editedText", key)} />
         </div>
       </div>
       {hasBody && !folded && <CardBody objectKey={key} explainsRestart={explainsRestart} />}

@@ -6,6 +6,7 @@ import { showObject, useReview } from "../state/review.ts";
 import { TONE_ICONS } from "../ui/tone.ts";
 import { worstOf } from "./checks.ts";
 import styles from "./ObjectList.module.css";
+import { ObjectName } from "./ObjectName.tsx";
 import { stepFrom } from "./rows.ts";
 
 type Entry = { readonly object: ListedObject; readonly position: number } | { readonly heading: string; size: number };
@@ -104,7 +105,7 @@ const Row = memo(function Row({
       onClick={() => showObject(key)}
     >
       <span className={host === undefined ? "visually-hidden" : styles.kind}>{kind} </span>
-      <span className={styles.name}>{name}</span>
+      <ObjectName name={name} />
       {Icon && <Icon role="img" aria-label={worst} data-tone={worst} />}
       {added ? <span data-tone="success"> +{added}</span> : null}
       {removed ? <span data-tone="error"> −{removed}</span> : null}

@@ -1,0 +1,10 @@
+import type { ReactNode } from "react";
+import styles from "./Card.module.css";
+
+export function ObjectName({ name }: { readonly name: string }): ReactNode {
+  return (
+    <span className={styles.name}>
+      <bdi>{name}</bdi>
+    </span>
+  );
+}
