@@ -1,0 +1,34 @@
+import { describe, expect, it } from "vitest";
+import { readManifests } from "./read.ts";
+import { holdsSecrets, withoutSecrets } from "./secrets.ts";
+
+const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n";
+const COPY = JSON.stringify({ kind: "Secret", data: { k: "hunter2" } });
+const holds = (text: string): boolean => holdsSecrets(readManifests([{ name: "x", text }]));
+
+describe("Secret values", () => {
+  it.each([
+    ["data", `${SECRET}data:\n  k: hunter2\n`],
+    ["stringData, with an old value in a comment", `${SECRET}stringData:\n  k: new # was hunter2\n`],
+    ["a repeated key", `${SECRET}data: {k: hunter2}\ndata: {}\n`],
+    [
+      "the last-applied copy",
+      `${SECRET}  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '${COPY}'\n`,
+    ],
+    ["a list", `{"kind":"List","items":[${COPY}]}`],
+    ["a typed list", '{"kind":"SecretList","items":[{"data":{"k":"hunter2"}}]}'],
+    ["a JSON stream", `{"kind":"Pod"}\n${COPY}\n{"kind":"Pod"}`],
+    ["a ConfigMap's text", "kind: ConfigMap\ndata:\n  s.yaml: |\n    kind: Secret\n    data: {k: hunter2}\n"],
+    ["an unreadable document", `${SECRET}data:\n\tk: hunter2\n`],
+  ])("in %s are found and left out", (_, text) => {
+    expect(holds(text)).toBe(true);
+    expect(withoutSecrets(text)).not.toContain("hunter2");
+    expect(holds(withoutSecrets(text))).toBe(false);
+  });
+
+  it("other text stays as it is", () => {
+    const text = `# mine\nkind: Role\nrules: [{resources: [Secret]}]\n---\n${SECRET}type: Opaque\n`;
+    expect(holds(text)).toBe(false);
+    expect(withoutSecrets(text)).toBe(text);
+  });
+});

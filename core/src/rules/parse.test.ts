@@ -1,0 +1,125 @@
+import { describe, expect, it } from "vitest";
+import type { Rule, RuleSet } from "./model.ts";
+import { parseRules } from "./parse.ts";
+import { ruleFileJsonSchema } from "./schema.ts";
+import { shorthandRules } from "./shorthand.ts";
+
+const parse = (...texts: string[]): RuleSet => parseRules(texts.map((text) => ({ name: "r.yaml", text })));
+const firstRule = (text: string): Rule | undefined => parse(text).layers[0]?.rules[0];
+const inRule = (lines: string): string => `version: 1\nrules:\n  - name: x\n${lines.replace(/^/gm, "    ")}\n`;
+
+describe("a fault names its line and its cause", () => {
+  it.each([
+    [inRule("lables: { a: b }"), 4, "Unknown key `lables`. Did you mean `labels`?"],
+    [inRule("match:\n  kind: Job"), 5, "Did you mean `kinds`?"],
+    [inRule("match:\n  - kinds: Job\n  - name: a"), 6, "Did you mean `names`?"],
+    [inRule("target: { kinds: Job }"), 4, "Did you mean `match`?"],
+    [inRule("kinds: [Job]"), 4, "It belongs under `match`"],
+    [inRule("places: [object, pod]"), 4, "cannot be `pod`. Did you mean `pods`?"],
+    [inRule("accept: imutable"), 4, "Did you mean `immutable`?"],
+    [inRule("labels:\n  a: { defualt: b }"), 5, "Did you mean `default`?"],
+    [inRule("labels:\n  a: { append: b }"), 5, "`append` is for annotations"],
+    [inRule("labels:\n  a: { default: b, copyFrom: c }"), 5, "exactly one of"],
+    [inRule("labels:\n  a: [b]"), 5, "`a` takes text"],
+    [inRule("labels:\n  team:"), 5, "Nothing follows `team:`"],
+    [inRule("labels: { team }"), 4, "Nothing follows `team:`"],
+    [inRule("labels: { a: b, a: c }"), 4, "`a` stands twice"],
+    [inRule("labels:"), 4, "Nothing follows `labels:`"],
+    [inRule("match: {}"), 4, "at least one key"],
+    [inRule("match: []"), 4, "at least one item"],
+    [inRule("match: { kinds: [] }"), 4, "at least one item"],
+    [inRule("match: { names: [*-server] }"), 4, "in quotes"],
+    [inRule("match: { labels: 'a in (b' }"), 4, "never closed"],
+    [inRule("match:\n  labels: !tier"), 5, "needs quotes"],
+    [inRule("enabled: maybe"), 4, "`true` or `false`"],
+    [inRule("patch: { $patch: delete }"), 4, "cannot delete a whole object"],
+    [inRule("patch: |\n  - op: add"), 4, "`jsonPatch`"],
+    [inRule("patch: |\n  a: b\n   c: d"), 4, "Line 2 of the patch"],
+    ["version: 2\nrules: []\n", 1, "later kubestamp"],
+    ["rules: []\nlayers: []\n", 1, "not both"],
+    ["rules:\n\t- name: x\n", 2, "tab"],
+    ["- labels: { a: b }\n", 1, "A rule file takes a mapping"],
+    ["apiVersion: v1\n", 1, "looks like a manifest"],
+    ["customPlaces:\n  - { kind: A, place: pods }\n", 2, "`path` is missing"],
+    ["rules: []\n__proto__: 1\n", 1, "Unknown key `__proto__`"],
+  ])("%j", (text, line, cause) => {
+    const { problems, layers } = parse(text);
+    expect(problems).toMatchObject([{ file: "r.yaml", line, message: expect.stringContaining(cause) }]);
+    expect(layers).toEqual([]);
+  });
+});
+
+describe("what a rule file says", () => {
+  it("values are text as typed, and only a bare null removes", () => {
+    const rule = firstRule(inRule('labels: { a: true, on: 1.10, c: "", d: "null", e: ~, __proto__: 012 }'));
+    expect(rule?.labels.map((operation) => [operation.key, "value" in operation ? operation.value : null])).toEqual([
+      ["a", "true"],
+      ["on", "1.10"],
+      ["c", ""],
+      ["d", "null"],
+      ["e", null],
+      ["__proto__", "012"],
+    ]);
+  });
+
+  it("a patch is typed as kubectl types it, as a mapping or as text", () => {
+    const wanted = { mode: 493, flag: false, text: "on", gone: null };
+    const body = '{ mode: 0755, flag: no, text: "on", gone: }';
+    expect(firstRule(inRule(`patch: ${body}`))?.patch).toEqual(wanted);
+    expect(firstRule(inRule(`patch: |\n  ${body}`))?.patch).toEqual(wanted);
+  });
+
+  it("later files are later layers, and a part with no name has a number", () => {
+    const { layers } = parse("rules: [{}, { name: b }]", "layers: [{ name: prod, rules: [{}] }, { rules: [{}] }]");
+    expect(layers.flatMap((layer) => layer.rules.map((rule) => rule.id))).toEqual([
+      "#1/#1",
+      "#1/b",
+      "prod/#1",
+      "#3/#1",
+    ]);
+  });
+
+  it("anchors and merge keys work", () => {
+    const { layers } = parse("rules:\n- &base { match: { kinds: Job }, name: a }\n- { <<: *base, name: b }");
+    expect(layers[0]?.rules[1]).toMatchObject({ name: "b", match: [{ kinds: ["Job"] }] });
+  });
+
+  it.each(["", "# nothing yet\n", "version: 1\n"])("%j is no rules", (text) => {
+    expect(parse(text)).toEqual({ layers: [], customPlaces: [], problems: [] });
+  });
+
+  it.each([
+    (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`,
+    (text: string) => `Use this:\n\`\`\`yaml\n${text}\`\`\`\n`,
+    (text: string) => text.replaceAll("  ", "\u00a0 "),
+  ])("a pasted copy says the same (%#)", (damage) => {
+    expect(firstRule(damage(inRule("labels: { a: b }")))?.labels).toEqual([{ op: "set", key: "a", value: "b" }]);
+  });
+
+  it("yields a JSON Schema that refuses unknown keys", () => {
+    expect(ruleFileJsonSchema()).toMatchObject({
+      additionalProperties: false,
+      properties: { rules: { items: { additionalProperties: false } } },
+    });
+  });
+});
+
+describe("one-line rules", () => {
+  it.each([
+    ["Deployment a/b: true", { op: "set", key: "a/b", value: "true" }],
+    ['Deployment a: "x: y"', { op: "set", key: "a", value: "x: y" }],
+    ["Deployment a: {json: 1} # kept", { op: "set", key: "a", value: "{json: 1} # kept" }],
+    ["Deployment a=b", { op: "set", key: "a", value: "b" }],
+    ["Deployment a: null", { op: "remove", key: "a" }],
+    ["Deployment helm.sh/hook: test", { op: "append", key: "helm.sh/hook", items: ["test"] }],
+  ])("%s", (text, operation) => {
+    expect(firstRule(shorthandRules([{ field: "annotations", text }]))).toMatchObject({
+      match: [{ kinds: ["Deployment"] }],
+      annotations: [operation],
+    });
+  });
+
+  it.each(["team: pay", "Deployment team", "Deployment team:"])("refuses %j", (text) => {
+    expect(() => shorthandRules([{ field: "labels", text }])).toThrow(`--label-kind '${text}'`);
+  });
+});
