@@ -5,85 +5,13 @@ import { maskTemplate } from "../src/manifest/template.ts";
 import { reviewObject } from "../src/review/hunks.ts";
 import { run } from "../src/run.ts";
 import { equal } from "../src/value/value.ts";
+import { damaged } from "./damage.ts";
 import { caseFile } from "./field-cases/support.ts";
 import { seeded } from "./seed.ts";
 import { stamp, valuesOf } from "./support.ts";
 
-const SHARDS = [
-  ...[
-    "\n",
-    "\r\n",
-    "\t",
-    " ",
-    "  ",
-    "\u00a0",
-    "\uFEFF",
-    "\0",
-    ":",
-    ": ",
-    "- ",
-    "? ",
-    "#",
-    " # c",
-    ",",
-    "'",
-    '"',
-    "\\",
-    "[",
-    "]",
-    "{",
-    "}",
-  ],
-  ...[
-    "\n---\n",
-    "\n...\n",
-    "&a ",
-    "*a",
-    "!t ",
-    "|\n",
-    "|+\n",
-    ">-\n",
-    "<<: *a\n",
-    "null",
-    "{}",
-    "[]",
-    "__proto__",
-    "\n```\n",
-    "\n$ x\n",
-  ],
-  ...[
-    "{{ .A }}",
-    "{{- if .A }}\n",
-    "{{- end }}\n",
-    "{{ toYaml .A }}\n",
-    "{{",
-    "}}",
-    " -}}",
-    "\nkind: List\nitems:\n",
-    "labels:",
-    "metadata:",
-  ],
-];
-
-/** A text with a few shards thrown in and a few stretches cut out. */
-function damaged(texts: readonly string[]): fc.Arbitrary<string> {
-  const cut = fc.record({
-    at: fc.nat(5000),
-    length: fc.constantFrom(0, 0, 0, 1, 3, 20),
-    shard: fc.constantFrom("", ...SHARDS),
-    atLine: fc.boolean(),
-  });
-  return fc.tuple(fc.constantFrom(...texts), fc.array(cut, { minLength: 1, maxLength: 4 })).map(([text, cuts]) =>
-    cuts.reduce((result, { at, length, shard, atLine }) => {
-      const anywhere = at % (result.length + 1);
-      const start = atLine ? Math.max(0, result.indexOf("\n", anywhere)) : anywhere;
-      return result.slice(0, start) + shard + result.slice(start + length);
-    }, text),
-  );
-}
-
 const CASES = "01 02 03 06 08 09 12 13 14 15 16 24 27 28 29".split(" ").map((number) => caseFile(number));
-const manifests = damaged([...CASES, JSON.stringify(valuesOf(caseFile("01")), null, 2)]);
+const manifests = damaged(fc.constantFrom(...CASES, JSON.stringify(valuesOf(caseFile("01")), null, 2)));
 
 const TEMPLATE = `apiVersion: batch/v1
 kind: Job
@@ -149,7 +77,7 @@ describe("damaged input", () => {
 
   it("a damaged rule file is applied or refused", () => {
     fc.assert(
-      fc.property(damaged([RULES]), (rules) => expectSound(caseFile("01"), rules)),
+      fc.property(damaged(fc.constant(RULES)), (rules) => expectSound(caseFile("01"), rules)),
       seeded(400),
     );
   });
@@ -157,7 +85,7 @@ describe("damaged input", () => {
   it("a damaged template keeps every action", () => {
     const actionsOf = (text: string): string[] =>
       maskTemplate(text).actions.map(({ start, end }) => text.slice(start, end));
-    const law = fc.property(damaged([TEMPLATE]), (template) => {
+    const law = fc.property(damaged(fc.constant(TEMPLATE)), (template) => {
       expect(maskTemplate(template).masked).toHaveLength(template.length);
       const text = `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: c }\ndata: { job: ${JSON.stringify(template)} }\n`;
       expectSound(text, RULES);

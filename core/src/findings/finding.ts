@@ -35,7 +35,7 @@ export interface RuleRef {
 export type RuleEdit =
   | { readonly op: "set" | "insert"; readonly path: Path; readonly value: Value }
   | { readonly op: "remove"; readonly path: Path }
-  /** Takes a key or an item, with its comments, to `path`. For an item, `path` counts after it was taken out. */
+  /** Takes an item, with its comments, or a key to `path`. For an item, `path` counts after it was taken out. */
   | { readonly op: "move" | "copy"; readonly from: Path; readonly path: Path }
   /** Appends to the last layer that is switched on, whatever shape the file has, and even if it is empty. */
   | { readonly op: "addRule"; readonly value: Value }

@@ -15,6 +15,10 @@ describe("Secret values", () => {
       "the last-applied copy",
       `${SECRET}  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '${COPY}'\n`,
     ],
+    [
+      "a copy that names no kind",
+      `${SECRET}  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: hunter2\n`,
+    ],
     ["a list", `{"kind":"List","items":[${COPY}]}`],
     ["a typed list", '{"kind":"SecretList","items":[{"data":{"k":"hunter2"}}]}'],
     ["a JSON stream", `{"kind":"Pod"}\n${COPY}\n{"kind":"Pod"}`],

@@ -32,6 +32,14 @@ describe("an object's review", () => {
     expect(result).toMatchObject({ added: 3, removed: 1, masked: false });
   });
 
+  it("names the rule behind each line of a ConfigMap's text", () => {
+    const host =
+      "apiVersion: v1\nkind: ConfigMap\ndata:\n  job: |\n    apiVersion: batch/v1\n    kind: Job\n    spec: {}\n";
+    const rule = (name: string, body: string) => `{ name: ${name}, embedded: true, match: { kinds: Job }, ${body} }`;
+    const rules = `rules: [${rule("one", "labels: { a: b }")}, ${rule("two", "patch: { status: done }")}]`;
+    expect(changedLines(review(host, rules)).map((line) => line[2])).toEqual(["one", "one", "one", "two"]);
+  });
+
   it("cuts an item out of its list", () => {
     const list = "kind: List\nitems:\n- kind: A\n- kind: B # mine\n  metadata:\n    name: b\n";
     expect(review(list, "rules: [{ labels: { a: b } }]").after).toBe(

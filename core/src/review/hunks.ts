@@ -65,14 +65,17 @@ export function reviewObject(
   const [oldLines, newLines] = [splitLines(before), splitLines(after)];
   const [oldPathAt, newPathAt] = [pathsByLine(excerpt.document), pathsByLine(document)];
   const pathOf = (row: DiffRow): Path => (row.type === "added" ? newPathAt(row.now) : oldPathAt(row.old));
+  const inside = embeddedChanges(outcome);
   const toLine = (row: DiffRow): HunkLine => {
-    const change = row.type === "same" ? undefined : blame(outcome, pathOf(row), row.type);
+    const text = (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "";
+    const path = row.type === "same" ? [] : pathOf(row);
+    const change = inside.get(lineId(path[1], { ...row, text })) ?? describeChange(blame(outcome, path, row.type));
     return {
       type: row.type,
-      text: (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "",
+      text,
       ...(row.type !== "added" && { oldLine: excerpt.line + row.old }),
       ...(row.type !== "removed" && { newLine: excerpt.line + row.now }),
-      ...(change && { change: describeChange(change) }),
+      ...(change && { change }),
     };
   };
 
@@ -93,6 +96,20 @@ export function reviewObject(
   };
 }
 
+/** To a ConfigMap, a whole text is one change. Its embedded manifests know which rule wrote which line of it. */
+function embeddedChanges({ embedded }: Outcome): Map<string, LineChange | undefined> {
+  const changes = new Map<string, LineChange | undefined>();
+  for (const inner of embedded.filter((each) => each.changes.length > 0)) {
+    const lines = reviewObject(inner, { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
+    for (const line of lines) changes.set(lineId(inner.manifest.embeddedAt?.key, line), line.change);
+  }
+  return changes;
+}
+
+function lineId(dataKey: string | number | undefined, { type, text }: Pick<HunkLine, "type" | "text">): string {
+  return [dataKey, type, text.trim()].join("\n");
+}
+
 function blame(outcome: Outcome, path: Path, type: DiffRow["type"]): Change | undefined {
   if (path.length === 0) return undefined;
   const current = type === "removed" ? followPath(outcome.manifest.value, outcome.value, path) : path;
@@ -103,7 +120,9 @@ function blame(outcome: Outcome, path: Path, type: DiffRow["type"]): Change | un
   );
 }
 
-function describeChange({ path, rule, overrode, place }: Change): LineChange {
+function describeChange(change: Change | undefined): LineChange | undefined {
+  if (!change) return undefined;
+  const { path, rule, overrode, place } = change;
   const ref = ({ id, layerName, name, address }: RuleRef): RuleRef => ({ id, layerName, name, address });
   return {
     path: formatPath(path),
