@@ -15,12 +15,16 @@ const PLACE_NOUNS: Readonly<Record<PlaceName, string>> = {
   selectors: "selectors",
 };
 
-/** One edit to each of some rules. There is none for rules in different files, since a fix edits one. */
-function editEach(rules: readonly Rule[], action: string, edit: (rule: Rule) => RuleEdit): Fix | undefined {
+/** The same edit to each of some rules. There is none for rules in different files, since a fix edits one. */
+function editEach(
+  rules: readonly Rule[],
+  action: string,
+  edit: (rule: Rule) => RuleEdit | RuleEdit[],
+): Fix | undefined {
   const file = rules[0]?.address.file;
   if (file === undefined || rules.some((rule) => rule.address.file !== file)) return undefined;
   const names = rules.length > 2 ? `${rules.length} rules` : rules.map(({ name }) => `“${name}”`).join(" and ");
-  return { title: `${action} ${names}`, file, edits: rules.map(edit) };
+  return { title: `${action} ${names}`, file, edits: rules.flatMap(edit) };
 }
 
 /** A rule that has no other place is switched off. */
@@ -40,12 +44,12 @@ export function filterFor(manifest: Manifest): Mapping | undefined {
   return { kinds: [kind], names: [manifest.name], ...(manifest.namespace && { namespaces: [manifest.namespace] }) };
 }
 
-export function excludeObject(rules: readonly Rule[], manifest: Manifest): Fix | undefined {
-  const filter = filterFor(manifest);
-  if (!filter) return undefined;
-  return editEach(rules, `Exclude ${describeObject(manifest)} from`, ({ address, exclude }) => {
-    const path = [...address.path, "exclude"];
-    if (exclude.length > 1) return { op: "insert", path: [...path, exclude.length], value: filter };
-    return { op: "set", path, value: exclude.length === 0 ? filter : [...exclude.map((own) => ({ ...own })), filter] };
-  });
+export function excludeObject(rules: readonly Rule[], ...manifests: readonly Manifest[]): Fix | undefined {
+  const filters = manifests.flatMap((manifest) => filterFor(manifest) ?? []);
+  const [first] = manifests;
+  if (!first || filters.length < manifests.length) return undefined;
+  const subject = manifests.length > 1 ? `${manifests.length} objects` : describeObject(first);
+  return editEach(rules, `Exclude ${subject} from`, ({ address, exclude }) =>
+    filters.map((value, at) => ({ op: "insert", path: [...address.path, "exclude", exclude.length + at], value })),
+  );
 }

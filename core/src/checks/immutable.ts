@@ -19,7 +19,7 @@ function fixFor(changes: readonly Change[], manifest: Manifest): Fix | undefined
   return place ? leavePlaceOut(rules, place) : excludeObject(rules, manifest);
 }
 
-function observe(submitted: Submitted, { path, reason, remedy, differences }: Objection): Observation {
+function observe(submitted: Submitted, { path, reason, remedy, differences, inPart }: Objection): Observation {
   const { outcome, submission } = submitted;
   const field = formatPath(path);
   const isDueToRules =
@@ -32,7 +32,7 @@ function observe(submitted: Submitted, { path, reason, remedy, differences }: Ob
   const changes = direct.length === 0 && isDueToRules ? changesAt(outcome, [[]]) : direct;
   const culprit = changes.at(-1);
 
-  const verdict = field ? `${code(field)} is immutable` : `this ${submission.kind} cannot change in this way`;
+  const verdict = `${field ? code(field) : `this ${submission.kind}`} ${inPart ? "cannot change in this way" : "is immutable"}`;
   return {
     check: "immutable",
     message: [`The upgrade would be refused: ${verdict}.`, describeCause(differences, culprit), reason]

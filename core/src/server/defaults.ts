@@ -127,10 +127,12 @@ export const DEFAULTS: ReadonlyMap<string, Defaulter> = new Map(
     rbd: given({ pool: "rbd", user: "admin", keyring: "/etc/ceph/keyring" }),
     scaleIO: given({ storageMode: "ThinProvisioned", fsType: "xfs" }),
 
-    volumeClaimTemplates: given({ apiVersion: "v1", kind: "PersistentVolumeClaim", status: { phase: "Pending" } }),
+    volumeClaimTemplates: (value) =>
+      fill(withoutKey(withoutKey(value, "apiVersion"), "kind"), { status: { phase: "Pending" } }),
     "volumeClaimTemplates.spec": volumeSpec,
     "volumeClaimTemplate.spec": volumeSpec,
     "PersistentVolume.spec": volumeSpec,
+    "spec.csi": given({ readOnly: false, fsType: "" }),
     "PersistentVolumeClaim.spec": (value) =>
       fill(volumeSpec(value), { dataSource: value.dataSourceRef, dataSourceRef: value.dataSource }),
 

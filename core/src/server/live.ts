@@ -1,8 +1,10 @@
 import type { Path } from "../value/path.ts";
 import { remember } from "../value/remember.ts";
 import { setAt } from "../value/update.ts";
-import { isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../value/value.ts";
+import { type Mapping, mappingAt, textAt, valueAt } from "../value/value.ts";
 import { POD_LABELS, selectedJobUid } from "./generated.ts";
+import { appliedFields } from "./managed-fields.ts";
+import { parseJson } from "./parse-json.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -28,25 +30,21 @@ const AUTHORED: ReadonlyMap<string, readonly string[]> = new Map([
   ["DaemonSet.apps", ["spec.selector"]],
   ["StatefulSet.apps", ["spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"]],
   ["ConfigMap.core", ["immutable", "data", "binaryData"]],
-  ["Secret.core", ["immutable", "data", "type"]],
+  ["Secret.core", ["immutable", "type"]],
   ["StorageClass.storage.k8s.io", ["parameters", "reclaimPolicy", "volumeBindingMode"]],
 ]);
 
+/** The manifest that client-side apply stored in an object. */
 function recordedManifest(live: Mapping): Mapping | undefined {
-  try {
-    const manifest: Value = JSON.parse(textAt(live, ["metadata", "annotations", LAST_APPLIED]) ?? "");
-    return isMapping(manifest) ? manifest : undefined;
-  } catch {
-    return undefined;
-  }
+  return mappingAt(parseJson(textAt(live, ["metadata", "annotations", LAST_APPLIED])), []);
 }
 
 /**
- * The manifest that a live object came from. kubectl keeps a copy. Helm and Flux keep none in the object, and then
- * only what is sure to be the author's counts: leaving out anything else is taken for no change.
+ * The manifest that a live object came from. Client-side apply keeps a copy, and server-side apply a list of its
+ * fields. With neither, only what is sure to be the author's counts: leaving out anything else is taken for no change.
  */
 export const previousManifest = remember((live: Mapping, kindId: string): Mapping => {
-  const recorded = recordedManifest(live);
+  const recorded = recordedManifest(live) ?? appliedFields(live);
   if (recorded) return recorded;
   let authored: Mapping = {};
   for (const field of AUTHORED.get(kindId) ?? []) {

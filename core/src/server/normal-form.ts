@@ -16,7 +16,7 @@ const QUANTITIES = names("sizeLimit divisor");
 /** An empty mapping differs from none, as a container's `securityContext: {}` does, except here. */
 const EMPTY_MEANS_ABSENT = names("metadata resources status template preference volumeClaimTemplates.spec");
 
-/** `false` and `0` differ from none, except here. */
+/** `false` and `0` differ from none, except here. In a `csi` volume they always do. */
 const ZERO_MEANS_ABSENT = names(`
   hostNetwork hostPID hostIPC stdin stdinOnce tty hostPort readOnly partition lun healthCheckNodePort
   initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold PriorityClass.value`);
@@ -55,7 +55,8 @@ function normalValue(value: Value, field: string, parent: string): Value | undef
   if (value === null) return undefined;
   if (value === "") return isAmong(EMPTY_TEXT_COUNTS, field, parent) ? value : undefined;
   if (QUANTITIES.has(field)) return canonicalQuantity(value);
-  return (value === false || value === 0) && isAmong(ZERO_MEANS_ABSENT, field, parent) ? undefined : value;
+  const isZero = (value === false || value === 0) && parent !== "csi";
+  return isZero && isAmong(ZERO_MEANS_ABSENT, field, parent) ? undefined : value;
 }
 
 /** A built-in object with its defaults, spelled so that what the server holds to be equal is equal. */

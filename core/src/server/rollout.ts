@@ -22,7 +22,7 @@ function customChanges(submission: Submission): Difference[] {
     .flatMap(({ name, labels, annotations }) => (name === "pods" ? [labels, annotations] : []))
     .filter((path) => path !== undefined);
   // Without the last manifest, what only the live object has may be the operator's.
-  if (!previous?.spec) {
+  if (!previous?.kind) {
     const differences = maps.flatMap((path) => differencesAt({ before: deployed ?? {}, after }, path));
     return differences.filter((difference) => difference.after !== undefined);
   }

@@ -1,3 +1,4 @@
+import { findAll, parsePathPattern } from "../match/path-pattern.ts";
 import type { Path } from "../value/path.ts";
 import { remember } from "../value/remember.ts";
 import { removeAt, setAt, withoutKey } from "../value/update.ts";
@@ -14,6 +15,7 @@ export const ANNOTATION_LIMIT = 256 * 1024;
 export const DATA_LIMIT = 1024 * 1024;
 
 const ANNOTATIONS = ["metadata", "annotations"];
+const EPHEMERAL_CLAIMS = parsePathPattern("spec.volumes[].ephemeral.volumeClaimTemplate");
 
 /** A part of an object that is over one of the server's limits. */
 export interface Excess {
@@ -70,8 +72,16 @@ function dataSize({ kindId, value }: Submission): number {
   return textSize(plain) + decodedSize(encoded);
 }
 
+/** A pod template and its ephemeral claims have a limit each. */
+function innerAnnotations({ kindId, value }: Submission): Path[] {
+  const pod = POD_TEMPLATE.get(kindId);
+  if (!pod) return [];
+  const claims = findAll(value, [...pod, ...EPHEMERAL_CLAIMS]).map(({ path }) => path);
+  return [...(pod.length > 0 ? [pod] : []), ...claims].map((holder) => [...holder, ...ANNOTATIONS]);
+}
+
 export function excessesOf(submission: Submission): Excess[] {
-  const { value, kindId, clientSide, namespace } = submission;
+  const { value, clientSide, namespace } = submission;
   const copyBytes = clientSide ? copySize(value, namespace) : 0;
   const parts: Excess[] = [
     { path: ANNOTATIONS, of: "annotations", bytes: ownAnnotationsSize(submission) + copyBytes, copyBytes },
@@ -82,9 +92,8 @@ export function excessesOf(submission: Submission): Excess[] {
       copyBytes: 0,
     },
   ];
-  const template = POD_TEMPLATE.get(kindId) ?? [];
-  const path = [...template, ...ANNOTATIONS];
-  const annotations = template.length > 0 ? mappingAt(value, path) : undefined;
-  if (annotations) parts.push({ path, of: "annotations", bytes: entriesSize(annotations), copyBytes: 0 });
+  for (const path of innerAnnotations(submission)) {
+    parts.push({ path, of: "annotations", bytes: entriesSize(mappingAt(value, path) ?? {}), copyBytes: 0 });
+  }
   return parts.filter(({ of, bytes }) => bytes > (of === "data" ? DATA_LIMIT : ANNOTATION_LIMIT));
 }

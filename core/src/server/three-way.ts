@@ -17,7 +17,7 @@ interface Sides<T> {
 export interface MergeOptions {
   /** Which lists merge item by item. Without a shape, none does. */
   readonly shape: Shape | undefined;
-  /** kubectl takes a null as "remove this". Server-side apply passes it on. */
+  /** kubectl takes a null as "remove this". Server-side apply passes it on, and leaves others' entries in a map. */
   readonly clientSide: boolean;
 }
 
@@ -42,6 +42,8 @@ export function mergeThreeWay({ sent, previous, live }: Sides<Mapping>, options:
   }
   for (const [key, value] of Object.entries(sent)) {
     if (value === null && options.clientSide) merged = withoutKey(merged, key);
+    // Server-side apply takes a selector whole.
+    else if (key === "selector" && !options.clientSide) merged = withKey(merged, key, value);
     else {
       const inner = { ...options, shape: options.shape?.field(key) };
       merged = withKey(merged, key, mergeValue(value, child(previous, key), child(live, key), inner));
@@ -54,7 +56,8 @@ function mergeValue(sent: Value, previous: Value | undefined, live: Value | unde
   if (live === undefined) return options.clientSide ? withoutNulls(sent) : sent;
   // One subtree in both manifests is one that the rules did not touch. Only a null in it could change anything.
   if (sent === previous && typeof sent === "object" && sent !== null && withoutNulls(sent) === sent) return live;
-  if (isMapping(sent) && isMapping(live)) return mergeThreeWay({ sent, previous, live }, options);
+  if (isMapping(live) && (isMapping(sent) || sent === null))
+    return mergeThreeWay({ sent: sent ?? {}, previous, live }, options);
   const key = options.shape?.keys?.[0]?.name;
   if (isList(sent) && isList(live) && key !== undefined) return mergeItems({ sent, previous, live }, key, options);
   return sent;

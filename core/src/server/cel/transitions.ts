@@ -40,7 +40,8 @@ function* walk(schema: Mapping | undefined, before: Value | undefined, after: Va
     if (verdict === "holds" || (uncertain && equal(old, after))) continue;
     const differences = diffValues(old, after).map((item) => ({ ...item, path: [...path, ...item.path] }));
     const remedy = uncertain ? ASK_THE_SERVER : undefined;
-    yield { path, differences, uncertain, remedy, reason: reasonFor(rule, verdict) };
+    const inPart = !/^(self==oldSelf|oldSelf==self)$/.test(rule.rule.replace(/\s/g, ""));
+    yield { path, differences, uncertain, inPart, remedy, reason: reasonFor(rule, verdict) };
   }
 
   if (isMapping(after)) {

@@ -8,7 +8,7 @@ import { aKind, code } from "../wording.ts";
 import { jobRule } from "./job.ts";
 import { podRule } from "./pod.ts";
 import { serviceRule } from "./service.ts";
-import { frozen, type Objection, type Update, type UpdateRule } from "./update.ts";
+import { differencesAt, frozen, type Objection, type Update, type UpdateRule } from "./update.ts";
 import { claimRule, volumeRule } from "./volumes.ts";
 
 /** Fields that never change, whatever else the object says. */
@@ -21,10 +21,20 @@ function fixed(...fields: string[]): UpdateRule {
     });
 }
 
+/** The server stores an empty map as none, and for these fields it then holds `{}` to be something else. */
+function emptyMap(field: string): UpdateRule {
+  return ({ before, submission }) => {
+    if (before[field] !== undefined || !equal(submission.value[field], {})) return [];
+    const reason = "The server stores `{}` as no map at all, and then takes the manifest's `{}` for a change.";
+    return [{ path: [field], differences: [], inPart: true, reason, remedy: "Leave the empty map out." }];
+  };
+}
+
 const sealedData: UpdateRule = (update) => {
   if (update.before.immutable !== true) return [];
   const reason = `The deployed ${update.submission.kind} has \`immutable: true\`, which cannot be taken back.`;
-  return ["immutable", "data", "binaryData"].flatMap((field) => frozen(update, [field], reason));
+  const changed = ["immutable", "data", "binaryData"].flatMap((field) => frozen(update, [field], reason));
+  return [...changed, ...emptyMap(update.submission.kind === "Secret" ? "data" : "binaryData")(update)];
 };
 
 const quotaScopes: UpdateRule = (update) => {
@@ -40,7 +50,8 @@ function storedVersions(update: Update): Objection[] {
   const lost = needed.find((name) => !kept.includes(name));
   if (typeof lost !== "string") return [];
   const reason = `Objects may be stored as version ${code(lost)}, so it has to stay in the list.`;
-  return frozen(update, path, reason, "Keep the version with `served: false` until its objects have been migrated.");
+  const remedy = "Keep the version with `served: false` until its objects have been migrated.";
+  return [{ path, reason, remedy, inPart: true, differences: differencesAt(update, path) }];
 }
 
 const JOB_FIELDS = [
@@ -67,7 +78,11 @@ const UPDATE_RULES = tableByKind<readonly UpdateRule[]>([
   ["core", "ConfigMap", [sealedData]],
   ["core", "Secret", [sealedData, fixed("type")]],
   ["core", "ResourceQuota", [quotaScopes]],
-  ["storage.k8s.io", "StorageClass", [fixed("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode")]],
+  [
+    "storage.k8s.io",
+    "StorageClass",
+    [fixed("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode"), emptyMap("parameters")],
+  ],
   ["storage.k8s.io", "CSIDriver", [fixed("spec.attachRequired", "spec.volumeLifecycleModes")]],
   ["storage.k8s.io", "CSIStorageCapacity", [fixed("nodeTopology", "storageClassName")]],
   ["storage.k8s.io", "VolumeAttributesClass", [fixed("driverName", "parameters")]],

@@ -28,6 +28,7 @@ function* addressRule(update: Update): Iterable<Objection> {
     yield {
       path,
       differences,
+      inPart: true,
       reason: "A headless Service stays headless, which a NodePort or LoadBalancer cannot be.",
     };
   }

@@ -19,6 +19,8 @@ export interface Objection {
   readonly remedy?: string;
   /** What differs, from the object's root. */
   readonly differences: readonly Difference[];
+  /** The field may change, only not like this. */
+  readonly inPart?: boolean;
   /** The verdict hangs on something that the input does not tell. */
   readonly uncertain?: boolean;
 }

@@ -18,7 +18,7 @@ function isBound(claim: Mapping): boolean {
 
 function resize(update: Update): Objection | undefined {
   const { before, after, submission } = update;
-  const objection = { path: SIZE, differences: differencesAt(update, SIZE) };
+  const objection = { path: SIZE, inPart: true, differences: differencesAt(update, SIZE) };
   if (!isBound(before)) {
     return {
       ...objection,

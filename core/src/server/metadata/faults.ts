@@ -31,7 +31,7 @@ const podFaults = remember((pod: Mapping, dropsNulls: boolean, isTopLevel: boole
   const spec = mappingAt(pod, ["spec"]);
   const special = Object.entries(mappingAt(pod, ANNOTATIONS) ?? {}).flatMap(([key, value]) => {
     const text = value === null && (isTopLevel || !dropsNulls) ? "" : value;
-    const reason = typeof text === "string" && podAnnotationProblem(key, text, spec);
+    const reason = typeof text === "string" && podAnnotationProblem(key, text, pod);
     return reason ? refusedKey([...ANNOTATIONS, key], reason) : [];
   });
   return [

@@ -1,4 +1,5 @@
-import { child, isList, isMapping, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
+import { child, isList, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
+import { parseJson } from "../parse-json.ts";
 import { code } from "../wording.ts";
 import { labelKeyProblem, labelValueProblem } from "./syntax.ts";
 
@@ -30,14 +31,17 @@ function profileConflict(value: string, field: Value | undefined): string | unde
   return agrees ? undefined : "It must name the same profile as the `securityContext` does.";
 }
 
-function appArmorProblem(value: string, name: string, spec: Value | undefined): string | undefined {
+function appArmorProblem(value: string, name: string, pod: Mapping): string | undefined {
+  const { spec } = pod;
   const container = containerNamed(spec, name);
   if (!container) return `The pod has no container named ${code(name)}.`;
   if (!["", "runtime/default", "unconfined"].includes(value) && !value.startsWith(LOCALHOST)) {
     return "An AppArmor profile is `runtime/default`, `unconfined` or `localhost/NAME`.";
   }
   const field = ["securityContext", "appArmorProfile"];
-  return profileConflict(value, mappingAt(container, field) ?? mappingAt(spec, field));
+  // On a Pod, unlike in a template, the annotation becomes the container's own profile and so beats the pod's.
+  const inherited = pod.kind === "Pod" ? undefined : mappingAt(spec, field);
+  return profileConflict(value, mappingAt(container, field) ?? inherited);
 }
 
 function seccompProblem(value: string, owner: Value | undefined): string | undefined {
@@ -60,12 +64,8 @@ function isToleration(item: Value): boolean {
 }
 
 function areTolerations(json: string): boolean {
-  try {
-    const list: Value = JSON.parse(json);
-    return list === null || (isList(list) && list.every(isToleration));
-  } catch {
-    return false;
-  }
+  const list = parseJson(json);
+  return list === null || (isList(list) && list.every(isToleration));
 }
 
 function isDeletionCost(value: string): boolean {
@@ -73,8 +73,9 @@ function isDeletionCost(value: string): boolean {
 }
 
 /** A sentence on why the server refuses an annotation on a pod or a pod template, if it does. */
-export function podAnnotationProblem(key: string, value: string, spec: Value | undefined): string | undefined {
-  if (key.startsWith(APP_ARMOR_PREFIX)) return appArmorProblem(value, key.slice(APP_ARMOR_PREFIX.length), spec);
+export function podAnnotationProblem(key: string, value: string, pod: Mapping): string | undefined {
+  const { spec } = pod;
+  if (key.startsWith(APP_ARMOR_PREFIX)) return appArmorProblem(value, key.slice(APP_ARMOR_PREFIX.length), pod);
   if (key.startsWith(SECCOMP_PREFIX))
     return seccompProblem(value, containerNamed(spec, key.slice(SECCOMP_PREFIX.length)));
   switch (key) {

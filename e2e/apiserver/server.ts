@@ -1,0 +1,62 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import type { CheckName } from "#core/findings/catalog.ts";
+import type { Mapping } from "#core/value/value.ts";
+import { expand, type Trial } from "../../core/test/server-cases.ts";
+import { hasPrograms } from "../programs.ts";
+
+export interface Answer {
+  readonly id: string;
+  /** The trial's `before` as `kubectl get` shows it. Null if there is none, or if it was refused. */
+  readonly live: Mapping | null;
+  readonly accepted: boolean;
+  readonly message: string;
+}
+
+/** A refusal with causes in two classes has the first of them. */
+const CLASSES: readonly [CheckName, RegExp][] = [
+  ["too-large", /Too long/],
+  [
+    "immutable",
+    /is immutable|updates (to|may not)|may not change|cannot change|can only|previous value|to nil value|existing toleration|only (deletion|addition)s? |may not (add|remove)|(failed|evaluating) rule|must remain in spec.versions|may not be set to 'None'/,
+  ],
+  [
+    "invalid-metadata",
+    /regex used for validation|must be no more than|cannot unmarshal|unable to decode|expected string|valid selector operator/,
+  ],
+  ["selector-mismatch", /`selector`|empty selector|spec\.selector|manualSelector|labels\[[\w./-]+\]: Required value/],
+  ["invalid-metadata", /./],
+];
+
+export function classOf({ accepted, message }: Answer): CheckName | null {
+  if (accepted) return null;
+  const found = CLASSES.find(([, wording]) => wording.test(message));
+  if (!found) throw new Error("A trial was neither accepted nor refused");
+  return found[0];
+}
+
+export const here = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+
+export function hasApiServer(): boolean {
+  return hasPrograms("etcd", "kube-apiserver", "kubectl");
+}
+
+/** Runs a command with a throwaway API server, and gives its output. */
+export async function withServer(command: string[], input = ""): Promise<string> {
+  const running = promisify(execFile)(here("local-apiserver"), command, { maxBuffer: 2 ** 30 });
+  running.child.stdin?.end(input);
+  return (await running).stdout;
+}
+
+export async function askServer(trials: readonly Trial[]): Promise<Map<string, Answer>> {
+  const expanded = trials.map((trial) => ({
+    ...trial,
+    before: trial.before && expand(trial.before),
+    after: expand(trial.after),
+  }));
+  const answers: Answer[] = JSON.parse(
+    await withServer([process.execPath, here("try-changes.mjs")], JSON.stringify(expanded)),
+  );
+  return new Map(answers.map((answer) => [answer.id, answer]));
+}
