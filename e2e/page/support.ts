@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { linkTo } from "./form.ts";
 
 export { expect };
 
@@ -24,19 +25,27 @@ export const test = base.extend({
 });
 
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
+export const summary = (page) => region(page, "Preview").getByRole("status");
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+export const choose = (page, name) => page.getByRole("radio", { name, exact: true }).click();
 export const objectCard = (page, name) => region(page, "Preview").getByRole("article", { name, exact: true });
 export const editorIn = (page, name) => region(page, name).locator(".monaco-editor").first();
 export const listed = (page) => page.getByRole("listbox", { name: "Objects" }).getByRole("option");
 
 /** Waits until the preview, checks and all, is that of the present text. */
 export async function settled(page) {
-  await expect(region(page, "Preview").getByRole("status")).toContainText("change");
+  await expect(summary(page)).toContainText("change");
   await expect(page.getByRole("progressbar")).toHaveCount(0);
 }
 
 export async function openPage(page, fragment = "") {
   await page.goto(`./${fragment}`);
   await settled(page);
+}
+
+/** Opens the page on these manifests, rules and settings, by way of a link. */
+export function openWith(page, payload) {
+  return openPage(page, linkTo(payload));
 }
 
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
@@ -49,7 +58,7 @@ export async function paste(page, text) {
 
 /** Focuses a region's editor with all its text selected. */
 export async function selectAllIn(page, name) {
-  if (name === "Rules") await region(page, name).getByRole("radio", { name: "YAML" }).click();
+  if (name === "Rules") await choose(page, "YAML");
   await editorIn(page, name).click();
   await page.keyboard.press("ControlOrMeta+A");
 }

@@ -36,7 +36,12 @@ const SEVERITIES = {
 } as const;
 
 const OPTIONS: Record<Language, monaco.editor.IStandaloneEditorConstructionOptions> = {
-  yaml: { quickSuggestions: { other: true, strings: true, comments: false }, acceptSuggestionOnEnter: "smart" },
+  yaml: {
+    quickSuggestions: { other: true, strings: true, comments: false },
+    acceptSuggestionOnEnter: "smart",
+    wordWrap: "on",
+    wrappingIndent: "deepIndent",
+  },
   // Manifests are read far more than typed, so Tab passes through, and nothing scans their megabytes.
   manifests: { tabFocusMode: true, quickSuggestions: false, folding: false, lineDecorationsWidth: 14 },
 };

@@ -15,6 +15,7 @@ export function SideBySide({ before, after }: { readonly before: string; readonl
       tabFocusMode: true,
       ignoreTrimWhitespace: false,
       renderGutterMenu: false,
+      lineDecorationsWidth: 20,
       originalAriaLabel: "Before",
       modifiedAriaLabel: "After",
     });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../../core/test/seed.ts";
 import { applyChanges, difference } from "./text-changes.ts";
 
 const change = (startLineNumber, startColumn, endLineNumber, endColumn, text) => ({
@@ -24,7 +25,7 @@ test("a difference turns one text into the other, in whole characters", () => {
     expect(before.slice(0, start) + text + before.slice(end)).toBe(after);
     expect(text.isWellFormed()).toBe(true);
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, seeded(200));
 });
 
 test("a difference leaves out what both texts share", () => {

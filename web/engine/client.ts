@@ -49,7 +49,7 @@ export async function ask<M extends ModuleName, N extends QueryName<M>>(
 
 export function restart(): void {
   stop();
-  catchUp();
+  if (target) catchUp("reading");
 }
 
 function stop(): void {
@@ -74,7 +74,7 @@ function freshStartMs({ files }: Wanted): number {
   return 3_000 + files.reduce((length, file) => length + file.text.length, 0) / 1_000;
 }
 
-function catchUp(status: "reading" | "applying" = "reading"): void {
+function catchUp(status: "reading" | "applying"): void {
   clearTimeout(checkTimer);
   usePreview.setState({ status, failure: undefined });
   catchingUp ??= runUntilCurrent();
@@ -82,14 +82,10 @@ function catchUp(status: "reading" | "applying" = "reading"): void {
 
 /** Has one run under way at a time. Edits made meanwhile are run together, and only the last result is shown. */
 async function runUntilCurrent(): Promise<void> {
-  // One action may change the workspace in several steps.
-  await Promise.resolve();
   while (target) {
     const wanted = target;
     try {
-      const overview = await warmUp().update<Overview>({ ...wanted, goodRules });
-      inventory = overview.inventory ?? inventory;
-      if (overview.problems.length === 0) goodRules = wanted.rules;
+      const overview = await runOnce(wanted);
       if (wanted === target) return show(overview);
     } catch (error) {
       if (!(error instanceof Ended)) fail(messageOf(error));
@@ -100,6 +96,13 @@ async function runUntilCurrent(): Promise<void> {
     }
   }
   catchingUp = undefined;
+}
+
+async function runOnce(wanted: Wanted): Promise<Overview> {
+  const overview = await warmUp().update<Overview>({ ...wanted, goodRules });
+  inventory = overview.inventory ?? inventory;
+  if (overview.problems.length === 0) goodRules = wanted.rules;
+  return overview;
 }
 
 function show(overview: Overview): void {

@@ -7,6 +7,7 @@ import type { RuleProblem } from "#core/rules/model.ts";
 import type { Outcome } from "#core/rules/outcome.ts";
 import type { Run } from "#core/run.ts";
 import { objectKey, ruleKey } from "./keys.ts";
+import { everyOutcome, ownChanges } from "./outcomes.ts";
 
 export interface ListedObject {
   readonly key: string;
@@ -69,24 +70,18 @@ export function overviewOf(run: Run, problems: readonly RuleProblem[], withInven
   };
 }
 
-export function* everyOutcome(run: Run): Generator<Outcome> {
-  for (const outcome of run.outcomes) {
-    yield outcome;
-    yield* outcome.embedded;
-  }
-}
-
-function countOf({ changes }: Outcome, keys: ReadonlyMap<number, string>): ChangeCount {
-  let added = 0;
-  let removed = 0;
+function countOf(outcome: Outcome, keys: ReadonlyMap<number, string>): ChangeCount {
+  const own = ownChanges(outcome);
   const orders = new Set<number>();
-  for (const change of changes) {
-    if (change.after !== undefined) added++;
-    if (change.before !== undefined) removed++;
-    orders.add(change.rule.order);
-    for (const { rule } of change.overrode) orders.add(rule.order);
+  for (const { rule, overrode } of outcome.changes) {
+    orders.add(rule.order);
+    for (const earlier of overrode) orders.add(earlier.rule.order);
   }
-  return { added, removed, rules: [...orders].flatMap((order) => keys.get(order) ?? []) };
+  return {
+    added: own.filter((change) => change.after !== undefined).length,
+    removed: own.filter((change) => change.before !== undefined).length,
+    rules: Array.from(orders, (order) => keys.get(order) ?? ""),
+  };
 }
 
 function inventoryOf(input: Input): Inventory {

@@ -1,4 +1,4 @@
-import { FolderOpen, History } from "lucide-react";
+import { Eraser, FolderOpen, History } from "lucide-react";
 import { lazy, type ReactNode } from "react";
 import { count } from "#core/report/summary.ts";
 import { usePreview } from "../engine/preview.ts";
@@ -21,7 +21,7 @@ export function ManifestsPane({ foldable }: { readonly foldable?: boolean }): Re
   return (
     <Pane name="manifests" title="Manifests" foldable={foldable} status={<Contents />} tools={<Tools />}>
       <NamespaceOffer />
-      <Deferred fallback={<FirstLines />}>
+      <Deferred last fallback={<FirstLines />}>
         <ManifestsEditor />
       </Deferred>
     </Pane>
@@ -50,14 +50,19 @@ function Tools(): ReactNode {
   const canRestore = useReplacedFiles((files) => files.length > 0);
   return (
     <>
-      {canRestore && <IconButton icon={History} label="Bring back the previous manifests" onPress={restoreFiles} />}
-      <IconButton icon={FolderOpen} label="Open a folder" onPress={() => pickFolder(openFiles)} />
+      <span className={styles.icons}>
+        {canRestore && <IconButton icon={History} label="Bring back the previous manifests" onPress={restoreFiles} />}
+        <IconButton
+          icon={Eraser}
+          label="Clear"
+          isDisabled={isEmpty}
+          onPress={() => replaceWorkspace({ files: [] }, "Cleared the manifests.")}
+        />
+        <IconButton icon={FolderOpen} label="Open a folder" onPress={() => pickFolder(openFiles)} />
+      </span>
       <FileButton multiple onOpen={openManifests}>
         Open files
       </FileButton>
-      <Button isDisabled={isEmpty} onPress={() => replaceWorkspace({ files: [] }, "Cleared the manifests.")}>
-        Clear
-      </Button>
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { SourceFile } from "#core/manifest/model.ts";
 import { count } from "#core/report/summary.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
+import { keepRules, openRules } from "../storage/rule-sets.ts";
 import { readFiles } from "../ui/read-files.ts";
 
 /** The name of manifests that came from no file. */
@@ -12,12 +13,13 @@ export function openManifests(files: readonly SourceFile[]): void {
   const [first] = files;
   if (!first) return;
   if (files.length > 1) replaceWorkspace({ files }, `Opened ${count(files.length, "file")}.`);
-  else if (isRuleFile(first.text)) replaceWorkspace({ rules: first.text }, `Opened \`${first.name}\` as the rules.`);
+  else if (isRuleFile(first.text))
+    openRules(keepRules(first.name, first.text), `Opened \`${first.name}\` as the rules.`);
   else replaceWorkspace({ files }, `Opened \`${first.name}\`.`);
 }
 
 export function pasteManifests(text: string): void {
-  if (isRuleFile(text)) replaceWorkspace({ rules: text }, "The pasted text is a rule file, and replaced the rules.");
+  if (isRuleFile(text)) openRules(keepRules("Pasted rules", text), "Opened the pasted text as the rules.");
   else replaceWorkspace({ files: [{ name: PASTED, text }] }, "The pasted text replaced the manifests.");
 }
 

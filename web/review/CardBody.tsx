@@ -41,6 +41,9 @@ export function CardBody({ objectKey, explainsRestart }: CardBodyProps): ReactNo
           <DiffHunk hunk={hunk} />
         </Fragment>
       ))}
+      {diff && diff.embedded > 0 && (
+        <p className={styles.footnote}>Holds {count(diff.embedded, "changed manifest")} as text.</p>
+      )}
       {more > 0 && <p className={styles.footnote}>… and {count(more, "more finding")}.</p>}
       {diff && diff.moreLines > 0 && (
         <p className={styles.footnote}>… and {count(diff.moreLines, "more line")}. “Whole object” has them all.</p>

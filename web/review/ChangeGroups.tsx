@@ -16,6 +16,7 @@ import styles from "./Card.module.css";
 import { CardScroller } from "./CardScroller.tsx";
 import { worstOf } from "./checks.ts";
 import type { ChangeGroup } from "./groups.ts";
+import { byKind } from "./rows.ts";
 import { ruleLabel } from "./wording.ts";
 
 interface ShownGroup extends ChangeGroup {
@@ -35,7 +36,7 @@ export function ChangeGroups({ rows }: { readonly rows: readonly ListedObject[] 
     const byKey = new Map(rows.map((row) => [row.key, row]));
     return answer
       ?.filter((group) => !rule || ruleKey(group.rule.address) === rule)
-      .map((group) => ({ ...group, members: group.objects.flatMap((key) => byKey.get(key) ?? []) }))
+      .map((group) => ({ ...group, members: byKind(group.objects.flatMap((key) => byKey.get(key) ?? [])) }))
       .filter((group) => group.members.length > 0);
   }, [answer, rows, rule]);
 

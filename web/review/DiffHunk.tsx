@@ -20,7 +20,7 @@ export function DiffHunk({ hunk: { heading, lines } }: { readonly hunk: Hunk }):
   return (
     <div className={styles.hunk}>
       <div className={styles.heading}>
-        <code>{heading}</code>
+        {heading ? <code>{heading}</code> : <span>top level</span>}
         {place && place.name !== "object" && (
           <span>
             {PLACE_WORDS[place.name]}, {ORIGIN_WORDS[place.origin]}

@@ -6,7 +6,7 @@ import { toJson } from "#core/value/json.ts";
 import { formatPath, overlaps } from "#core/value/path.ts";
 import { formatYaml } from "#core/yaml/format.ts";
 import { objectKey } from "../engine/keys.ts";
-import { everyOutcome } from "../engine/overview.ts";
+import { everyOutcome, ownChanges } from "../engine/outcomes.ts";
 import { PLACE_WORDS } from "./wording.ts";
 
 /** One and the same change, by one rule, wherever it happens. */
@@ -51,12 +51,6 @@ export function changeGroups(run: Run): ChangeGroup[] {
     }
   }
   return [...groups.values()].sort((a, b) => b.objects.length - a.objects.length);
-}
-
-/** A ConfigMap's text changes with the manifests in it, and those are counted themselves. */
-function ownChanges({ changes, embedded }: Outcome): readonly Change[] {
-  const edited = embedded.filter((inner) => inner.changes.length > 0).map((inner) => inner.manifest.embeddedAt?.key);
-  return changes.filter(({ path }) => !(path[0] === "data" && edited.some((key) => key === path[1])));
 }
 
 function typeOf({ before, after }: Change): ChangeGroup["type"] {

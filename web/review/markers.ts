@@ -4,6 +4,7 @@ import { count } from "#core/report/summary.ts";
 import type { Run } from "#core/run.ts";
 import type { Marker } from "../editor/marker.ts";
 import { ruleKey } from "../engine/keys.ts";
+import { findingsToShow } from "../engine/outcomes.ts";
 
 /** As many as Monaco draws. */
 const MOST_MARKERS = 500;
@@ -22,7 +23,7 @@ export function ruleMarkers(run: Run): Marker[] {
   const rules = run.ruleSet.layers.flatMap((layer) => layer.rules);
   const lines = new Map(rules.map(({ address, location }) => [ruleKey(address), location.line]));
   const groups = new Map<string, { first: Finding; line: number; others: number }>();
-  for (const finding of run.findings()) {
+  for (const finding of findingsToShow(run)) {
     const line = finding.ruleAddress && lines.get(ruleKey(finding.ruleAddress));
     if (line === undefined || finding.severity === "note") continue;
     const id = `${line} ${finding.check}`;

@@ -7,6 +7,7 @@ import { type Hunk, reviewObject } from "#core/review/hunks.ts";
 import type { Outcome } from "#core/rules/outcome.ts";
 import type { Run } from "#core/run.ts";
 import { objectKey } from "../engine/keys.ts";
+import { findingsToShow } from "../engine/outcomes.ts";
 import { type Checks, tallyFindings } from "./checks.ts";
 
 export { changeGroups } from "./groups.ts";
@@ -20,6 +21,8 @@ export interface CardDiff {
   readonly hunks: readonly Hunk[];
   readonly moreLines: number;
   readonly masked: boolean;
+  /** How many manifests in this ConfigMap change. They have cards of their own. */
+  readonly embedded: number;
 }
 
 export interface FindingList {
@@ -28,20 +31,30 @@ export interface FindingList {
 }
 
 export function checks(run: Run): Checks {
-  return tallyFindings(run.findings());
+  return tallyFindings(findingsToShow(run));
 }
 
 export function cardDiff(run: Run, key: string, revealSecrets: boolean): CardDiff {
   const outcome = outcomeOf(run, key);
-  if (outcome.changes.length === 0) return { hunks: [], moreLines: 0, masked: false };
-  const { hunks, masked } = reviewObject(outcome, { revealSecrets, context: 2 });
+  if (outcome.changes.length === 0) return { hunks: [], moreLines: 0, masked: false, embedded: 0 };
+  const options = { revealSecrets, context: 2 };
+  const { hunks, masked } = reviewObject(outcome, options);
+  const embedded = outcome.embedded.filter((inner) => inner.changes.length > 0);
+  const shownElsewhere = new Set(embedded.flatMap((inner) => reviewObject(inner, options).hunks.map(gistOf)));
+
   let room = MOST_LINES;
   const shown = hunks.flatMap((hunk) => {
+    if (hunk.heading.startsWith("data") && shownElsewhere.has(gistOf(hunk))) return [];
     const lines = hunk.lines.slice(0, Math.max(0, room));
     room -= hunk.lines.length;
     return lines.length > 0 ? [{ ...hunk, lines }] : [];
   });
-  return { hunks: shown, moreLines: Math.max(0, -room), masked };
+  return { hunks: shown, moreLines: Math.max(0, -room), masked, embedded: embedded.length };
+}
+
+/** What a hunk changes, at whatever indentation. */
+function gistOf({ lines }: Hunk): string {
+  return lines.flatMap(({ type, text }) => (type === "same" ? [] : `${type} ${text.trim()}`)).join("\n");
 }
 
 export function wholeObject(
@@ -61,7 +74,7 @@ export function editedText(run: Run, key: string): string {
 
 /** One object's findings, or with null those that name none. The gravest come first. */
 export function findingsOf(run: Run, key: string | null): FindingList {
-  const own = run.findings().filter(({ object }) => (object && objectKey(object)) === key);
+  const own = findingsToShow(run).filter(({ object }) => (object && objectKey(object)) === key);
   const findings = SEVERITIES.flatMap((severity) => own.filter((finding) => finding.severity === severity));
   return { findings: findings.slice(0, MOST_FINDINGS), more: Math.max(0, own.length - MOST_FINDINGS) };
 }

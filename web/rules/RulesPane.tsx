@@ -25,7 +25,7 @@ export function RulesPane({ foldable }: { readonly foldable?: boolean }): ReactN
   return (
     <Pane name="rules" title="Rules" foldable={foldable} status={status} tools={<Tools />}>
       <Boundary key={rulesAs} what={rulesAs === "form" ? "The form" : "The editor"}>
-        <Deferred>
+        <Deferred last={rulesAs === "yaml"}>
           {rulesAs === "form" ? (
             <div className={styles.form}>
               <RuleForm />
