@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { ruleFileJsonSchema } from "../core/src/rules/schema.ts";
 import { bundleCommand, bundleLibrary } from "./lib/bundles.ts";
 import { ROOT, runTool, stop } from "./lib/tools.mjs";
@@ -6,7 +6,6 @@ import { ROOT, runTool, stop } from "./lib/tools.mjs";
 process.chdir(ROOT);
 
 await bundleCommand("dist/cli");
-chmodSync("dist/cli/kubestamp.cjs", 0o755);
 
 // The package `kubestamp` has no dependencies, so it carries its own copy of `@kubestamp/core`.
 await bundleLibrary("core/dist", "outside");

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { printableLines } from "../src/report/terminal.ts";
 import { VERSION } from "./installation.ts";
@@ -41,6 +42,7 @@ export async function runProgram(given: readonly string[]): Promise<void> {
     .configureOutput({
       outputError: (text, write) => write(printableLines(text.replace(/^error:/, "kubestamp:"))),
     })
+    .hook("preAction", tuneForShortRun)
     .exitOverride();
   const wanted = COMMANDS.get(args[0] ?? "");
   for (const load of wanted ? [wanted] : COMMANDS.values()) {
@@ -54,4 +56,12 @@ export async function runProgram(given: readonly string[]): Promise<void> {
 function namesNoCommand([first, ...rest]: readonly string[]): boolean {
   if (first === undefined) return true;
   return first.startsWith("-") && !OWN_FLAGS.includes(first) && !rest.some((word) => COMMANDS.has(word));
+}
+
+/**
+ * A command ends before V8's inlining pays off: without it, `apply` on megabytes takes a quarter less processor time.
+ * Saved bytecode fits only the flags that it was made with, so this waits until the command is loaded.
+ */
+function tuneForShortRun(): void {
+  setFlagsFromString("--no-turbo-inlining");
 }

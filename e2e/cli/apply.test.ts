@@ -64,6 +64,14 @@ test("-n stands in for a missing namespace, and is not written", async () => {
   expect((await apply("web.yaml -r demo.yaml", files)).stdout).toBe(WEB);
 });
 
+test("says so when the input is empty", async () => {
+  expect(await kubestamp(["apply"])).toEqual({
+    status: 0,
+    stdout: "",
+    stderr: "kubestamp: The input holds no objects.\n",
+  });
+});
+
 test("a large output arrives whole", async () => {
   const { status, stdout } = await kubestamp(["apply"], { input: LARGE });
   expect({ status, whole: stdout === LARGE }).toEqual({ status: 0, whole: true });

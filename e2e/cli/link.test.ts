@@ -33,6 +33,12 @@ test("bad rules get no link", async () => {
   expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("<stdin>:2: ") });
 });
 
+test("a link to rules that write a Secret's data comes with a warning", async () => {
+  const input = "version: 1\nrules: [{ name: Password, patch: { stringData: { password: hunter2 } } }]\n";
+  const { stderr } = await kubestamp(["link", "-r", "-"], { input });
+  expect(stderr).toBe("kubestamp: The rule #1/Password writes a Secret's data. Whoever gets this link can read it.\n");
+});
+
 test("-r says what it leaves of a link", async () => {
   const { stderr } = await kubestamp(["apply", "-r", pinned.link], { input: WEB });
   expect(stderr).toContain("also holds: manifests, namespace, firstInstall, serverSide.");

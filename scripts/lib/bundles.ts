@@ -1,31 +1,49 @@
+import { chmodSync, rmSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { isEngineLibrary } from "./layers.ts";
-import { ROOT } from "./tools.mjs";
+import { ROOT, runTool, stop } from "./tools.mjs";
 
 const COMMON = { root: ROOT, configFile: false, publicDir: false, logLevel: "warn" } satisfies InlineConfig;
 
 /** Bundled libraries keep their notices. */
 const LICENSES = { fileName: "third-party-licenses.md" };
 
-/** Minified CommonJS in a few chunks, which is what Node starts fastest. */
+/** A run that needs most of what `apply` ever needs. */
+const TYPICAL_RUN = ["apply", "public/examples", "--rules", "-", "--fail-on", "never"];
+const TYPICAL_RULES =
+  "version: 1\nrules:\n  - match: { kinds: ['*'] }\n    places: [object, pods]\n    labels: { a: b }\n";
+
+/** The command as Node starts it fastest: a small launcher, minified chunks, and their bytecode. */
 export async function bundleCommand(outDir: string): Promise<void> {
+  const [launcher, main] = [resolve(ROOT, outDir, "kubestamp.cjs"), resolve(ROOT, outDir, "main.cjs")];
+  rmSync(dirname(main), { recursive: true, force: true });
+  await bundleForNode("core/cli/launch.ts", launcher, "#!/usr/bin/env node");
+  chmodSync(launcher, 0o755);
+  await bundleForNode("core/cli/main.ts", main, "");
+  if (!runTool("tsx", ["scripts/warm-up.ts", main, ...TYPICAL_RUN], { input: TYPICAL_RULES, stdio: "pipe" })) {
+    stop(`The command that was just built does not work. Try: node ${launcher} apply public/examples`);
+  }
+}
+
+async function bundleForNode(entry: string, file: string, postBanner: string): Promise<void> {
   await build({
     ...COMMON,
     ssr: { noExternal: true },
     build: {
-      ssr: true,
-      outDir,
-      emptyOutDir: true,
+      ssr: entry,
+      outDir: dirname(file),
+      emptyOutDir: false,
       target: "node20",
       minify: true,
       license: LICENSES,
       rolldownOptions: {
-        input: { kubestamp: "core/cli/main.ts" },
         output: {
           format: "cjs",
-          entryFileNames: "[name].cjs",
+          entryFileNames: basename(file),
           chunkFileNames: "[name].cjs",
-          postBanner: (chunk) => (chunk.isEntry ? "#!/usr/bin/env node" : ""),
+          dynamicImportInCjs: false,
+          postBanner,
         },
       },
     },

@@ -15,6 +15,8 @@ export function applyCommand(): Command {
 async function apply(paths: string[], options: RunOptions, command: Command): Promise<void> {
   const skipSizeCheck = command.getOptionValueSource("failOn") === "default";
   const result = run({ ...(await readRequest(paths, options)), skipSizeCheck });
+  // Most likely, whatever feeds the pipe has failed.
+  if (result.outcomes.length === 0 && result.fatal.length === 0) notice("kubestamp: The input holds no objects.");
   // All or nothing, so that half a release never reaches a cluster.
   if (reportFindings(result.findings(), options.failOn) === EXIT.done) print(result.output());
   else notice("kubestamp: No manifest was printed.");

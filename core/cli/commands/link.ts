@@ -1,8 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../../src/limits.ts";
+import { parseRules } from "../../src/rules/parse.ts";
 import { encodeLink } from "../../src/share/encode-link.ts";
 import { joinRules } from "../../src/share/join-rules.ts";
 import { LOCAL_PAGE } from "../../src/share/link.ts";
+import { secretRules } from "../../src/share/secret-rules.ts";
 import { type RuleOptions, withRuleOptions } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { readRules } from "../rules.ts";
@@ -27,6 +29,9 @@ async function link(options: LinkOptions): Promise<void> {
   const files = await readRules(options);
   if (files.length === 0) throw new Refusal("There are no rules to share. Name a rule file with -r.");
   print(`${encodeLink({ rules: joinRules(files) }, options.base)}\n`);
+  for (const rule of secretRules(parseRules(files))) {
+    notice(`kubestamp: The rule ${rule.id} writes a Secret's data. Whoever gets this link can read it.`);
+  }
   if (options.base === LOCAL_PAGE && process.stdout.isTTY) {
     notice("This link opens for whoever runs kubestamp on their own machine. Name a hosted page with --base.");
   }

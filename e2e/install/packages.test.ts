@@ -1,0 +1,90 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "@playwright/test";
+import { build } from "vite";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { ruleFileJsonSchema } from "../../core/src/rules/schema.ts";
+import { available } from "../../core/test/shared.ts";
+import { findChromium } from "../../scripts/lib/chromium.mjs";
+import { ROOT } from "../../scripts/lib/tools.mjs";
+import { execute } from "../cli/run.ts";
+import { OWNED_WEB, WEB } from "../cli/samples.ts";
+import { serve } from "../cli/serve.ts";
+import { commitCopy, INSTALL_TIMEOUT, installInto, LABELLED_SERVICE, pack, useLibrary } from "./project.ts";
+
+const executablePath = await findChromium();
+
+const ORIGINS = {
+  "a tarball": (scratch: string) => pack(ROOT, scratch),
+  "a git URL": async (scratch: string) => {
+    await commitCopy(join(scratch, "repository"));
+    return `git+${pathToFileURL(join(scratch, "repository"))}`;
+  },
+};
+
+describe.each(Object.entries(ORIGINS))("kubestamp, installed from %s", (_origin, prepare) => {
+  const scratch = mkdtempSync(join(tmpdir(), "kubestamp-"));
+  const project = join(scratch, "project");
+  const command = join(project, "node_modules/.bin/kubestamp");
+
+  beforeAll(async () => installInto(project, await prepare(scratch)), INSTALL_TIMEOUT);
+  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+  test("applies rules", async () => {
+    const result = await execute([command, "apply", "--label-kind", "Deployment team: platform"], {
+      input: WEB,
+      cwd: project,
+    });
+    expect(result).toEqual({ status: 0, stdout: OWNED_WEB, stderr: "" });
+  });
+
+  test("serves the page and all that it names", async () => {
+    const { url } = await serve([command, "--no-open", "--port", "0"], { cwd: project });
+    const html = await (await fetch(url)).text();
+    const paths = [...html.matchAll(/(?:src|href)="(\.\/[^"]+)"/g)].map((match) => match[1]);
+    expect(paths).toContainEqual(expect.stringMatching(/\.js$/));
+    for (const path of [...paths, "profiles/index.json"]) {
+      expect((await fetch(new URL(path, url))).status, path).toBe(200);
+    }
+  });
+
+  test("is a library with types", async () => {
+    expect(await useLibrary(project, "kubestamp")).toBe(`${LABELLED_SERVICE}\n`);
+  });
+
+  test("exports the rule file's schema, and none of its insides", () => {
+    const { resolve } = createRequire(join(project, "package.json"));
+    expect(JSON.parse(readFileSync(resolve("kubestamp/rules.schema.json"), "utf8"))).toEqual(ruleFileJsonSchema());
+    expect(() => resolve("kubestamp/dist/cli/kubestamp.cjs")).toThrow(/not defined by "exports"/);
+  });
+});
+
+describe("@kubestamp/core, installed from its own tarball", () => {
+  const project = mkdtempSync(join(tmpdir(), "kubestamp-"));
+  let printedInNode: string;
+
+  beforeAll(async () => {
+    await installInto(project, await pack(join(ROOT, "core"), project));
+    printedInNode = await useLibrary(project, "@kubestamp/core");
+  }, INSTALL_TIMEOUT);
+
+  afterAll(() => rmSync(project, { recursive: true, force: true }));
+
+  test("has types and runs in Node", () => {
+    expect(printedInNode).toBe(`${LABELLED_SERVICE}\n`);
+  });
+
+  test.skipIf(!available("Chromium", executablePath !== undefined))("runs in a browser", async () => {
+    const lib = { entry: "use.js", formats: ["es" as const], fileName: "use" };
+    await build({ root: project, configFile: false, logLevel: "error", build: { lib } });
+    const browser = await chromium.launch({ executablePath });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    const printed = page.waitForEvent("console");
+    await page.addScriptTag({ path: join(project, "dist/use.js"), type: "module" });
+    expect((await printed).text()).toBe(LABELLED_SERVICE);
+  });
+});
