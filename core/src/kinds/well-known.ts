@@ -56,7 +56,7 @@ const KEYS_BY_TOOL: Readonly<Record<string, readonly Row[]>> = {
     ["argocd.argoproj.io/sync-options", "list", [OBJECT], "How to apply and prune the object", SYNC_OPTIONS],
     ["argocd.argoproj.io/compare-options", "list", [OBJECT], "How to compare it with Git", COMPARE_OPTIONS],
     ["argocd.argoproj.io/sync-wave", "annotation", [OBJECT], "Lower waves sync first; the default is 0"],
-    ["argocd.argoproj.io/hook", "list", [OBJECT], "When it runs; one such hook switches off Helm's", ARGO_HOOKS],
+    ["argocd.argoproj.io/hook", "list", [OBJECT], "When it runs; Argo CD then ignores Helm hooks", ARGO_HOOKS],
     ["argocd.argoproj.io/hook-delete-policy", "list", [OBJECT], "When a hook is deleted", "BeforeHookCreation HookSucceeded HookFailed"],
     ["argocd.argoproj.io/tracking-id", "annotation", [OBJECT], "Written by Argo CD, and different on each object"],
   ],

@@ -2,7 +2,7 @@ import { labelText, matchesSelector, type Selector, satisfies } from "../match/s
 import { entryOf } from "../value/entry-of.ts";
 import { type Candidates, cheaper, costOf, indexByLabels, matchesAny, Postings } from "./label-index.ts";
 import { type Pair, pairSelections, pairTargets } from "./pairing.ts";
-import type { Scene } from "./scene.ts";
+import { allTargets, type Scene } from "./scene.ts";
 import type { Selection } from "./selections.ts";
 import type { Target } from "./targets.ts";
 
@@ -20,6 +20,7 @@ export interface Flips {
   readonly gained: readonly Flip[];
   /** Pods that are selected before and after, but that the new selector misses as they are now. */
   readonly lagging: readonly Flip[];
+  /** Whether it lost the last thing that it matched. */
   readonly emptied: boolean;
 }
 
@@ -33,20 +34,25 @@ const NO_FLIPS: Flips = { lost: [], gained: [], lagging: [], emptied: false };
 
 /** Every selector that matches differently in the second scene. What is in only one scene is left out. */
 export function* compareScenes(before: Scene, after: Scene): Iterable<Drift> {
-  const flipsOf = createComparer(pairTargets(before, after));
-  const known = new Map<string, Flips>();
+  const flipsOf = createComparer(pairTargets(before, after), allTargets(after));
+  const known = new Map<string, Map<string, Flips>>();
   for (let owner = 0; owner < after.size; owner++) {
     for (const pair of pairSelections(before.selectionsOf(owner), after.selectionsOf(owner))) {
       if (Object.keys(pair.after.relation.effects).length === 0) continue;
-      const flips = entryOf(known, pair.before.signature + pair.after.signature, () => flipsOf(pair));
+      const successors = entryOf(known, pair.before.signature, () => new Map());
+      const flips = entryOf(successors, pair.after.signature, () => flipsOf(pair));
       if (flips !== NO_FLIPS) yield { owner, selection: pair.after, flips };
     }
   }
 }
 
-function createComparer(targets: readonly Pair<Target>[]): (selection: Pair<Selection>) => Flips {
+function createComparer(
+  targets: readonly Pair<Target>[],
+  remaining: readonly Target[],
+): (selection: Pair<Selection>) => Flips {
   const searchBefore = indexByLabels(targets, ({ before }) => before.labels);
   const searchAfter = indexByLabels(targets, ({ after }) => after.labels);
+  const searchRemaining = indexByLabels(remaining, ({ labels }) => labels);
   const searchRelabelled = indexByChanges(targets);
 
   return ({ before: { alternatives: old, signature }, after }) => {
@@ -69,7 +75,8 @@ function createComparer(targets: readonly Pair<Target>[]): (selection: Pair<Sele
       }
     }
     if (lost.length + gained.length + lagging.length === 0) return NO_FLIPS;
-    const emptied = !searchAfter(now).some((list) => list.some((target) => matchesAny(now, target.after.labels)));
+    const emptied =
+      lost.length > 0 && !searchRemaining(now).some((list) => list.some(({ labels }) => matchesAny(now, labels)));
     return { lost, gained, lagging, emptied };
   };
 }

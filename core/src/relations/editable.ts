@@ -3,7 +3,7 @@ import { entryOf } from "../value/entry-of.ts";
 import type { Path } from "../value/path.ts";
 import { listAt, mappingAt } from "../value/value.ts";
 import { indexByLabels, matchesAny } from "./label-index.ts";
-import { createScene, createSetting, type Member } from "./scene.ts";
+import { allTargets, createScene, createSetting, type Member } from "./scene.ts";
 
 /** A label map of one of the objects, which may be absent. */
 export interface LabelMap {
@@ -26,8 +26,7 @@ export function editableSelectors(
   namespace: string | undefined,
 ): EditableSelector[] {
   const scene = createScene(objects, createSetting(objects, catalog, namespace));
-  const targets = objects.flatMap((_, owner) => scene.targetsOf(owner));
-  const search = indexByLabels(targets, ({ labels }) => labels);
+  const search = indexByLabels(allTargets(scene), ({ labels }) => labels);
   const selected = new Map<string, LabelMap[]>();
 
   return objects.flatMap(({ value }, owner) =>

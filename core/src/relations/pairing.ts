@@ -29,11 +29,15 @@ function pairBy<T>(before: readonly T[], after: readonly T[], keys: readonly ((i
   return [...pairs, ...pairBy([...waiting.values()].flat(), unpaired, laterKeys)];
 }
 
+function unchanged<T>(item: T): Pair<T> {
+  return { before: item, after: item };
+}
+
 export function pairTargets(before: Scene, after: Scene): Pair<Target>[] {
   return Array.from({ length: after.size }, (_, owner) => {
     const old = before.targetsOf(owner);
     const now = after.targetsOf(owner);
-    if (old === now) return now.map((target) => ({ before: target, after: target }));
+    if (old === now) return now.map(unchanged);
     // While a list keeps its length, its items are taken to be the same ones, relabelled.
     const byLabels = old.length === now.length ? [] : [({ labels }: Target) => toJson(labels)];
     return pairBy(old, now, [...byLabels, ({ path }) => formatPath(path)]);
@@ -41,6 +45,7 @@ export function pairTargets(before: Scene, after: Scene): Pair<Target>[] {
 }
 
 export function pairSelections(before: readonly Selection[], after: readonly Selection[]): Pair<Selection>[] {
+  if (before === after) return after.map(unchanged);
   return [...new Set(after.map(({ relation }) => relation))].flatMap((relation) =>
     pairBy(
       before.filter((selection) => selection.relation === relation),

@@ -9,6 +9,8 @@ import { readTargets, type Target } from "./targets.ts";
 export interface Member {
   readonly manifest: GroupKind;
   readonly value: Mapping;
+  /** An earlier value with the same selectors, whose reading may be cached. */
+  readonly sameSelectorsAs?: Mapping;
 }
 
 /** One state of a release: who selects, and what can be selected. Both are by position, and empty at a gap. */
@@ -56,7 +58,9 @@ export function createScene(members: readonly (Member | undefined)[], setting: S
   const namespaceOf = ({ value }: Member): string =>
     textAt(value, ["metadata", "namespace"]) || setting.namespace || "default";
   const selectionsIn = (member: Member | undefined): readonly Selection[] =>
-    member ? cachedSelections(member.value, member.manifest, catalog, namespaceOf(member)) : [];
+    member
+      ? cachedSelections(member.sameSelectorsAs ?? member.value, member.manifest, catalog, namespaceOf(member))
+      : [];
 
   let services: Map<string, Member> | undefined;
   const withService = (selection: Selection): Selection => {
@@ -75,7 +79,10 @@ export function createScene(members: readonly (Member | undefined)[], setting: S
 
   return {
     size: members.length,
-    selectionsOf: (owner) => selectionsIn(members[owner]).map(withService),
+    selectionsOf(owner) {
+      const selections = selectionsIn(members[owner]);
+      return selections.some(({ behindService }) => behindService) ? selections.map(withService) : selections;
+    },
     targetsOf(owner) {
       const member = members[owner];
       if (!member) return [];
@@ -83,4 +90,8 @@ export function createScene(members: readonly (Member | undefined)[], setting: S
       return cachedTargets(member.value, member.manifest, catalog, owner, namespace, namespaceLabels.get(namespace));
     },
   };
+}
+
+export function allTargets(scene: Scene): Target[] {
+  return Array.from({ length: scene.size }, (_, owner) => scene.targetsOf(owner)).flat();
 }

@@ -1,41 +1,34 @@
 import type { Observation } from "../../findings/finding.ts";
 import type { Catalog } from "../../kinds/catalog.ts";
-import type { PlaceName } from "../../kinds/place.ts";
-import type { Home } from "../../kinds/well-known.ts";
 import type { Rule } from "../../rules/model.ts";
 import { changeAt, type Outcome } from "../../rules/outcome.ts";
-import { aKind, code } from "../../server/wording.ts";
 import { entryOf } from "../../value/entry-of.ts";
 import type { CheckContext } from "../check.ts";
 import { moveInInput, moveInRule } from "./move-fix.ts";
-import { isHome, type Stray, straysIn } from "./sightings.ts";
+import { isHome, type Stray, straysIn } from "./strays.ts";
+import { observe } from "./wording.ts";
 
 export function* misplaced(context: CheckContext): Iterable<Observation> {
-  const { catalog } = context;
-  const outcomes = context.outcomes.flatMap((outcome) => [outcome, ...outcome.embedded]);
+  const { catalog, fixFile } = context;
   const landings = new Map<string, boolean>();
-  const landsRight = (rule: Rule, stray: Stray): boolean =>
-    entryOf(landings, `${rule.order} ${stray.key}`, () => reachesAHome(rule, stray, context));
-  const reported = new Set<string>();
+  const toldOnce = new Set<string>();
 
-  for (const outcome of outcomes) {
+  for (const outcome of context.outcomes.flatMap((host) => [host, ...host.embedded])) {
     for (const stray of straysIn(outcome.value, outcome.manifest, catalog)) {
-      const change = changeAt(outcome, stray.path);
-      const rule = change?.rule;
-      if (rule ? isSpareCopy(stray, rule) : !isClassicMistake(stray, outcome, catalog)) continue;
-      if (rule && !stray.home) {
-        // A broad rule reaches objects that the tool ignores, which is harmless. One that reaches no others is told once.
-        const identity = `${rule.order} ${stray.key}`;
-        if (landsRight(rule, stray) || reported.has(identity)) continue;
-        reported.add(identity);
+      const { home } = stray;
+      const rule = changeAt(outcome, stray.path)?.rule;
+      if (!rule) {
+        if (!isClassicMistake(stray, outcome, catalog)) continue;
+        yield { ...observe(stray, outcome), fix: home && moveInInput(stray, home, outcome.manifest, fixFile) };
+      } else if (!isSpareCopy(stray, rule)) {
+        const identity = `${rule.order} ${stray.field} ${stray.key}`;
+        const landsRight = entryOf(landings, identity, () => reachesAHome(rule, stray, context));
+        // A broad rule also reaches kinds that the tool ignores, which is harmless unless it reaches no others.
+        if (!home && (landsRight || toldOnce.has(identity))) continue;
+        if (!home) toldOnce.add(identity);
+        const keepPlaces = landsRight && !stray.known.refusedElsewhere;
+        yield { ...observe(stray, outcome), rule, fix: home && moveInRule(stray, home, rule, keepPlaces) };
       }
-      const keepPlaces = (): boolean => rule !== undefined && !stray.known.refusedElsewhere && landsRight(rule, stray);
-      const fix = !stray.home
-        ? undefined
-        : rule
-          ? moveInRule(stray, stray.home, rule, keepPlaces())
-          : moveInInput(stray, stray.home, outcome.manifest, context.fixFile);
-      yield { check: "misplaced", ...describe(stray, outcome), object: outcome.manifest, path: stray.path, rule, fix };
     }
   }
 }
@@ -63,36 +56,4 @@ function reachesAHome(rule: Rule, { known, field }: Stray, { usage, catalog }: C
         .some((place) => rule.places.includes(place.name) && isHome(known, place, manifest, catalog)),
     )
   );
-}
-
-const PLACE_PHRASES: Partial<Record<PlaceName, string>> = {
-  pods: "the pod template",
-  jobs: "the Job template",
-  volumeClaims: "a claim template",
-};
-
-function describeHome({ place, kinds }: Home): string {
-  if (place === "pods") return "the pod template";
-  if (!kinds || kinds.includes("workloads")) return `the ${kinds ? "workload" : "object"} itself`;
-  return kinds.map((kind) => aKind(kind.replace(/\.core$/, "")).replace("A", "a")).join(" or ");
-}
-
-function describe(
-  { known, key, field, place, home }: Stray,
-  { manifest }: Outcome,
-): { message: string; remedy: string } {
-  const form = known.fields[0] === "labels" ? "a label" : "an annotation";
-  if (home === place) {
-    return {
-      message: `${code(key)} is among the ${field}, but ${known.tool} reads it as ${form}.`,
-      remedy: `Make it ${form}.`,
-    };
-  }
-  const here = PLACE_PHRASES[place.name] ?? `the ${manifest.kind} itself`;
-  const there = known.homes.slice(0, 2).map(describeHome).join(" or ");
-  const refusal = known.refusedElsewhere ? " Anywhere else it is refused." : "";
-  return {
-    message: `${code(key)} is on ${here}, but ${known.tool} expects it as ${form} on ${there}.${refusal}`,
-    remedy: home ? `Set it with \`places: [${home.name}]\`.` : `Set it on ${there} instead.`,
-  };
 }

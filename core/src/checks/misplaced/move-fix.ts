@@ -1,10 +1,11 @@
 import type { Fix, RuleEdit } from "../../findings/finding.ts";
-import type { Place, PlaceName } from "../../kinds/place.ts";
+import type { Place } from "../../kinds/place.ts";
 import { wellKnownKey } from "../../kinds/well-known.ts";
 import type { Manifest } from "../../manifest/model.ts";
-import type { MetadataField, Rule } from "../../rules/model.ts";
+import type { MetadataField, Operation, Rule } from "../../rules/model.ts";
+import type { Path } from "../../value/path.ts";
 import { filterFor } from "../fixes.ts";
-import type { Stray } from "./sightings.ts";
+import type { Stray } from "./strays.ts";
 
 function rightField({ known, field }: Stray): MetadataField {
   return known.fields.includes(field) ? field : (known.fields[0] ?? field);
@@ -38,32 +39,37 @@ export function moveInRule(stray: Stray, home: Place, rule: Rule, keepPlaces: bo
     const travels = field === stray.field ? op !== "remove" : op === "set" || op === "default";
     return travels && other?.tool === stray.known.tool && habitsOf(other) === habitsOf(stray.known);
   });
-  // A patch may be what matches the objects, and it does not move along.
-  if (!moved.some(({ key }) => key === stray.key) || (rule.patch && rule.match.length === 0)) return undefined;
+  const isWholeRule = moved.length === rule.labels.length + rule.annotations.length;
+  // With no `match`, a patch may be what picks the objects, and it would stay behind.
+  const canSplit = !rule.patch || rule.match.length > 0;
+  if (!moved.some(({ key }) => key === stray.key) || !(isWholeRule || canSplit)) return undefined;
 
   const { file, path } = rule.address;
-  const places: readonly PlaceName[] =
-    home === stray.place ? rule.places : [...(keepPlaces ? rule.places : []), home.name];
-  const isWholeRule = moved.length === rule.labels.length + rule.annotations.length;
-  const staysInRule = isWholeRule || home === stray.place;
-  const target = staysInRule ? path : [...path.slice(0, -1), Number(path.at(-1)) + 1];
-
-  const edits: RuleEdit[] = [];
-  if (!staysInRule) {
-    edits.push({ op: "insert", path: target, value: { name: `${stray.known.tool} on the ${home.name}` } });
-    for (const filter of ["match", "exclude"] as const) {
-      if (rule[filter].length > 0) edits.push({ op: "copy", from: [...path, filter], path: [...target, filter] });
-    }
-    if (rule.embedded) edits.push({ op: "set", path: [...target, "embedded"], value: true });
+  const target = isWholeRule ? path : [...path.slice(0, -1), Number(path.at(-1)) + 1];
+  const edits = isWholeRule ? [] : split(rule, stray, moved, target);
+  if (home !== stray.place) {
+    const places = new Set([...(keepPlaces ? rule.places : []), home.name]);
+    edits.push({ op: "set", path: [...target, "places"], value: [...places] });
   }
-  if (home !== stray.place) edits.push({ op: "set", path: [...target, "places"], value: [...new Set(places)] });
-  if (!staysInRule || field !== stray.field) {
-    for (const { key } of moved) {
-      edits.push({ op: "move", from: [...path, stray.field, key], path: [...target, field, key] });
-    }
-    if (moved.length === own.length) edits.push({ op: "remove", path: [...path, stray.field] });
-  }
+  if (field !== stray.field) edits.push({ op: "move", from: [...target, stray.field], path: [...target, field] });
   return { title: titleFor(stray, home), file, edits };
+}
+
+/** Copies the rule with its filters and comments, and leaves each of the two its own keys. */
+function split(rule: Rule, { field, known }: Stray, moved: readonly Operation[], copy: Path): RuleEdit[] {
+  const { path } = rule.address;
+  const staying = rule[field].filter((operation) => !moved.includes(operation));
+  const otherParts = ["labels", "annotations", "patch", "jsonPatch"].filter((part) => part !== field);
+  const removals = [
+    ...otherParts.map((part) => [...copy, part]),
+    ...staying.map(({ key }) => [...copy, field, key]),
+    ...(staying.length > 0 ? moved.map(({ key }) => [...path, field, key]) : [[...path, field]]),
+  ];
+  return [
+    { op: "copy", from: path, path: copy },
+    { op: "set", path: [...copy, "name"], value: rule.title ? `${rule.title}: ${known.tool}` : known.tool },
+    ...removals.map((removed): RuleEdit => ({ op: "remove", path: removed })),
+  ];
 }
 
 function habitsOf({ homes, fields }: Stray["known"]): string {

@@ -9,6 +9,7 @@ import { excludeObject } from "../fixes.ts";
 export function* reservedLabel({ outcomes, catalog }: CheckContext): Iterable<Observation> {
   for (const outcome of outcomes) {
     const { manifest, value } = outcome;
+    if (value === manifest.value) continue;
     for (const spec of catalog.knownPlacesOf(manifest).table ?? []) {
       for (const key of spec.reservedLabels ?? []) {
         const paths = slotsOf(spec, value).map((slot) => [...slot, "labels", key]);

@@ -1,6 +1,6 @@
 import { compareScenes, type Drift } from "../../relations/compare.ts";
-import { createScene, createSetting, type Scene, type Setting } from "../../relations/scene.ts";
-import type { Outcome } from "../../rules/outcome.ts";
+import { createScene, createSetting, type Member, type Scene, type Setting } from "../../relations/scene.ts";
+import type { Change, Outcome } from "../../rules/outcome.ts";
 import { remember } from "../../value/remember.ts";
 import type { CheckContext } from "../check.ts";
 import { submissionsOf } from "../submissions.ts";
@@ -18,13 +18,21 @@ export const driftsOf = remember((context: CheckContext): Drifts => {
   const input = outcomes.map(({ manifest }) => ({ manifest, value: manifest.value }));
   const setting = createSetting(input, context.catalog, context.namespace);
   const before = createScene(input, setting);
-  const after = createScene(outcomes, setting);
-  const fromInput = mayMatter(outcomes, before) ? [...compareScenes(before, after)] : [];
+  const after = (): Scene => createScene(outcomes.map(asMember), setting);
+  const fromInput = mayMatter(outcomes, before) ? [...compareScenes(before, after())] : [];
 
   if (deployed.length === 0) return { fromInput, fromDeployed: [] };
   if (deployed[0] === outcomes[0]?.manifest) return { fromInput, fromDeployed: fromInput };
-  return { fromInput, fromDeployed: [...compareScenes(deployedScene(context, setting), after)] };
+  return { fromInput, fromDeployed: [...compareScenes(deployedScene(context, setting), after())] };
 });
+
+function mayEditSelector({ place }: Change): boolean {
+  return !place || place.name === "selectors";
+}
+
+function asMember({ manifest, value, changes }: Outcome): Member {
+  return { manifest, value, sameSelectorsAs: changes.some(mayEditSelector) ? undefined : manifest.value };
+}
 
 function deployedScene(context: CheckContext, setting: Setting): Scene {
   const twins = submissionsOf(context).map(
@@ -37,10 +45,8 @@ function deployedScene(context: CheckContext, setting: Setting): Scene {
 function mayMatter(outcomes: readonly Outcome[], before: Scene): boolean {
   const keys = new Set<unknown>();
   for (const { changes } of outcomes) {
-    for (const { place, path } of changes) {
-      if (!place || place.name === "selectors") return true;
-      keys.add(path.at(-1));
-    }
+    if (changes.some(mayEditSelector)) return true;
+    for (const { path } of changes) keys.add(path.at(-1));
   }
   return (
     keys.size > 0 &&

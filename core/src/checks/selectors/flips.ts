@@ -1,15 +1,12 @@
-import type { Fix, Observation } from "../../findings/finding.ts";
+import type { Observation } from "../../findings/finding.ts";
 import { refOf } from "../../manifest/describe.ts";
 import type { Drift } from "../../relations/compare.ts";
-import { isTrait } from "../../relations/traits.ts";
 import type { Outcome } from "../../rules/outcome.ts";
 import { formatPath } from "../../value/path.ts";
-import { remember } from "../../value/remember.ts";
-import { rulesBehind } from "../cause.ts";
 import type { CheckContext } from "../check.ts";
-import { excludeObject } from "../fixes.ts";
 import { type Group, groupByCause, selectorChanges } from "./blame.ts";
 import { driftsOf } from "./drifts.ts";
+import { fixLabels } from "./fixes.ts";
 import { describeFlip, describeSelector, describeTargets, namedIn } from "./wording.ts";
 
 type Direction = "lost" | "gained";
@@ -52,50 +49,22 @@ interface Case {
   readonly effect: string;
 }
 
-/** The finding stands where the change is: on the first target's label, or on the selector. */
 function observe({ drift, owner, group, direction, effect }: Case, outcomes: readonly Outcome[]): Observation {
   const [first] = group.flips;
-  const targets = namedIn(group.flips, outcomes);
   const change = first.byLabel ? group.changes[0] : selectorChanges(owner, drift, first.key).at(-1);
-  const object = (first.byLabel && targets[0]) || owner.manifest;
-  const labelPath = first.key === undefined || isTrait(first.key) ? ["metadata"] : [...first.after.path, first.key];
   const { verb, remedy } = WORDS[direction];
   return {
     check: `selector-${direction}`,
     message:
-      `${describeSelector(drift, owner.manifest)} ${verb} ${describeTargets(group.flips, outcomes)}. ` +
+      `${describeSelector(drift, owner.manifest)} ${verb} ${describeTargets(drift, group.flips, outcomes)}. ` +
       `${describeFlip(first, change?.rule)} ${effect}`,
     remedy: first.byLabel ? remedy : "If that is not meant, leave the selector as it was.",
-    object,
-    path: change?.path ?? (first.byLabel ? labelPath : drift.selection.path),
+    object: owner.manifest,
+    path: (first.byLabel ? undefined : change?.path) ?? drift.selection.path,
     rule: change?.rule,
-    related: [...new Set([owner.manifest, ...targets])].filter((other) => other !== object).map(refOf),
-    fix: fixFor(group, outcomes),
-  };
-}
-
-const fixFor = remember((group: Group, outcomes: readonly Outcome[]): Fix | undefined => {
-  if (group.changes.length === 0) return undefined;
-  const manifests = [...new Set(group.flips.flatMap(({ after }) => outcomes[after.owner]?.manifest ?? []))];
-  const [manifest] = manifests;
-  const excludable = manifest && manifests.length === 1;
-  return keepExisting(group) ?? (excludable ? excludeObject(rulesBehind(group.changes), manifest) : undefined);
-});
-
-/** Where one `set` overwrote what every target had, `default` keeps all the selectors working. */
-function keepExisting({ changes }: Group): Fix | undefined {
-  const [first] = changes;
-  const key = first?.path.at(-1);
-  const operation = first?.rule.labels.find((each) => each.key === key);
-  const overwrites = changes.every(
-    (change) =>
-      change.place && change.before !== undefined && change.path.at(-1) === key && change.overrode.length === 0,
-  );
-  if (!first || operation?.op !== "set" || !overwrites) return undefined;
-  const { file, path } = first.rule.address;
-  return {
-    title: `Set ${operation.key} only where it is absent`,
-    file,
-    edits: [{ op: "set", path: [...path, "labels", operation.key], value: { default: operation.value } }],
+    related: namedIn(group.flips, outcomes)
+      .filter((other) => other !== owner.manifest)
+      .map(refOf),
+    fix: fixLabels(group, outcomes),
   };
 }

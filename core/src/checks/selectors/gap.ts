@@ -4,11 +4,11 @@ import type { Flip } from "../../relations/compare.ts";
 import type { Outcome } from "../../rules/outcome.ts";
 import { isMadeAnew } from "../../server/delivery.ts";
 import { remember } from "../../value/remember.ts";
-import { changesAt, rulesBehind } from "../cause.ts";
+import { changesAt } from "../cause.ts";
 import type { CheckContext } from "../check.ts";
-import { leavePlaceOut } from "../fixes.ts";
 import { selectorChanges } from "./blame.ts";
 import { driftsOf } from "./drifts.ts";
+import { fixSelector } from "./fixes.ts";
 import { describeFlip, describeSelector, describeTargets, namedIn } from "./wording.ts";
 
 /** A hook has no pods left over from the release before. */
@@ -25,18 +25,18 @@ export function* selectorGap(context: CheckContext): Iterable<Observation> {
     const [first] = flips;
     if (!owner || !effect || !first) continue;
     const change = selectorChanges(owner, drift, first.key).at(-1);
-    const edits = changesAt(owner, [drift.selection.path]);
     yield {
       check: "selector-gap",
       message:
-        `${describeSelector(drift, owner.manifest)} loses ${describeTargets(flips, outcomes)} until they are replaced. ` +
-        `${describeFlip({ ...first, byLabel: false }, change?.rule)} The new pods match, but not those that run now. ${effect}`,
+        `${describeSelector(drift, owner.manifest)} loses ${describeTargets(drift, flips, outcomes)} until they are replaced. ` +
+        `${describeFlip({ ...first, byLabel: false }, change?.rule)} ` +
+        `The new pods match, but not those that run now. ${effect}`,
       remedy: "Roll the label out to the pods first, and change the selector in a later release.",
       object: owner.manifest,
       path: change?.path ?? drift.selection.path,
       rule: change?.rule,
       related: namedIn(flips, outcomes).map(refOf),
-      fix: edits.every(({ place }) => place) ? leavePlaceOut(rulesBehind(edits), "selectors") : undefined,
+      fix: fixSelector(changesAt(owner, [drift.selection.path])),
     };
   }
 }

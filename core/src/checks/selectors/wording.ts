@@ -20,13 +20,13 @@ export function describeSelector({ selection }: Drift, owner: Manifest): string 
 }
 
 /** Such as "the pods of Deployment web and Job setup". */
-export function describeTargets(flips: readonly Flip[], outcomes: readonly Outcome[]): string {
-  const named = flips.slice(0, MOST_NAMED).flatMap(({ after }) => {
-    const manifest = outcomes[after.owner]?.manifest;
-    return manifest ? `${after.isTemplate ? "the pods of " : ""}${describeObject(manifest)}` : [];
-  });
-  const parts = [...new Set(named), ...(flips.length > MOST_NAMED ? [`${flips.length - MOST_NAMED} more`] : [])];
-  return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join();
+export function describeTargets({ owner }: Drift, flips: readonly Flip[], outcomes: readonly Outcome[]): string {
+  const arePods = flips.slice(0, MOST_NAMED).every(({ after }) => after.isTemplate);
+  if (arePods && flips.every(({ after }) => after.owner === owner)) return "its own pods";
+  const parts = namedIn(flips, outcomes).map(describeObject);
+  if (flips.length > MOST_NAMED) parts.push(`${flips.length - MOST_NAMED} more`);
+  const list = parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join();
+  return arePods ? `the pods of ${list}` : list;
 }
 
 /** The cause, as a sentence. With no rule to blame, the input differs from the deployed state. */

@@ -1,11 +1,11 @@
 import { kindId } from "../../kinds/kind.ts";
 import { describeObject, refOf } from "../../manifest/describe.ts";
 import type { Manifest } from "../../manifest/model.ts";
-import type { RuleUsage } from "../../rules/outcome.ts";
 import { code } from "../../server/wording.ts";
 import { remember } from "../../value/remember.ts";
 import { textAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";
+import { didMatch } from "../matched.ts";
 import type { Matched, Suggestion } from "./suggestion.ts";
 
 /** Some operators take their pods' metadata from the field that serves all their children. */
@@ -31,8 +31,6 @@ export function* suggestChildren(object: Matched, { catalog }: CheckContext): It
 
 const WORKLOAD_REF = ["spec", "workloadRef"];
 
-const matchedSet = remember(({ matched }: RuleUsage) => new Set(matched));
-
 const byName = remember(
   (context: CheckContext) =>
     new Map(
@@ -51,7 +49,7 @@ export function* suggestReferencedWorkload(object: Matched, context: CheckContex
   const name = textAt(value, [...WORKLOAD_REF, "name"]);
   if (kindId(object) !== "Rollout.argoproj.io" || !kind || !name || !rule.places.includes("pods")) return;
   const workload = byName(context).get(nameIn(manifest, kind, name, context));
-  if (workload && context.usage.some((usage) => usage.rule === rule && matchedSet(usage).has(workload))) return;
+  if (workload && context.usage.some((usage) => usage.rule === rule && didMatch(usage, workload))) return;
   const source = workload
     ? `${describeObject(workload)}, which the rule does not match`
     : `${kind} ${name}, which is outside the input`;
