@@ -1,4 +1,4 @@
-import { ownerRule, RELEASE } from "./manifests.ts";
+import { openWith, ownerRule, RELEASE } from "./manifests.ts";
 import {
   button,
   choose,
@@ -7,7 +7,6 @@ import {
   expectAccessible,
   objectCard,
   openPage,
-  openWith,
   pasteInto,
   region,
   settled,

@@ -2,7 +2,7 @@ import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/src/limits.ts";
 import { notices } from "./form.ts";
-import { configMap, DEPLOYMENT, joined, ownerRule, RELEASE, SERVICE } from "./manifests.ts";
+import { configMap, DEPLOYMENT, joined, openWith, ownerRule, RELEASE, SERVICE } from "./manifests.ts";
 import {
   button,
   clipboard,
@@ -11,7 +11,6 @@ import {
   listed,
   objectCard,
   openPage,
-  openWith,
   paste,
   pasteInto,
   region,

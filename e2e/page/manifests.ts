@@ -1,3 +1,6 @@
+import { linkTo } from "./form.ts";
+import { openPage } from "./support.ts";
+
 export const DEPLOYMENT = `apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -37,3 +40,8 @@ export const RELEASE = joined(DEPLOYMENT, SERVICE, configMap("settings"));
 
 export const ownerRule = (places = "object") =>
   `rules:\n  - name: Owner\n    places: [${places}]\n    labels:\n      team: platform\n`;
+
+/** Opens the page on these manifests, rules and settings, by way of a link. */
+export function openWith(page, payload) {
+  return openPage(page, linkTo(payload));
+}

@@ -1,6 +1,6 @@
 import { linkTo, notices, ruleText } from "./form.ts";
-import { ownerRule, RELEASE } from "./manifests.ts";
-import { button, choose, editorIn, expect, openWith, pasteInto, region, summary, test } from "./support.ts";
+import { openWith, ownerRule, RELEASE } from "./manifests.ts";
+import { button, choose, editorIn, expect, pasteInto, region, summary, test } from "./support.ts";
 
 const START = { rules: ownerRule(), manifests: RELEASE };
 const SERVICES_ONLY = `${ownerRule()}    match: { kinds: [Service] }\n`;

@@ -1,18 +1,6 @@
 import { card, ruleText, SECRET } from "./form.ts";
-import { configMap, DEPLOYMENT, joined, ownerRule, RELEASE } from "./manifests.ts";
-import {
-  button,
-  choose,
-  clipboard,
-  editorIn,
-  expect,
-  listed,
-  objectCard,
-  openWith,
-  region,
-  summary,
-  test,
-} from "./support.ts";
+import { configMap, DEPLOYMENT, joined, openWith, ownerRule, RELEASE } from "./manifests.ts";
+import { button, choose, clipboard, editorIn, expect, listed, objectCard, region, summary, test } from "./support.ts";
 
 const LAYERS = `layers:
   - name: platform

@@ -1,6 +1,6 @@
 import { ruleText } from "./form.ts";
-import { ownerRule, RELEASE } from "./manifests.ts";
-import { button, choose, editorIn, expect, openWith, region, summary, test } from "./support.ts";
+import { openWith, ownerRule, RELEASE } from "./manifests.ts";
+import { button, choose, editorIn, expect, region, summary, test } from "./support.ts";
 
 async function typeAtEnd(page, text) {
   await choose(page, "YAML");

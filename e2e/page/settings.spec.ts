@@ -1,5 +1,5 @@
-import { configMap, DEPLOYMENT, ownerRule, RELEASE } from "./manifests.ts";
-import { button, choose, expect, objectCard, openWith, pasteInto, region, summary, test } from "./support.ts";
+import { configMap, DEPLOYMENT, openWith, ownerRule, RELEASE } from "./manifests.ts";
+import { button, choose, expect, objectCard, pasteInto, region, summary, test } from "./support.ts";
 
 const openSettings = (page) => page.getByRole("button", { name: /^Cluster/ }).click();
 

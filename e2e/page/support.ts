@@ -1,6 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
-import { linkTo } from "./form.ts";
 
 export { expect };
 
@@ -41,11 +40,6 @@ export async function settled(page) {
 export async function openPage(page, fragment = "") {
   await page.goto(`./${fragment}`);
   await settled(page);
-}
-
-/** Opens the page on these manifests, rules and settings, by way of a link. */
-export function openWith(page, payload) {
-  return openPage(page, linkTo(payload));
 }
 
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());

@@ -16,11 +16,12 @@ export function SideBySide({ before, after }: { readonly before: string; readonl
       ignoreTrimWhitespace: false,
       renderGutterMenu: false,
       lineDecorationsWidth: 20,
-      originalAriaLabel: "Before",
-      modifiedAriaLabel: "After",
     });
     const view = editor.createViewModel({ original, modified });
     editor.setModel(view);
+    // The diff editor's own options for these labels are lost on the way.
+    editor.getOriginalEditor().updateOptions({ ariaLabel: "Before" });
+    editor.getModifiedEditor().updateOptions({ ariaLabel: "After" });
     editor.revealFirstDiff();
     return () => {
       for (const part of [editor, view, original, modified]) part.dispose();
