@@ -19,7 +19,7 @@ rules:
     places: [object, pods]
     labels: { team: "0123" }
   - name: Reload
-    match: { kinds: [Deployment] }
+    match: { sources: "*/deployments.yaml" }
     annotations: { reloader.stakater.com/auto: "true" }
     patch: { spec: { minReadySeconds: 5 } }
   - name: Jobs

@@ -76,7 +76,7 @@ export async function route(run: Run, options: RouteOptions): Promise<RouteAnswe
     release: {
       ...release,
       chart: chart && { ...chart, repo: options.repo.trim() || undefined },
-      values: readValues(options.ownValues ?? "", "your values file"),
+      values: options.ownValues === undefined ? undefined : readValues(options.ownValues, "your values file"),
     },
   });
   const namesRepo = options.route === "argocd" || exported.files.some(({ path }) => path.startsWith(`${WRAPPER}/`));

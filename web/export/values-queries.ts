@@ -1,6 +1,6 @@
-import { shellQuote, templateCommand } from "#core/helm/command.ts";
+import { releaseIn, upgradeCommand } from "#core/export/release.ts";
+import { templateCommand } from "#core/helm/command.ts";
 import { describeSideChange, groupUnreached } from "#core/helm/describe.ts";
-import { detectRelease } from "#core/helm/detect.ts";
 import { likeness } from "#core/helm/fit.ts";
 import type { Confidence, Spot, ValuesPlan } from "#core/helm/plan.ts";
 import { createProbeFile, learnFromProbe } from "#core/helm/probe-file.ts";
@@ -46,7 +46,6 @@ export async function values(run: Run, evidence: Evidence, own: SourceFile | und
   const file = own
     ? { name: own.name, text: mergeSnippet(own.text, plan.values) }
     : { name: SNIPPET_FILE, text: formatSnippet(plan) };
-  const valuesFlags = (own ? [own.name] : ["values.yaml", SNIPPET_FILE]).map((name) => `-f ${shellQuote(name)}`);
   return {
     ...{ confidence, hasOwnProfile, caveats, wanted, reached, file },
     chart: chart ? `${chart.name} ${chart.version ?? ""}`.trim() : undefined,
@@ -60,7 +59,7 @@ export async function values(run: Run, evidence: Evidence, own: SourceFile | und
     spill: plan.spill.map(describeSideChange),
     checksums: plan.checksums.map(describeSideChange),
     unstable: plan.unstable.map(describeSpot),
-    upgradeCommand: `helm upgrade ${shellQuote(detectRelease(run.input) ?? "RELEASE")} CHART ${valuesFlags.join(" ")}`,
+    upgradeCommand: upgradeCommand(releaseIn(run), own ? [own.name] : ["YOUR-VALUES.yaml", SNIPPET_FILE]),
     verifyCommand: templateCommand(run, file.name),
   };
 }

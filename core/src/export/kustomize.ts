@@ -47,7 +47,7 @@ export function chartWrapper(
   request: ExportRequest,
   patches: readonly TargetedPatch[],
 ): { path: string; files: ExportFile[]; steps: ExportStep[] } {
-  const { namespace, kubeVersion, apiVersions } = request.release;
+  const { namespace, values, kubeVersion, apiVersions } = request.release;
   const { name, version, repo, folder } = chartOf(request);
   const home = folder?.startsWith(`${WRAPPER}/`) ? folder.split("/").slice(1) : folder && ["..", ...folder.split("/")];
   const helmChart = defined({
@@ -71,7 +71,7 @@ export function chartWrapper(
 
   const path = `${request.folder}/${WRAPPER}`;
   const pull: ExportStep = {
-    title: "Put the chart beside it, or name its `repo` in the file",
+    title: `\`${WRAPPER}/\` needs the chart's \`repo\`, or else a copy of the chart`,
     command: `helm pull CHART${version ? ` --version ${shellQuote(version)}` : ""} --untar --untardir ${shellQuote(`${path}/charts`)}`,
   };
   const text = comment(SIGNATURE, "Renders the chart, with its crds/ folder, and patches it.");
@@ -82,11 +82,12 @@ export function chartWrapper(
       { path: `${WRAPPER}/values.yaml`, text: formatYaml(valuesOf(request), { quoteAll: true }) },
     ],
     steps: [
+      ...(repo || folder ? [] : [pull]),
+      ...(values ? [] : [{ title: `Add the values with which you rendered the chart to \`${WRAPPER}/values.yaml\`` }]),
       {
         title: `\`${WRAPPER}/\` renders and patches the chart in one step`,
         command: `kustomize build --enable-helm ${shellQuote(path)}`,
       },
-      ...(repo || folder ? [] : [pull]),
     ],
   };
 }

@@ -19,7 +19,7 @@ export interface Release {
   readonly name?: string;
   readonly namespace?: string;
   readonly chart?: Chart;
-  /** The user's own values. */
+  /** The user's own values, if they are known. */
   readonly values?: Mapping;
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];

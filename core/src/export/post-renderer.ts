@@ -1,8 +1,10 @@
 import { shellQuote } from "../helm/command.ts";
+import { SNIPPET_FILE } from "../helm/snippet.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { editsOf } from "./edits.ts";
 import type { Export, ExportFile, ExportNote, ExportRequest } from "./model.ts";
 import { about, editedCrdFiles, editedHooks, planNotes } from "./notes.ts";
+import { upgradeCommand } from "./release.ts";
 import { restRules } from "./rest-rules.ts";
 import { comment, SIGNATURE, slug } from "./text.ts";
 
@@ -57,7 +59,7 @@ export function exportPostRenderer(request: ExportRequest): Export {
   const runner = { path: SCRIPT, text: script(ruleFiles, run.request.namespace), executable: true };
   const inHelm3 = (file: ExportFile): ExportFile => ({ ...file, path: `helm3/${file.path}` });
   const inHelm4 = (file: ExportFile): ExportFile => ({ ...file, path: `helm4/${plugin}/${file.path}` });
-  const upgrade = `helm upgrade --install ${shellQuote(release.name ?? "RELEASE")} CHART --post-renderer`;
+  const upgrade = `${upgradeCommand(release, ["YOUR-VALUES.yaml", ...(plan?.reached ? [SNIPPET_FILE] : [])])} --post-renderer`;
 
   return {
     files: [

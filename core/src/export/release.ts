@@ -1,3 +1,4 @@
+import { shellQuote } from "../helm/command.ts";
 import { detectChart, detectRelease } from "../helm/detect.ts";
 import { mergeValues } from "../helm/values-tree.ts";
 import type { Run } from "../run.ts";
@@ -30,4 +31,10 @@ export function releaseNameOf(request: ExportRequest): string {
 /** The user's own values, with the plan's on top. */
 export function valuesOf({ release, plan }: ExportRequest): Mapping {
   return mergeValues(release.values ?? {}, plan?.values ?? {});
+}
+
+/** Names the values files, because an upgrade without them resets the release to the chart's defaults. */
+export function upgradeCommand({ name, namespace }: Release, valuesFiles: readonly string[]): string {
+  const flags = [...(namespace ? ["-n", namespace] : []), ...valuesFiles.flatMap((file) => ["-f", file])];
+  return ["helm", "upgrade", name ?? "RELEASE", "CHART", ...flags].map(shellQuote).join(" ");
 }

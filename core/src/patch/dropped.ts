@@ -1,3 +1,4 @@
+import { groupBy } from "../value/group-by.ts";
 import { toJson } from "../value/json.ts";
 import { child, equal, isList, isMapping, type List, textAt, type Value } from "../value/value.ts";
 
@@ -28,11 +29,15 @@ function droppedKeys(before: Value, after: Value | undefined): string[] {
 }
 
 function droppedItems(before: List, after: List): string[] {
+  const kept = new Set(after);
+  const mappings = groupBy(after.filter(isMapping), (item) => textAt(item, ["name"]));
   return before.flatMap((item) => {
-    if (after.some((other) => contains(other, item))) return [];
+    if (kept.has(item)) return [];
     const name = textAt(item, ["name"]);
+    const rivals = isList(item) ? after : isMapping(item) ? (mappings.get(name) ?? []) : [];
+    if (rivals.some((other) => contains(other, item))) return [];
     if (name === undefined) return [mention(item)];
-    const successor = after.find((other) => child(other, "name") === name);
+    const [successor] = rivals;
     if (!successor) return [mention(name)];
     return droppedKeys(item, successor).map((key) => `the ${mention(key)} of ${mention(name)}`);
   });

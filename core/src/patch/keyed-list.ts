@@ -1,3 +1,4 @@
+import { groupBy } from "../value/group-by.ts";
 import { toJson } from "../value/json.ts";
 import { formatPath, type Path } from "../value/path.ts";
 import { child, type List, type Value } from "../value/value.ts";
@@ -52,14 +53,15 @@ export function planList(original: List, patch: List, keys: readonly MergeKey[],
     .map((item, position) => ({ original: item, patches: [], identity: identityOf(item, keys), position }))
     .filter(({ identity }) => !deleted.has(identity));
   const byIdentity = new Map(slots.toReversed().map((slot) => [slot.identity, slot]));
+  const lastPositions = new Map(original.map((item, position) => [firstKeyOf(item, keys), position]));
 
   const edits = patch.filter((item) => !isDeletion(item));
   for (const item of edits) {
     const identity = identityOf(item, keys);
     let slot = byIdentity.get(identity);
     if (!slot) {
-      const sibling = keys.length > 1 ? original.findLastIndex((other) => sharesFirstKey(item, other, keys)) : -1;
-      slot = { patches: [], identity, position: sibling < 0 ? undefined : sibling + 0.5 };
+      const sibling = keys.length > 1 ? lastPositions.get(firstKeyOf(item, keys)) : undefined;
+      slot = { patches: [], identity, position: sibling === undefined ? undefined : sibling + 0.5 };
       byIdentity.set(identity, slot);
       slots.push(slot);
     }
@@ -73,16 +75,17 @@ export function planList(original: List, patch: List, keys: readonly MergeKey[],
   );
 }
 
-function sharesFirstKey(a: Value, b: Value, keys: readonly MergeKey[]): boolean {
-  return identityOf(a, keys.slice(0, 1)) === identityOf(b, keys.slice(0, 1));
+function firstKeyOf(item: Value, keys: readonly MergeKey[]): string {
+  return identityOf(item, keys.slice(0, 1));
 }
 
 /** Says where kubectl, which matches ports by their number alone, would have taken one port for another. */
 export function portClashes(original: List, patch: List, keys: readonly MergeKey[], path: Path): PatchNote[] {
   const [number, protocol] = keys;
   if (!number || !protocol) return [];
-  return patch.flatMap((item, index) => {
-    const namesakes = [...original, ...patch.slice(0, index)].filter((other) => sharesFirstKey(item, other, keys));
+  const byNumber = groupBy([...original, ...patch], (port) => firstKeyOf(port, keys));
+  return patch.flatMap((item) => {
+    const namesakes = byNumber.get(firstKeyOf(item, keys)) ?? [];
     const hit = child(item, "$patch") === "delete" ? namesakes : namesakes.slice(0, 1);
     const mistaken = hit.find((other) => identityOf(other, keys) !== identityOf(item, keys));
     if (!mistaken) return [];
