@@ -41,6 +41,7 @@ test.each([
 test.each([
   ["in the right place", `places: [pods], ${SCRAPE}`, WEB],
   ["a spare copy", `places: [object, pods], ${SCRAPE}`, WEB + CONFIG],
+  ["kept from the right place by a fault there", `places: [object, pods], ${SCRAPE}`, object("apps/v1 Deployment web", "spec: { template: { metadata: text } }")],
   ["on a Service", SCRAPE, SERVICE],
   ["on a bare Pod", SCRAPE, object("v1 Pod one")],
   ["on kinds that a broad rule also reaches", RELOAD, WEB + SERVICE + CONFIG],

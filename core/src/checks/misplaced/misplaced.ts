@@ -33,9 +33,9 @@ export function* misplaced(context: CheckContext): Iterable<Observation> {
   }
 }
 
-/** Whether the tool also gets what the rule meant, from the right place in the same object. */
+/** Whether the right place in the same object has the value, or the rule aims there too. */
 function isSpareCopy({ known, field, home, value, valueAtHome }: Stray, rule: Rule): boolean {
-  if (known.refusedElsewhere || !home || valueAtHome === undefined) return false;
+  if (known.refusedElsewhere || !home) return false;
   return valueAtHome === value || (known.fields.includes(field) && rule.places.includes(home.name));
 }
 

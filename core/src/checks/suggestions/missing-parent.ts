@@ -5,7 +5,7 @@ import { findAll, parsePathPattern } from "../../match/path-pattern.ts";
 import { code } from "../../server/wording.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
-import { isMapping, valueAt } from "../../value/value.ts";
+import { isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";
 import { filterFor } from "../fixes.ts";
 import type { Matched, Suggestion } from "./suggestion.ts";
@@ -34,10 +34,21 @@ export function* suggestMissingParent(object: Matched, { catalog }: CheckContext
 /** A JSON patch, since a merge patch would replace a list on the way. */
 function createParent({ manifest, value, rule }: Matched, parent: Path): Fix | undefined {
   const match = filterFor(manifest);
-  if (!match) return undefined;
-  const depth = parent.findIndex((_, at) => !valueAt(value, parent.slice(0, at + 1))) + 1;
+  const depth = missingDepth(value, parent);
+  const isVacant = (valueAt(value, parent.slice(0, depth)) ?? null) === null;
+  // Where another rule has built part of the way, the outcome would depend on which of the two runs first.
+  if (!match || !isVacant || depth !== missingDepth(manifest.value, parent)) return undefined;
   const add = { op: "add", path: `/${parent.slice(0, depth).join("/")}`, value: setAt({}, parent.slice(depth), {}) };
   const title = `Add ${formatPath(parent)}`;
   const patch = { name: title, match, ...(manifest.embeddedAt && { embedded: true }), jsonPatch: [add] };
   return { title, file: rule.address.file, edits: [{ op: "insert", path: rule.address.path, value: patch }] };
+}
+
+/** The length of the shortest start of a path that leads to no mapping or list. */
+function missingDepth(root: Mapping, path: Path): number {
+  const leadsOn = (depth: number): boolean => {
+    const found = valueAt(root, path.slice(0, depth));
+    return typeof path[depth] === "number" ? isList(found) : isMapping(found);
+  };
+  return path.findIndex((_, at) => !leadsOn(at + 1)) + 1;
 }

@@ -57,6 +57,15 @@ test("a parent that it is risky to create has no fix", () => {
   expect(finding.fix).toBeUndefined();
 });
 
+test("no fix writes over something that stands in the parent's way", () => {
+  const [finding] = found(
+    "place-suggested",
+    custom("kafka.strimzi.io/v1 Kafka", "kafka: { template: text }"),
+    label("pods"),
+  );
+  expect(finding.fix).toBeUndefined();
+});
+
 describe("a Rollout with workloadRef", () => {
   const rollout = custom("argoproj.io/v1alpha1 Rollout", "workloadRef: { kind: Deployment, name: web }");
   const both = rollout + workload("Deployment", "web");
