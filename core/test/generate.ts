@@ -65,7 +65,7 @@ const printable = valuesOf(awkwardText.filter((text) => !/[\u0085\u2028]/.test(t
 /** A document in a mix of styles, printed by another library than the one under test. */
 export const anyDocument: fc.Arbitrary<string> = fc
   .record({
-    value: printable.mapping,
+    value: fc.record({ a: printable.mapping, b: printable.value, c: printable.mapping }, { noNullPrototype: true }),
     dice: fc.infiniteStream(fc.nat(19)),
     indent: fc.constantFrom(2, 2, 3, 4),
     indentSeq: fc.boolean(),
