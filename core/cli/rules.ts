@@ -16,6 +16,8 @@ export async function readRules({ rules = [], annotateKind = [], labelKind = [] 
     const isAddress = (isLink(source) || /^https?:\/\//i.test(source)) && !existsSync(source);
     files.push(isAddress ? await readLink(source) : await readTextFile(source, LIMITS.ruleFileBytes));
   }
+  for (const { name, text } of files)
+    if (text.trim() === "") notice(`kubestamp: ${name} is empty, so it changes nothing.`);
   const flags = [
     ...labelKind.map((text) => ({ field: "labels" as const, text })),
     ...annotateKind.map((text) => ({ field: "annotations" as const, text })),

@@ -72,6 +72,14 @@ test("says so when the input is empty", async () => {
   });
 });
 
+test("says so when a rule file is empty", async () => {
+  const { stdout, stderr } = await apply("web.yaml -r empty.yaml", { "empty.yaml": "\n" });
+  expect({ stdout, stderr }).toEqual({
+    stdout: WEB,
+    stderr: "kubestamp: empty.yaml is empty, so it changes nothing.\n",
+  });
+});
+
 test("a large output arrives whole", async () => {
   const { status, stdout } = await kubestamp(["apply"], { input: LARGE });
   expect({ status, whole: stdout === LARGE }).toEqual({ status: 0, whole: true });
