@@ -1,7 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/src/limits.ts";
-import { notices } from "./form.ts";
+import { linkTo, notices } from "./form.ts";
 import { configMap, DEPLOYMENT, joined, openWith, ownerRule, RELEASE, SERVICE } from "./manifests.ts";
 import {
   button,
@@ -93,6 +93,12 @@ test("an opened rule file becomes the rules, but a ClusterRole does not", async 
   const role = "rules: []\napiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: view\n";
   await fileInput(page).setInputFiles(file("role.yaml", role));
   await expect(listed(page)).toHaveText([/ClusterRole view/]);
+});
+
+test("a share link that is pasted opens as a link", async ({ page, baseURL }) => {
+  await openWith(page, { rules: "", manifests: RELEASE });
+  await paste(page, `${baseURL}${linkTo({ rules: ownerRule() })}\n`);
+  await expect(summary(page)).toHaveText("3 of 3 objects change");
 });
 
 test("typing in the manifests updates the preview, and leaves other line ends as they were", async ({ page }) => {

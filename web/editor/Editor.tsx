@@ -115,7 +115,7 @@ export function Editor({
     },
   }));
 
-  return <div ref={host} className="editor" />;
+  return <div ref={host} className="monaco-host" />;
 }
 
 /** Leaves the cursor at what changed, and the rest of the view as it is. */

@@ -27,5 +27,5 @@ export function SideBySide({ before, after }: { readonly before: string; readonl
       for (const part of [editor, view, original, modified]) part.dispose();
     };
   }, [before, after]);
-  return <div ref={host} className="editor" />;
+  return <div ref={host} className="monaco-host" />;
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { isInOverlay, isTextField } from "../ui/targets.ts";
 import { droppedFiles } from "./folders.ts";
 import styles from "./manifests.module.css";
-import { openFiles, pasteManifests } from "./open.ts";
+import { openFiles, openPasted } from "./open.ts";
 
 /** Takes files that are dropped, and text that is pasted, wherever nothing else in the page has a use for them. */
 export function FileDrop(): ReactNode {
@@ -34,5 +34,5 @@ function onPaste({ clipboardData }: ClipboardEvent): void {
   if (!clipboardData || (focused && (isTextField(focused) || isInOverlay(focused)))) return;
   const text = clipboardData.getData("text/plain");
   if (clipboardData.files.length > 0) openFiles([...clipboardData.files]);
-  else if (text.trim() !== "") pasteManifests(text);
+  else if (text.trim() !== "") openPasted(text);
 }

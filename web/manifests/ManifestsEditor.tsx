@@ -5,7 +5,7 @@ import { useShowRequest } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Select } from "../ui/fields.tsx";
 import styles from "./manifests.module.css";
-import { PASTED, pasteManifests } from "./open.ts";
+import { openPasted, PASTED } from "./open.ts";
 
 const PLACEHOLDER = "Paste rendered manifests here, or drop files or a folder.";
 const WHOLE_MANIFEST = /^["'\s]{0,8}apiVersion["']?:/m;
@@ -39,7 +39,7 @@ export function ManifestsEditor(): ReactNode {
     if (text === "" || isSearch || !(replacesExample || replacesAll)) return;
     event.preventDefault();
     event.stopPropagation();
-    pasteManifests(text);
+    openPasted(text);
   }
 
   return (

@@ -1,6 +1,8 @@
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { count } from "#core/report/summary.ts";
+import { isLink } from "#core/share/link.ts";
+import { openLink } from "../share/open-link.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { keepRules, openRules } from "../storage/rule-sets.ts";
@@ -18,8 +20,11 @@ export function openManifests(files: readonly SourceFile[]): void {
   else replaceWorkspace({ files }, `Opened \`${first.name}\`.`);
 }
 
-export function pasteManifests(text: string): void {
-  if (isRuleFile(text)) openRules(keepRules("Pasted rules", text), "Opened the pasted text as the rules.");
+/** Pasted text is taken for what it is: a share link, a rule file, or else manifests. */
+export function openPasted(text: string): void {
+  if (/^\s*https?:\S+\s*$/.test(text) && isLink(text.trim())) {
+    openLink(text).catch((error) => notifyFailure("The link was not opened", error));
+  } else if (isRuleFile(text)) openRules(keepRules("Pasted rules", text), "Opened the pasted text as the rules.");
   else replaceWorkspace({ files: [{ name: PASTED, text }] }, "The pasted text replaced the manifests.");
 }
 

@@ -54,7 +54,12 @@ function FindingCallout({ finding, isPending }: { readonly finding: Finding; rea
   const actions = (
     <>
       {fix && (
-        <Button size="small" icon={Wrench} isDisabled={stale} onPress={() => applyFix(fix, isPending)}>
+        <Button
+          size="small"
+          icon={Wrench}
+          isDisabled={stale}
+          onPress={({ target }) => applyFix(fix, isPending, target)}
+        >
           {fix.title}
         </Button>
       )}
@@ -86,7 +91,7 @@ function FindingCallout({ finding, isPending }: { readonly finding: Finding; rea
   );
 }
 
-async function applyFix(fix: Fix, isPending: boolean): Promise<void> {
+async function applyFix(fix: Fix, isPending: boolean, button: Element): Promise<void> {
   const { rules } = useWorkspace.getState();
   // A fix names rules by position, so it fits only the text that it was made for.
   if (isPending || usePreview.getState().status !== "ready") {
@@ -96,6 +101,8 @@ async function applyFix(fix: Fix, isPending: boolean): Promise<void> {
   try {
     const { applyRuleEdits } = await import("../state/rule-edits.ts");
     if (useWorkspace.getState().rules !== rules || !applyRuleEdits(fix.edits)) return;
+    // The button is about to go, and would take the focus with it.
+    button.closest("section")?.focus({ preventScroll: true });
     notify({
       topic: "fix",
       message: `Changed the rules: ${fix.title}.`,

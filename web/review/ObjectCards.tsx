@@ -35,6 +35,10 @@ export const ObjectCards = memo(function ObjectCards({ rows }: { readonly rows: 
     const row = stepFrom(rows, useReview.getState().current, step);
     if (row) show(row.key);
   });
+  useEffect(
+    () => useReview.subscribe((now, before) => now.filter !== before.filter && scroller.current?.scrollTo(0)),
+    [],
+  );
   useEffect(() => {
     const index = wanted === undefined ? -1 : items.findIndex((item) => keyOf(item) === wanted);
     if (index < 0) return;

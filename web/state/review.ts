@@ -39,7 +39,7 @@ export const useReview = create<Review>(() => ({
 
 /** Keys are positions, so nothing that is known by key holds for other manifests. */
 export function resetReview(): void {
-  useReview.setState({ filter: NO_FILTER, toggled: new Set(), revealed: new Set(), current: undefined });
+  useReview.setState({ filter: { ...NO_FILTER }, toggled: new Set(), revealed: new Set(), current: undefined });
 }
 
 export function setFilter(parts: Partial<ReviewFilter>): void {

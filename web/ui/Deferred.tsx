@@ -2,6 +2,8 @@ import { ChevronDown } from "lucide-react";
 import { type ReactNode, Suspense, useLayoutEffect, useState } from "react";
 import { create } from "zustand";
 import { usePreview } from "../engine/preview.ts";
+import { notifyFailure } from "../state/notices.ts";
+import { Boundary } from "./Boundary.tsx";
 import { Button } from "./Button.tsx";
 
 interface DeferredProps {
@@ -41,5 +43,12 @@ export function DeferredMenu({ label, children }: { readonly label: string; read
       <ChevronDown />
     </Button>
   );
-  return <Deferred fallback={placeholder}>{children}</Deferred>;
+  return (
+    <Boundary
+      what={`“${label}”`}
+      onFailure={(error) => notifyFailure(`“${label}” stopped working, so reload the page`, error)}
+    >
+      <Deferred fallback={placeholder}>{children}</Deferred>
+    </Boundary>
+  );
 }
