@@ -15,12 +15,12 @@ interface CompletionProps extends Pick<ComponentProps<"input">, "autoFocus" | "p
 /** A text field that suggests, and takes any text. It asks for as much room as its text needs. */
 export function Completion({ label, value, onChange, suggestions, autoFocus, ...input }: CompletionProps): ReactNode {
   const [hasFocus, setFocus] = useState(false);
-  const items = hasFocus ? matching(suggestions, value).filter(({ text }) => text !== value) : [];
+  const items = hasFocus || value === "" ? matching(suggestions, value).filter(({ text }) => text !== value) : [];
   return (
     <ComboBox
       aria-label={label}
       className={styles.completion}
-      style={{ flexBasis: `calc(${Math.max(value.length, 7)}ch + 20px)` }}
+      style={{ width: `calc(${Math.max(value.length, 5)}ch + 20px)` }}
       allowsCustomValue
       autoFocus={autoFocus}
       menuTrigger={value === "" ? "focus" : "input"}

@@ -41,9 +41,6 @@ export function FilterRows({ rule, kindCounts }: FilterRowsProps): ReactNode {
       ))}
       <AddFilter slot={slot} start="kinds" label="kind" />
       <AddFilter slot={slot} start="names" label="filter" />
-      {slot.side === "match" && slot.position >= rule.match.length - 1 && (
-        <AddFilter slot={{ rule, side: "exclude", position: rule.exclude.length }} start="kinds" label="exception" />
-      )}
     </Row>
   ));
 }
@@ -52,16 +49,17 @@ interface AddFilterProps {
   readonly slot: FilterSlot;
   readonly start: FilterKey;
   readonly label: string;
+  readonly variant?: "dashed" | "quiet";
 }
 
-function AddFilter({ slot, start, label }: AddFilterProps): ReactNode {
+export function AddFilter({ slot, start, label, variant = "dashed" }: AddFilterProps): ReactNode {
   function add({ into, key, item, onlyEmbedded }: Pick): void {
     const reach = onlyEmbedded && into.side === "match" ? setEmbedded(slot.rule, true) : [];
     edit((written) => [...addFilterItem(written, into, key, item), ...reach]);
   }
   return (
     <FilterPicker slot={slot} start={start} onPick={add}>
-      <Button variant="dashed" size="small" icon={Plus} aria-label={`Add ${label}`}>
+      <Button variant={variant} size="small" icon={Plus} aria-label={`Add ${label}`}>
         {label}
       </Button>
     </FilterPicker>

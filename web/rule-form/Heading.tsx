@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, CopyPlus, Ellipsis, GripVertical, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Layer, Rule } from "#core/rules/model.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { Checkbox, Input } from "../ui/fields.tsx";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu.tsx";
 import { duplicateAt, move, removeAt } from "./actions.ts";
@@ -9,7 +10,7 @@ import { type Position, rename, stepFrom, switchPart } from "./edits/structure.t
 import { focusTaken, useFocusPart } from "./focus.ts";
 import styles from "./Heading.module.css";
 import { Problem } from "./Row.tsx";
-import { currentRuleSet, edit } from "./rule-text.ts";
+import { currentRuleSet, edit, ruleSetOf } from "./rule-text.ts";
 import { useDraft } from "./use-draft.ts";
 
 interface HeadingProps {
@@ -26,8 +27,6 @@ export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
   const name = useDraft(part.title ?? "", (text) => rename(part, text));
   const grip = useRef<HTMLButtonElement>(null);
   const nameField = useRef<HTMLInputElement>(null);
-  const up = stepFrom(currentRuleSet().layers, at, -1);
-  const down = stepFrom(currentRuleSet().layers, at, 1);
 
   const focus = useFocusPart(at);
   useEffect(() => {
@@ -44,7 +43,7 @@ export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
   function onGripKey(event: KeyboardEvent): void {
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
     event.preventDefault();
-    const to = event.key === "ArrowUp" ? up : down;
+    const to = stepFrom(currentRuleSet().layers, at, event.key === "ArrowUp" ? -1 : 1);
     if (to) move(at, to);
   }
 
@@ -80,12 +79,8 @@ export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
         <Menu label={`More for this ${noun}`} icon={Ellipsis} iconOnly size="small">
           {menu}
           {menu && <MenuSeparator />}
-          <MenuItem icon={ArrowUp} isDisabled={!up} onAction={() => up && move(at, up)}>
-            Move up
-          </MenuItem>
-          <MenuItem icon={ArrowDown} isDisabled={!down} onAction={() => down && move(at, down)}>
-            Move down
-          </MenuItem>
+          <MoveItem at={at} step={-1} />
+          <MoveItem at={at} step={1} />
           <MenuItem icon={CopyPlus} onAction={() => duplicateAt(at)}>
             Duplicate
           </MenuItem>
@@ -96,5 +91,14 @@ export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
       </div>
       <Problem text={name.problem} />
     </>
+  );
+}
+
+function MoveItem({ at, step }: { readonly at: Position; readonly step: -1 | 1 }): ReactNode {
+  const to = stepFrom(ruleSetOf(useWorkspace((workspace) => workspace.rules)).layers, at, step);
+  return (
+    <MenuItem icon={step < 0 ? ArrowUp : ArrowDown} isDisabled={!to} onAction={() => to && move(at, to)}>
+      {step < 0 ? "Move up" : "Move down"}
+    </MenuItem>
   );
 }

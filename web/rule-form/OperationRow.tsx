@@ -6,7 +6,7 @@ import { Button, IconButton } from "../ui/Button.tsx";
 import { Select, TextArea } from "../ui/fields.tsx";
 import type { Option } from "../ui/Segmented.tsx";
 import { Completion } from "./Completion.tsx";
-import { operationFields, removeOperation, writeOperation } from "./edits/operations.ts";
+import { operationFields, readPair, removeOperation, writeOperation } from "./edits/operations.ts";
 import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
 import { edit } from "./rule-text.ts";
@@ -42,9 +42,17 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
   const hasLines = argument?.includes("\n") ?? false;
   const setArgument = (text: string): void => draft.change({ key, op, argument: text });
 
-  function setKey(text: string): void {
+  function setKey(text: string, value = argument): void {
     const isFreshList = !saved && op === "set" && field === "annotations" && isCommaList(text.trim());
-    draft.change({ key: text, op: isFreshList ? "append" : op, argument });
+    draft.change({ key: text, op: isFreshList ? "append" : op, argument: value });
+  }
+
+  /** A tool's docs give the whole line, so that is what people paste. */
+  function splitPair(event: ClipboardEvent<HTMLInputElement>): void {
+    const pair = readPair(event.clipboardData.getData("text/plain"));
+    if (!pair || key !== "") return;
+    event.preventDefault();
+    setKey(pair.key, pair.value);
   }
 
   /** A one-line field would join the lines. */
@@ -76,6 +84,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
         autoFocus={row.isAdded}
         value={key}
         onChange={setKey}
+        onPaste={splitPair}
         suggestions={vocabulary.keys}
       />
       <div className={styles.operation}>

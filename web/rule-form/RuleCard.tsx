@@ -1,5 +1,5 @@
 import { Check, FileCode, ListFilter, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { count } from "#core/report/summary.ts";
 import type { Rule } from "#core/rules/model.ts";
 import { reviewRule } from "../state/review.ts";
@@ -10,7 +10,7 @@ import { TONE_ICONS } from "../ui/tone.ts";
 import { useDropTarget } from "./drag.ts";
 import { setEmbedded, toggleAccept } from "./edits/options.ts";
 import type { Position } from "./edits/structure.ts";
-import { FilterRows } from "./FilterRows.tsx";
+import { AddFilter, FilterRows } from "./FilterRows.tsx";
 import { useFocusPart } from "./focus.ts";
 import { Heading } from "./Heading.tsx";
 import { MatchCount } from "./MatchCount.tsx";
@@ -33,7 +33,16 @@ interface RuleCardProps {
   readonly facts: RuleFacts | undefined;
 }
 
-export function RuleCard({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
+/** Each keystroke parses the whole file anew, so a card compares what it shows, and only the edited one is drawn again. */
+export const RuleCard = memo(Card, (before, after) => contentOf(before) === contentOf(after));
+
+function contentOf({ rule, ...props }: RuleCardProps): string {
+  return JSON.stringify([{ ...rule, location: null }, props], (_key, value) =>
+    value instanceof Map ? [...value] : typeof value === "bigint" ? `${value}` : value,
+  );
+}
+
+function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
   const focus = useFocusPart(at);
   const patch = useRows(rule.patch ? 1 : 0, focus === "patch");
   const jsonPatch = useRows(rule.jsonPatch?.length ?? 0);
@@ -95,6 +104,12 @@ export function RuleCard({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
             {label}
           </Button>
         ))}
+        <AddFilter
+          slot={{ rule, side: "exclude", position: rule.exclude.length }}
+          start="kinds"
+          label="exception"
+          variant="quiet"
+        />
       </div>
     </fieldset>
   );

@@ -47,7 +47,7 @@ export function RuleSetsDialog({ onClose }: { readonly onClose: () => void }): R
       )}
       <div>
         <Button icon={CopyPlus} onPress={copy}>
-          {isSaved ? "Go on in a copy of the open rules" : "Save the open rules"}
+          {isSaved ? "Save a copy of the open rules" : "Save the open rules"}
         </Button>
       </div>
     </Dialog>

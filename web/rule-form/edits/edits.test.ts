@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { editedText, ruleSetOf } from "../rule-text.ts";
 import { addFilterItem, removeFilterItem, replaceFilterItem } from "./filters.ts";
-import { operationFields, removeOperation, writeOperation } from "./operations.ts";
+import { operationFields, readPair, removeOperation, writeOperation } from "./operations.ts";
 import { toggleAccept, togglePlace, writeCustomPlace } from "./options.ts";
 import { patchText, stepFields, writePatch, writeStep } from "./patches.ts";
 import { duplicate, insertRule, moveRule, rename, stepFrom, switchPart } from "./structure.ts";
@@ -89,6 +89,14 @@ describe("labels and annotations", () => {
     [{ key: "second", op: "set", argument: "x" }, "already has `second`"],
   ])("refuses the half-filled row %j", (fields, message) => {
     expect(() => write(0, fields)).toThrow(message);
+  });
+
+  it.each([
+    ['  a.io/b: "true"\n', { key: "a.io/b", value: "true" }],
+    ["a=Prune=false", { key: "a", value: "Prune=false" }],
+    ["a.io/b", undefined],
+  ])("reads the pasted line %j", (line, pair) => {
+    expect(readPair(line)).toEqual(pair);
   });
 
   it("takes the map away with its last key", () => {

@@ -38,6 +38,12 @@ export function removeOperation(rule: Rule, field: MetadataField, operation: Ope
   return [{ op: "remove", path: rule[field].length > 1 ? [...map, operation.key] : map }];
 }
 
+/** Reads one line of the form `key: value` or `key=value`, with or without quotes. */
+export function readPair(line: string): { key: string; value: string } | undefined {
+  const [, , key, , value] = /^(["']?)([\w./-]+)\1(?:=|: +)(["']?)(.*)\3$/.exec(line.trim()) ?? [];
+  return key === undefined || value === undefined ? undefined : { key, value };
+}
+
 function argumentOf(operation: Operation): string | undefined {
   if ("value" in operation) return operation.value;
   if ("from" in operation) return operation.from;

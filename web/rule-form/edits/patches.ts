@@ -4,6 +4,7 @@ import type { Rule } from "#core/rules/model.ts";
 import { toJson } from "#core/value/json.ts";
 import type { Path } from "#core/value/path.ts";
 import { child, equal, isMapping, type Mapping, textAt, type Value, valueAt } from "#core/value/value.ts";
+import { YamlError } from "#core/yaml/error.ts";
 import { formatYaml } from "#core/yaml/format.ts";
 import { readYaml } from "#core/yaml/read.ts";
 
@@ -33,7 +34,7 @@ export function patchText(written: Value, rule: Rule): string {
 /** A patch is kept as typed, in a string. One that the file has as a mapping stays one, with its comments. */
 export function writePatch(written: Value, rule: Rule, text: string): RuleEdit[] {
   if (text.trim() === "") throw new Refusal("Enter the fields to merge into each object.");
-  const patch = readYaml(text);
+  const patch = readTyped(text);
   if (!isMapping(patch)) throw new Refusal("A patch is a mapping, such as `spec: { replicas: 2 }`.");
   const path = [...rule.address.path, "patch"];
   if (rule.patch && isMapping(valueAt(written, path))) return mappingEdits(path, rule.patch, patch);
@@ -62,7 +63,16 @@ function stepValue({ op, path, argument }: StepFields): Mapping {
   if (member === undefined) return step;
   if (member === "from") return { ...step, from: pointer(argument, "the path to take the value from") };
   if (argument.trim() === "") throw new Refusal("Enter a value.");
-  return { ...step, value: readYaml(argument) };
+  return { ...step, value: readTyped(argument) };
+}
+
+function readTyped(text: string): Value {
+  try {
+    return readYaml(text);
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new Refusal(`${text.includes("\n") ? `Line ${error.line}` : "This"} cannot be read: ${error.message}.`);
+  }
 }
 
 function pointer(text: string, what: string): string {

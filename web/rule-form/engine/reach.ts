@@ -52,7 +52,7 @@ export function ruleReach(run: Run): Map<number, RuleReach> {
 export function ruleFindings(run: Run): Map<number, RuleFindings> {
   const serious = run.findings().filter(({ severity }) => severity !== "note");
   return new Map(
-    run.usage.map(({ rule }) => {
+    run.usage.map(({ rule, matched }) => {
       const key = ruleKey(rule.address);
       const own = serious.filter(({ ruleAddress }) => ruleAddress && ruleKey(ruleAddress) === key);
       const errors = own.filter(({ severity }) => severity === "error");
@@ -62,7 +62,8 @@ export function ruleFindings(run: Run): Map<number, RuleFindings> {
       });
       const facts: RuleFindings = {
         errors: errors.length,
-        warnings: own.length - errors.length,
+        // Where nothing matches, the count of objects says so already.
+        warnings: matched.length === 0 ? 0 : own.length - errors.length,
         acceptable: [...new Set(own.map(({ check }) => check))].filter((check) => !FATAL_CHECKS.includes(check)),
         refusedPlaces: [...new Set(refused.flatMap(({ place }) => place?.name ?? []))],
       };
@@ -71,17 +72,20 @@ export function ruleFindings(run: Run): Map<number, RuleFindings> {
   );
 }
 
-/** The objects whose kind or name holds every word of `search`, those that the rule matches first. */
+/** The objects whose kind or name holds every word of `search`, first those that the rule matches, then others of its kinds. */
 export function ruleVerdicts(run: Run, order: number, search: string): { verdicts: Verdict[]; more: number } {
   const usage = run.usage.find(({ rule }) => rule.order === order);
   if (!usage) return { verdicts: [], more: 0 };
   const matched = new Set(usage.matched.map(objectKey));
+  const kinds = usage.rule.match.flatMap((filter) => filter.kinds ?? []).map((kind) => run.catalog.kindMatcher(kind));
+  const rank = (manifest: Manifest): number =>
+    matched.has(objectKey(manifest)) ? 0 : kinds.some((matches) => matches(manifest)) ? 1 : 2;
   const words = search.toLowerCase().split(/\s+/);
   const found = run.input.objects
     .flatMap((object) => [object, ...embeddedManifests(object)])
     .map((manifest) => ({ manifest, key: objectKey(manifest), name: `${manifest.kind} ${displayName(manifest)}` }))
     .filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
-    .sort((a, b) => Number(matched.has(b.key)) - Number(matched.has(a.key)));
+    .sort((a, b) => rank(a.manifest) - rank(b.manifest));
   const verdicts = found.slice(0, MOST_VERDICTS).map(({ manifest, key, name }) => ({
     key,
     name,
