@@ -2,7 +2,6 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { build } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -10,20 +9,15 @@ import { ruleFileJsonSchema } from "../../core/src/rules/schema.ts";
 import { available } from "../../core/test/shared.ts";
 import { findChromium } from "../../scripts/lib/chromium.mjs";
 import { ROOT } from "../../scripts/lib/tools.mjs";
+import { folderWith } from "../cli/folder.ts";
 import { execute } from "../cli/run.ts";
 import { OWNED_WEB, WEB } from "../cli/samples.ts";
 import { serve } from "../cli/serve.ts";
-import { commitCopy, INSTALL_TIMEOUT, installInto, LABELLED_SERVICE, pack, useLibrary } from "./project.ts";
+import { gitUrlOfCopy, INSTALL_TIMEOUT, installInto, LABELLED_SERVICE, pack, succeed, useLibrary } from "./project.ts";
 
 const executablePath = await findChromium();
 
-const ORIGINS = {
-  "a tarball": (scratch: string) => pack(ROOT, scratch),
-  "a git URL": async (scratch: string) => {
-    await commitCopy(join(scratch, "repository"));
-    return `git+${pathToFileURL(join(scratch, "repository"))}`;
-  },
-};
+const ORIGINS = { "a tarball": (scratch: string) => pack(ROOT, scratch), "a git URL": gitUrlOfCopy };
 
 describe.each(Object.entries(ORIGINS))("kubestamp, installed from %s", (_origin, prepare) => {
   const scratch = mkdtempSync(join(tmpdir(), "kubestamp-"));
@@ -60,6 +54,12 @@ describe.each(Object.entries(ORIGINS))("kubestamp, installed from %s", (_origin,
     expect(JSON.parse(readFileSync(resolve("kubestamp/rules.schema.json"), "utf8"))).toEqual(ruleFileJsonSchema());
     expect(() => resolve("kubestamp/dist/cli/kubestamp.cjs")).toThrow(/not defined by "exports"/);
   });
+});
+
+test("a global install from git outlives npm's temporary clone", { timeout: INSTALL_TIMEOUT }, async () => {
+  const scratch = folderWith({});
+  await succeed(scratch, "npm", "install", "--global", "--prefix", scratch, await gitUrlOfCopy(scratch));
+  expect(await succeed(scratch, join(scratch, "bin/kubestamp"), "--version")).toMatch(/^\d+\.\d+\.\d+/);
 });
 
 describe("@kubestamp/core, installed from its own tarball", () => {

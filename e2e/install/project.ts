@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { ROOT } from "../../scripts/lib/tools.mjs";
 import { execute } from "../cli/run.ts";
 
@@ -29,8 +30,9 @@ export async function installInto(folder: string, dependency: string): Promise<v
   await succeed(folder, "npm", "install", "--no-audit", "--no-fund", dependency);
 }
 
-/** Makes `folder` a repository of this checkout's files as they are now, committed or not. */
-export async function commitCopy(folder: string): Promise<void> {
+/** Makes a repository in `scratch` of this checkout's files as they are now, committed or not. */
+export async function gitUrlOfCopy(scratch: string): Promise<string> {
+  const folder = join(scratch, "repository");
   const ignored = ["node_modules", "dist", ".git", ".cache", "test-results"];
   cpSync(ROOT, folder, { recursive: true, filter: (path) => path === ROOT || !ignored.includes(basename(path)) });
   const settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((pair) => [
@@ -40,6 +42,7 @@ export async function commitCopy(folder: string): Promise<void> {
   await succeed(folder, "git", "init", "--quiet");
   await succeed(folder, "git", "add", "--all");
   await succeed(folder, "git", ...settings, "commit", "--quiet", "--no-verify", "--message", "Copy");
+  return `git+${pathToFileURL(folder)}`;
 }
 
 /** Compiles and runs a program that uses the library from the package `name`, and gives what it printed. */
