@@ -10,6 +10,9 @@ import { learnChart } from "../core/cli/helm/learn-chart.ts";
 
 const PROFILES = fileURLToPath(new URL("../public/profiles", import.meta.url));
 
+/** Charts render their monitors only for a cluster that has these. */
+const OPTIONAL_APIS = ["monitoring.coreos.com/v1", "monitoring.coreos.com/v1/ServiceMonitor"];
+
 /** For a subchart that is not at the version that the chart pins: what it does here says nothing about the real one. */
 function withoutSubchart(profile: ChartProfile, subchart: string): ChartProfile {
   const objects = profile.objects.filter(({ source }) => !source.startsWith(`charts/${subchart}/`));
@@ -37,7 +40,12 @@ const { values: options, positionals: folders } = parseArgs({
 for (const folder of folders.map((path) => resolve(path))) {
   const name = basename(folder);
   const values = [`${folder}.values.yaml`].filter(existsSync);
-  const { profile } = await learnChart(folder, { release: "demo", namespace: "demo", values });
+  const { profile } = await learnChart(folder, {
+    release: "demo",
+    namespace: "demo",
+    values,
+    apiVersions: OPTIONAL_APIS,
+  });
   const altered = options.without.filter((path) => path.startsWith(`${name}/`)).map((path) => basename(path));
   writeFileSync(join(PROFILES, `${name}.json`), formatProfile(altered.reduce(withoutSubchart, profile)));
 }

@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { kubestamp } from "../cli/run.ts";
 import { hasPrograms } from "../programs.ts";
@@ -51,6 +53,35 @@ describe.skipIf(!hasPrograms("helm"))("learn and values", () => {
     expect([status, report.confidence, report.wanted, report.reached]).toEqual([1, "learned", 15, 12]);
     expect(report.unreached[2]).toMatchObject({ path: "spec.template.metadata.labels.team", reason: "no-key" });
     expect(report.findings.map(({ check }) => check)).toEqual(["unreached", "unreached", "unreached"]);
+  });
+
+  it("fetches a chart from a repository once, and asks the user's cluster nothing", async () => {
+    const repository = join(folder, "repository");
+    execFileSync("helm", ["package", chartPath("strict"), "-d", repository]);
+    execFileSync("helm", ["repo", "index", repository]);
+    const asked = [];
+    const server = createServer(({ url }, response) => {
+      asked.push(url);
+      response.end(readdirSync(repository).includes(url.slice(1)) ? readFileSync(join(repository, url)) : "");
+    });
+    onTestFinished(() => void server.close());
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const address = `http://127.0.0.1:${server.address().port}`;
+    const kubeconfig = {
+      clusters: [{ name: "c", cluster: { server: address } }],
+      contexts: [{ name: "c", context: { cluster: "c" } }],
+      "current-context": "c",
+    };
+    const home = join(folder, "helm-home");
+    const env = {
+      KUBECONFIG: file("kubeconfig", JSON.stringify(kubeconfig)),
+      HELM_CACHE_HOME: home,
+      HELM_CONFIG_HOME: home,
+    };
+
+    const { stdout } = await kubestamp(["learn", "strict", "--repo", address, "--chart-version", "0.1.0"], { env });
+    expect(JSON.parse(stdout).chart).toEqual({ name: "strict", version: "0.1.0" });
+    expect(asked).toEqual(["/index.yaml", "/strict-0.1.0.tgz"]);
   });
 
   it.each(["storefront", "queue-operator", "backup-operator", "test-runner"])(

@@ -52,6 +52,11 @@ describeWithEachHelm("a chart that misleads", () => {
     expect([plan.reached, plan.wanted, plan.spill]).toEqual([1, 2, []]);
   });
 
+  it("knows where a key lands only next to another, and keeps the two from colliding there", async () => {
+    const plan = await both(on("gated*", "annotations: { a: b }"));
+    expect([keysOf(plan), plan.reached, reasonsOf(plan)]).toEqual([["gated.sharedAnnotations"], 2, ["overlap"]]);
+  });
+
   it("learns two keys that fail together, and uses one of them", async () => {
     expect(learnedKeys()).toEqual(expect.arrayContaining(["exclusive.oldLabels", "exclusive.newLabels"]));
     const plan = await chart.prove(on("exclusive-*", "labels: { a: b }"));
@@ -89,11 +94,16 @@ describeWithEachHelm("a chart that misleads", () => {
     expect(plan.reached).toBe(3);
   });
 
+  it("does not take a third key in the same map for the one that replaces", () => {
+    const replacing = chart.profile.keys.filter(({ replaces }) => replaces).map(({ key }) => key.join("."));
+    expect(replacing).toEqual(["accounts.admin.annotations"]);
+  });
+
   it("wipes out nothing that the user's own values set", async () => {
     const mine = valuesFile('accounts: { annotations: { keep: me } }\ntext: { labels: "keep: me" }');
     const rules = `${on("account-admin", "annotations: { a: b }")}, ${on("text", "labels: { a: b }")}`;
     const plan = await (await learn("pitfalls", [mine])).prove(rules);
-    expect([plan.values, reasonsOf(plan)]).toEqual([{}, ["no-key", "side-effect"]]);
+    expect([keysOf(plan), reasonsOf(plan)]).toEqual([["accounts.extraAnnotations"], ["no-key"]]);
   });
 
   it("escapes braces as often as each key goes through tpl, and not at all where it does not", async () => {

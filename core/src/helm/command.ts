@@ -1,5 +1,5 @@
 import type { Run } from "../run.ts";
-import { detectChart, detectRelease } from "./detect.ts";
+import { detectChart, detectNamespace, detectRelease } from "./detect.ts";
 
 export type ReleaseRun = Pick<Run, "input" | "request">;
 
@@ -11,8 +11,7 @@ export function shellQuote(text: string): string {
 /** The command that renders the input's release again with one more values file. What is unknown stands in capitals. */
 export function templateCommand({ input, request }: ReleaseRun, valuesFile: string, flags: string[] = []): string {
   const version = detectChart(input)?.version;
-  const namespace =
-    request.namespace || input.release.namespace || input.objects.find((object) => object.namespace)?.namespace;
+  const namespace = request.namespace || detectNamespace(input);
   const words = [
     ...["helm", "template", detectRelease(input)?.replace(/^-+/, "") || "RELEASE", "CHART"],
     ...(version ? ["--version", version] : []),

@@ -8,9 +8,9 @@ const CHART_LABELS = ["helm.sh/chart", "chart"];
 
 /** The chart that rendered most of the input. It goes by `# Source:`, since an umbrella may have no label of its own. */
 export function detectChart(input: Input): ChartIdentity | null {
-  const charts = [...groupBy(input.objects, chartNameOf)].filter(([name]) => name !== undefined);
-  const [name, objects] = charts.sort((a, b) => b[1].length - a[1].length)[0] ?? [];
-  if (name === undefined || objects === undefined) return null;
+  const name = commonest(input.objects.flatMap((object) => chartNameOf(object) ?? []));
+  if (name === undefined) return null;
+  const objects = input.objects.filter((object) => chartNameOf(object) === name);
   const own = objects.filter((object) => subchartPath(sourceInChart(object)).length === 0);
   return { name, version: labelledVersion(own, name) };
 }
@@ -42,6 +42,14 @@ export function detectRelease(input: Input): string | undefined {
     const labels = ["app.kubernetes.io/instance", "release"];
     return labels.flatMap((label) => textAt(value, ["metadata", "labels", label]) ?? []);
   });
-  const commonest = [...groupBy(named, (name) => name)].sort((a, b) => b[1].length - a[1].length);
-  return input.release.name ?? commonest[0]?.[0];
+  return input.release.name ?? commonest(named);
+}
+
+/** The namespace that most objects name. A chart may put a few elsewhere, such as in `kube-system`. */
+export function detectNamespace(input: Input): string | undefined {
+  return input.release.namespace ?? commonest(input.objects.flatMap(({ namespace }) => namespace ?? []));
+}
+
+function commonest(names: readonly string[]): string | undefined {
+  return [...groupBy(names, (name) => name)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
 }

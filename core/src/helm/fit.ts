@@ -45,7 +45,11 @@ export function fitProfile(profile: ChartProfile, input: Input, release = detect
       return object ? [{ object, path }] : [];
     });
   return {
-    keys: profile.keys.map(({ targets, ...traits }) => ({ ...traits, sites: targets.flatMap(sitesOf) })),
+    keys: profile.keys.map(({ targets, ...traits }) => ({
+      ...traits,
+      sites: targets.filter(({ conditional }) => !conditional).flatMap(sitesOf),
+      conditionalSites: targets.filter(({ conditional }) => conditional).flatMap(sitesOf),
+    })),
     unseen: input.objects.filter((object) => !seen.has(object) && !isFromCrdsFolder(object)),
     otherVersions: otherVersions(profile, input),
   };

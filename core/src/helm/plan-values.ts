@@ -55,7 +55,6 @@ export function planValues(run: ValuesRun, options: PlanOptions = {}): ValuesPla
 
 function learned({ input }: ValuesRun, profile: ChartProfile): Knowledge {
   const { keys, unseen, otherVersions } = fitProfile(profile, input);
-  const version = detectChart(input)?.version ?? (otherVersions.length > 0 ? null : profile.chart.version);
   const caveats = [...otherVersions];
   if (unseen[0]) {
     caveats.push(
@@ -64,7 +63,7 @@ function learned({ input }: ValuesRun, profile: ChartProfile): Knowledge {
     );
   }
   const confidence = caveats.length > 0 ? "guessed" : "learned";
-  return { chart: { name: profile.chart.name, version }, confidence, caveats, keys, unseen };
+  return { chart: detectChart(input), confidence, caveats, keys, unseen };
 }
 
 function guessed({ input, catalog }: ValuesRun, { profile, chartValues }: PlanOptions): Knowledge {

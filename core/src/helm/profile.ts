@@ -17,6 +17,8 @@ const target = z.object({
   embedded: z.object({ key: z.string(), position }).optional(),
   /** Positions in the profile's `objects`. */
   objects: z.array(position),
+  /** The entries land here only while some other key is set. */
+  conditional: z.literal(true).optional(),
 });
 
 const key = z.object({

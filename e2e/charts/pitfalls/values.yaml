@@ -9,6 +9,10 @@ opened:
   annotations: {}
   extraAnnotations: {}
 
+gated:
+  annotations: {}
+  sharedAnnotations: {}
+
 exclusive:
   oldLabels: {}
   newLabels: {}
@@ -25,6 +29,7 @@ chatty:
   headerLabels: {}
 
 accounts:
+  extraAnnotations: {}
   annotations: {}
   admin:
     annotations: {}

@@ -12,6 +12,8 @@ export interface Site {
 /** A values key, with the maps that it is known or guessed to reach in the run's own objects. */
 export interface BoundKey extends Omit<ProfileKey, "targets"> {
   readonly sites: readonly Site[];
+  /** Maps that it reaches only while some other key is set. */
+  readonly conditionalSites?: readonly Site[];
 }
 
 export function isAmong({ key }: BoundKey, keys: readonly ValuesKey[] = []): boolean {

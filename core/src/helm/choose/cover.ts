@@ -42,12 +42,10 @@ type Meetings = ReadonlyMap<Offer, ReadonlySet<Offer>>;
 
 /** For each offer, the others that land in one of its maps. */
 function meetings(offers: readonly Offer[]): Meetings {
-  const maps = offers.map((offer) => ({ offer, ids: offer.sites.map(spotId) }));
   return new Map(
-    maps.map(({ offer, ids }) => {
-      const own = new Set(ids);
-      const met = maps.filter((other) => other.offer !== offer && other.ids.some((id) => own.has(id)));
-      return [offer, new Set(met.map((other) => other.offer))];
+    offers.map((offer) => {
+      const own = new Set(offer.footprint);
+      return [offer, new Set(offers.filter((other) => other !== offer && other.footprint.some((id) => own.has(id))))];
     }),
   );
 }

@@ -19,6 +19,8 @@ export interface Offer {
   /** As the values file must spell it. */
   readonly written: string | null;
   readonly sites: readonly Site[];
+  /** The ids of the maps in which it may collide with another key. */
+  readonly footprint: readonly string[];
   readonly hits: readonly Wanted[];
   /** Where the rules want another value. Such an offer is of use only if other keys override it there. */
   readonly clashes: readonly Wanted[];
@@ -92,6 +94,7 @@ function makeOffer(
     value,
     written: written ?? null,
     sites,
+    footprint: [...sites, ...((!willVerify && key.conditionalSites) || [])].map(spotId),
     hits: met.filter((change) => wantedValue(change) === value),
     clashes: met.filter((change) => wantedValue(change) !== value),
     spill,

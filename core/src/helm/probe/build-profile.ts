@@ -27,7 +27,9 @@ export function buildProfile({ chart, release, baseline, sightings, precedence }
     objects: objects.map((object) => profileIdentity(object, release)),
     keys: sightings.map((sighting) => {
       const wins = precedence.filter(({ winner }) => winner === sighting);
-      return describeKey(sighting, targetsOf(sighting.landings, positions), wins);
+      const { landings, conditional = [] } = sighting;
+      const unsure = targetsOf(conditional, positions).map((target) => ({ ...target, conditional: true as const }));
+      return describeKey(sighting, [...targetsOf(landings, positions), ...unsure], wins);
     }),
   };
 }

@@ -12,6 +12,7 @@ function candidates(files: Record<string, string>, userValues = "") {
 it.each([
   ["maps and empty keys", "podLabels: {}\na: { annotations: , labels: [] }", "a.annotations a.labels podLabels"],
   ["no switch, text, list or selector", "addLabels: true\nlabels: 'a: b'\ntargetLabels: [a]\nmatchLabels: {}", ""],
+  ["no name that only looks alike", "labelSelector: ''\nannotationPrefix:\nrelabelings: []", ""],
   ["each component of a map of them", "podLabels: { a: {}, b: {} }", "podLabels.a podLabels.b"],
   ["both maps of podMetadata", "podMetadata: {}", "podMetadata.annotations podMetadata.labels"],
   ["the metadata of an overlay", "svc: { merge: {} }", "svc.merge.metadata.annotations svc.merge.metadata.labels"],

@@ -18,7 +18,7 @@ export interface Candidate {
   readonly oneEntry?: true;
 }
 
-const METADATA_NAME = /labels|annotation/i;
+const METADATA_NAME = /[lL]abels(?![a-z])|[aA]nnotation(s(?![a-z])|$)/;
 const SELECTING_NAME = /^matchLabels$/;
 
 /** Keys that take part of an object, and where the metadata stands in that part. */

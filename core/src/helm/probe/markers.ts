@@ -45,6 +45,8 @@ export interface Landing {
 export interface Sighting {
   readonly candidate: Candidate;
   readonly landings: readonly Landing[];
+  /** Where it landed only in the company of other keys. */
+  readonly conditional?: readonly Landing[];
   readonly sideEffect: boolean;
 }
 

@@ -48,7 +48,11 @@ export async function probeApart(prober: Prober, live: readonly Sighting[]): Pro
   const candidatesOf = (group: Sighting[]): Candidate[] => group.map(({ candidate }) => candidate);
   const rounds = await Promise.all(groups.map((group) => probe(prober, candidatesOf(group))));
   const again = new Map(rounds.flatMap(({ seen }) => seen).map((sighting) => [sighting.candidate, sighting]));
-  return live.map((sighting) => again.get(sighting.candidate) ?? sighting);
+  return live.map((first) => {
+    const second = again.get(first.candidate) ?? first;
+    const confirmed = new Set(second.landings.map(spotId));
+    return { ...second, conditional: first.landings.filter((map) => !confirmed.has(spotId(map))) };
+  });
 }
 
 /** Whether one key stands below the other's parent and fills the same sort of map, so that it may take its place. */
