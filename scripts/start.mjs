@@ -1,10 +1,14 @@
 import { pathToFileURL } from "node:url";
 import { build, COMMAND } from "./lib/build.mjs";
 
+// A signal sent to npm ends only the shell between it and us, so the server would keep its port for ever.
+const shell = process.ppid;
+if (process.env.npm_lifecycle_event === "start")
+  setInterval(() => process.ppid === shell || process.exit(), 500).unref();
+
 build();
 
-// The server runs in this very process, so whatever stops `npm start` stops it too.
-process.argv.splice(2, 0, "ui");
 // npm moves to the project's root, but the user's paths start where they stood.
 process.chdir(process.env.INIT_CWD ?? ".");
+process.argv.splice(2, 0, "ui");
 await import(pathToFileURL(COMMAND).href);
