@@ -40,6 +40,11 @@ export default defineConfig({
     // monaco-yaml's worker still imports Monaco by a path that Monaco no longer exports.
     alias: [{ find: /^monaco-editor\/esm\/vs\//, replacement: "monaco-editor/" }],
   },
+  // The development server does not look into workers, and would reload the page on meeting their libraries.
+  optimizeDeps: {
+    entries: ["index.html", "engine/worker.ts"],
+    include: ["monaco-editor/esm/vs/editor/editor.worker.js"],
+  },
   worker: { format: "es" },
   build: {
     outDir: "../dist/web",

@@ -61,6 +61,16 @@ test("several files open together, in any encoding, and a finding leads to its f
   await expect(editorIn(page, "Manifests").getByRole("textbox")).toBeFocused();
 });
 
+test("a file can be opened again after it has changed", async ({ page }, { outputDir }) => {
+  await openWith(page, { rules: ownerRule() });
+  const render = join(chartFolder(outputDir), "b.yaml");
+  await fileInput(page).setInputFiles(render);
+  await expect(summary(page)).toContainText("of 1 object");
+  writeFileSync(render, RELEASE);
+  await fileInput(page).setInputFiles(render);
+  await expect(summary(page)).toContainText("of 3 objects");
+});
+
 test("a folder gives its manifests in the order of their paths", async ({ page }, { outputDir }) => {
   await openWith(page, { rules: ownerRule() });
   const chooser = page.waitForEvent("filechooser");
@@ -133,6 +143,13 @@ test("pasted text past a limit is refused, and kept", async ({ page }) => {
   );
   await expect(region(page, "Preview")).toContainText("error · limit");
   await expect(editorIn(page, "Manifests")).toContainText("name: deep");
+});
+
+test("rules that were never valid are not taken for no rules, or for no problems", async ({ page }) => {
+  await openWith(page, { rules: "", manifests: RELEASE });
+  await pasteInto(page, "Rules", "rules: [");
+  await expect(region(page, "Preview")).toContainText("No rule is applied");
+  await expect(region(page, "Preview")).not.toContainText("No problems");
 });
 
 test("each empty state says why, and what to do", async ({ page }) => {

@@ -34,6 +34,13 @@ test("keys complete from the schema", async ({ page }) => {
   await expect.poll(() => ruleText(page)).toContain("    embedded:");
 });
 
+test("Tab can be made to leave the editor", async ({ page }) => {
+  await typeAtEnd(page, "");
+  await page.keyboard.press(process.platform === "darwin" ? "Control+Shift+M" : "Control+M");
+  await page.keyboard.press("Shift+Tab");
+  await expect(button(page, "Add rule")).toBeFocused();
+});
+
 test("form edits and typing share one undo history", async ({ page }) => {
   await button(region(page, "Rules"), "pods").click();
   await typeAtEnd(page, "#");

@@ -22,7 +22,7 @@ test("an upgrade is checked against the deployed state", async ({ page }) => {
 test("only client-side apply makes an object too large", async ({ page }) => {
   await openWith(page, { rules: "", manifests: `${configMap("big")}data:\n  text: ${"x".repeat(270_000)}\n` });
   await expect(objectCard(page, "ConfigMap big")).toContainText("error · too-large");
-  await openSettings(page);
+  await button(page, "Say who applies…").click();
   await choose(page, "Helm, Flux or server-side apply");
   await button(page, "Done").click();
   await expect(region(page, "Preview")).toContainText("No problems");

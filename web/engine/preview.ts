@@ -30,3 +30,7 @@ export const usePreview = create<Preview>(() => ({
 export function isStale(preview: Preview): boolean {
   return preview.problems.length > 0;
 }
+
+export function hasObjects({ inventory }: Preview): boolean {
+  return inventory !== undefined && inventory.objects.length > 0;
+}

@@ -15,6 +15,7 @@ export function Progress(): ReactNode {
 /** Why the preview is not that of the present text. */
 export function Banners(): ReactNode {
   const failure = usePreview((preview) => preview.failure);
+  const hadRules = usePreview((preview) => preview.rules.length > 0);
   const problem = usePreview((preview) => preview.problems[0]);
   return (
     <>
@@ -35,7 +36,10 @@ export function Banners(): ReactNode {
       )}
       {problem && (
         <div className={styles.stale}>
-          <Callout tone="error" title="The rules have an error, so this is the last good preview.">
+          <Callout
+            tone="error"
+            title={`The rules have an error${hadRules ? ", so this is the last good preview" : ""}.`}
+          >
             <Button variant="link" onPress={() => showRuleText(problem.line)}>
               Line {problem.line}
             </Button>

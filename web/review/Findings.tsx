@@ -9,7 +9,7 @@ import { useCheckedQuery } from "../engine/use-query.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { showObject } from "../state/review.ts";
 import { setRules } from "../state/rule-history.ts";
-import { showPane, showRule } from "../state/view.ts";
+import { openDialog, showPane, showRule } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
@@ -61,6 +61,11 @@ function FindingCallout({ finding, isPending }: { readonly finding: Finding; rea
           onPress={({ target }) => applyFix(fix, isPending, target)}
         >
           {fix.title}
+        </Button>
+      )}
+      {check === "too-large" && (
+        <Button size="small" onPress={() => openDialog("settings")}>
+          Say who applies…
         </Button>
       )}
       {ruleAddress && (

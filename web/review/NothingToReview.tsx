@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { usePreview } from "../engine/preview.ts";
+import { isStale, usePreview } from "../engine/preview.ts";
 import { NO_FILTER, setFilter, useReview } from "../state/review.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
@@ -10,6 +10,7 @@ import { EmptyState } from "../ui/EmptyState.tsx";
 export function NothingToReview(): ReactNode {
   const objects = usePreview((preview) => preview.inventory?.objects.length);
   const hasRules = usePreview((preview) => preview.rules.length > 0);
+  const stale = usePreview(isStale);
   const isReading = usePreview((preview) => preview.status === "reading");
   const hasText = useWorkspace(({ files }) => files.some((file) => /\S/.test(file.text)));
   const { scope, text, kind, rule } = useReview((review) => review.filter);
@@ -23,6 +24,13 @@ export function NothingToReview(): ReactNode {
         actions={<Command text="helm template RELEASE CHART --include-crds" />}
       >
         Paste what a chart renders, drop files or a folder anywhere on this page, or pick one of the examples.
+      </EmptyState>
+    );
+  }
+  if (stale && !hasRules) {
+    return (
+      <EmptyState title="No rule is applied" actions={showAll}>
+        Half a rule set never is. Correct the error, and the changes show here.
       </EmptyState>
     );
   }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { isStale, usePreview } from "../engine/preview.ts";
+import { hasObjects, isStale, usePreview } from "../engine/preview.ts";
 import { useReview } from "../state/review.ts";
 import { Pane } from "../ui/Pane.tsx";
 import { Banners, Progress } from "./Banners.tsx";
@@ -23,19 +23,19 @@ export function PreviewPane(): ReactNode {
 
 function Review(): ReactNode {
   const rows = useRows();
-  const hasObjects = usePreview((preview) => (preview.inventory?.objects.length ?? 0) > 0);
+  const isFilled = usePreview(hasObjects);
   const stale = usePreview((preview) => isStale(preview) || preview.status === "failed");
   const groupBy = useReview((review) => review.groupBy);
   return (
     <div className={styles.review} data-stale={stale}>
-      {hasObjects && (
+      {isFilled && (
         <div className={styles.sidebar}>
           <Filters />
           <ObjectList rows={rows} />
         </div>
       )}
       <div className={styles.main}>
-        {hasObjects && <Toolbar />}
+        {isFilled && <Toolbar />}
         <Banners />
         {groupBy === "change" && rows.length > 0 ? <ChangeGroups rows={rows} /> : <ObjectCards rows={rows} />}
       </div>

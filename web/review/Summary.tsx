@@ -1,7 +1,7 @@
 import { CircleCheck, History, RefreshCw } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { count, countChanges } from "#core/report/summary.ts";
-import { isStale, type Preview, usePreview } from "../engine/preview.ts";
+import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
 import { NO_FILTER, setFilter } from "../state/review.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
@@ -33,7 +33,7 @@ export function Summary(): ReactNode {
 
 function Verdict(): ReactNode {
   const checks = usePreview((preview) => preview.checks);
-  const hasObjects = usePreview((preview) => (preview.inventory?.objects.length ?? 0) > 0);
+  const canVouch = usePreview((preview) => hasObjects(preview) && !isStale(preview) && preview.status !== "failed");
   if (!checks) return null;
   const { total, restarts } = checks;
   const found = (["error", "warning"] as const).filter((severity) => total[severity] > 0);
@@ -49,7 +49,7 @@ function Verdict(): ReactNode {
           {count(total[severity], severity)}
         </Chip>
       ))}
-      {found.length === 0 && hasObjects && (
+      {found.length === 0 && canVouch && (
         <Chip tone="success" icon={CircleCheck}>
           No problems
         </Chip>

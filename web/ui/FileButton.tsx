@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { FileTrigger } from "react-aria-components";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { notifyFailure } from "../state/notices.ts";
@@ -12,14 +12,18 @@ interface FileButtonProps extends Omit<ButtonProps, "onPress"> {
 }
 
 export function FileButton({ multiple, onOpen, ...rest }: FileButtonProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
   function open(list: FileList | null): void {
     if (!list?.length) return;
-    readFiles([...list])
+    const files = [...list];
+    // Else choosing the same file again, after rendering the chart anew, would go unnoticed.
+    if (input.current) input.current.value = "";
+    readFiles(files)
       .then(onOpen)
       .catch((error) => notifyFailure("Nothing was opened", error));
   }
   return (
-    <FileTrigger allowsMultiple={multiple} onSelect={open}>
+    <FileTrigger ref={input} allowsMultiple={multiple} onSelect={open}>
       <Button {...rest} />
     </FileTrigger>
   );
