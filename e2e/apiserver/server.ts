@@ -23,7 +23,7 @@ const CLASSES: readonly [CheckName, RegExp][] = [
   ],
   [
     "invalid-metadata",
-    /regex used for validation|must be no more than|cannot unmarshal|unable to decode|expected string|valid selector operator/,
+    /regex used for validation|must be no more than|cannot unmarshal|unable to decode|expected string|patch: Invalid value|valid selector operator/,
   ],
   ["selector-mismatch", /`selector`|empty selector|spec\.selector|manualSelector|labels\[[\w./-]+\]: Required value/],
   ["invalid-metadata", /./],

@@ -10,10 +10,11 @@ const MAP_NOUNS = new Map([
   ["annotations", "the annotation "],
 ]);
 
-/** The rules' changes at or around some paths, those of the latest rule last. */
+/** The rules' changes at or around some paths. The last is the one to blame: the latest rule's first. */
 export function changesAt(outcome: Outcome, paths: readonly Path[]): Change[] {
   return outcome.changes
     .filter((change) => paths.some((path) => overlaps(change.path, path)))
+    .reverse()
     .sort((a, b) => a.rule.order - b.rule.order);
 }
 

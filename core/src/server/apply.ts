@@ -6,6 +6,7 @@ import { mapEntries, mapItems } from "./convert.ts";
 import { ON_CREATE } from "./generated.ts";
 import { isLive, previousManifest } from "./live.ts";
 import { normalForm } from "./normal-form.ts";
+import { POD_TEMPLATE } from "./pod-template.ts";
 import type { Submission } from "./submission.ts";
 import { mergeThreeWay, withoutNulls } from "./three-way.ts";
 
@@ -26,7 +27,7 @@ export function sentAnnotations(object: Mapping): Mapping {
 
 const withoutSchemas = remember((versions: List): List => mapItems(versions, (item) => removeAt(item, ["schema"])));
 
-const asSent = remember((object: Mapping, kindId: string): Mapping => {
+export const asSent = remember((object: Mapping, kindId: string): Mapping => {
   const sent = mappingAt(object, ANNOTATIONS) ? setAt(object, ANNOTATIONS, sentAnnotations(object)) : object;
   // Schemas run to megabytes, and may change freely.
   const versions = kindId === "CustomResourceDefinition.apiextensions.k8s.io" ? valueAt(sent, VERSIONS) : undefined;
@@ -52,8 +53,22 @@ export function mergeInto(live: Mapping, submission: Submission, shape: Shape | 
   return mergeThreeWay({ sent, previous, live }, { shape, clientSide: submission.clientSide });
 }
 
-/** Plays the apply of a built-in kind through. */
-export const apply = remember((submission: Submission): Applied => {
+/** Most rules leave a pod's spec alone, and it is most of a workload. Only in a Job does the server compare it. */
+function withoutSharedPodSpec(submission: Submission): Submission {
+  const { value, deployed, kindId } = submission;
+  const template = kindId === "Job.batch" ? undefined : POD_TEMPLATE.get(kindId);
+  const spec = template?.length ? [...template, "spec"] : undefined;
+  if (!deployed || !spec || valueAt(value, spec) !== valueAt(deployed, spec)) return submission;
+  return { ...submission, value: removeAt(value, spec), deployed: withoutPodSpec(deployed, kindId) };
+}
+
+const withoutPodSpec = remember(
+  (object: Mapping, kindId: string): Mapping => removeAt(object, [...(POD_TEMPLATE.get(kindId) ?? []), "spec"]),
+);
+
+/** Plays the apply of a built-in kind through. A pod's spec that both sides share may be left out of the result. */
+export const apply = remember((whole: Submission): Applied => {
+  const submission = withoutSharedPodSpec(whole);
   const { value, deployed, kindId, clientSide } = submission;
   if (!deployed) return { before: undefined, after: stored(value, kindId, clientSide, false) };
 

@@ -1,6 +1,6 @@
 import { tableByKind } from "../../kinds/kind.ts";
 import { remember } from "../../value/remember.ts";
-import { child, equal, listAt, type Mapping, valueAt } from "../../value/value.ts";
+import { child, equal, listAt, type Mapping } from "../../value/value.ts";
 import { apply } from "../apply.ts";
 import { transitionObjections } from "../cel/transitions.ts";
 import type { Submission } from "../submission.ts";
@@ -94,13 +94,24 @@ const UPDATE_RULES = tableByKind<readonly UpdateRule[]>([
   ["apiextensions.k8s.io", "CustomResourceDefinition", [fixed("spec.scope", "spec.names.kind"), storedVersions]],
 ]);
 
+/** These can be refused for an annotation, or for a null or an empty map that the manifest has had all along. */
+const ALWAYS_PLAYED_THROUGH = new Set(["Pod", "PersistentVolumeClaim", "Job", "StatefulSet", "StorageClass"]);
+
+/** Spares most objects the merge: few rules reach below `metadata`, and few ConfigMaps are immutable. */
+function isPlainlyAllowed({ kind, value }: Submission, deployed: Mapping): boolean {
+  if (ALWAYS_PLAYED_THROUGH.has(kind) || deployed.immutable === true) return false;
+  const fields = Object.keys({ ...deployed, ...value });
+  return (
+    kind === "ConfigMap" || fields.every((key) => key === "metadata" || child(value, key) === child(deployed, key))
+  );
+}
+
 /** What the server has against an update. An object that is created meets none of this. */
 export const objectionsTo = remember((submission: Submission): readonly Objection[] => {
   if (!submission.deployed) return [];
   const rules = UPDATE_RULES.get(submission.kindId);
   if (!rules) return transitionObjections(submission);
-  // Nearly every ConfigMap is mutable, and some are large.
-  if (submission.kindId === "ConfigMap.core" && valueAt(submission.deployed, ["immutable"]) !== true) return [];
+  if (isPlainlyAllowed(submission, submission.deployed)) return [];
   const { before, after } = apply(submission);
   return before ? rules.flatMap((rule) => [...rule({ before, after, submission })]) : [];
 });

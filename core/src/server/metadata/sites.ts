@@ -1,6 +1,6 @@
 import { tableByKind } from "../../kinds/kind.ts";
 import { findAll, type PathPattern, parsePathPattern } from "../../match/path-pattern.ts";
-import type { Value } from "../../value/value.ts";
+import { child, type Value } from "../../value/value.ts";
 import { below, type Fault } from "./fault.ts";
 import { expressionFaults, mapFaults, operatorFaults, selectorFaults } from "./maps.ts";
 
@@ -92,7 +92,8 @@ export const SITES_BY_KIND = tableByKind<readonly Site[]>([
 ]);
 
 export function faultsAtSites(root: Value, all: readonly Site[], dropsNulls: boolean): Fault[] {
-  return all.flatMap(({ pattern, inspect }) =>
+  const present = all.filter(({ pattern }) => child(root, String(pattern[0])) !== undefined);
+  return present.flatMap(({ pattern, inspect }) =>
     findAll(root, pattern).flatMap(({ path, value }) => below(path, inspect(value, dropsNulls))),
   );
 }

@@ -1,7 +1,7 @@
 import { tableByKind } from "../../kinds/kind.ts";
 import type { Path } from "../../value/path.ts";
-import { child, listAt, type Mapping, mappingAt, textAt } from "../../value/value.ts";
-import { apply } from "../apply.ts";
+import { listAt, type Mapping, mappingAt, textAt } from "../../value/value.ts";
+import { apply, asSent } from "../apply.ts";
 import {
   ALLOCATED,
   hasManualSelector,
@@ -112,7 +112,7 @@ const generatedJobLabels: KeyRule = function* (job) {
   const uid = textAt(job, ["metadata", "uid"]) ?? selectedJobUid(job);
   for (const key of [...JOB_NAME_LABELS, ...JOB_UID_LABELS]) {
     const [expected, what] = JOB_NAME_LABELS.includes(key) ? [name, "name"] : [uid, "uid, which the server picks"];
-    const value = child(labels, key);
+    const value = textAt(labels, [key]);
     if (value === undefined || value === (expected ?? ALLOCATED)) continue;
     yield refusedKey([...POD_LABELS, key], `On a Job's pods it must be the Job's ${what}.`);
   }
@@ -130,5 +130,9 @@ const KEY_RULES = tableByKind<KeyRule>([
 
 /** Keys that mean something to the server on one kind. They are judged together with what the object has already. */
 export function specialKeyFaults(submission: Submission): Iterable<Fault> {
-  return KEY_RULES.get(submission.kindId)?.(apply(submission).after, submission) ?? [];
+  const { value, kindId, updatesItself, clientSide } = submission;
+  const rule = KEY_RULES.get(kindId);
+  if (!rule) return [];
+  // Where the input is what is deployed, nobody else has added a key.
+  return rule(updatesItself && clientSide ? asSent(value, kindId) : apply(submission).after, submission);
 }
