@@ -31,7 +31,7 @@ export function formatPlanText(plan: ValuesPlan): string {
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
   return [
-    `Values reach ${plan.reached} of ${count(plan.wanted, "change")} (${plan.confidence}).`,
+    `Values ${plan.confidence === "guessed" ? "may " : ""}reach ${plan.reached} of ${count(plan.wanted, "change")} (${plan.confidence}).`,
     ...plan.keys.map(({ key, summary }) => `  ${key.padEnd(width)}  ${summary}`),
     ...groupUnreached(plan).flatMap(({ title, message, reason, changes }) =>
       section(`warning: ${title}: ${message} [unreached]`, [nameObjects(changes), `remedy: ${remedyFor(reason)}`]),

@@ -9,7 +9,9 @@ export const INDEX_FILE = "index.json";
 
 const index = z.object({ profiles: z.array(z.object({ chart: z.string(), file: z.string().regex(/^[\w.-]+$/) })) });
 
-export type ProfileIndex = z.infer<typeof index>;
+export interface ProfileIndex {
+  readonly profiles: readonly { readonly chart: string; readonly file: string }[];
+}
 
 /** The built-in profile that fits the input best, if any does. Reads the index, then only profiles of that name. */
 export async function loadBuiltInProfile(

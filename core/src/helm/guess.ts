@@ -44,7 +44,7 @@ export function guessKeys(candidates: readonly Candidate[], input: Input, catalo
     const inScope = objects.filter((object) => key[0] === "global" || scopeOf(object).join() === scope.join());
     const reading = readName(key.slice(scope.length), kinds);
     const sites = reading ? inScope.flatMap((object) => sitesIn(object, reading, catalog)) : [];
-    return { key: [...key], holds: [...holds], removable: [...removable], sites };
+    return { key, holds, removable, sites };
   });
 }
 

@@ -8,6 +8,7 @@ import { planValues } from "./plan-values.ts";
 import { readProfile } from "./profile.ts";
 import { restOf } from "./rest.ts";
 import { formatSnippet } from "./snippet.ts";
+import { verifyRender } from "./verify.ts";
 
 const fixture = (name: string) =>
   readFileSync(new URL(`../../test/fixtures/profiles/${name}`, import.meta.url), "utf8");
@@ -73,6 +74,16 @@ describe("planValues without a profile", () => {
   it("refuses values that cannot be read", () => {
     expect(() => planValues(runOn(SHOP, LABEL), { chartValues: "a: 1\nb: [" })).toThrow("values at line 2");
     expect(() => planValues(runOn(SHOP, LABEL), { chartValues: "- a" })).toThrow("a mapping of keys");
+  });
+});
+
+describe("verifyRender", () => {
+  it("passes over the random name of a test, but not over another object's new name", () => {
+    const before = SHOP.replace("pre-install,pre-upgrade", "test");
+    const result = runOn(before, RELOAD);
+    const after = before.replace("demo-shop-migrate", "demo-shop-x7k2p").replace("demo-shop-jobs", "other");
+    const { unstable, spill } = verifyRender(result, planValues(result, { profile }), after);
+    expect([unstable, spill].map((spots) => spots.map(({ object }) => object.kind))).toEqual([["Job"], ["ConfigMap"]]);
   });
 });
 

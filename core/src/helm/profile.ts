@@ -1,62 +1,87 @@
 import { z } from "zod";
 import { Refusal } from "../limits.ts";
-import { formatPath } from "../value/path.ts";
+import { formatPath, type Path } from "../value/path.ts";
+import type { ChartIdentity } from "./plan.ts";
 
 export const PROFILE_VERSION = 1;
 
 /** Stands for the release name in the name of a profile's object. */
 export const RELEASE_PLACEHOLDER = "{release}";
 
+/** Which values key reaches which map, for one version of a chart under one set of values. */
+export interface ChartProfile {
+  readonly version: typeof PROFILE_VERSION;
+  readonly chart: ChartIdentity;
+  readonly subcharts: readonly ChartIdentity[];
+  /** What the chart's templates rendered. `source` is Helm's `# Source:` path, less the chart's name. */
+  readonly objects: readonly { readonly source: string; readonly kind: string; readonly name: string }[];
+  readonly keys: readonly ProfileKey[];
+}
+
+export interface ProfileKey {
+  readonly key: readonly string[];
+  readonly targets: readonly ProfileTarget[];
+  /** Entries that the key had when it was probed, from the chart or from the user's values. */
+  readonly holds?: readonly string[];
+  /** Those of them that `null` removes. */
+  readonly removable?: readonly string[];
+  /** Keys that share a map with this one, and lose to it without leaving a duplicate. */
+  readonly overrides?: readonly (readonly string[])[];
+  /** Those of them that have no effect at all where this one is set. */
+  readonly replaces?: readonly (readonly string[])[];
+  /** How often the chart passes a value through `tpl`, if it does. */
+  readonly tpl?: number | "mixed";
+  /** Whether the chart prints values bare, so that `"true"` stops being text. */
+  readonly unquoted?: true | "mixed";
+  /** A second entry under this key breaks the render. */
+  readonly oneEntry?: true;
+  /** Setting the key also changes something else. */
+  readonly sideEffect?: true;
+}
+
+export interface ProfileTarget {
+  /** The map in which the key's entries land. */
+  readonly path: Path;
+  /** For a manifest that a ConfigMap holds as text: the data key, and its position among that key's manifests. */
+  readonly embedded?: { readonly key: string; readonly position: number };
+  /** Positions in the profile's `objects`. */
+  readonly objects: readonly number[];
+  /** The entries land here only while some other key is set. */
+  readonly conditional?: true;
+}
+
 const position = z.int().nonnegative();
 const valuesKey = z.array(z.string()).min(1);
+const flag = z.literal(true);
+const chart = z.object({ name: z.string().min(1), version: z.string().nullable() });
 
 const target = z.object({
-  /** The map in which the key's entries land. */
   path: z.array(z.union([z.string(), position])),
-  /** For a manifest that a ConfigMap holds as text: the data key, and its position among that key's manifests. */
   embedded: z.object({ key: z.string(), position }).optional(),
-  /** Positions in the profile's `objects`. */
   objects: z.array(position),
-  /** The entries land here only while some other key is set. */
-  conditional: z.literal(true).optional(),
+  conditional: flag.optional(),
 });
 
 const key = z.object({
   key: valuesKey,
   targets: z.array(target),
-  /** Entries that the key had when it was probed, from the chart or from the user's values. */
   holds: z.array(z.string()).optional(),
-  /** Those of them that `null` removes. */
   removable: z.array(z.string()).optional(),
-  /** Keys that share a map with this one, and lose to it without leaving a duplicate. */
   overrides: z.array(valuesKey).optional(),
-  /** Those of them that have no effect at all where this one is set. */
   replaces: z.array(valuesKey).optional(),
-  /** How often the chart passes a value through `tpl`, if it does. */
   tpl: z.union([z.int().min(1).max(2), z.literal("mixed")]).optional(),
-  /** Whether the chart prints values bare, so that `"true"` stops being text. */
-  unquoted: z.union([z.literal(true), z.literal("mixed")]).optional(),
-  /** A second entry under this key breaks the render. */
-  oneEntry: z.literal(true).optional(),
-  /** Setting the key also changes something else. */
-  sideEffect: z.literal(true).optional(),
+  unquoted: z.union([flag, z.literal("mixed")]).optional(),
+  oneEntry: flag.optional(),
+  sideEffect: flag.optional(),
 });
 
-const chart = z.object({ name: z.string().min(1), version: z.string().nullable() });
-
-const profile = z.object({
+const profile: z.ZodType<ChartProfile> = z.object({
   version: z.literal(PROFILE_VERSION),
   chart,
   subcharts: z.array(chart),
-  /** What the chart's templates rendered. `source` is Helm's `# Source:` path, less the chart's name. */
   objects: z.array(z.object({ source: z.string(), kind: z.string(), name: z.string() })),
   keys: z.array(key),
 });
-
-/** Which values key reaches which map, for one version of a chart under one set of values. */
-export type ChartProfile = z.infer<typeof profile>;
-export type ProfileKey = z.infer<typeof key>;
-export type ProfileTarget = z.infer<typeof target>;
 
 /** Reads what `kubestamp learn` printed. Unknown members are ignored. Throws a `Refusal` that names the fault. */
 export function readProfile(text: string): ChartProfile {

@@ -3,6 +3,7 @@ import { run } from "../run.ts";
 import { readYaml } from "../yaml/read.ts";
 import { planValues } from "./plan-values.ts";
 import { formatSnippet, mergeSnippet } from "./snippet.ts";
+import { readValues } from "./values-tree.ts";
 
 const values = { web: { podLabels: { team: "true" } } };
 
@@ -22,14 +23,25 @@ describe("mergeSnippet", () => {
     expect(mergeSnippet(mine, values)).toBe(mine.replace("'a'\r\n", "'a'\r\n    team: \"true\"\r\n"));
   });
 
-  it.each(["", "# Only a comment\n", "web:\n", "web:\n  podLabels: {}\n", "web:\n  podLabels: []\n", "---\n{}\n"])(
-    "fills %j",
-    (mine) => {
-      const merged = mergeSnippet(mine, values);
-      expect(readYaml(merged)).toEqual(values);
-      expect(merged.includes("# Only")).toBe(mine.includes("# Only"));
-    },
-  );
+  it.each([
+    "",
+    "# Only a comment\n",
+    "web:\n",
+    "web:\n  podLabels: {}\n",
+    "web:\n  podLabels: []\n",
+    "---\n{}\n",
+    "# Only\n---\nweb: {}\n---\n",
+  ])("fills %j", (mine) => {
+    const merged = mergeSnippet(mine, values);
+    expect(readValues(merged, "merged")).toEqual(values);
+    expect(merged.includes("# Only")).toBe(mine.includes("# Only"));
+  });
+
+  it("takes a byte order mark, and refuses a file of several documents", () => {
+    expect(mergeSnippet("\uFEFFa: 1\n", values)).toBe('\uFEFFa: 1\nweb:\n  podLabels:\n    team: "true"\n');
+    expect(() => mergeSnippet("a: 1\n---\nb: 2\n", values)).toThrow("several documents");
+    expect(() => mergeSnippet("a: 1\n---\nb: [\n", values)).toThrow("your values file at line 3");
+  });
 
   it("refuses to replace text that stands where the snippet needs a map", () => {
     expect(() => mergeSnippet("web:\n  podLabels: |\n    a: b\n", values)).toThrow("`web.podLabels` is no mapping");

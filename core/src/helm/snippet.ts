@@ -1,6 +1,8 @@
 import { Refusal } from "../limits.ts";
+import { splitDocuments } from "../manifest/split.ts";
 import { child, isList, isMapping, type Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
+import { readYaml } from "../yaml/read.ts";
 import { rewriteYaml } from "../yaml/rewrite.ts";
 import type { Confidence, ValuesPlan } from "./plan.ts";
 import { keyName, mergeValues, readValues, type ValuesKey } from "./values-tree.ts";
@@ -26,19 +28,26 @@ export function formatSnippet({ chart, confidence, values, wanted, reached, spil
   const cost = spill.length > 0 ? `, and ${count(spill.length, "change")} that no rule asks for` : "";
   return [
     `# Helm values${subject} (${STANDING[confidence]}).`,
-    `# They make ${reached} of ${count(wanted, "change")}${cost}.`,
+    `# They ${confidence === "guessed" ? "may " : ""}make ${reached} of ${count(wanted, "change")}${cost}.`,
     formatYaml(values, { quoteAll: true }),
   ].join("\n");
 }
 
 /** The user's values file with the snippet in it, and every other line as it was. Throws a `Refusal`. */
 export function mergeSnippet(valuesText: string, values: Mapping): string {
+  if (valuesText.startsWith("\uFEFF")) return `\uFEFF${mergeSnippet(valuesText.slice(1), values)}`;
   const own = readValues(valuesText, "your values file");
   const occupied = findOccupied(own, values, []);
   if (occupied) {
     throw new Refusal(`\`${keyName(occupied)}\` is no mapping in your values file, and the snippet would replace it.`);
   }
-  return Object.keys(values).length === 0 ? valuesText : rewriteYaml(valuesText, () => mergeValues(own, values));
+  if (Object.keys(values).length === 0) return valuesText;
+  // Helm 3 reads only the first document, and for Helm 4 a later one would outrank it.
+  const documents = [...splitDocuments(valuesText)];
+  const [position = 0, another] = documents.flatMap((text, index) => (readYaml(text) === null ? [] : [index]));
+  if (another !== undefined) throw new Refusal("Your values file has several documents. Join them, and merge again.");
+  documents[position] = rewriteYaml(documents[position] ?? "", () => mergeValues(own, values));
+  return documents.join("");
 }
 
 function findOccupied(own: Mapping, values: Mapping, parent: ValuesKey): ValuesKey | undefined {

@@ -1,7 +1,9 @@
 import { Refusal } from "../limits.ts";
+import { splitDocuments } from "../manifest/split.ts";
 import { putKey, setAt } from "../value/update.ts";
 import { child, isMapping, type Mapping, type Value } from "../value/value.ts";
 import { YamlError } from "../yaml/error.ts";
+import { countBreaks } from "../yaml/lines.ts";
 import { readYaml } from "../yaml/read.ts";
 
 /** Where a key stands in a values file, such as `["global", "podLabels"]`. */
@@ -12,14 +14,24 @@ export function keyName(key: ValuesKey): string {
   return key.map((step) => (step.includes(".") ? JSON.stringify(step) : step)).join(".");
 }
 
-/** Reads a values file, which may be empty. `name` is for the message of the `Refusal`. */
+/** Reads a values file, which may be empty. Several documents merge, as in Helm 4. `name` is for the `Refusal`. */
 export function readValues(text: string, name: string): Mapping {
+  let values: Mapping = {};
+  let linesBefore = 0;
+  for (const document of splitDocuments(text.replace(/^\uFEFF/, ""))) {
+    values = mergeValues(values, readOneDocument(document, name, linesBefore));
+    linesBefore += countBreaks(document);
+  }
+  return values;
+}
+
+function readOneDocument(text: string, name: string, linesBefore: number): Mapping {
   try {
     const values = readYaml(text) ?? {};
     if (isMapping(values)) return values;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw new Refusal(`Cannot read ${name} at line ${error.line}: ${error.message}.`);
+    throw new Refusal(`Cannot read ${name} at line ${linesBefore + error.line}: ${error.message}.`);
   }
   throw new Refusal(`Cannot use ${name}: Helm values are a mapping of keys, and this is not one.`);
 }

@@ -1,3 +1,4 @@
+import { textAt } from "../value/value.ts";
 import { plannedKey } from "./assemble.ts";
 import { unreached } from "./choose/explain.ts";
 import type { Departure } from "./compare/compare.ts";
@@ -48,8 +49,10 @@ export function verifyRender(run: ValuesRun, plan: ValuesPlan, renderText: strin
   };
 }
 
-/** With no second baseline to show what is random, this goes by what charts generate: secrets and certificates. */
+/** With no second baseline to show what is random, this goes by what charts generate: secrets and test names. */
 function isUnstable({ object, path, before, after }: Departure): boolean {
   const isSecretData = object.kind === "Secret" && (path[0] === "data" || path[0] === "stringData");
-  return before !== undefined && after !== undefined && (isSecretData || path.at(-1) === "caBundle");
+  const isTest = textAt(object.value, ["metadata", "annotations", "helm.sh/hook"])?.includes("test") ?? false;
+  const isGenerated = isSecretData || path.at(-1) === "caBundle" || (isTest && path.join(".") === "metadata.name");
+  return isGenerated && before !== undefined && after !== undefined;
 }

@@ -6,6 +6,7 @@ import type { ChartIdentity } from "../plan.ts";
 import { type ChartProfile, PROFILE_VERSION, type ProfileKey, type ProfileTarget } from "../profile.ts";
 import { chartNameOf, isFromCrdsFolder } from "../source.ts";
 import { embeddedUnder } from "../spot.ts";
+import type { ValuesKey } from "../values-tree.ts";
 import type { Landing, Sighting } from "./markers.ts";
 import type { Precedence } from "./precedence.ts";
 
@@ -39,13 +40,13 @@ function describeKey(sighting: Sighting, targets: ProfileTarget[], wins: readonl
   // In an embedded Go template the marker's braces read as an action, and say nothing about `tpl`.
   const tpl = agreed(landings.filter(({ object }) => !object.host).map((landing) => landing.tpl));
   const unquoted = agreed(landings.map((landing) => landing.unquoted));
-  const losers = (contests: readonly Precedence[]): string[][] => contests.map(({ loser }) => [...loser.candidate.key]);
+  const losers = (contests: readonly Precedence[]): ValuesKey[] => contests.map(({ loser }) => loser.candidate.key);
   const replaced = wins.filter(({ replaces }) => replaces);
   return {
-    key: [...candidate.key],
+    key: candidate.key,
     targets,
-    ...(candidate.holds.length > 0 && { holds: [...candidate.holds] }),
-    ...(candidate.removable.length > 0 && { removable: [...candidate.removable] }),
+    ...(candidate.holds.length > 0 && { holds: candidate.holds }),
+    ...(candidate.removable.length > 0 && { removable: candidate.removable }),
     ...(wins.length > 0 && { overrides: losers(wins) }),
     ...(replaced.length > 0 && { replaces: losers(replaced) }),
     ...(tpl && { tpl: tpl === -1 ? "mixed" : tpl }),
@@ -60,7 +61,7 @@ function agreed<T>(observed: readonly T[]): T | "mixed" | undefined {
 }
 
 function targetsOf(landings: readonly Landing[], positions: ReadonlyMap<number, number>): ProfileTarget[] {
-  const hits = landings.map(({ object, path }) => ({ place: { path: [...path], ...placeIn(object) }, object }));
+  const hits = landings.map(({ object, path }) => ({ place: { path, ...placeIn(object) }, object }));
   return [...groupBy(hits, ({ place }) => JSON.stringify(place)).values()].flatMap((group) => {
     const objects = group.flatMap(({ object }) => positions.get(object.index) ?? []).sort((a, b) => a - b);
     return group[0] && objects.length > 0 ? [{ ...group[0].place, objects }] : [];
