@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import type { Rule } from "#core/rules/model.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Input, Select, TextArea } from "../ui/fields.tsx";
@@ -19,6 +19,12 @@ interface PatchRowProps {
 export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
   const saved = patchText(writtenOf(useWorkspace((workspace) => workspace.rules)), rule);
   const draft = useDraft(saved, (text, written) => writePatch(written, rule, text), !rule.patch);
+  const field = useRef<HTMLTextAreaElement>(null);
+
+  // `autoFocus` would come too early: the form is inert until the menu that added this row has closed.
+  useEffect(() => {
+    if (row.isAdded) field.current?.focus();
+  }, [row.isAdded]);
 
   function remove(): void {
     if (!rule.patch || edit(() => [{ op: "remove", path: [...rule.address.path, "patch"] }])) onRemoved();
@@ -32,7 +38,7 @@ export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNod
         placeholder={"spec:\n  replicas: 2"}
         rows={Math.min(16, Math.max(2, draft.fields.split("\n").length))}
         wrap="off"
-        autoFocus={row.isAdded}
+        ref={field}
         value={draft.fields}
         onChange={(event) => draft.change(event.target.value)}
       />

@@ -3,7 +3,7 @@ import { dismiss, notify } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { useWorkspace, type Workspace } from "../state/workspace.ts";
 import { dropRuleSet, type ListedRuleSet, listRuleSets, loadRuleSet, storeRuleSet } from "./device.ts";
-import { newId } from "./format.ts";
+import { newId, RULE_SET_PREFIX } from "./format.ts";
 import { freeName } from "./free-name.ts";
 import { warnUnsaved } from "./warn.ts";
 
@@ -63,9 +63,10 @@ export function saveRules(): void {
   }
 }
 
-/** To call when another tab wrote to storage. */
-export function noticeOtherTab(): void {
+/** Heeds only the open rule set. Tabs that answered each other's every write would never stop. */
+export function noticeOtherTab({ key }: StorageEvent): void {
   const open = useOpenRuleSet.getState();
+  if (key !== RULE_SET_PREFIX + open.id) return;
   const stored = open.id === null ? undefined : loadRuleSet(open.id);
   if (!stored) return;
   useOpenRuleSet.setState({ name: stored.name });
