@@ -15,6 +15,7 @@ export const ANNOTATION_LIMIT = 256 * 1024;
 export const DATA_LIMIT = 1024 * 1024;
 
 const ANNOTATIONS = ["metadata", "annotations"];
+const NONE: Mapping = {};
 const EPHEMERAL_CLAIMS = parsePathPattern("spec.volumes[].ephemeral.volumeClaimTemplate");
 
 /** A part of an object that is over one of the server's limits. */
@@ -51,20 +52,20 @@ const copySize = remember((object: Mapping, namespace: string | undefined): numb
 
 /** The manifest's annotations, and those that others put on the deployed object. */
 function ownAnnotationsSize(submission: Submission): number {
-  const counts = (key: string): boolean =>
-    key !== LAST_APPLIED && (key !== TEMPLATE_GENERATION || submission.kindId !== "DaemonSet.apps");
-  const sent = mappingAt(submission.value, ANNOTATIONS) ?? {};
-  const previous = mappingAt(previouslySent(submission), ANNOTATIONS) ?? {};
-  const isForeign = (key: string): boolean => !Object.hasOwn(sent, key) && !Object.hasOwn(previous, key);
-  const live = mappingAt(submission.deployed, ANNOTATIONS) ?? {};
-  return (
-    entriesSize(mapEntries(sent, (value, key) => (counts(key) ? value : undefined))) +
-    entriesSize(mapEntries(live, (value, key) => (counts(key) && isForeign(key) ? value : undefined)))
-  );
+  const { value, deployed, updatesItself, kindId } = submission;
+  // kubectl replaces the one, and the server takes the other out before it counts.
+  const uncounted = kindId === "DaemonSet.apps" ? [LAST_APPLIED, TEMPLATE_GENERATION] : [LAST_APPLIED];
+  const sent = mappingAt(value, ANNOTATIONS) ?? NONE;
+  const own = entriesSize(uncounted.reduce(withoutKey, sent));
+  const live = updatesItself ? undefined : mappingAt(deployed, ANNOTATIONS);
+  if (!live) return own;
+
+  const previous = mappingAt(previouslySent(submission), ANNOTATIONS) ?? NONE;
+  return own + entriesSize([...uncounted, ...Object.keys(sent), ...Object.keys(previous)].reduce(withoutKey, live));
 }
 
 function dataSize({ kindId, value }: Submission): number {
-  const map = (field: string): Mapping => mappingAt(value, [field]) ?? {};
+  const map = (field: string): Mapping => mappingAt(value, [field]) ?? NONE;
   if (kindId === "ConfigMap.core") return textSize(map("data")) + decodedSize(map("binaryData"));
   if (kindId !== "Secret.core") return 0;
   const plain = map("stringData");
@@ -93,7 +94,7 @@ export function excessesOf(submission: Submission): Excess[] {
     },
   ];
   for (const path of innerAnnotations(submission)) {
-    parts.push({ path, of: "annotations", bytes: entriesSize(mappingAt(value, path) ?? {}), copyBytes: 0 });
+    parts.push({ path, of: "annotations", bytes: entriesSize(mappingAt(value, path) ?? NONE), copyBytes: 0 });
   }
   return parts.filter(({ of, bytes }) => bytes > (of === "data" ? DATA_LIMIT : ANNOTATION_LIMIT));
 }

@@ -2,6 +2,7 @@ import { type Catalog, createCatalog } from "../kinds/catalog.ts";
 import { type GroupKind, type KindedObject, kindId } from "../kinds/kind.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { groupBy } from "../value/group-by.ts";
+import { remember } from "../value/remember.ts";
 import { type Mapping, textAt } from "../value/value.ts";
 import { avoidsClientSideApply, isHook, isMadeAnew } from "./delivery.ts";
 
@@ -42,6 +43,10 @@ export interface Cluster {
   upcoming(kindId: string, name: string): Mapping | undefined;
 }
 
+const indexByName = remember((deployed: readonly Manifest[]) =>
+  groupBy(deployed, (manifest) => `${kindId(manifest)} ${manifest.name}`),
+);
+
 export function createCluster({
   outcomes,
   deployed,
@@ -49,7 +54,7 @@ export function createCluster({
   namespace: release,
   serverSide,
 }: ClusterOptions): Cluster {
-  const byName = groupBy(deployed, (manifest) => `${kindId(manifest)} ${manifest.name}`);
+  const byName = indexByName(deployed);
   const deployedCatalog = createCatalog(deployed, []);
   const catalogFor = ({ group, kind }: GroupKind): Catalog =>
     !catalog.crdOf(group, kind) && deployedCatalog.crdOf(group, kind) ? deployedCatalog : catalog;
