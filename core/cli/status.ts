@@ -9,7 +9,7 @@ export const EXIT = { done: 0, findings: 1, refused: 2 } as const;
 const FAILING: Record<FailOn, readonly Severity[]> = { error: ["error"], warning: ["error", "warning"], never: [] };
 
 export function exitStatus(findings: readonly Finding[], failOn: FailOn): number {
-  if (findings.some((finding) => FATAL_CHECKS.includes(finding.check))) return EXIT.refused;
+  if (findings.some(({ check, severity }) => severity === "error" && FATAL_CHECKS.includes(check))) return EXIT.refused;
   return findings.some((finding) => FAILING[failOn].includes(finding.severity)) ? EXIT.findings : EXIT.done;
 }
 

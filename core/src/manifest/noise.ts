@@ -1,4 +1,5 @@
 import { splitLines } from "../yaml/lines.ts";
+import { type Drop, dropToolOutput, type Line, type Release, TOOL_OUTPUT } from "./tool-output.ts";
 
 /** A file's text without what tools and chats put around it. */
 export interface Cleaned {
@@ -6,28 +7,13 @@ export interface Cleaned {
   /** For each line of `text`, its line in the file. Absent where they are the same. */
   readonly lines?: readonly number[];
   readonly dropped: readonly { readonly line: number; readonly what: string }[];
-  readonly release: { readonly name?: string; readonly namespace?: string };
+  readonly release: Release;
 }
 
-interface Line {
-  readonly number: number;
-  readonly text: string;
-}
-
-const FENCE = /^ *(```+|~~~+) *([\w-]*)/;
-const PROMPT =
-  /^(?:\([\w.-]+\) )?(?:[$%❯➜λ](?: |$)|PS [^>\n]*>|[A-Z]:\\[^>\n]*>|\[?[\w.-]+@[\w.-]+[: ][^$#%\n]*[$#%](?: |$))/;
-const TOOL_MESSAGE =
-  /^(?:Pulled: |Digest: sha256:|WARNING: |Warning: |[\w-]+\.go:\d+: |level=[A-Z]+ msg=|[IWE]\d{4} \d\d:\d\d|\d{4}\/\d\d\/\d\d \d\d:\d\d|Release "[^"\n]*" (?:has been|does not exist)|Hang tight while |\.\.\.Successfully got |Update Complete\. |Saving \d+ charts|Downloading \S+ from repo|Deleting outdated charts)/;
-const HELM_HEADER = /^(?:NAME: |USER-SUPPLIED VALUES:$)/;
-const HELM_SECTION = /^(?:HOOKS|MANIFEST): *$/;
-
-/** These two find whatever might be noise, so that a clean file is never split into lines. */
-const SUSPECT = new RegExp(
-  [PROMPT, TOOL_MESSAGE, HELM_SECTION, /^(?:```|~~~)/].map(({ source }) => source).join("|"),
-  "m",
-);
+const FENCE = /^ *(?:```|~~~)/;
 const INDENTED_START = /^(?:[ \t]*(?:#.*)?\r?\n)*[ \t\u00a0]+[^\s#]/;
+/** A selection often starts at the first letter, so that only the first line lacks the margin. */
+const BARE_FIRST_LINE = /^(?:---|\w+: +[\w./-]+) *\r?\n[ \t]+(?:#|\w+:\s)/;
 
 /**
  * `content` recognises a line that belongs to the real text, such as `kind:`.
@@ -40,7 +26,7 @@ export function dropNoise(raw: string, content: RegExp): Cleaned {
   if (!content.test(text) || !mayHoldNoise(text, content)) return untouched;
 
   const dropped: { line: number; what: string }[] = [];
-  const release: { name?: string; namespace?: string } = {};
+  const release: Release = {};
   const drop = (line: Line, what: string): void => {
     if (line.text.trim() !== "" && dropped.at(-1)?.what !== what) dropped.push({ line: line.number, what });
   };
@@ -64,14 +50,15 @@ export function dropNoise(raw: string, content: RegExp): Cleaned {
   };
 }
 
+/** Cheap, so that a clean file is never split into lines. */
 function mayHoldNoise(text: string, content: RegExp): boolean {
-  const opening = text.slice(0, text.search(content) + 1).slice(0, 100_000);
-  return INDENTED_START.test(text.slice(0, 10_000)) || /```|~~~/.test(opening) || SUSPECT.test(text);
+  const head = text.slice(0, 10_000);
+  const hasFence =
+    /```|~~~/.test(text.slice(0, text.search(content))) || text.includes("\n```") || text.includes("\n~~~");
+  return hasFence || INDENTED_START.test(head) || BARE_FIRST_LINE.test(head) || TOOL_OUTPUT.test(text);
 }
 
-type Drop = (line: Line, what: string) => void;
-
-/** The fenced blocks that hold content. A fence that is indented inside the content is a ConfigMap's own Markdown. */
+/** The stretches between fences that hold content. A fence that is indented inside the content is a ConfigMap's own Markdown. */
 function unfence(lines: readonly Line[], content: RegExp, drop: Drop): Line[][] {
   const firstFence = lines.findIndex((line) => FENCE.test(line.text));
   const isContent = (line: Line): boolean => content.test(line.text);
@@ -87,52 +74,19 @@ function unfence(lines: readonly Line[], content: RegExp, drop: Drop): Line[][] 
       blocks.push([]);
     } else blocks.at(-1)?.push(line);
   }
-  return blocks.filter((block, index) => {
-    const isFenced = index % 2 === (opensInside ? 0 : 1);
-    if (isFenced && block.some(isContent)) return true;
+  return blocks.filter((block) => {
+    if (block.some(isContent)) return true;
     for (const line of block) drop(line, "Markdown around the text");
     return false;
   });
 }
 
 function dedent(lines: Line[], drop: Drop): Line[] {
-  const written = lines.filter((line) => !/^\s*(#|$)/.test(line.text));
+  const skipped = BARE_FIRST_LINE.test(`${lines[0]?.text}\n${lines[1]?.text}\n`) ? 1 : 0;
+  const written = lines.slice(skipped).filter((line) => !/^\s*(#|$)/.test(line.text));
   const margin = written.reduce((least, line) => Math.min(least, line.text.search(/\S/)), Number.POSITIVE_INFINITY);
   if (!written[0] || margin === 0) return lines;
   drop(written[0], "the indentation that all lines share");
   const indentation = new RegExp(`^\\s{0,${margin}}`);
   return lines.map(({ number, text }) => ({ number, text: text.replace(indentation, "") }));
-}
-
-/** Returns the output of each command that was pasted. */
-function dropToolOutput(lines: Line[], release: { name?: string; namespace?: string }, drop: Drop): Line[][] {
-  const outputs: Line[][] = [[]];
-  const lastSection = lines.findLastIndex((line) => HELM_SECTION.test(line.text));
-  let state: "text" | "command" | "header" | "sections" | "notes" = "text";
-  for (const [index, line] of lines.entries()) {
-    const { text } = line;
-    if (
-      state === "command" ||
-      (PROMPT.test(text) && (state !== "notes" || (/\b(helm|kubectl)\b/.test(text) && index < lastSection)))
-    ) {
-      state = /[\\`]$/.test(text) ? "command" : "text";
-      drop(line, "a shell prompt");
-      outputs.push([]);
-    } else if (HELM_SECTION.test(text) && state !== "notes") {
-      state = "sections";
-      drop(line, "the header of Helm's report");
-      outputs.push([]);
-    } else if (state === "header" || (state !== "notes" && HELM_HEADER.test(text) && index < lastSection)) {
-      state = "header";
-      release.name ??= /^NAME: (\S+)/.exec(text)?.[1];
-      release.namespace ??= /^NAMESPACE: (\S+)/.exec(text)?.[1];
-      drop(line, "the header of Helm's report");
-    } else if (state === "notes" || (state === "sections" && /^NOTES:\s*$/.test(text))) {
-      state = "notes";
-      drop(line, "the chart's notes");
-    } else if (TOOL_MESSAGE.test(text)) {
-      drop(line, "messages from Helm or kubectl");
-    } else outputs.at(-1)?.push(line);
-  }
-  return outputs;
 }

@@ -25,7 +25,7 @@ export function* observeOddities(document: YamlDocument, objects: readonly Manif
   }
 }
 
-const MOST_PER_DOCUMENT = 1000;
+const MOST_PER_DOCUMENT = 200;
 
 function describe(
   oddity: Oddity,

@@ -4,7 +4,7 @@ import type { YamlDocument } from "../yaml/document.ts";
 import { YamlError } from "../yaml/error.ts";
 import { countBreaks } from "../yaml/lines.ts";
 import { readDocument } from "../yaml/read.ts";
-import { mendSpaces } from "./spaces.ts";
+import { hasOddSpaces, mendSpaces } from "./spaces.ts";
 
 export interface Fault {
   readonly check: "syntax" | "limit";
@@ -21,7 +21,7 @@ export type Reading =
 
 export const TOO_MANY_VALUES = {
   check: "limit",
-  message: `The input holds more than the limit of ${LIMITS.nodes.toLocaleString("en")} keys and values.`,
+  message: `The input holds more than the limit of ${LIMITS.nodes.toLocaleString("en")} keys, values or lines.`,
   remedy: "Split it, and run each part on its own.",
 } as const;
 
@@ -29,7 +29,7 @@ export function readSection(text: string): Reading {
   if (text.length > LIMITS.nodes / 2 && estimateNodes(text) > LIMITS.nodes)
     return { text, fault: { ...TOO_MANY_VALUES, line: 1 } };
   const reading = read(text);
-  if (!text.includes("\u00a0") || !/kind["']?:/.test(text)) return reading;
+  if (!hasOddSpaces(text) || !/kind["']?:/.test(text)) return reading;
   const mended = mendSpaces(text, reading.document && contentTest(reading.document));
   const second = mended === text ? reading : read(mended);
   return second.document ? second : reading;
@@ -73,6 +73,9 @@ function diagnose(text: string, error: YamlError): Fault {
   const tabbed = nearby.findIndex((each) => /^ *\t\s*[^\s#]/.test(each));
   if (tabbed !== -1 && !/^\s*[{[]/.test(text)) {
     return fault("a line is indented with a tab", "Indent with spaces.", Math.max(1, line - 1) + tabbed);
+  }
+  if (/^\s*(\/\/|\/\*)/m.test(lines.join("\n")) && /^\s*(\/[/*]|[{[])/.test(text)) {
+    return fault("JSON has no comments", "Remove them.", lines.findIndex((each) => /^\s*\/[/*]/.test(each)) + 1);
   }
   if (message.includes("null byte")) {
     return fault("it holds null bytes, as UTF-16 without a byte order mark does", "Save the file as UTF-8.");

@@ -18,6 +18,14 @@ describe("what people paste gives the result of the clean file", () => {
     ["a fence", `\`\`\`yaml\n${CLEAN}\`\`\`\n`],
     ["a fence with prose around it", `Try this:\n\n\`\`\`sh\nhelm template x\n\`\`\`\n~~~\n${CLEAN}~~~\nThanks: me\n`],
     ["two fences", `\`\`\`\n${object("a")}\`\`\`\nand\n\`\`\`\n${object("b")}\`\`\`\n`],
+    ["a manifest outside the fence", `\`\`\`\n${object("a")}\`\`\`\n---\n${object("b")}`],
+    [
+      "two dry runs",
+      ["a", "b"].map((name) => `NAME: x\nNAMESPACE: n\nMANIFEST:\n${object(name)}NOTES:\nHi\n`).join(""),
+    ],
+    ["a command after a dry run", `MANIFEST:\n${object("a")}NOTES:\nHi\n$ helm template b\n---\n${object("b")}`],
+    ["a margin on all but the first line", indented(CLEAN, "    ").trimStart()],
+    ["zero-width spaces", CLEAN.replaceAll("metadata", "\u200bmetadata")],
     ["only the closing fence", `${CLEAN}\`\`\`\n`],
     ["an indented fence", indented(`\`\`\`yaml\n${CLEAN}\`\`\`\n`, "   ")],
     ["a prompt", `$ helm template demo . \\\n    -n demo\n${CLEAN}me@box:~/chart$ \n`],
@@ -48,6 +56,15 @@ describe("what people paste gives the result of the clean file", () => {
     expect(stamp(text)).toMatchObject({ output: text, findings: [] });
   });
 
+  it("leaves a quoted string alone whose next line looks like a prompt", () => {
+    const text = `${object("a")}  say: "one\n$ two\n"\n`;
+    expect(stamp(text)).toMatchObject({ output: text, findings: [] });
+  });
+
+  it("reads a kind that has a no-break space after it", () => {
+    expect(stamp(object("a").replace("Map", "Map\u00a0")).objects).toMatchObject([{ kind: "ConfigMap" }]);
+  });
+
   it("keeps the file's line numbers after dropping noise", () => {
     const [finding] = findingsOf(stamp(`Here:\n\`\`\`\n$ cat x\n${object("a")}---\na: b\n  c: d\n\`\`\`\n`), "syntax");
     expect(finding?.line).toBe(13);
@@ -66,6 +83,7 @@ describe("what cannot be read names its cause and line, and hides nothing else",
     ],
     ["an action inside a name", "kind: ConfigMap\nmetadata:\n  name: x-{{ .Release.Name }}\n", 3, /helm template/],
     ["an open quote", 'kind: ConfigMap\nmetadata:\n  name: "x\ndata: {}\n', 3, /never closed/],
+    ["JSON with a comment", '// mine\n{\n  "kind": "ConfigMap"\n}\n', 1, /no comments/],
     ["UTF-16 with no mark", "k\0i\0n\0d\0:\0\n", 1, /UTF-8/],
   ])("%s", (_, text, line, cause) => {
     const result = stamp(`${text}---\n${object("fine")}`, RULES);
@@ -110,6 +128,14 @@ describe("JSON stays JSON", () => {
         .split("\n")
         .map((line) => JSON.parse(line)),
     ).toEqual(labelled);
+  });
+
+  it("beside YAML, an array becomes a List and emoji lose their escapes, so that kubectl reads them", () => {
+    const files = [
+      { name: "a.json", text: '[{"kind":"A","x":"\\ud83d\\ude42"}]' },
+      { name: "b.yaml", text: object("b") },
+    ];
+    expect(preview({ files }).output).toContain('"kind": "List", "items": [{"kind":"A","x":"🙂"}]}\n---\n');
   });
 
   it("beside YAML, it gets a marker", () => {

@@ -53,6 +53,8 @@ class InputReader {
         remedy,
       };
     }
+    if (files.some((file) => file.text.length > LIMITS.nodes && countBreaks(file.text) > LIMITS.nodes))
+      return TOO_MANY_VALUES;
     for (const file of files) this.readFile(file);
     if (this.nodes > LIMITS.nodes) return TOO_MANY_VALUES;
     if (this.isFull) {
@@ -88,7 +90,7 @@ class InputReader {
       source = sourceOf(written) ?? source;
 
       if (reading.text !== written)
-        this.ignored("No-break spaces in the indentation were read as spaces.", file, section.line);
+        this.ignored("No-break or zero-width spaces in the layout were mended.", file, section.line);
       if (fault) {
         const { line, ...description } = fault;
         this.input.observations.push({ ...description, location: { file, line: section.line + line - 1 } });

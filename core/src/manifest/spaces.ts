@@ -1,15 +1,21 @@
-/** A no-break space where YAML needs a space: in the indentation, or after a dash or a key. */
-const STRUCTURAL = /^[ \u00a0]*(?:-[ \u00a0]+)*(?:[\w./"'-]+:[ \u00a0]*)?/gm;
+const ODD_SPACE = /[\u00a0\u200b\u2060]/;
+
+/** Where spaces shape the text: the indentation, after a dash or a key, and at the end of a line. */
+const SHAPING = /^[ \u00a0\u200b\u2060]*(?:-[ \u00a0]+)*(?:[\w./"'-]+:[ \u00a0]*)?|[\u00a0\u200b\u2060](?=\r?$)/gm;
+
+export function hasOddSpaces(text: string): boolean {
+  return ODD_SPACE.test(text);
+}
 
 /**
- * Web pages and word processors turn spaces into no-break spaces, which YAML reads as letters. Returns the text with those
+ * Web pages and word processors put in no-break and zero-width spaces, which YAML reads as letters. Returns the text with those
  * mended that shape it. `isContent` names the offsets that lie inside a quoted or block scalar, where they are meant.
  */
 export function mendSpaces(text: string, isContent: (offset: number) => boolean = () => false): string {
-  if (!text.includes(" ")) return text.replaceAll("\u00a0", " ");
-  const isDamaged = [...text.matchAll(STRUCTURAL)].some((lead) => {
-    const at = lead[0].indexOf("\u00a0");
-    return at !== -1 && !isContent(lead.index + at);
-  });
-  return isDamaged ? text.replace(STRUCTURAL, (lead) => lead.replaceAll("\u00a0", " ")) : text;
+  const mend = (part: string): string => part.replaceAll("\u00a0", " ").replace(/[\u200b\u2060]/g, "");
+  if (!text.includes(" ")) return mend(text);
+  for (const { 0: part, index } of text.matchAll(SHAPING)) {
+    if (hasOddSpaces(part) && !isContent(index + part.search(ODD_SPACE))) return text.replace(SHAPING, mend);
+  }
+  return text;
 }

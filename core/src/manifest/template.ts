@@ -1,4 +1,4 @@
-import { lineEnd, lineStart } from "../yaml/lines.ts";
+import { startsLine } from "../yaml/lines.ts";
 
 export interface Span {
   readonly start: number;
@@ -16,6 +16,7 @@ export interface Template {
   readonly printers: readonly Span[];
 }
 
+const LINE_END = /[ \t\r]*(\n|$)/y;
 const OPENS_BLOCK = /^\{\{-?\s*(if|range|with|define|block)\b/;
 const CLOSES_BLOCK = /^\{\{-?\s*end\b/;
 const PRINTS_NOTHING = /^\{\{-?\s*((if|range|with|define|else|end|break|continue)\b|\/\*|\$\w*\s*:?=)/;
@@ -28,9 +29,8 @@ export function maskTemplate(text: string): Template {
   let [depth, blockStart] = [0, 0];
 
   for (const row of groupByLine(text, actions)) {
-    const standsAlone =
-      text.slice(lineStart(text, row.start), row.start).trim() === "" &&
-      text.slice(row.end, lineEnd(text, row.end)).trim() === "";
+    LINE_END.lastIndex = row.end;
+    const standsAlone = startsLine(text, row.start) && LINE_END.test(text);
     const original = text.slice(row.start, row.end);
     masked += text.slice(masked.length, row.start);
     masked += standsAlone ? original.replace(/^( *)\S/gm, "$1#") : original.replace(/[\s\S]/g, "x");

@@ -1,6 +1,6 @@
 import { diffValues } from "../value/diff.ts";
 import { formatPath, type Path } from "../value/path.ts";
-import { equal, type Value } from "../value/value.ts";
+import { equal, mappingAt, type Value } from "../value/value.ts";
 import { locate, type YamlDocument } from "../yaml/document.ts";
 import { planEdits } from "../yaml/edit/plan.ts";
 import { columnOf, nextToken, type TextEdit } from "../yaml/lines.ts";
@@ -35,6 +35,15 @@ export function writeEmbedded(text: string, document: YamlDocument, after: Value
   const edited = applyToText(text, edits);
   const readsRight = equal(readMasked(maskTemplate(edited).masked, edited)?.value, after);
   return readsRight ? { text: edited } : { obstacle: "the template would not read as intended afterwards" };
+}
+
+/** Whether it takes running the template to tell if the entry at a path is there. */
+export function isUncertain(text: string, document: YamlDocument, path: Path): boolean {
+  const template = maskTemplate(text);
+  const { offset, depth } = locate(document, path);
+  if (depth === path.length) return template.blocks.some(({ start, end }) => start < offset && offset < end);
+  const siblings = Object.keys(mappingAt(document.value, path.slice(0, -1)) ?? {});
+  return siblings.some((key) => key.includes("{{")) || mayBePrinted(template, document, path);
 }
 
 function touchesTemplate(text: string, { actions, blocks }: Template, edit: TextEdit): boolean {

@@ -1,5 +1,6 @@
+import { groupBy } from "../value/group-by.ts";
 import { setAt } from "../value/update.ts";
-import { equal, type Mapping, type Value } from "../value/value.ts";
+import { child, equal, isList, type Mapping, type Value } from "../value/value.ts";
 import { locate, type YamlDocument } from "../yaml/document.ts";
 import { isJson } from "../yaml/edit/style.ts";
 import { formatYaml } from "../yaml/format.ts";
@@ -19,13 +20,20 @@ export interface Edited {
 
 /** The new value of each document that holds one of the edited objects. */
 export function editedDocuments(objects: readonly Edited[]): Map<Section, Value> {
-  const values = new Map<Section, Value>();
-  for (const { manifest, value } of objects) {
-    const { section, root } = manifest;
-    if (value !== manifest.value)
-      values.set(section, setAt(values.get(section) ?? section.document?.value, root, value));
-  }
-  return values;
+  const edited = objects.filter(({ manifest, value }) => value !== manifest.value);
+  const bySection = groupBy(edited, ({ manifest }) => manifest.section);
+  return new Map(
+    [...bySection].map(([section, inside]) => [section, withObjects(section.document?.value ?? null, inside, 0)]),
+  );
+}
+
+/** Copies each list once, however many of its items changed. */
+function withObjects(value: Value, objects: readonly Edited[], depth: number): Value {
+  const [first] = objects;
+  if (!first || first.manifest.root.length === depth) return first?.value ?? value;
+  const byStep = groupBy(objects, ({ manifest }) => manifest.root[depth]);
+  if (isList(value)) return value.map((item, index) => withObjects(item, byStep.get(index) ?? [], depth + 1));
+  return setAt(value, ["items"], withObjects(child(value, "items") ?? null, objects, depth + 1));
 }
 
 export function rewriteSection(section: Section, value: Value | undefined): Rewrite {
@@ -49,10 +57,18 @@ export function writeManifests(input: Input, objects: readonly Edited[]): string
         separates && !text.startsWith("---") && (holdsJson(section) || (index === 0 && previous !== undefined));
       if ((index === 0 || needsMarker) && previous?.endsWith("\n") === false) parts.push(lineEnding(previous));
       if (needsMarker) parts.push(`---${lineEnding(text)}`);
-      parts.push(text);
+      parts.push(input.files.length > 1 && holdsJson(section) ? forStream(section, text, separates) : text);
     }
   }
   return parts.join("");
+}
+
+/** kubectl takes no bare array in a stream, and its YAML reader does not know JSON's escapes for emoji. */
+function forStream({ document }: Section, json: string, amongYaml: boolean): string {
+  const isArray = isList(document?.value) && json.trimStart().startsWith("[");
+  const text = isArray ? `{"apiVersion": "v1", "kind": "List", "items": ${json.trim()}}\n` : json;
+  const unescaped = (code: string): string => (code === "\\\\" ? code : JSON.parse(`"${code}"`));
+  return amongYaml ? text.replace(/\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}/gi, unescaped) : text;
 }
 
 /** One object's own text, as a document of its own. */

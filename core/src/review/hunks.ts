@@ -50,6 +50,9 @@ export interface ReviewOptions {
   readonly context?: number;
 }
 
+/** Finding a line's rule takes time in the number of changes, and nobody reads this far in one object. */
+const MOST_BLAMED_LINES = 2000;
+
 export function reviewObject(
   outcome: Outcome,
   { revealSecrets = false, context = 3 }: ReviewOptions = {},
@@ -65,10 +68,11 @@ export function reviewObject(
   const [oldLines, newLines] = [splitLines(before), splitLines(after)];
   const [oldPathAt, newPathAt] = [pathsByLine(excerpt.document), pathsByLine(document)];
   const pathOf = (row: DiffRow): Path => (row.type === "added" ? newPathAt(row.now) : oldPathAt(row.old));
+  let blamed = 0;
   const inside = embeddedChanges(outcome);
   const toLine = (row: DiffRow): HunkLine => {
     const text = (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "";
-    const path = row.type === "same" ? [] : pathOf(row);
+    const path = row.type === "same" || ++blamed > MOST_BLAMED_LINES ? [] : pathOf(row);
     const change = inside.get(lineId(path[1], { ...row, text })) ?? describeChange(blame(outcome, path, row.type));
     return {
       type: row.type,

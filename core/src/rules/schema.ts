@@ -122,7 +122,10 @@ const customPlace = z.strictObject(
 
 export const ruleFileSchema = z.strictObject(
   {
-    version: optional("The format's version.", z.literal(1, { error: "1. A later version needs a later kubestamp" })),
+    version: optional(
+      "The format's version.",
+      z.literal(1, { error: "1, without quotes. A later version needs a later kubestamp" }),
+    ),
     layers: optional(
       "Applied from top to bottom; the later one wins.",
       z.array(layer, { error: "a list of layers, each after a `- `" }),

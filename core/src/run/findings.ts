@@ -22,7 +22,7 @@ export function toFinding(
 ): Finding {
   const { check, object, path, rule, related, fix, location } = observation;
   const outcome = object && outcomeOf(outcomes, object);
-  const accepted = rule && acceptedBy(ruleSet, observation);
+  const accepted = introduced && acceptedBy(ruleSet, observation);
   return {
     check,
     severity: accepted ? "note" : SEVERITY_OF[check],

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
-import { child, equal, type List, type Value } from "./value.ts";
+import { withoutKey } from "./update.ts";
+import { child, equal, isMapping, type List, type Value } from "./value.ts";
 
 /** Past this many differences, the search for common items costs more than it saves. */
 const MAX_EDIT_LENGTH = 1000;
@@ -17,7 +18,9 @@ export function alignLists(before: List, after: List): (number | undefined)[] {
     const comparator = passes[pass];
     if (!comparator) {
       // What is left on both sides was most likely edited in place.
-      if (fromEnd - from === toEnd - to) for (let step = 0; to + step < toEnd; step++) origins[to + step] = from + step;
+      for (let step = 0; fromEnd - from === toEnd - to && to + step < toEnd; step++) {
+        if (mayBeSameItem(before[from + step], after[to + step])) origins[to + step] = from + step;
+      }
       return;
     }
     const options = { comparator, maxEditLength: MAX_EDIT_LENGTH };
@@ -42,4 +45,10 @@ export function alignLists(before: List, after: List): (number | undefined)[] {
 function haveSameName(a: Value | undefined, b: Value | undefined): boolean {
   const name = child(a, "name");
   return typeof name === "string" && name === child(b, "name");
+}
+
+/** Items with two different names are one and the same only if the name is all that changed. */
+function mayBeSameItem(a: Value | undefined, b: Value | undefined): boolean {
+  if (!isMapping(a) || !isMapping(b) || a.name === undefined || b.name === undefined) return true;
+  return equal(a.name, b.name) || equal(withoutKey(a, "name"), withoutKey(b, "name"));
 }

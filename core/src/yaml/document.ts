@@ -1,4 +1,6 @@
+import { entryOf } from "../value/entry-of.ts";
 import type { Path } from "../value/path.ts";
+import { remember } from "../value/remember.ts";
 import type { Mapping, Value } from "../value/value.ts";
 import type { Layout, NodeId } from "./layout.ts";
 
@@ -76,25 +78,25 @@ export function locate(document: YamlDocument, path: Path): Located {
   const { layout } = document;
   let found: Located = { node: 0, offset: layout.start(0), depth: 0 };
   for (const step of path) {
-    let [node, first]: (NodeId | undefined)[] = [];
-    if (typeof step === "number" && isListNode(document, found.node)) {
-      node = first = itemsOf(document, found.node)[step];
-    } else if (isMappingNode(document, found.node)) {
-      const entry = entriesOf(document, found.node).findLast(({ name }) => name === step);
-      [node, first] = [entry?.value, entry?.key];
-    }
-    if (node === undefined || first === undefined) break;
+    const inner = childrenByStep(document, found.node).get(step);
+    if (!inner) break;
+    const [first, node] = inner;
     found = { node, offset: layout.start(first), depth: found.depth + 1 };
   }
   return found;
 }
 
-const itemCache = new WeakMap<YamlDocument, Map<NodeId, readonly NodeId[]>>();
+type Children = Map<string | number, readonly [first: NodeId, value: NodeId]>;
 
-/** Remembered, because a `kind: List` is asked for each of its thousands of items. */
-function itemsOf(document: YamlDocument, list: NodeId): readonly NodeId[] {
-  const lists = itemCache.get(document) ?? new Map<NodeId, readonly NodeId[]>();
-  const items = lists.get(list) ?? document.layout.children(list);
-  itemCache.set(document, lists.set(list, items));
-  return items;
+const indexesOf = remember((_: YamlDocument) => new Map<NodeId, Children>());
+
+/** Large collections are remembered, because a `kind: List` is asked for each of its thousands of items. */
+function childrenByStep(document: YamlDocument, node: NodeId): Children {
+  const { layout } = document;
+  const build = (): Children => {
+    if (isListNode(document, node)) return new Map(layout.children(node).map((item, index) => [index, [item, item]]));
+    const entries = isMappingNode(document, node) ? entriesOf(document, node) : [];
+    return new Map(entries.flatMap(({ name, key, value }) => (name === undefined ? [] : [[name, [key, value]]])));
+  };
+  return layout.next(node) - node > 1000 ? entryOf(indexesOf(document), node, build) : build();
 }

@@ -51,7 +51,7 @@ export function applyToText(text: string, edits: readonly TextEdit[]): string {
  * Anything else can change what its neighbours mean, as when a `|+` block comes to stand before a blank line.
  */
 function isHarmless(edit: TextEdit): boolean {
-  return edit.start === edit.end && edit.text.endsWith("\n") && !/\|-?\r?\n/.test(edit.text);
+  return edit.start === edit.end && edit.text.endsWith("\n") && !/\s[|>][-+0-9]*\s/.test(edit.text);
 }
 
 function readsAs(text: string, value: Value, options: ReadOptions): boolean {

@@ -1,12 +1,11 @@
 import type { Observation } from "../../findings/finding.ts";
-import { describeObject } from "../../manifest/describe.ts";
+import type { Place } from "../../kinds/place.ts";
 import type { Manifest } from "../../manifest/model.ts";
-import { findObjects } from "../../manifest/objects.ts";
-import { compileTargeting, type Scope, type Targeting } from "../filter.ts";
+import { compileTargeting, type Scope } from "../filter.ts";
 import type { Rule } from "../model.ts";
 import type { Outcome, RuleUsage } from "../outcome.ts";
 import { settle } from "./blame.ts";
-import { EDIT_AT_SOURCE, type EmbeddedState, EmbeddedStates } from "./embedded.ts";
+import { type EmbeddedState, EmbeddedStates, reportUncertain } from "./embedded.ts";
 import { editMetadata, type Report } from "./metadata.ts";
 import { findsNoPlace, matchesNothing, missesEmbedded } from "./no-match.ts";
 import { applyPatches } from "./patches.ts";
@@ -45,31 +44,28 @@ class RuleRunner {
   /** Returns the objects that the rule matched. */
   run(rule: Rule): ObjectState[] {
     const targeting = compileTargeting(rule, this.scope);
-    const matched = this.states.filter((state) => targeting.selects(state));
+    let matched = this.states.filter((state) => targeting.selects(state));
     let places = this.edit(rule, matched, this.states);
 
     const namesKinds = targeting.match.some((conditions) => conditions[0]?.key === "kinds");
     const files = rule.embedded || namesKinds ? this.configMaps.flatMap((host) => this.embedded.of(host)) : [];
-    const inside = files.flatMap((file) =>
-      file.states.filter((state) => targeting.selects(state)).map((state) => ({ file, state })),
-    );
-    if (rule.embedded) {
-      for (const { file, state } of inside) places += this.editEmbedded(rule, file, state);
-      for (const file of files) this.reportUnreadable(rule, targeting, file);
-      matched.push(...inside.map(({ state }) => state));
+    const inside: ObjectState[] = [];
+    for (const file of files) {
+      for (const state of file.states.filter((each) => targeting.selects(each))) {
+        inside.push(state);
+        if (rule.embedded) places += this.editEmbedded(rule, file, state);
+      }
+      if (rule.embedded) file.reportUnreadable(rule, targeting, this.report);
     }
 
-    const editsMetadata = rule.labels.length + rule.annotations.length > 0;
-    if (!rule.embedded && inside.length > 0)
-      this.report(
-        missesEmbedded(
-          rule,
-          inside.map(({ state }) => state),
-          matched.length > 0,
-        ),
-      );
-    else if (matched.length === 0) this.report(matchesNothing(rule, targeting, this.states, this.scope));
-    if (matched.length > 0 && editsMetadata && places === 0) this.report(findsNoPlace(rule, matched));
+    if (rule.embedded) matched = matched.concat(inside);
+    if (!rule.embedded && inside.length > 0) {
+      this.report(missesEmbedded(rule, inside, matched.length > 0));
+    } else if (matched.length === 0) {
+      const candidates = [...this.states, ...files.flatMap((file) => file.states)];
+      this.report(matchesNothing(rule, targeting, candidates, this.scope));
+    }
+    if (matched.length > 0 && editsMetadata(rule) && places === 0) this.report(findsNoPlace(rule, matched));
     return matched;
   }
 
@@ -96,15 +92,8 @@ class RuleRunner {
     // An object whose patch failed has a finding already.
     let found = matched.length - patched.length + (selectors?.count ?? 0);
 
-    for (const state of rule.labels.length + rule.annotations.length > 0 ? patched : []) {
-      for (const place of catalog.placesOf(state)) {
-        // A bare Pod's metadata is both of these places, and must be edited once.
-        const isRepeat =
-          place.name === "pods" &&
-          place.labels?.length === 2 &&
-          place.labels[0] === "metadata" &&
-          rule.places.includes("object");
-        if (!rule.places.includes(place.name) || isRepeat) continue;
+    for (const state of editsMetadata(rule) ? patched : []) {
+      for (const place of this.placesFor(rule, state)) {
         if ((place.labels && rule.labels.length > 0) || (place.annotations && rule.annotations.length > 0)) found++;
         editMetadata(state, rule, place, "labels", report);
         editMetadata(state, rule, place, "annotations", report);
@@ -115,32 +104,25 @@ class RuleRunner {
     return found;
   }
 
+  private placesFor(rule: Rule, state: ObjectState): Place[] {
+    const places = this.scope.catalog.placesOf(state).filter(({ name }) => rule.places.includes(name));
+    // A bare Pod's metadata is both `object` and `pods`, and must be edited once.
+    return places.filter(({ labels }, index) => index === 0 || labels?.[0] !== "metadata");
+  }
+
   /** What the rule noticed on the way counts only if its edit can be written back. */
   private editEmbedded(rule: Rule, file: EmbeddedState, state: ObjectState): number {
     const [before, undo] = [state.value, state.checkpoint()];
     const noticed: Observation[] = [];
     const places = this.edit(rule, [state], [state], (observation) => noticed.push(observation));
-    if (state.value === before || file.writeBack(state, rule, this.report)) noticed.forEach(this.report);
-    else undo();
+    if (state.value === before || file.writeBack(state, rule, this.report)) {
+      noticed.forEach(this.report);
+      reportUncertain(state, rule, this.placesFor(rule, state), this.report);
+    } else undo();
     return places;
   }
+}
 
-  private reportUnreadable(rule: Rule, targeting: Targeting, { host, file }: EmbeddedState): void {
-    const subjects = findObjects(file.unreadableKinds).objects.map((identity) => ({
-      ...identity,
-      manifest: host.manifest,
-    }));
-    const wanted = subjects.find((subject) =>
-      targeting.match.some(([first]) => first?.key !== "kinds" || first.holds(subject)),
-    );
-    if (!wanted) return;
-    this.report({
-      check: "not-edited",
-      object: host.manifest,
-      rule,
-      path: ["data", file.key],
-      message: `“${rule.name}” leaves the ${wanted.kind} in ${file.key} of ${describeObject(host.manifest)} alone: its template cannot be read as YAML.`,
-      remedy: EDIT_AT_SOURCE,
-    });
-  }
+function editsMetadata(rule: Rule): boolean {
+  return rule.labels.length + rule.annotations.length > 0;
 }

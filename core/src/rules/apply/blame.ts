@@ -12,9 +12,12 @@ export function settle(state: ObjectState): { changes: Change[]; overridden: Obs
   const byPath = new Map<string, Write[]>();
   for (const write of writes) entryOf(byPath, keyOf(write), () => []).push(write);
 
+  const hasOneAuthor = writes.every((write) => write.rule === writes[0]?.rule);
+
   const changes = diffValues(manifest.value, value).flatMap((difference): Change | [] => {
     const isLeaf = typeof difference.after !== "object" && typeof difference.path.at(-1) === "string";
-    const history = (isLeaf ? byPath.get(keyOf(difference)) : undefined) ?? writesAround(difference, writes);
+    const exact = isLeaf || hasOneAuthor ? byPath.get(keyOf(difference)) : undefined;
+    const history = exact ?? (hasOneAuthor ? writes.slice(-1) : writesAround(difference, writes));
     const last = history.at(-1);
     if (!last) return [];
     const overrode = losers(history).map(({ rule, after }) => ({ rule, value: after }));
@@ -49,14 +52,17 @@ function keyOf({ path }: Difference): string {
 
 /** For a change that no single write made exactly, such as a list item that one rule added and another edited. */
 function writesAround({ path, before, after }: Difference, writes: readonly Write[]): readonly Write[] {
-  const isRemovedItem = after === undefined && typeof path.at(-1) === "number";
   const inParent = writes.filter((write) => startsWith(write.path, path.slice(0, -1)));
-  const removals = inParent.filter((write) => write.after === undefined && typeof write.path.at(-1) === "number");
-  const exact = isRemovedItem
+  const removals = inParent.filter(removesItem);
+  const exact = removesItem({ path, before, after })
     ? removals.filter((write) => equal(write.before, before))
-    : writes.filter((write) => overlaps(write.path, path) && !removals.includes(write));
+    : writes.filter((write) => overlaps(write.path, path) && !removesItem(write));
   if (exact.length > 0) return exact;
   return ([removals, inParent].find((candidates) => candidates.length > 0) ?? writes).slice(-1);
+}
+
+function removesItem({ path, after }: Difference): boolean {
+  return after === undefined && typeof path.at(-1) === "number";
 }
 
 /** The writes of other rules that a later one replaced. */

@@ -42,6 +42,21 @@ describe("manifests in a ConfigMap", () => {
       'metadata:\n  name: x\n  {{- include "meta" . | nindent 2 }}\nspec: {}\n',
       ANNOTATE,
     ],
+    [
+      "a default's key stands under an if",
+      "metadata:\n  labels:\n    {{- if .X }}\n    t: z\n    {{- end }}\n",
+      rule("labels: { t: { default: p } }"),
+    ],
+    [
+      "a key to remove stands in a one-line if",
+      "metadata:\n  labels:\n    {{ if .X }}c: d{{ end }}\n",
+      rule("labels: { c: null }"),
+    ],
+    [
+      "a key to remove may be printed",
+      "metadata:\n  labels:\n    a: b\n    {{ toYaml .L }}\n",
+      rule("labels: { c: null }"),
+    ],
     ["the value is an action", "metadata:\n  annotations:\n    a: {{ .A }}\n", ANNOTATE],
     ["the new value would be run", "metadata:\n  name: {{ .N }}\n", rule("annotations: { a: '{{ .B }}' }")],
     ["the template is no YAML", "metadata: {{ if .A }}[{{ end }}\n  name: x\n", ANNOTATE],
@@ -67,6 +82,11 @@ describe("manifests in a ConfigMap", () => {
     const [finding] = findingsOf(stamp(input, rules), "no-match");
     expect(finding?.message).toContain("Job in job.yml");
     expect(stamp(input, applyFix(rules, finding))).toEqual(stamp(input, ANNOTATE));
+  });
+
+  it("the near miss may be one of them", () => {
+    const result = stamp(holding("metadata:\n  name: x\n"), ANNOTATE.replace("kinds: Job", "kinds: Job, names: z"));
+    expect(findingsOf(result, "no-match")[0]?.message).toContain("Job in job.yml comes nearest");
   });
 
   it("a program's own configuration file is no manifest", () => {

@@ -1,9 +1,14 @@
+import type { Place } from "../../kinds/place.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import { type EmbeddedFile, embeddedFiles } from "../../manifest/embedded.ts";
+import type { Section } from "../../manifest/model.ts";
+import { findObjects } from "../../manifest/objects.ts";
 import { editedDocuments } from "../../manifest/write.ts";
-import { writeEmbedded } from "../../manifest/write-embedded.ts";
+import { isUncertain, writeEmbedded } from "../../manifest/write-embedded.ts";
+import { formatPath, startsWith } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
-import { textAt } from "../../value/value.ts";
+import { textAt, type Value } from "../../value/value.ts";
+import type { Targeting } from "../filter.ts";
 import type { Rule } from "../model.ts";
 import type { Report } from "./metadata.ts";
 import { ObjectState } from "./state.ts";
@@ -13,6 +18,7 @@ export class EmbeddedState {
   readonly states: readonly ObjectState[];
   /** What the states amount to, and what the ConfigMap holds unless a patch has replaced it. */
   text: string;
+  private readonly written = new Map<Section, { value: Value; text: string }>();
 
   constructor(
     readonly host: ObjectState,
@@ -28,13 +34,18 @@ export class EmbeddedState {
     let text = "";
     for (const section of this.file.sections) {
       const value = values.get(section);
-      const written =
-        value && section.document ? writeEmbedded(section.text, section.document, value) : { text: section.text };
+      const known = this.written.get(section);
+      if (!value || !section.document || known?.value === value) {
+        text += (value && known?.text) || section.text;
+        continue;
+      }
+      const written = writeEmbedded(section.text, section.document, value);
       if (written.obstacle !== undefined) {
         const message = `“${rule.name}” leaves ${describeObject(edited.manifest)} alone: ${written.obstacle}.`;
         report({ check: "not-edited", object: edited.manifest, rule, message, remedy: EDIT_AT_SOURCE });
         return false;
       }
+      this.written.set(section, { value, text: written.text });
       text += written.text;
     }
     const path = ["data", this.file.key];
@@ -43,9 +54,53 @@ export class EmbeddedState {
     this.text = text;
     return true;
   }
+
+  /** A document that cannot be read shows only its kind, so that is all that the rule's filters are asked about. */
+  reportUnreadable(rule: Rule, targeting: Targeting, report: Report): void {
+    const { host, file } = this;
+    const subjects = findObjects(file.unreadableKinds).objects.map((identity) => ({
+      ...identity,
+      manifest: host.manifest,
+    }));
+    const wanted = subjects.find((subject) =>
+      targeting.match.some(([first]) => first?.key !== "kinds" || first.holds(subject)),
+    );
+    if (!wanted) return;
+    report({
+      check: "not-edited",
+      object: host.manifest,
+      rule,
+      path: ["data", file.key],
+      message: `“${rule.name}” leaves the ${wanted.kind} in ${file.key} of ${describeObject(host.manifest)} alone: its template cannot be read as YAML.`,
+      remedy: EDIT_AT_SOURCE,
+    });
+  }
 }
 
-export const EDIT_AT_SOURCE = "Make this edit in the template itself, or through the chart's values.";
+const EDIT_AT_SOURCE = "Make this edit in the template itself, or through the chart's values.";
+
+/** An operation that found nothing to do in a template may still have had something to do, once the template has run. */
+export function reportUncertain(
+  { manifest, writes }: ObjectState,
+  rule: Rule,
+  places: readonly Place[],
+  report: Report,
+): void {
+  const { text, document } = manifest.section;
+  if (!document || !text.includes("{{")) return;
+  for (const place of places) {
+    for (const field of ["labels", "annotations"] as const) {
+      const map = place[field];
+      for (const operation of map ? rule[field] : []) {
+        const path = [...(map ?? []), "from" in operation ? operation.from : operation.key];
+        const wasDone = writes.some((write) => startsWith(write.path, [...(map ?? []), operation.key]));
+        if (wasDone || !isUncertain(text, document, [...manifest.root, ...path])) continue;
+        const message = `“${rule.name}” leaves \`${formatPath(path)}\` of ${describeObject(manifest)} alone: only running the template tells whether it is there.`;
+        report({ check: "not-edited", object: manifest, rule, path, message, remedy: EDIT_AT_SOURCE });
+      }
+    }
+  }
+}
 
 /** Keeps each ConfigMap's embedded manifests in step with its text. */
 export class EmbeddedStates {

@@ -13,8 +13,6 @@ export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly St
   const start = draft.document.layout.start(collection);
   const column = columnOf(text, start);
   const slots = steps.flatMap((step) => (step.type === "add" ? [] : step.slot));
-  const firstLine = (slot: Slot): number =>
-    lineStart(text, draft.carryComments ? commentsStart(text, slot.start) : slot.start);
 
   const rest = startsLine(text, start) ? steps : spliceAfterDash(draft, start, steps);
   let previous: Slot | undefined;
@@ -25,7 +23,10 @@ export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly St
       edits.push({ start: at, end: at, text: placeLines(draft, linesOf(draft, step), column) });
       continue;
     }
-    if (step.type === "remove") edits.push({ start: firstLine(step.slot), end: extentEnd(text, step.slot), text: "" });
+    if (step.type === "remove") {
+      const first = draft.carryComments || step.withComments ? commentsStart(text, step.slot.start) : step.slot.start;
+      edits.push({ start: lineStart(text, first), end: extentEnd(text, step.slot), text: "" });
+    }
     previous = step.slot;
   }
 }
@@ -50,7 +51,8 @@ function spliceAfterDash(draft: Draft, start: number, steps: readonly Step[]): r
   return [];
 }
 
-function linesOf(draft: Draft, step: Extract<Step, { type: "add" }>): string[] {
+function linesOf(draft: Draft, step: Extract<Step, { type: "add" }>): readonly string[] {
+  if (step.lines) return step.lines;
   return step.name === undefined ? itemLines(step.value, draft.style) : entryLines(step.name, step.value, draft.style);
 }
 

@@ -20,7 +20,10 @@ export function spliceFlow(draft: Draft, steps: readonly Step[]): void {
   const slots = steps.flatMap((step) => (step.type === "add" ? [] : step.slot));
   const lastStart = slots.at(-1)?.start ?? 0;
   const breaks = breaksAt(draft, lastStart);
-  const isTight = slots.length > 1 ? text[lastStart - 1] === "," : draft.style.json && !text.includes('": ');
+  const isTight =
+    slots.length > 1
+      ? text[lastStart - 1] === ","
+      : draft.style.json && text[slots[0]?.indicatorEnd ?? lastStart] !== " ";
   const comma = `,${breaks?.margin ?? (isTight ? "" : " ")}`;
 
   let previous: Slot | undefined;

@@ -4,14 +4,16 @@ import { child, equal, isList, isMapping, type List, type Mapping, type Value } 
 import { outerStart, type YamlDocument } from "../document.ts";
 import { formatYaml } from "../format.ts";
 import type { NodeId } from "../layout.ts";
-import { lineEnding, startsLine, type TextEdit } from "../lines.ts";
+import { lineEnding, type TextEdit } from "../lines.ts";
 import { AnchorWatch } from "./anchors.ts";
 import { replaceInBlock, spliceBlock } from "./block.ts";
 import type { Draft, EditOptions } from "./draft.ts";
 import { replaceInFlow, spliceFlow } from "./flow.ts";
 import { editLiteral } from "./literal.ts";
+import { withMovedText } from "./move.ts";
+import { reuseText } from "./reuse.ts";
 import { type Slot, type Step, slotsOf } from "./slots.ts";
-import { detectStyle, reuseText } from "./style.ts";
+import { detectStyle } from "./style.ts";
 
 export interface EditPlan {
   /** Against the document's text with a final line break. */
@@ -24,7 +26,7 @@ export interface EditPlan {
 export function planEdits(document: YamlDocument, after: Value, options: EditOptions = {}): EditPlan {
   const eol = lineEnding(document.text);
   const text = document.text === "" || document.text.endsWith("\n") ? document.text : document.text + eol;
-  const style = { ...detectStyle(document), ...(options.carryComments && reuseText(document)) };
+  const style = { ...detectStyle(document), ...(!options.mayInsertAt && reuseText(document, options.carryComments)) };
   const planner = new Planner({ ...options, document, text, eol, style, edits: [] });
   planner.editRoot(after);
   return { edits: planner.draft.edits, expanded: planner.expanded };
@@ -47,12 +49,10 @@ class Planner {
     const block = formatYaml(after, style).replaceAll("\n", eol);
     if (style.json) replaceInFlow(this.draft, 0, start, after);
     else if (start === end) edits.push({ start: text.length, end: text.length, text: block });
-    else
-      edits.push({
-        start,
-        end,
-        text: (startsLine(text, start) && text[start - 1] !== " " ? "" : eol) + block.trimEnd(),
-      });
+    else {
+      const opening = start === 0 || text[start - 1] === "\n" ? "" : eol;
+      edits.push({ start, end, text: opening + block.trimEnd() });
+    }
   }
 
   /** Returns false, with nothing done, where the node has to be replaced as a whole. */
@@ -110,7 +110,8 @@ class Planner {
       steps.push(...this.editSlot(slot, index, before[origin], value, inFlow));
     });
     removeUpTo(slots.length);
-    return steps;
+    if (inFlow || this.draft.mayInsertAt || !origins.includes(undefined)) return steps;
+    return withMovedText(this.draft, steps, new Map(slots.map((slot, at) => [slot, before[at]])), planEdits);
   }
 
   private mappingSteps(node: NodeId, before: Mapping, after: Mapping, inFlow: boolean): Step[] {
@@ -143,7 +144,9 @@ class Planner {
       } else if (name === undefined) {
         steps.push({ type: "keep", slot });
       } else if (deciding.get(name) !== slot) {
-        steps.push(isUnchanged(name) && !this.anchors.disturbs(slot.node) ? { type: "keep", slot } : this.remove(slot));
+        // The earlier line goes only if the key itself is set or removed, and not for an edit further down.
+        const isSet = !isUnchanged(name) && !(isMapping(child(after, name)) || isList(child(after, name)));
+        steps.push(isSet || this.anchors.disturbs(slot.node) ? this.remove(slot) : { type: "keep", slot });
       } else {
         const value = child(after, name);
         steps.push(...(leading.get(name) ?? []).map(add));

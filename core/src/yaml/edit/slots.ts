@@ -1,7 +1,7 @@
 import type { Value } from "../../value/value.ts";
 import { entriesOf, outerStart, type YamlDocument } from "../document.ts";
 import type { NodeId } from "../layout.ts";
-import { columnOf, lineStart, nextLineStart, nextToken, startsLine } from "../lines.ts";
+import { columnOf, lineStart, nextLineStart, nextToken, splitLines, startsLine } from "../lines.ts";
 
 /** An entry of a mapping or an item of a list, as it stands in the text. */
 export interface Slot {
@@ -17,8 +17,9 @@ export interface Slot {
 
 /** What becomes of a collection, in the order of the new text. */
 export type Step =
-  | { readonly type: "keep" | "remove"; readonly slot: Slot }
-  | { readonly type: "add"; readonly name?: string; readonly value: Value };
+  | { readonly type: "keep" | "remove"; readonly slot: Slot; readonly withComments?: boolean }
+  /** `lines` is the text of an item that moves here. */
+  | { readonly type: "add"; readonly name?: string; readonly value: Value; readonly lines?: readonly string[] };
 
 export function slotsOf(document: YamlDocument, collection: NodeId): Slot[] {
   const { layout, text } = document;
@@ -68,4 +69,19 @@ export function commentsStart(text: string, offset: number): number {
     start = above;
   }
   return start;
+}
+
+/** The lines of a stretch of text, moved left so that its start is in the first column. */
+export function linesFrom(text: string, start: number, end: number): string[] {
+  const margin = new RegExp(`^ {0,${columnOf(text, start)}}`);
+  return splitLines(text.slice(start, end)).map((line) => line.replace(margin, ""));
+}
+
+/** Whether a node's text is unfit to stand elsewhere: it could repeat an anchor, or put an alias before its anchor. */
+export function hasMarks({ layout, properties, aliases }: YamlDocument, node: NodeId): boolean {
+  if (properties.size === 0) return false;
+  for (let inner = node; inner < layout.next(node); inner++) {
+    if (aliases.has(inner) || (inner > node && properties.has(inner))) return true;
+  }
+  return false;
 }

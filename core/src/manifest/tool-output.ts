@@ -1,0 +1,83 @@
+export interface Line {
+  /** In the file, from 1. */
+  readonly number: number;
+  readonly text: string;
+}
+
+/** Told of each line that is left out, and of what it is. */
+export type Drop = (line: Line, what: string) => void;
+
+export interface Release {
+  name?: string;
+  namespace?: string;
+}
+
+const PROMPT =
+  /^(?:\([\w.-]+\) )?(?:[$%❯➜λ](?: |$)|PS [^>\n]*>|[A-Z]:\\[^>\n]*>|\[?[\w.-]+@[\w.-]+[: ][^$#%\n]*[$#%](?: |$))/;
+const TOOL_MESSAGE =
+  /^(?:Pulled: |Digest: sha256:|WARNING: |Warning: |[\w-]+\.go:\d+: |level=[A-Z]+ msg=|[IWE]\d{4} \d\d:\d\d|\d{4}\/\d\d\/\d\d \d\d:\d\d|Release "[^"\n]*" (?:has been|does not exist)|Hang tight while |\.\.\.Successfully got |Update Complete\. |Saving \d+ charts|Downloading \S+ from repo|Deleting outdated charts)/;
+const HELM_HEADER = /^(?:NAME: |USER-SUPPLIED VALUES:$)/;
+const HELM_SECTION = /^(?:HOOKS|MANIFEST): *$/;
+
+const STARTS_OUTPUT = /^(?:---|#|[{[]|`|apiVersion:|kind:|version:|rules:|layers:|NAME: |$)/;
+
+/** Finds any line that `dropToolOutput` might drop. */
+export const TOOL_OUTPUT = new RegExp([PROMPT, TOOL_MESSAGE, HELM_SECTION].map(({ source }) => source).join("|"), "m");
+
+type Part = "manifests" | "command" | "header" | "sections" | "notes";
+
+const DESCRIPTIONS: Partial<Record<Part, string>> = {
+  command: "a shell prompt",
+  header: "the header of Helm's report",
+  notes: "the chart's notes",
+};
+
+/** Drops prompts, messages and the frame of Helm's report. Returns the output of each command that was pasted. */
+export function dropToolOutput(lines: readonly Line[], release: Release, drop: Drop): Line[][] {
+  const outputs: Line[][] = [[]];
+  const lastSection = lines.findLastIndex((line) => HELM_SECTION.test(line.text));
+  let part: Part = "manifests";
+  for (const [index, line] of lines.entries()) {
+    const { text } = line;
+    const around = { previous: lines[index - 1]?.text ?? "", next: lines[index + 1]?.text ?? "" };
+    part = partOf(text, part, { ...around, inReport: index < lastSection, atStart: outputs.at(-1)?.length === 0 });
+    const isHeading = part === "sections" && HELM_SECTION.test(text);
+    const what =
+      DESCRIPTIONS[isHeading ? "header" : part] ?? (TOOL_MESSAGE.test(text) && "messages from Helm or kubectl");
+    if (what) drop(line, what);
+    else outputs.at(-1)?.push(line);
+    if (isHeading || part === "command") outputs.push([]);
+    if (part === "header") {
+      release.name ??= /^NAME: (\S+)/.exec(text)?.[1];
+      release.namespace ??= /^NAMESPACE: (\S+)/.exec(text)?.[1];
+    }
+  }
+  return outputs;
+}
+
+interface Surroundings {
+  readonly previous: string;
+  readonly next: string;
+  /** Whether a `HOOKS:` or `MANIFEST:` line is still to come. */
+  readonly inReport: boolean;
+  /** Whether this command has printed nothing yet. */
+  readonly atStart: boolean;
+}
+
+function partOf(text: string, current: Part, { previous, next, inReport, atStart }: Surroundings): Part {
+  const continues = (line: string): boolean => /[\\`]$/.test(line);
+  if (current === "command" && continues(previous)) return "command";
+  if (current === "notes") {
+    // Notes may say anything, so only the unmistakable start of further output ends them.
+    if (text === "---" && next.startsWith("# Source: ")) return "manifests";
+    if (text.startsWith("NAME: ") && inReport && /^(LAST DEPLOYED|NAMESPACE): /.test(next)) return "header";
+    return PROMPT.test(text) && /^(---|apiVersion:)/.test(next) ? "command" : "notes";
+  }
+  // In the middle of a document, what looks like a prompt is the rest of a quoted string.
+  const endsOutput = atStart || continues(text) || STARTS_OUTPUT.test(next) || TOOL_OUTPUT.test(next);
+  if (PROMPT.test(text) && endsOutput) return "command";
+  if (HELM_SECTION.test(text)) return "sections";
+  if (inReport && HELM_HEADER.test(text)) return "header";
+  if (current === "sections" && /^NOTES:\s*$/.test(text)) return "notes";
+  return current === "command" ? "manifests" : current;
+}
