@@ -32,8 +32,8 @@ export async function pick(page, within, button, typed, by = undefined) {
   await within.getByRole("button", { name: button }).first().click();
   const picker = page.getByRole("dialog");
   if (by) await picker.getByRole("radio", { name: by, exact: true }).click();
-  await picker.getByRole("textbox").pressSequentially(typed);
-  await expect(picker.getByRole("menuitem").first()).toHaveAttribute("data-focused", "true");
+  await expect(picker.getByRole("menuitem").first()).toBeVisible();
+  await picker.getByRole("combobox").pressSequentially(typed);
   await page.keyboard.press("Enter");
   await expect(picker).toBeHidden();
 }

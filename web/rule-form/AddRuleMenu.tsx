@@ -1,15 +1,14 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Dialog, DialogTrigger, Popover } from "react-aria-components";
+import { DialogTrigger } from "react-aria-components";
 import { RECIPES } from "#core/kinds/recipes.ts";
 import { toJson } from "#core/value/json.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { showPane } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
-import menu from "../ui/Menu.module.css";
 import { MenuItem, MenuSection } from "../ui/Menu.tsx";
 import { addLayer, addRule, BLANK_RULES } from "./actions.ts";
-import styles from "./pickers.module.css";
+import { PickerPopover } from "./PickerPopover.tsx";
 import { SearchMenu } from "./SearchMenu.tsx";
 
 interface Entry {
@@ -48,11 +47,9 @@ export function AddRuleMenu(): ReactNode {
         Add rule
         <ChevronDown />
       </Button>
-      <Popover className={`${menu.popover} ${styles.picker}`} placement="bottom end" offset={4}>
-        <Dialog aria-label="Add rule">
-          <Entries onChoose={choose} />
-        </Dialog>
-      </Popover>
+      <PickerPopover label="Add rule" placement="bottom end">
+        <Entries onChoose={choose} />
+      </PickerPopover>
     </DialogTrigger>
   );
 }

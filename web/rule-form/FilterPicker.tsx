@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { Dialog, DialogTrigger, MenuItem, Popover } from "react-aria-components";
+import { DialogTrigger, MenuItem } from "react-aria-components";
 import { useQuery } from "../engine/use-query.ts";
 import { Checkbox } from "../ui/fields.tsx";
 import menu from "../ui/Menu.module.css";
 import { Segmented } from "../ui/Segmented.tsx";
 import type { FilterKey, FilterSlot } from "./edits/filters.ts";
 import type { FilterSuggestion } from "./engine/suggestions.ts";
+import { PickerPopover } from "./PickerPopover.tsx";
 import styles from "./pickers.module.css";
 import { SearchMenu } from "./SearchMenu.tsx";
 import { matching } from "./suggestion.ts";
@@ -45,11 +46,12 @@ export function FilterPicker({ children, ...props }: PickerProps & { readonly ch
   return (
     <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
       {children}
-      <Popover className={`${menu.popover} ${styles.picker}`} placement="bottom start" offset={4}>
-        <Dialog aria-label={props.slot.side === "match" ? "Objects to match" : "Objects to leave out"}>
-          <Choices {...props} onPick={pick} />
-        </Dialog>
-      </Popover>
+      <PickerPopover
+        label={props.slot.side === "match" ? "Objects to match" : "Objects to leave out"}
+        placement="bottom start"
+      >
+        <Choices {...props} onPick={pick} />
+      </PickerPopover>
     </DialogTrigger>
   );
 }
@@ -80,10 +82,11 @@ function Choices({ slot, start, replaces, onPick }: PickerProps): ReactNode {
         onSearch={setSearch}
         empty="The manifests have none to suggest. Type one, and press Enter."
       >
-        {(isOffered ? found : [...found, asTyped]).map(({ text, detail, onlyEmbedded }) => (
+        {(isOffered ? found : [...found, asTyped]).map(({ text, detail, onlyEmbedded }, position) => (
+          // Known by position, so that the first keeps the focus when suggestions arrive after the typing.
           <MenuItem
-            key={text}
-            id={text}
+            key={position}
+            id={position + 1}
             textValue={text}
             className={`${menu.item} ${styles.suggestion}`}
             onAction={() => onPick({ into, key, item: text, onlyEmbedded })}

@@ -1,13 +1,13 @@
 import { Check, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Dialog, DialogTrigger, Popover } from "react-aria-components";
+import { DialogTrigger } from "react-aria-components";
 import { count } from "#core/report/summary.ts";
 import type { Rule } from "#core/rules/model.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { Input } from "../ui/fields.tsx";
-import menu from "../ui/Menu.module.css";
 import { Prose } from "../ui/Prose.tsx";
+import { PickerPopover } from "./PickerPopover.tsx";
 import styles from "./pickers.module.css";
 
 /** How many objects a rule matches. It opens the list of all objects, with the reason for each that is left out. */
@@ -17,11 +17,9 @@ export function MatchCount({ rule, matched }: { readonly rule: Rule; readonly ma
       <Chip tone={matched === 0 ? "warning" : "note"} onPress={() => undefined}>
         {matched === 0 ? "no object" : count(matched, "object")}
       </Chip>
-      <Popover className={`${menu.popover} ${styles.picker}`} placement="bottom end" offset={4}>
-        <Dialog aria-label={`What “${rule.name}” matches`}>
-          <Verdicts rule={rule} />
-        </Dialog>
-      </Popover>
+      <PickerPopover label={`What “${rule.name}” matches`} placement="bottom end">
+        <Verdicts rule={rule} />
+      </PickerPopover>
     </DialogTrigger>
   );
 }

@@ -32,7 +32,7 @@ export function addRule(rule: Mapping, part: FocusTarget["part"], layer?: number
 }
 
 export function addLayer(): void {
-  const value = { name: freeName("overrides", currentRuleSet().layers), rules: [] };
+  const value = { name: freeName("New layer", currentRuleSet().layers), rules: [] };
   restructure(
     () => [{ op: "addLayer", value }],
     () => ({ layer: currentRuleSet().layers.length - 1, part: "name" }),
