@@ -1,3 +1,4 @@
+import type { CheckName } from "../findings/catalog.ts";
 import type { Rule } from "../rules/model.ts";
 import type { Change, Outcome } from "../rules/outcome.ts";
 import { code } from "../server/wording.ts";
@@ -16,6 +17,11 @@ export function changesAt(outcome: Outcome, paths: readonly Path[]): Change[] {
     .filter((change) => paths.some((path) => overlaps(change.path, path)))
     .reverse()
     .sort((a, b) => a.rule.order - b.rule.order);
+}
+
+/** The last of some changes, passing over rules that accept the check: one rule's `accept` must not hide another's fault. */
+export function culpritAmong(changes: readonly Change[], check: CheckName): Change | undefined {
+  return changes.findLast(({ rule }) => !rule.accept.includes(check)) ?? changes.at(-1);
 }
 
 /** Every rule that wrote there: with the last one gone, the one that it overrode would show. */

@@ -5,7 +5,7 @@ import { objectionsTo } from "../server/immutable/objections.ts";
 import type { Objection } from "../server/immutable/update.ts";
 import { code } from "../server/wording.ts";
 import { formatPath } from "../value/path.ts";
-import { changesAt, describeCause, rulesBehind } from "./cause.ts";
+import { changesAt, culpritAmong, describeCause, rulesBehind } from "./cause.ts";
 import type { CheckContext } from "./check.ts";
 import { excludeObject, leavePlaceOut } from "./fixes.ts";
 import { type Submitted, submissionsOf, withoutRules } from "./submissions.ts";
@@ -30,7 +30,7 @@ function observe(submitted: Submitted, { path, reason, remedy, differences, inPa
   );
   // A change can reach a field from elsewhere, as `stringData` reaches `data`.
   const changes = direct.length === 0 && isDueToRules ? changesAt(outcome, [[]]) : direct;
-  const culprit = changes.at(-1);
+  const culprit = culpritAmong(changes, "immutable");
 
   const verdict = `${field ? code(field) : `this ${submission.kind}`} ${inPart ? "cannot change in this way" : "is immutable"}`;
   return {

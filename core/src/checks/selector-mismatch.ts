@@ -1,6 +1,6 @@
 import type { Observation } from "../findings/finding.ts";
 import { mismatchOf } from "../server/own-selector.ts";
-import { changesAt, describeCause, rulesBehind } from "./cause.ts";
+import { changesAt, culpritAmong, describeCause, rulesBehind } from "./cause.ts";
 import type { CheckContext } from "./check.ts";
 import { excludeObject } from "./fixes.ts";
 import { submissionsOf, withoutRules } from "./submissions.ts";
@@ -11,7 +11,7 @@ export function* selectorMismatch(context: CheckContext): Iterable<Observation> 
     const mismatch = mismatchOf(submission);
     if (!mismatch) continue;
     const changes = changesAt(outcome, mismatch.causes);
-    const culprit = changes.at(-1);
+    const culprit = culpritAmong(changes, "selector-mismatch");
     const isDueToRules = culprit !== undefined && !mismatchOf(withoutRules(submitted));
     const verdict = `This ${submission.kind} would be refused: ${mismatch.summary}.`;
     yield {

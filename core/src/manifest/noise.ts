@@ -1,5 +1,5 @@
 import { splitLines } from "../yaml/lines.ts";
-import { type Drop, dropToolOutput, type Line, type Release, TOOL_OUTPUT } from "./tool-output.ts";
+import { type Drop, dropToolOutput, type Line, mayHoldToolOutput, type Release } from "./tool-output.ts";
 
 /** A file's text without what tools and chats put around it. */
 export interface Cleaned {
@@ -55,7 +55,7 @@ function mayHoldNoise(text: string, content: RegExp): boolean {
   const head = text.slice(0, 10_000);
   const hasFence =
     /```|~~~/.test(text.slice(0, text.search(content))) || text.includes("\n```") || text.includes("\n~~~");
-  return hasFence || INDENTED_START.test(head) || BARE_FIRST_LINE.test(head) || TOOL_OUTPUT.test(text);
+  return hasFence || INDENTED_START.test(head) || BARE_FIRST_LINE.test(head) || mayHoldToolOutput(text);
 }
 
 /** The stretches between fences that hold content. A fence that is indented inside the content is a ConfigMap's own Markdown. */

@@ -108,7 +108,7 @@ class InputReader {
     const first = objects.length;
     for (const identity of contents.objects) {
       const template = textAt(identity.value, ["metadata", "annotations", POST_RENDER_FILENAME]);
-      objects.push({ ...identity, index: objects.length, file, source: template ?? source, section });
+      objects.push({ index: objects.length, file, source: template ?? source, section, ...identity });
     }
     for (const path of contents.strangers.slice(0, 100)) {
       observations.push({

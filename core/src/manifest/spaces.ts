@@ -4,7 +4,7 @@ const ODD_SPACE = /[\u00a0\u200b\u2060]/;
 const SHAPING = /^[ \u00a0\u200b\u2060]*(?:-[ \u00a0]+)*(?:[\w./"'-]+:[ \u00a0]*)?|[\u00a0\u200b\u2060](?=\r?$)/gm;
 
 export function hasOddSpaces(text: string): boolean {
-  return ODD_SPACE.test(text);
+  return text.includes("\u00a0") || text.includes("\u200b") || text.includes("\u2060");
 }
 
 /**

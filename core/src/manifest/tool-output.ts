@@ -21,8 +21,15 @@ const HELM_SECTION = /^(?:HOOKS|MANIFEST): *$/;
 
 const STARTS_OUTPUT = /^(?:---|#|[{[]|`|apiVersion:|kind:|version:|rules:|layers:|NAME: |$)/;
 
-/** Finds any line that `dropToolOutput` might drop. */
-export const TOOL_OUTPUT = new RegExp([PROMPT, TOOL_MESSAGE, HELM_SECTION].map(({ source }) => source).join("|"), "m");
+const AFTER_BREAK = new RegExp(
+  `\\n(?=\\S)(?:${[PROMPT, TOOL_MESSAGE, HELM_SECTION].map(({ source }) => source.slice(1)).join("|")})`,
+  "m",
+);
+
+/** Whether any line might be dropped. Looking only after line breaks is what makes this fast on megabytes. */
+export function mayHoldToolOutput(text: string): boolean {
+  return AFTER_BREAK.test(`\n${text.slice(0, 1000)}`) || AFTER_BREAK.test(text);
+}
 
 type Part = "manifests" | "command" | "header" | "sections" | "notes";
 
@@ -74,7 +81,7 @@ function partOf(text: string, current: Part, { previous, next, inReport, atStart
     return PROMPT.test(text) && /^(---|apiVersion:)/.test(next) ? "command" : "notes";
   }
   // In the middle of a document, what looks like a prompt is the rest of a quoted string.
-  const endsOutput = atStart || continues(text) || STARTS_OUTPUT.test(next) || TOOL_OUTPUT.test(next);
+  const endsOutput = atStart || continues(text) || STARTS_OUTPUT.test(next) || mayHoldToolOutput(next);
   if (PROMPT.test(text) && endsOutput) return "command";
   if (HELM_SECTION.test(text)) return "sections";
   if (inReport && HELM_HEADER.test(text)) return "header";

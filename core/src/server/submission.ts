@@ -80,12 +80,20 @@ export function createCluster({
       const namespace = namespaceOf(object);
 
       const namesakes = isMadeAnew(value) ? [] : cluster.named(id, textAt(value, ["metadata", "name"]));
-      const twins = namesakes.filter((other) => namespaceOf(other) === namespace);
-      const updatesItself = twins.includes(origin);
-      const twin = updatesItself ? origin : (twins.findLast((other) => !isHook(other.value)) ?? twins.at(-1));
+      const isTwin = (other: Manifest): boolean => namespaceOf(other) === namespace;
+      const updatesItself =
+        namesakes.length > 0 &&
+        deployed[origin.index] === origin &&
+        namesakes[0]?.name === origin.name &&
+        id === kindId(origin) &&
+        isTwin(origin);
+      const twins = updatesItself ? [origin] : namesakes.filter(isTwin);
+      const twin = twins.findLast((other) => !isHook(other.value)) ?? twins.at(-1);
       const clientSide = !serverSide && !avoidsClientSideApply(value);
       return {
-        ...object,
+        group,
+        kind: object.kind,
+        value,
         apiVersion,
         kindId: id,
         namespace,

@@ -31,10 +31,20 @@ d: |
 
     two
    
+j:
+- -x
+  - z
 e: >-
   folded
   text
 f:
+g:
+  {}
+h:
+  |
+   text
+i:
+  plain
 `;
 
 function outline({ value, layout, keyNames, oddities }: YamlDocument): string {

@@ -3,9 +3,8 @@ import { Composer, type Typing } from "./composer.ts";
 import type { YamlDocument } from "./document.ts";
 import { NODE_KINDS, type NodeKind } from "./layout.ts";
 
-/** CR, control characters and byte order marks. */
-const UNUSUAL = /[^\t\n\x20-\x7E\xA0-\uFEFE\uFF00-\uFFFD]/;
-const LONE_SURROGATE = /\p{Surrogate}/u;
+/** CR, control characters, byte order marks and surrogates. */
+const UNUSUAL = /[^\t\n\x20-\x7E\xA0-\uD7FF\uE000-\uFEFE\uFF00-\uFFFD]/;
 
 const OPENING = /--- *(?: #.*)?\n/y;
 const KEY = /(?:[\w./$][^\s:#]*|"[^"\\\n]*")(?=:[ \n])/y;
@@ -13,7 +12,7 @@ const QUOTED = /"(?:[^"\\]|\\["\\/nrt \n]|\\u[0-9a-fA-F]{4})*"|'(?:[^']|'')*'/y;
 const FLOW_ITEM = /(?:\w[\w./-]*|"[^"\\\n]*"|'[^'\n]*')(?= *[,\]])/y;
 const BLOCK_HEADER = /[|>]-?\n/y;
 const LINE_REST = / *(?: #.*)?\n/y;
-const NOT_PLAIN = /^(?:[-?:](?: |$)|[,[\]{}#&*!|>'"%@`])|:(?:\s|$)|\s#|\t/;
+const NOT_PLAIN = /^(?:[-?:](?:\s|$)|[,[\]{}#&*!|>'"%@`])|:(?:\s|$)|\s#|\t/;
 const DEEPEST = 100;
 
 const [SPACE, BREAK, HASH, DASH] = [32, 10, 35, 45];
@@ -25,7 +24,7 @@ const GIVE_UP = Symbol("give up");
  * A test holds that both give the same document.
  */
 export function scanDocument(text: string, typing: Typing): YamlDocument | undefined {
-  if (!text.endsWith("\n") || UNUSUAL.test(text) || LONE_SURROGATE.test(text)) return undefined;
+  if (!text.endsWith("\n") || UNUSUAL.test(text)) return undefined;
   try {
     return new Scanner(text, new Composer(text, typing, text.length >> 4)).document();
   } catch {
@@ -126,17 +125,25 @@ class Scanner {
 
   /** What follows a `:` or a `-` that stands in a column. */
   private value(indicatorEnd: number, column: number, isEntry: boolean, depth: number): void {
-    const { text, composer } = this;
     const start = this.skipSpaces(indicatorEnd);
-    const first = text[start];
-    if (first === "\n" || first === "#") {
-      this.finishLine(indicatorEnd);
-      if (this.column > column || (isEntry && this.column === column && this.atDash())) this.collection(depth + 1);
-      else composer.scalar("plain", indicatorEnd, indicatorEnd, "", true);
-    } else if (first === '"' || first === "'") this.quoted(start, column, first === '"' ? "double" : "single");
+    const first = this.text.charCodeAt(start);
+    if (first !== BREAK && first !== HASH) {
+      this.leaf(start, column);
+      return;
+    }
+    this.finishLine(indicatorEnd);
+    if (this.column < column || (this.column === column && !(isEntry && this.atDash()))) {
+      this.composer.scalar("plain", indicatorEnd, indicatorEnd, "", true);
+    } else if (this.atDash() || this.match(KEY, this.position) !== -1) this.collection(depth + 1);
+    else this.leaf(this.position, column);
+  }
+
+  private leaf(start: number, column: number): void {
+    const first = this.text[start];
+    if (first === '"' || first === "'") this.quoted(start, column, first === '"' ? "double" : "single");
     else if (first === "|" || first === ">") this.block(start, column, first === "|" ? "literal" : "folded");
-    else if (first === "[" || text.startsWith("{}", start))
-      this.flow(start, first === "[" ? "flow-list" : "flow-mapping");
+    else if (first === "[") this.flow(start, "flow-list");
+    else if (first === "{" && this.text[start + 1] === "}") this.flow(start, "flow-mapping");
     else this.plain(start, column);
   }
 

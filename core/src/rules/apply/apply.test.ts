@@ -124,6 +124,24 @@ describe("the selectors place", () => {
   });
 });
 
+describe("accept", () => {
+  const job =
+    "apiVersion: batch/v1\nkind: Job\nmetadata: { name: j }\nspec:\n  template:\n    spec: { restartPolicy: Never }\n";
+  const accepting = "{ name: label, places: pods, labels: { a: z }, accept: immutable }";
+
+  it("does not hide what another rule does to the same field", () => {
+    const other = "{ name: policy, patch: { spec: { template: { spec: { restartPolicy: OnFailure } } } } }";
+    expect(findingsOf(stamp(job, `rules: [${other}, ${accepting}]`), "immutable")).toMatchObject([
+      { severity: "error", rule: "#1/policy" },
+    ]);
+  });
+
+  it("does not hide what is wrong without the rules", () => {
+    const result = stamp(job, `rules: [${accepting}]`, { against: job.replace("Never", "OnFailure") });
+    expect(findingsOf(result, "immutable")).toMatchObject([{ severity: "error", introduced: false }]);
+  });
+});
+
 describe("patches in rules", () => {
   const containers = (body: string) => `patch: { spec: { template: { spec: { containers: [${body}] } } } }`;
 

@@ -38,6 +38,7 @@ const SYNTAX_MESSAGES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "This line is indented with a tab. Indent with spaces.",
   BLOCK_AS_IMPLICIT_KEY: "This line cannot be read. Check its indentation, and put a value that holds `: ` in quotes.",
   MULTILINE_IMPLICIT_KEY: "A colon is missing after this key, or the indentation is wrong.",
+  MISSING_CHAR: "Something is missing here: a colon after the key, a dash, a comma, or a closing quote or bracket.",
   BAD_ALIAS: "Text that starts with `*` needs quotes.",
   RESOURCE_EXHAUSTION: `The rules are nested deeper than the limit of ${LIMITS.depth} levels.`,
 };

@@ -9,6 +9,10 @@ export class AnchorWatch {
 
   constructor(private readonly document: YamlDocument) {}
 
+  get areIntact(): boolean {
+    return this.changed.size === 0;
+  }
+
   edited(node: NodeId, value: Value): void {
     if (this.document.properties.get(node)?.anchored) this.changed.set(node, value);
   }
@@ -29,7 +33,7 @@ export class AnchorWatch {
 
   /** Whether the node holds an alias whose anchor has changed. */
   disturbs(node: NodeId): boolean {
-    if (this.changed.size === 0) return false;
+    if (this.areIntact) return false;
     const { aliases, layout } = this.document;
     for (let inner = node; inner < layout.next(node); inner++)
       if (this.changed.has(aliases.get(inner) ?? -1)) return true;

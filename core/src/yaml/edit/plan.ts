@@ -26,8 +26,10 @@ export interface EditPlan {
 export function planEdits(document: YamlDocument, after: Value, options: EditOptions = {}): EditPlan {
   const eol = lineEnding(document.text);
   const text = document.text === "" || document.text.endsWith("\n") ? document.text : document.text + eol;
-  const style = { ...detectStyle(document), ...(!options.mayInsertAt && reuseText(document, options.carryComments)) };
-  const planner = new Planner({ ...options, document, text, eol, style, edits: [] });
+  const { carryComments, mayInsertAt } = options;
+  // A template is read through a mask, so its text is not there to be reused.
+  const style = Object.assign(detectStyle(document), !mayInsertAt && reuseText(document, carryComments));
+  const planner = new Planner({ carryComments, mayInsertAt, document, text, eol, style, edits: [] });
   planner.editRoot(after);
   return { edits: planner.draft.edits, expanded: planner.expanded };
 }
@@ -149,8 +151,9 @@ class Planner {
         steps.push(isSet || this.anchors.disturbs(slot.node) ? this.remove(slot) : { type: "keep", slot });
       } else {
         const value = child(after, name);
-        steps.push(...(leading.get(name) ?? []).map(add));
+        for (const key of leading.get(name) ?? []) steps.push(add(key));
         if (value === undefined) steps.push(this.remove(slot));
+        else if (value === child(before, name) && this.anchors.areIntact) steps.push({ type: "keep", slot });
         else steps.push(...this.editSlot(slot, name, child(before, name), value, inFlow));
       }
     }
