@@ -5,6 +5,8 @@ import type { CheckContext } from "./check.ts";
 import { submissionsOf } from "./submissions.ts";
 
 export function* restart(context: CheckContext): Iterable<Observation> {
+  // Spares the pass without rules the pairing of every object with itself.
+  if (context.outcomes.every(({ value }, index) => value === context.deployed[index]?.value)) return;
   for (const { outcome, submission } of submissionsOf(context)) {
     const differences = rolloutCauses(submission);
     const [first] = differences;

@@ -47,9 +47,11 @@ function buildCatalog(objects: readonly KindedObject[], customPlaces: readonly C
     spec: placeSpec(place, path),
   }));
 
-  const crdOf = (group: string, kind: string): Mapping | undefined => crds.get(kindId({ group, kind }));
+  const crdOf = (group: string, kind: string): Mapping | undefined =>
+    crds.size > 0 ? crds.get(kindId({ group, kind })) : undefined;
 
   const schemaOf = (apiVersion: string, kind: string): Mapping | undefined => {
+    if (crds.size === 0) return undefined;
     const [group = "", version] = apiVersion.split("/");
     const crd = crdOf(group, kind);
     const served = listAt(crd, ["spec", "versions"]).find((entry) => child(entry, "name") === version);

@@ -8,7 +8,10 @@ export function putKey<T>(target: Record<string, T>, key: string, value: T): voi
 }
 
 export function withKey(mapping: Mapping, key: string, value: Value): Mapping {
-  return child(mapping, key) === value ? mapping : { ...mapping, [key]: value };
+  if (child(mapping, key) === value) return mapping;
+  const copy = { ...mapping };
+  putKey(copy, key, value);
+  return copy;
 }
 
 export function withoutKey(mapping: Mapping, key: string): Mapping {

@@ -33,7 +33,7 @@ export class Layout {
       larger.set(this.fields);
       this.fields = larger;
     }
-    this.fields[base + KIND] = NODE_KINDS.indexOf(kind);
+    this.fields[base + KIND] = kind === "plain" ? 0 : NODE_KINDS.indexOf(kind);
     this.fields[base + START] = start;
     this.fields[base + END] = end;
     this.fields[base + NEXT] = this.size + 1;

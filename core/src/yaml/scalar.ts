@@ -13,6 +13,9 @@ const WORDS = new Map<string, Scalar>([
 ]);
 const LONGEST_WORD = 5;
 
+/** Every number starts with a character between these. */
+const [PLUS, NINE] = [43, 57];
+
 const INTEGER = /^([-+]?)(0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|0[0-7]*|[1-9][0-9]*)$/;
 const FLOAT = /^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$/;
 
@@ -22,8 +25,9 @@ export function typePlain(text: string): Scalar {
     const word = WORDS.get(text);
     if (word !== undefined) return word;
   }
-  const first = text[0] ?? "";
-  if (first > "9" || first < "+") return text;
+  const first = text.charCodeAt(0);
+  if (first > NINE || first < PLUS) return text;
+  if (/^[1-9][0-9]{0,14}$/.test(text)) return Number(text);
   const digits = text.replaceAll("_", "");
   const integer = readInteger(digits);
   if (integer !== undefined) return integer;

@@ -41,6 +41,8 @@ function deployedScene(context: CheckContext, setting: Setting): Scene {
   return createScene(twins, setting);
 }
 
+const FEW_KEYS = 8;
+
 /** False if the rules only edit keys that no selector names, as most do. */
 function mayMatter(outcomes: readonly Outcome[], before: Scene): boolean {
   const keys = new Set<unknown>();
@@ -48,12 +50,17 @@ function mayMatter(outcomes: readonly Outcome[], before: Scene): boolean {
     if (changes.some(mayEditSelector)) return true;
     for (const { path } of changes) keys.add(path.at(-1));
   }
+  // Searching an object's text for a few keys costs far less than reading its selectors.
+  const mentionsKey = ({ manifest: { root, section } }: Outcome): boolean =>
+    keys.size > FEW_KEYS || root.length > 0 || [...keys].some((key) => section.text.includes(String(key)));
   return (
     keys.size > 0 &&
-    outcomes.some((_, owner) =>
-      before
-        .selectionsOf(owner)
-        .some(({ alternatives }) => alternatives.some((selector) => selector.some(({ key }) => keys.has(key)))),
+    outcomes.some(
+      (outcome, owner) =>
+        mentionsKey(outcome) &&
+        before
+          .selectionsOf(owner)
+          .some(({ alternatives }) => alternatives.some((selector) => selector.some(({ key }) => keys.has(key)))),
     )
   );
 }

@@ -1,4 +1,5 @@
 import type { Observation } from "../../findings/finding.ts";
+import type { Manifest } from "../../manifest/model.ts";
 import { type Difference, diffValues } from "../../value/diff.ts";
 import { entryOf } from "../../value/entry-of.ts";
 import { formatPath, overlaps, startsWith } from "../../value/path.ts";
@@ -14,36 +15,33 @@ export function settle(state: ObjectState): { changes: Change[]; overridden: Obs
 
   const hasOneAuthor = writes.every((write) => write.rule === writes[0]?.rule);
 
-  const changes = diffValues(manifest.value, value).flatMap((difference): Change | [] => {
-    const isLeaf = typeof difference.after !== "object" && typeof difference.path.at(-1) === "string";
+  const changes: Change[] = [];
+  for (const difference of diffValues(manifest.value, value)) {
+    const { path, before, after } = difference;
+    const isLeaf = typeof after !== "object" && typeof path.at(-1) === "string";
     const exact = isLeaf || hasOneAuthor ? byPath.get(keyOf(difference)) : undefined;
     const history = exact ?? (hasOneAuthor ? writes.slice(-1) : writesAround(difference, writes));
     const last = history.at(-1);
-    if (!last) return [];
-    const overrode = losers(history).map(({ rule, after }) => ({ rule, value: after }));
-    return {
-      path: difference.path,
-      before: difference.before,
-      after: difference.after,
-      rule: last.rule,
-      place: last.place,
-      overrode,
-    };
-  });
+    const overrode = losers(history).map((write) => ({ rule: write.rule, value: write.after }));
+    if (last) changes.push({ path, before, after, rule: last.rule, place: last.place, overrode });
+  }
+  return {
+    changes,
+    overridden: hasOneAuthor ? [] : [...byPath.values()].flatMap((history) => noteOverride(history, manifest)),
+  };
+}
 
-  const overridden = [...byPath.values()].flatMap((history): Observation | [] => {
-    const [loser, last] = [losers(history).at(-1), history.at(-1)];
-    if (!loser || !last || typeof last.path.at(-1) === "number") return [];
-    return {
-      check: "overridden",
-      object: manifest,
-      path: last.path,
-      rule: last.rule,
-      message: `“${last.rule.id}” replaces what “${loser.rule.id}” did to \`${formatPath(last.path)}\`.`,
-      remedy: "Nothing to do if that is meant. Otherwise change their order: the later rule wins.",
-    };
-  });
-  return { changes, overridden };
+function noteOverride(history: readonly Write[], object: Manifest): Observation | [] {
+  const [loser, last] = [losers(history).at(-1), history.at(-1)];
+  if (!loser || !last || typeof last.path.at(-1) === "number") return [];
+  return {
+    check: "overridden",
+    object,
+    path: last.path,
+    rule: last.rule,
+    message: `“${last.rule.id}” replaces what “${loser.rule.id}” did to \`${formatPath(last.path)}\`.`,
+    remedy: "Nothing to do if that is meant. Otherwise change their order: the later rule wins.",
+  };
 }
 
 function keyOf({ path }: Difference): string {

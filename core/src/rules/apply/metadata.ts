@@ -80,7 +80,12 @@ export class MapEdit {
     for (const edit of edits) {
       this.copy ??= { ...this.map };
       this.map = this.copy;
-      this.edits.push({ ...edit, before: child(this.map, edit.key) });
+      this.edits.push({
+        key: edit.key,
+        value: edit.value,
+        keepsEarlier: edit.keepsEarlier,
+        before: child(this.map, edit.key),
+      });
       if (edit.value === undefined) delete this.copy[edit.key];
       else putKey(this.copy, edit.key, edit.value);
     }

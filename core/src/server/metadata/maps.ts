@@ -57,7 +57,8 @@ export function mapFaults(map: Value | undefined, type: MapType, dropsNulls: boo
     ];
   }
   const faults: Fault[] = [];
-  for (const [key, value] of Object.entries(map)) {
+  for (const key of Object.keys(map)) {
+    const value = map[key] ?? null;
     if (value === null && dropsNulls) continue;
     if (type !== "text") faults.push(...badKey([key], key, type));
     if (type === "labels") faults.push(...badLabelValue([key], key, value));

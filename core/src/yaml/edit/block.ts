@@ -5,21 +5,20 @@ import type { NodeId } from "../layout.ts";
 import { columnOf, lineEnd, lineStart, nextLineStart, startsLine } from "../lines.ts";
 import { type Draft, placeLines } from "./draft.ts";
 import { requote } from "./flow.ts";
-import { commentsStart, extentEnd, type Slot, type Step } from "./slots.ts";
+import { commentsStart, extentEnd, type Slot, type Step, slotsOf } from "./slots.ts";
 
 /** Adds and removes the entries or items of a block collection, as whole lines. */
 export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly Step[]): void {
   const { text, edits } = draft;
   const start = draft.document.layout.start(collection);
   const column = columnOf(text, start);
-  const slots = steps.flatMap((step) => (step.type === "add" ? [] : step.slot));
 
   const rest = startsLine(text, start) ? steps : spliceAfterDash(draft, start, steps);
   let previous: Slot | undefined;
   for (const step of rest) {
     if (step.type === "add") {
       const wanted = previous ? extentEnd(text, previous) : lineStart(text, commentsStart(text, start));
-      const at = step.name === undefined ? wanted : allowedOffset(draft, wanted, collection, slots);
+      const at = step.name === undefined ? wanted : allowedOffset(draft, wanted, collection);
       edits.push({ start: at, end: at, text: placeLines(draft, linesOf(draft, step), column) });
       continue;
     }
@@ -57,11 +56,11 @@ function linesOf(draft: Draft, step: Extract<Step, { type: "add" }>): readonly s
 }
 
 /** The order of keys means nothing, so a new one may go after any entry, or straight after the parent's key. */
-function allowedOffset(draft: Draft, wanted: number, mapping: NodeId, slots: readonly Slot[]): number {
+function allowedOffset(draft: Draft, wanted: number, mapping: NodeId): number {
   const { text, mayInsertAt, document } = draft;
   if (!mayInsertAt || mayInsertAt(wanted)) return wanted;
   const afterParentKey = mapping === 0 ? wanted : nextLineStart(text, document.layout.end(mapping - 1));
-  const candidates = [afterParentKey, ...slots.map((slot) => extentEnd(text, slot))];
+  const candidates = [afterParentKey, ...slotsOf(document, mapping).map((slot) => extentEnd(text, slot))];
   return candidates.findLast(mayInsertAt) ?? wanted;
 }
 

@@ -117,13 +117,14 @@ class Planner {
   }
 
   private mappingSteps(node: NodeId, before: Mapping, after: Mapping, inFlow: boolean): Step[] {
-    const { merges } = this.draft.document;
+    const { merges, oddities } = this.draft.document;
     const slots = slotsOf(this.draft.document, node);
-    const broughtBy = (slot: Slot): Mapping | undefined => merges.get(slot.key ?? -1);
+    const broughtBy = (slot: Slot): Mapping | undefined => (merges.size > 0 ? merges.get(slot.key ?? -1) : undefined);
 
     // Of several lines that give a key its value, the last one counts.
     const deciding = new Map<string, Slot>();
-    for (const slot of slots) {
+    const hasRivals = merges.size > 0 || oddities.length > 0;
+    for (const slot of hasRivals ? slots : []) {
       if (slot.name !== undefined) deciding.set(slot.name, slot);
       else for (const name of Object.keys(broughtBy(slot) ?? {})) deciding.set(name, slot);
     }
@@ -145,7 +146,7 @@ class Planner {
         trailing.push(...written.flatMap((key) => leading.get(key) ?? []));
       } else if (name === undefined) {
         steps.push({ type: "keep", slot });
-      } else if (deciding.get(name) !== slot) {
+      } else if (hasRivals && deciding.get(name) !== slot) {
         // The earlier line goes only if the key itself is set or removed, and not for an edit further down.
         const isSet = !isUnchanged(name) && !(isMapping(child(after, name)) || isList(child(after, name)));
         steps.push(isSet || this.anchors.disturbs(slot.node) ? this.remove(slot) : { type: "keep", slot });
