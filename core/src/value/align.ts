@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { remember } from "./remember.ts";
 import { withoutKey } from "./update.ts";
 import { child, equal, isMapping, type List, type Value } from "./value.ts";
 
@@ -9,7 +10,7 @@ const MAX_EDIT_LENGTH = 1000;
  * For each item of `after`, the position of the item of `before` that it continues, or undefined if it is new.
  * Positions ascend, so an item that moved counts as removed and added.
  */
-export function alignLists(before: List, after: List): (number | undefined)[] {
+export const alignLists = remember((before: List, after: List): readonly (number | undefined)[] => {
   const origins = new Array<number | undefined>(after.length).fill(undefined);
   const passes = [equal, haveSameName];
 
@@ -40,7 +41,7 @@ export function alignLists(before: List, after: List): (number | undefined)[] {
 
   pair(0, 0, before.length, 0, after.length);
   return origins;
-}
+});
 
 function haveSameName(a: Value | undefined, b: Value | undefined): boolean {
   const name = child(a, "name");

@@ -1,0 +1,86 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { stamp } from "../../core/test/support.ts";
+import { ROOT } from "../../scripts/lib/tools.mjs";
+import { folderWith } from "../cli/folder.ts";
+import { execute, KUBESTAMP } from "../cli/run.ts";
+import { serve } from "../cli/serve.ts";
+import { hasPrograms } from "../programs.ts";
+
+const read = (path: string): string => readFileSync(join(ROOT, path), "utf8");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+
+function blocks(language: string): { page: string; text: string }[] {
+  const fenced = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm");
+  return PAGES.flatMap((page) => [...read(page).matchAll(fenced)].map(([, text]) => ({ page, text })));
+}
+
+const MANIFESTS = ["storefront", "test-runner"].map((name) => read(`public/examples/${name}.yaml`)).join("");
+const RULE_FILES = blocks("yaml").filter(({ text }) => /^(rules|layers):/m.test(text));
+const COMMANDS = blocks("sh").flatMap(({ text }) => text.split("\n").filter((line) => line.startsWith("kubestamp ")));
+
+describe("the manual's rule files", () => {
+  it("are found", () => expect(RULE_FILES.length).toBeGreaterThan(5));
+
+  it.each(RULE_FILES)("$page, example %#, changes the example manifests and brings no error", ({ text }) => {
+    const { objects, findings } = stamp(MANIFESTS, text);
+    expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+    expect(objects.some(({ changed }) => changed)).toBe(true);
+  });
+});
+
+describe("the manual's commands", () => {
+  const inShell = (line: string): [string, ...string[]] => [
+    "sh",
+    "-c",
+    line.replace("kubestamp", 'exec "$@"'),
+    "sh",
+    ...KUBESTAMP,
+  ];
+
+  async function expectToWork(line: string): Promise<void> {
+    const cwd = folderWith({
+      "manifests.yaml": MANIFESTS,
+      "rules.yaml": RULE_FILES[0].text,
+      "values.yaml": "",
+      "production.yaml": "",
+    });
+    for (const [folder] of line.matchAll(/(?<=--chart |learn )\.\/\S+/g))
+      cpSync(join(ROOT, "e2e/charts/shop"), join(cwd, folder), { recursive: true });
+    if (line.startsWith("kubestamp ui")) {
+      const { url } = await serve(inShell(`${line} --no-open --port 0`), { cwd });
+      expect((await fetch(url)).status).toBe(200);
+    } else expect(await execute(inShell(line), { cwd })).toMatchObject({ status: 0 });
+  }
+
+  const needsHelm = (line: string): boolean => /--chart |^kubestamp learn/.test(line);
+  it("are found", () => expect(COMMANDS.length).toBeGreaterThan(10));
+  it.each(COMMANDS.filter((line) => !needsHelm(line)))("%s", expectToWork);
+  it.skipIf(!hasPrograms("helm")).each(COMMANDS.filter(needsHelm))("%s", expectToWork);
+});
+
+it("the library's example runs", async () => {
+  const [{ text }] = blocks("js");
+  // Inside the checkout, the package's name resolves to the package itself.
+  const result = await execute([process.execPath, "--input-type=module"], { cwd: ROOT, input: text });
+  expect(result).toMatchObject({ status: 0, stdout: expect.stringContaining("team: platform") });
+});
+
+it.each(PAGES)("every link in %s leads somewhere", (page) => {
+  const anchorsOf = (path: string): string[] =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+    const path = file ? join(dirname(page), file) : page;
+    return !existsSync(join(ROOT, path)) || (anchor !== "" && !anchorsOf(path).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
