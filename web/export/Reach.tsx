@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { count } from "#core/findings/words.ts";
 import type { Confidence } from "#core/helm/plan.ts";
-import { count } from "#core/report/summary.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Chip } from "../ui/Chip.tsx";

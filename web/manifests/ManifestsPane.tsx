@@ -1,6 +1,6 @@
 import { Eraser, FolderOpen, History } from "lucide-react";
 import { lazy, type ReactNode } from "react";
-import { count } from "#core/report/summary.ts";
+import { count } from "#core/findings/words.ts";
 import { usePreview } from "../engine/preview.ts";
 import { replaceWorkspace, restoreFiles, useReplacedFiles } from "../state/replace.ts";
 import { useWorkspace } from "../state/workspace.ts";

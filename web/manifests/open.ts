@@ -1,6 +1,6 @@
+import { count } from "#core/findings/words.ts";
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { count } from "#core/report/summary.ts";
 import { isLink } from "#core/share/link.ts";
 import { openLink } from "../share/open-link.ts";
 import { notifyFailure } from "../state/notices.ts";

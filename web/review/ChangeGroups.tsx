@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { count } from "#core/report/summary.ts";
+import { count } from "#core/findings/words.ts";
 import { ruleKey } from "../engine/keys.ts";
 import type { ListedObject } from "../engine/overview.ts";
 import { usePreview } from "../engine/preview.ts";

@@ -1,8 +1,8 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Finding, Fix } from "#core/findings/finding.ts";
+import { count } from "#core/findings/words.ts";
 import { describeObject } from "#core/manifest/describe.ts";
-import { count } from "#core/report/summary.ts";
 import { objectKey } from "../engine/keys.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";

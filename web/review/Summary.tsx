@@ -1,6 +1,7 @@
 import { CircleCheck, History, RefreshCw } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { count, countChanges } from "#core/report/summary.ts";
+import { count } from "#core/findings/words.ts";
+import { countChanges } from "#core/report/summary.ts";
 import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
 import { NO_FILTER, setFilter } from "../state/review.ts";
 import { Chip } from "../ui/Chip.tsx";

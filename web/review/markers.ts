@@ -1,6 +1,6 @@
 import type { Finding } from "#core/findings/finding.ts";
+import { count } from "#core/findings/words.ts";
 import { describeObject } from "#core/manifest/describe.ts";
-import { count } from "#core/report/summary.ts";
 import type { Run } from "#core/run.ts";
 import type { Marker } from "../editor/marker.ts";
 import { ruleKey } from "../engine/keys.ts";

@@ -1,7 +1,7 @@
 import { Check, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DialogTrigger } from "react-aria-components";
-import { count } from "#core/report/summary.ts";
+import { count } from "#core/findings/words.ts";
 import type { Rule } from "#core/rules/model.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Chip } from "../ui/Chip.tsx";

@@ -1,6 +1,6 @@
 import { Check, FileCode, ListFilter, Plus } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { count } from "#core/report/summary.ts";
+import { count } from "#core/findings/words.ts";
 import type { Rule } from "#core/rules/model.ts";
 import { reviewRule } from "../state/review.ts";
 import { Button } from "../ui/Button.tsx";

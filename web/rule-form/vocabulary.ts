@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { create } from "zustand";
+import { count } from "#core/findings/words.ts";
 import { WELL_KNOWN_KEYS, wellKnownKey } from "#core/kinds/well-known.ts";
-import { count } from "#core/report/summary.ts";
 import type { MetadataField } from "#core/rules/model.ts";
 import { ask } from "../engine/client.ts";
 import { usePreview } from "../engine/preview.ts";

@@ -1,6 +1,6 @@
 import type { ClipboardEvent, DragEvent, ReactNode } from "react";
+import { count } from "#core/findings/words.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { count } from "#core/report/summary.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { droppedFiles } from "../manifests/folders.ts";
 import { notifyFailure } from "../state/notices.ts";

@@ -1,6 +1,6 @@
 import { Command } from "commander";
+import { count } from "../../src/findings/words.ts";
 import { formatProfile } from "../../src/helm/profile.ts";
-import { count } from "../../src/helm/words.ts";
 import { learnChart } from "../helm/learn-chart.ts";
 import { type ChartOptions, withChartOptions } from "../options.ts";
 import { notice, print } from "../output.ts";

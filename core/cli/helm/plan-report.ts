@@ -1,7 +1,7 @@
 import type { Finding } from "../../src/findings/finding.ts";
+import { count } from "../../src/findings/words.ts";
 import { describeSideChange, groupUnreached, remedyFor } from "../../src/helm/describe.ts";
 import type { Spot, ValuesPlan } from "../../src/helm/plan.ts";
-import { count } from "../../src/helm/words.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import { formatPath } from "../../src/value/path.ts";
 

@@ -1,5 +1,5 @@
+import { count } from "../findings/words.ts";
 import type { Rest } from "../helm/rest.ts";
-import { count } from "../report/summary.ts";
 import { setAt } from "../value/update.ts";
 import { isMapping, type Mapping, mappingAt, valueAt } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";

@@ -1,3 +1,4 @@
+import { count } from "../findings/words.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Run } from "../run.ts";
@@ -13,7 +14,6 @@ import { candidatesToGuess } from "./probe/pasted-chart.ts";
 import type { ChartProfile } from "./profile.ts";
 import { spotId } from "./spot.ts";
 import { wantedChanges } from "./wanted.ts";
-import { count } from "./words.ts";
 
 export type ValuesRun = Pick<Run, "input" | "outcomes" | "catalog">;
 

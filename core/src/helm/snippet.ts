@@ -1,3 +1,4 @@
+import { count } from "../findings/words.ts";
 import { Refusal } from "../limits.ts";
 import { splitDocuments } from "../manifest/split.ts";
 import { child, isList, isMapping, type Mapping } from "../value/value.ts";
@@ -6,7 +7,6 @@ import { readYaml } from "../yaml/read.ts";
 import { rewriteYaml } from "../yaml/rewrite.ts";
 import type { Confidence, ValuesPlan } from "./plan.ts";
 import { keyName, mergeValues, readValues, type ValuesKey } from "./values-tree.ts";
-import { count } from "./words.ts";
 
 export const SNIPPET_FILE = "kubestamp-values.yaml";
 

@@ -1,10 +1,11 @@
 import type { Finding } from "../findings/finding.ts";
+import { count } from "../findings/words.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { formatHunks } from "./diff.ts";
 import { codeBlock, codeSpan, prose } from "./markdown-text.ts";
 import type { FullReport } from "./report.ts";
-import { count, locationOf, SEVERITIES, summaryOf } from "./summary.ts";
+import { locationOf, SEVERITIES, summaryOf } from "./summary.ts";
 import { plain } from "./terminal.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. This leaves room for headings and for a bot's own words. */

@@ -1,12 +1,9 @@
 import type { Severity } from "../findings/catalog.ts";
 import type { Finding } from "../findings/finding.ts";
+import { count } from "../findings/words.ts";
 import type { Report } from "../preview.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
 
 /** "1 error, 7 notes", or "no findings". */
 export function countFindings(findings: readonly Finding[]): string {

@@ -1,6 +1,6 @@
+import { count } from "#core/findings/words.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
 import type { Manifest } from "#core/manifest/model.ts";
-import { count } from "#core/report/summary.ts";
 import type { MetadataField } from "#core/rules/model.ts";
 import type { Run } from "#core/run.ts";
 import { entryOf } from "#core/value/entry-of.ts";
