@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folderWith } from "../cli/folder.ts";
@@ -38,7 +38,17 @@ describe.skipIf(!hasPrograms("helm", "helm3", "kustomize"))("kubestamp export ku
     const archives = folderWith({});
     const archive = (await succeed([program("helm"), "package", SHOP, "-d", archives])).trim().split(": ").at(-1);
     const { folder } = await exportShop("kustomize", ["--chart", archive]);
+    writeFileSync(join(folder, "helm/charts/shop/templates/dropped.yaml"), '{{ fail "of an earlier version" }}');
+    await exportShop("kustomize", ["--chart", archive, "-o", folder]);
     expect(objectsIn(await buildWrapper(folder))).toEqual(objectsIn(previewed(await render("helm"))));
+  });
+
+  it("does not count on the name of an object that has another in each render", async () => {
+    const options = ["--chart", join(SHOP, "../unusual"), "-f", "own.yaml", "--rest"];
+    const own = { "own.yaml": "test: true" };
+    expect((await exportShop("kustomize", options, own)).said).toMatch(/warning: .* new name .* ConfigMap test-/);
+    const { folder } = await exportShop("post-renderer", options, own);
+    expect(readFileSync(join(folder, "helm3/rules.yaml"), "utf8")).toBe(RULES);
   });
 });
 

@@ -2,13 +2,20 @@ import { basename, dirname } from "node:path";
 import { Argument, Command } from "commander";
 import { carriesValues, defaultFolder, EXPORTERS, leansOnValues } from "../../src/export/export.ts";
 import { WRAPPER } from "../../src/export/kustomize.ts";
-import { type Export, ROUTES, type Route } from "../../src/export/model.ts";
-import type { ValuesPlan } from "../../src/helm/plan.ts";
+import { type Export, type ExportRequest, type Release, ROUTES, type Route } from "../../src/export/model.ts";
+import { renamedIn } from "../../src/helm/compare/compare.ts";
+import { readRender } from "../../src/helm/render.ts";
 import { Refusal } from "../../src/limits.ts";
-import { type Run, run } from "../../src/run.ts";
+import { run } from "../../src/run.ts";
 import { releaseOf, unpackIfArchive } from "../export/release.ts";
 import { writeFiles } from "../export/write.ts";
-import { resolveValues, type ValuesOptions, withValuesOptions } from "../helm/resolve-values.ts";
+import {
+  proveOnChart,
+  resolveValues,
+  type ValuesOptions,
+  withChartRun,
+  withValuesOptions,
+} from "../helm/resolve-values.ts";
 import { readRequest } from "../input.ts";
 import { type FailOn, failOnOption, withInput } from "../options.ts";
 import { notice, print } from "../output.ts";
@@ -38,20 +45,20 @@ async function exportRoute(route: Route, paths: string[], options: ExportOptions
   if (route === "post-renderer" && !isFolder)
     throw new Refusal("A post-renderer is several files. Name a folder with -o.");
 
-  const { run: result, plan } = await prepare(route, paths, options);
+  const { run: result, plan, renamed } = await prepare(route, paths, options);
   if (reportFindings(result.findings(), failOn) === EXIT.refused) return notice("kubestamp: Nothing was exported.");
 
   const folder = output === undefined ? defaultFolder(route) : isFolder ? output : dirname(output);
   const needsRelease = route !== "kustomize" || (chart !== undefined && isFolder);
   const values = route === "post-renderer" ? [] : options.values;
-  const release = needsRelease ? await releaseOf(result, { ...options, values }, folder) : {};
-  const exported = EXPORTERS[route]({ run: result, plan, folder, release });
+  const release: Release = needsRelease ? await releaseOf(result, { ...options, values }, folder) : {};
+  const exported = EXPORTERS[route]({ run: result, plan, renamed, folder, release });
 
   const [main, ...others] = exported.files;
   if (output === undefined) print(main.text);
   else writeFiles(folder, isFolder ? exported.files : [{ ...main, path: basename(output) }]);
   if (isFolder && chart && others.some(({ path }) => path.startsWith(`${WRAPPER}/`)))
-    await unpackIfArchive(chart, folder);
+    await unpackIfArchive(chart, folder, release.chart);
   explain(isFolder ? exported : mainFileOnly(exported, output !== undefined), failOn);
 }
 
@@ -60,8 +67,16 @@ async function prepare(
   route: Route,
   paths: string[],
   options: ExportOptions,
-): Promise<{ run: Run; plan?: ValuesPlan }> {
-  if (!options.rest && !carriesValues(route)) return { run: run(await readRequest(paths, options)) };
+): Promise<Pick<ExportRequest, "run" | "plan" | "renamed">> {
+  const needsValues = options.rest || carriesValues(route);
+  if (options.chart !== undefined && paths.length === 0) {
+    return withChartRun(options.chart, options, async (run, chart) => ({
+      run,
+      plan: needsValues ? await proveOnChart(run, chart, options) : undefined,
+      renamed: run.fatal.length > 0 ? [] : renamedIn(run.input, readRender(await chart.render({}))),
+    }));
+  }
+  if (!needsValues) return { run: run(await readRequest(paths, options)) };
   const resolved = await resolveValues(paths, options);
   return options.rest || leansOnValues(route, resolved.plan) ? resolved : { run: resolved.run };
 }

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
@@ -69,9 +69,12 @@ function isFile(path: string): boolean {
 }
 
 /** kustomize reads no chart archive, so the export gets an unpacked copy. */
-export async function unpackIfArchive(reference: string, folder: string): Promise<void> {
-  if (!isFile(reference)) return;
+export async function unpackIfArchive(reference: string, folder: string, chart: Chart | undefined): Promise<void> {
+  if (!isFile(reference) || !chart?.folder) return;
   try {
+    // Templates of the copy from an earlier export would be rendered too.
+    const copy = join(folder, chart.folder);
+    if (existsSync(join(copy, "Chart.yaml"))) rmSync(copy, { recursive: true });
     await pipeline(createReadStream(reference), createGunzip(), unpackTar(join(folder, UNPACKED)));
   } catch (error) {
     throw new Refusal(`Cannot unpack ${reference}: ${causeOf(error)}.`);

@@ -16,7 +16,7 @@ import type { InputOptions } from "../options.ts";
 import { readRules } from "../rules.ts";
 import { causeOf } from "../system-error.ts";
 import { probeChart, showProgress } from "./learn-chart.ts";
-import { withChart } from "./render.ts";
+import { type OpenChart, withChart } from "./render.ts";
 
 export interface ValuesOptions extends InputOptions {
   readonly profile?: string;
@@ -38,29 +38,35 @@ export function withValuesOptions(command: Command): Command {
 /** Values from the best source at hand: the chart itself, the given profile, a built-in one, or conventions. */
 export async function resolveValues(paths: readonly string[], options: ValuesOptions): Promise<ResolvedValues> {
   // Given both, `readRequest` refuses.
-  if (options.chart !== undefined && paths.length === 0) return proveOnChart(options.chart, options);
+  if (options.chart !== undefined && paths.length === 0) {
+    return withChartRun(options.chart, options, async (run, chart) => ({
+      run,
+      plan: await proveOnChart(run, chart, options),
+    }));
+  }
   const given = options.profile === undefined ? undefined : await readProfileFile(options.profile);
   const run = runRules(await readRequest(paths, options));
   const profile = given ?? (await loadBuiltInProfile(run.input, readBuiltIn));
   return { run, plan: planValues(run, { profile, allowSpill: options.allowSpill }) };
 }
 
-async function proveOnChart(reference: string, options: ValuesOptions): Promise<ResolvedValues> {
+/** Runs the rules on the chart's render, and keeps the chart open for further renders. */
+export async function withChartRun<T>(
+  reference: string,
+  options: InputOptions,
+  use: (run: Run, chart: OpenChart) => Promise<T>,
+): Promise<T> {
   const rules = await readRules(options);
   showProgress(`Rendering ${reference}`);
-  return withChart(reference, options, async (chart) => {
-    const run = runRules({ files: [chart.file], rules, namespace: options.namespace });
-    if (run.fatal.length > 0) return { run, plan: planValues(run) };
-    const profile = await probeChart(chart, run.input);
-    const plan = await proveValues({
-      ...chart,
-      run,
-      profile,
-      allowSpill: options.allowSpill,
-      onProgress: showProgress,
-    });
-    return { run, plan };
-  });
+  return withChart(reference, options, (chart) =>
+    use(runRules({ files: [chart.file], rules, namespace: options.namespace }), chart),
+  );
+}
+
+export async function proveOnChart(run: Run, chart: OpenChart, { allowSpill }: ValuesOptions): Promise<ValuesPlan> {
+  if (run.fatal.length > 0) return planValues(run);
+  const profile = await probeChart(chart, run.input);
+  return proveValues({ ...chart, run, profile, allowSpill, onProgress: showProgress });
 }
 
 async function readProfileFile(path: string): Promise<ChartProfile> {

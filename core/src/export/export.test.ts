@@ -32,6 +32,8 @@ describe("what a route cannot do", () => {
     ["kustomize", nameless, ["an object has no name", "their changes are left out"]],
     ["kustomize", account("name: a, labels: { a: b, a: c }"), ["a key stands twice"]],
     ["kustomize", account("name: a, generation: 9007199254740993"), ["rounds integers"]],
+    ["kustomize", account('name: a, annotations: { "123": a }'), ["key looks like a number"]],
+    ["kustomize", account('name: a, annotations: { 1.2.3: a, "on": a }, labels: { "123": a }'), []],
     ["argocd", plain + hook, ["two objects have one kind and name"]],
     ["flux", plain + hook, []],
     ["flux", plain + plain, ["two objects have one kind and name"]],

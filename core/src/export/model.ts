@@ -1,4 +1,5 @@
 import type { ValuesPlan } from "../helm/plan.ts";
+import type { Manifest } from "../manifest/model.ts";
 import type { Run } from "../run.ts";
 import type { Mapping } from "../value/value.ts";
 
@@ -30,6 +31,8 @@ export interface ExportRequest {
   readonly release: Release;
   /** With a plan, its values do what they can, and the export covers the rest. Without one, it covers every change. */
   readonly plan?: ValuesPlan;
+  /** Objects whose name differs from one render to the next, as far as that is known. */
+  readonly renamed?: readonly Manifest[];
   /** The folder that the commands assume the files to be in. */
   readonly folder: string;
 }

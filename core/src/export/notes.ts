@@ -4,8 +4,9 @@ import { isFromCrdsFolder } from "../helm/source.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { enumerate } from "../patch/dropped.ts";
+import type { Outcome } from "../rules/outcome.ts";
 import { groupBy } from "../value/group-by.ts";
-import type { Value } from "../value/value.ts";
+import { mappingAt, type Value } from "../value/value.ts";
 import type { ExportNote, ExportRequest } from "./model.ts";
 import { isHelmHook, type Patches } from "./targets.ts";
 
@@ -27,6 +28,10 @@ export function editedCrdFiles(edits: readonly Rest[]): Manifest[] {
   return edited(edits, ({ outcome }) => isFromCrdsFolder(outcome.manifest));
 }
 
+export function editedRenamed({ renamed = [] }: ExportRequest, edits: readonly Rest[]): Manifest[] {
+  return edited(edits, ({ outcome }) => renamed.includes(outcome.manifest));
+}
+
 /** Objects that kustomize takes for one and the same. */
 export function twinsIn(objects: readonly Manifest[]): Manifest[][] {
   const byIdentity = groupBy(
@@ -41,14 +46,23 @@ function suffersFromRounding(value: Value): boolean {
   return typeof value === "object" && Object.values(value ?? {}).some(suffersFromRounding);
 }
 
+/** kustomize writes annotation keys without quotes, and then fails on those that it reads back as no text. */
+const KEY_READ_AS_NO_TEXT =
+  /^(true|True|TRUE|false|False|FALSE|null|Null|NULL|\d[\d_]*(\.[\d_]*)?([eE]-?\d+)?|0[xX][\da-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|\d{4}-\d\d?-\d\d?)$/;
+
+function hasKeyReadAsNoText({ value }: Outcome): boolean {
+  return Object.keys(mappingAt(value, ["metadata", "annotations"]) ?? {}).some((key) => KEY_READ_AS_NO_TEXT.test(key));
+}
+
 /** What holds for every route that goes through kustomize. `twins` are those that it will meet in one build. */
 export function kustomizeNotes(
-  { run }: ExportRequest,
+  request: ExportRequest,
   edits: readonly Rest[],
   { patches, untargetable }: Patches,
   twins: readonly Manifest[],
 ): ExportNote[] {
   if (edits.length === 0) return [];
+  const { run } = request;
   const instead = "Use the post-renderer, or `kubestamp apply`.";
   const duplicateKeys = run.input.observations.flatMap(({ check, object }) =>
     check === "duplicate-key" && object ? [object] : [],
@@ -65,6 +79,16 @@ export function kustomizeNotes(
     ),
     ...about(twins, "warning", `kustomize refuses input in which two objects have one kind and name. ${instead}`),
     ...about(duplicateKeys, "warning", `kustomize refuses input in which a key stands twice. ${instead}`),
+    ...about(
+      run.outcomes.filter(hasKeyReadAsNoText).map(({ manifest }) => manifest),
+      "warning",
+      `kustomize fails on an annotation whose key looks like a number, a date, \`true\`, \`false\` or \`null\`. ${instead}`,
+    ),
+    ...about(
+      editedRenamed(request, edits),
+      "warning",
+      `These objects get a new name in each render, so no patch will find them. ${instead}`,
+    ),
     ...about(untargetable, "warning", "No patch can pick these objects alone, so their changes are left out."),
     ...about(
       edited(edits, ({ outcome }) => suffersFromRounding(outcome.value)),

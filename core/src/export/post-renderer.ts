@@ -3,7 +3,7 @@ import { SNIPPET_FILE } from "../helm/snippet.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { editsOf } from "./edits.ts";
 import type { Export, ExportFile, ExportNote, ExportRequest } from "./model.ts";
-import { about, editedCrdFiles, editedHooks, planNotes } from "./notes.ts";
+import { about, editedCrdFiles, editedHooks, editedRenamed, planNotes } from "./notes.ts";
 import { upgradeCommand } from "./release.ts";
 import { restRules } from "./rest-rules.ts";
 import { comment, SIGNATURE, slug } from "./text.ts";
@@ -48,7 +48,7 @@ function pluginManifest(name: string): string {
 export function exportPostRenderer(request: ExportRequest): Export {
   const { run, plan, release, folder } = request;
   const edits = editsOf(request);
-  const rest = plan && restRules(run.input.objects, edits);
+  const rest = plan && editedRenamed(request, edits).length === 0 && restRules(run.input.objects, edits);
   const texts = rest ? [rest] : run.request.rules.map((file) => (typeof file === "string" ? file : file.text));
   const ruleFiles = texts.map((text, index) => ({
     path: `rules${texts.length > 1 ? `-${index + 1}` : ""}.yaml`,

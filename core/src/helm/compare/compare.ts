@@ -37,6 +37,12 @@ export function compareRenders(baseline: Input, render: Input): Comparison {
   };
 }
 
+/** The baseline's objects that another render of the very same values gives another name. */
+export function renamedIn(baseline: Input, render: Input): Manifest[] {
+  const pairs = [...pairObjects(templated(baseline), templated(render))];
+  return pairs.filter(([old, now]) => old.name !== now.name).map(([old]) => old.manifest);
+}
+
 function templated(input: Input): (Identity & { manifest: Manifest })[] {
   return input.objects
     .filter((manifest) => !isFromCrdsFolder(manifest))
