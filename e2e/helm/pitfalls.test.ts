@@ -102,8 +102,12 @@ describeWithEachHelm("a chart that misleads", () => {
   it("wipes out nothing that the user's own values set", async () => {
     const mine = valuesFile('accounts: { annotations: { keep: me } }\ntext: { labels: "keep: me" }');
     const rules = `${on("account-admin", "annotations: { a: b }")}, ${on("text", "labels: { a: b }")}`;
-    const plan = await (await learn("pitfalls", [mine])).prove(rules);
-    expect([keysOf(plan), reasonsOf(plan)]).toEqual([["accounts.extraAnnotations"], ["no-key"]]);
+    const withMine = await learn("pitfalls", [mine]);
+    const plan = await withMine.prove(rules);
+    expect(keysOf(plan)).toEqual(["accounts.extraAnnotations", "text.labels"]);
+    expect(plan.values.text).toEqual({ labels: 'keep: me\na: "b"\n' });
+    expect(JSON.stringify(withMine.profile)).not.toContain("keep: me");
+    expect(reasonsOf(withMine.plan(rules))).toEqual(["given-as-text"]);
   });
 
   it("escapes braces as often as each key goes through tpl, and not at all where it does not", async () => {

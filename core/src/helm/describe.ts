@@ -16,9 +16,12 @@ export interface UnreachedGroup {
 
 const EXPORT_THE_REST = "Export the rest as patches: `kubestamp export kustomize --rest`.";
 
+const PROBE_WITH_OWN_VALUES = "Probe the chart with your own values: `kubestamp values --chart CHART -f VALUES`.";
+
 const REMEDIES: Partial<Record<UnreachedReason, string>> = {
   spill: `Allow spill (\`--allow-spill\`), or widen the rule. ${EXPORT_THE_REST}`,
-  "unseen-object": "Probe the chart with your own values: `kubestamp values --chart CHART -f VALUES`.",
+  "unseen-object": PROBE_WITH_OWN_VALUES,
+  "given-as-text": PROBE_WITH_OWN_VALUES,
   "crds-folder": "Only kustomize reaches that folder: `kubestamp export kustomize --rest --chart CHART`.",
 };
 

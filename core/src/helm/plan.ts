@@ -34,6 +34,7 @@ export type UnreachedReason =
   | "overlap"
   | "chart-writes-it"
   | "not-removable"
+  | "given-as-text"
   | "value-altered"
   | "selector"
   | "side-effect"

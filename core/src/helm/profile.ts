@@ -25,6 +25,8 @@ export interface ProfileKey {
   readonly holds?: readonly string[];
   /** Those of them that `null` removes. */
   readonly removable?: readonly string[];
+  /** Entries that a template reads by name, for a selector perhaps. */
+  readonly singledOut?: readonly string[];
   /** Keys that share a map with this one, and lose to it without leaving a duplicate. */
   readonly overrides?: readonly (readonly string[])[];
   /** Those of them that have no effect at all where this one is set. */
@@ -33,6 +35,8 @@ export interface ProfileKey {
   readonly tpl?: number | "mixed";
   /** Whether the chart prints values bare, so that `"true"` stops being text. */
   readonly unquoted?: true | "mixed";
+  /** It takes YAML text, and has this by default. `true` stands for the user's own text, which a profile leaves out. */
+  readonly text?: string | true;
   /** A second entry under this key breaks the render. */
   readonly oneEntry?: true;
   /** Setting the key also changes something else. */
@@ -67,10 +71,12 @@ const key = z.object({
   targets: z.array(target),
   holds: z.array(z.string()).optional(),
   removable: z.array(z.string()).optional(),
+  singledOut: z.array(z.string()).optional(),
   overrides: z.array(valuesKey).optional(),
   replaces: z.array(valuesKey).optional(),
   tpl: z.union([z.int().min(1).max(2), z.literal("mixed")]).optional(),
   unquoted: z.union([flag, z.literal("mixed")]).optional(),
+  text: z.union([z.string(), flag]).optional(),
   oneEntry: flag.optional(),
   sideEffect: flag.optional(),
 });

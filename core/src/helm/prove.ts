@@ -1,4 +1,6 @@
+import { type Mapping, textAt } from "../value/value.ts";
 import { assembleReach } from "./assemble.ts";
+import type { BoundKey } from "./choose/bound-key.ts";
 import { choose } from "./choose/choose.ts";
 import type { Offer, Trial } from "./choose/offers.ts";
 import { type Attempt, createBench, trialOf } from "./compare/bench.ts";
@@ -16,15 +18,18 @@ export interface ProofRequest {
   readonly profile: ChartProfile;
   readonly render: Render;
   readonly release: string;
+  readonly userValues: Mapping;
   readonly allowSpill?: boolean;
   readonly onProgress?: (step: string) => void;
 }
 
 /** Chooses keys, renders the real snippet and compares whole objects, until a render does just what is claimed. */
 export async function proveValues(request: ProofRequest): Promise<ValuesPlan> {
-  const { run, profile, render, release, allowSpill = false, onProgress } = request;
+  const { run, profile, render, release, userValues, allowSpill = false, onProgress } = request;
   const wanted = wantedChanges(run.outcomes);
-  const { keys } = fitProfile(profile, run.input, release);
+  const keys = fitProfile(profile, run.input, release).keys.map(
+    (key): BoundKey => (key.text === true ? { ...key, text: textAt(userValues, key.key) ?? true } : key),
+  );
   const bench = createBench({ baseline: run.input, catalog: run.catalog, wanted, render, allowSpill });
   const trials = new Map<string, Trial>();
 

@@ -1,8 +1,9 @@
 import { Refusal } from "../limits.ts";
 import { splitDocuments } from "../manifest/split.ts";
 import { putKey, setAt } from "../value/update.ts";
-import { child, isMapping, type Mapping, type Value } from "../value/value.ts";
+import { child, isMapping, type Mapping, mappingAt, type Value } from "../value/value.ts";
 import { YamlError } from "../yaml/error.ts";
+import { formatYaml } from "../yaml/format.ts";
 import { countBreaks } from "../yaml/lines.ts";
 import { readYaml } from "../yaml/read.ts";
 
@@ -46,9 +47,22 @@ export function mergeValues(lower: Mapping, upper: Mapping): Mapping {
   return merged;
 }
 
+interface Line {
+  readonly key: ValuesKey;
+  readonly entry: string;
+  readonly value: Value;
+  /** For a key that takes YAML text: the text that it has. Helm does not merge text, so it is repeated. */
+  readonly text?: string;
+}
+
 /** Values that hold each entry under its key. */
-export function valuesOf(entries: Iterable<{ key: ValuesKey; entry: string; value: Value }>): Mapping {
+export function valuesOf(lines: readonly Line[]): Mapping {
   let values: Mapping = {};
-  for (const { key, entry, value } of entries) values = setAt(values, [...key, entry], value);
+  for (const { key, entry, value } of lines) values = setAt(values, [...key, entry], value);
+  for (const { key, text } of lines) {
+    const entries = text !== undefined && mappingAt(values, key);
+    if (entries)
+      values = setAt(values, key, `${text.trimEnd()}\n`.trimStart() + formatYaml(entries, { quoteAll: true }));
+  }
   return values;
 }

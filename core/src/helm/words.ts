@@ -1,13 +1,8 @@
+import { count } from "../findings/words.ts";
 import { groupBy } from "../value/group-by.ts";
 import type { Spot } from "./plan.ts";
 
 const MOST_KINDS_NAMED = 2;
-
-/** "1 Ingress", "2 NetworkPolicies". */
-export function count(amount: number, noun: string): string {
-  if (amount === 1 || noun === "Endpoints") return `${amount} ${noun}`;
-  return `${amount} ${noun.replace(/([^aeiou])y$/, "$1ie").replace(/(s|x|ch)$/, "$1e")}s`;
-}
 
 /** Where some changes lie, such as "6 Deployments, 8 pod templates". Several entries of one map count once. */
 export function summarizeSpots(spots: readonly Spot[]): string {

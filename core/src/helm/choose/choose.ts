@@ -46,5 +46,12 @@ function repeatsFor(chosen: readonly Offer[], offers: readonly Offer[]): { key: 
 }
 
 export function valuesFor(offers: readonly Offer[]): Mapping {
-  return valuesOf(offers.map(({ key: { key }, entry, written }) => ({ key, entry, value: written })));
+  return valuesOf(
+    offers.map(({ key: { key, text }, entry, written }) => ({
+      key,
+      entry,
+      value: written,
+      text: text === true ? "" : text,
+    })),
+  );
 }

@@ -1,3 +1,4 @@
+import { count } from "../../findings/words.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { groupBy } from "../../value/group-by.ts";
 import type { Unreached, UnreachedReason } from "../plan.ts";
@@ -5,7 +6,6 @@ import { isFromCrdsFolder } from "../source.ts";
 import { isPlainMetadata, plainSpot } from "../spot.ts";
 import { keyName } from "../values-tree.ts";
 import type { Wanted } from "../wanted.ts";
-import { count } from "../words.ts";
 import type { Choice } from "./choose.ts";
 import type { Obstacle, Offer } from "./offers.ts";
 
@@ -16,6 +16,7 @@ const OBSTACLES: Record<Obstacle, (offer: Offer) => string> = {
   overlap: () => "would collide with another line of the snippet",
   "chart-writes-it": () => "cannot safely set an entry that the chart writes itself",
   "not-removable": () => "cannot remove an entry that does not come from its own default",
+  "given-as-text": () => "holds text from your values, which the profile does not know and would replace",
   "value-altered": () => "does not carry this value through the chart unchanged",
   selector: () => "would also change a selector or a claim template",
   "side-effect": () => "would also change something else in the render",

@@ -83,6 +83,8 @@ function makeOffer(
     ["not-removable", value === null && !(willVerify ? holdsEntry : key.removable?.includes(entry))],
     // Most charts would then print the entry twice, and some would carry the new value into a selector.
     ["chart-writes-it", !willVerify && !holdsEntry && sites.some((site) => present(site) !== undefined)],
+    ["chart-writes-it", !willVerify && (key.singledOut?.includes(entry) ?? false)],
+    ["given-as-text", key.text === true],
     ["value-altered", written === undefined],
     ["side-effect", spill.some((site) => present(site) !== undefined)],
     ["spill", spill.length > 0 && !allowSpill],

@@ -25,6 +25,8 @@ export interface Standard {
 
 export function judge(comparison: Comparison, { wanted, catalog, isUnstable }: Standard): Verdict {
   const wantedAt = new Map(wanted.map((change) => [spotId(change), change]));
+  // A rule's own value that lands elsewhere is a stray, even if it looks like a digest.
+  const written = new Set(wanted.map(({ change }) => change.after));
   const reached = new Set<Wanted>();
   const strays: SideChange[] = [];
   const checksums: SideChange[] = [];
@@ -33,7 +35,10 @@ export function judge(comparison: Comparison, { wanted, catalog, isUnstable }: S
     const asked = wantedAt.get(spotId(departure));
     if (asked && equal(asked.change.after, departure.after)) reached.add(asked);
     else if (isUnstable(departure)) unstable.push(plainSpot(departure));
-    else (isChecksum(departure) ? checksums : strays).push(sideChange(departure, kindOf(departure), catalog));
+    else {
+      const list = isChecksum(departure) && !written.has(departure.after) ? checksums : strays;
+      list.push(sideChange(departure, kindOf(departure), catalog));
+    }
   }
   const outside = (change: SideChange["change"]) => (spot: Spot) => ({
     ...plainSpot(spot),
@@ -64,9 +69,9 @@ function kindOf({ before, after }: Departure): SideChange["change"] {
   return after === undefined ? "removed" : "changed";
 }
 
-/** A digest that became another, in a field that is named for it or at a length that leaves no doubt. */
+/** A digest that became another, in a field that is named for it or at a length that leaves little doubt. */
 function isChecksum({ path, before, after }: Departure): boolean {
-  const shortest = /checksum|hash|digest|sha\d/i.test(String(path.at(-1))) ? 6 : 32;
+  const shortest = /checksum|hash|digest|sha\d/i.test(String(path.at(-1))) ? 6 : 8;
   const isDigest = (value: Value | undefined): boolean =>
     typeof value === "string" && value.length >= shortest && /^[0-9a-f]+$/.test(value);
   const carriesDigests = path.includes("env") || isPlainMetadata(path.slice(0, -1));

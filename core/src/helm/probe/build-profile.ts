@@ -47,10 +47,12 @@ function describeKey(sighting: Sighting, targets: ProfileTarget[], wins: readonl
     targets,
     ...(candidate.holds.length > 0 && { holds: candidate.holds }),
     ...(candidate.removable.length > 0 && { removable: candidate.removable }),
+    ...(candidate.singledOut.length > 0 && { singledOut: candidate.singledOut }),
     ...(wins.length > 0 && { overrides: losers(wins) }),
     ...(replaced.length > 0 && { replaces: losers(replaced) }),
     ...(tpl && { tpl: tpl === -1 ? "mixed" : tpl }),
     ...(unquoted && { unquoted }),
+    ...(candidate.text && { text: candidate.text.isUsers || candidate.text.present }),
     ...(candidate.oneEntry && { oneEntry: true }),
     ...(sideEffect && { sideEffect }),
   };

@@ -38,6 +38,25 @@ it.each([
   expect(candidates(files).join(" ")).toBe(expected);
 });
 
+const helper = (body: string) => `{{- define "h" -}}\n${body}\n{{- end }}`;
+
+it.each([
+  ["a key among labels", "\nlabels:\n  a: b\n{{ toYaml .Values.tags | indent 2 }}", "tags"],
+  ["a key on the line of annotations", "\nannotations: {{ toJson .Values.tags }}", "tags"],
+  ["a loop", "\nlabels:\n{{ range $k, $v := .Values.tags }}\n  {{ $k }}: {{ $v }}\n{{ end }}", "tags"],
+  ["all sides of a merge", "{{ $all := merge .Values.a .Values.b }}\nlabels: {{ toYaml $all }}", "a b"],
+  ["what a helper prints", `${helper("{{ toYaml .Values.tags }}")}\nlabels: {{ include "h" . }}`, "tags"],
+  ["a helper's argument", `${helper("{{ .part.labels }}")}{{ include "h" (dict "part" .Values.web) }}`, "web.labels"],
+  ["an item of a list", `${helper("{{ (index . 1).labels }}")}{{ include "h" (list $ .Values.web) }}`, "web.labels"],
+  ["what dig looks up", '{{ dig "pod" "labels" dict .Values.web }}', "web.pod.labels"],
+  ["the maps of whole metadata", "\nmetadata:\n  {{ toYaml .Values.web }}", "web.annotations web.labels"],
+  ["no single value", "\nlabels:\n  a: {{ .Values.tags }}", ""],
+  ["nothing after the labels", "\nlabels:\n  a: b\nspec:\n  {{ toYaml .Values.tags }}", ""],
+  ["an end to a helper that calls itself", `${helper('{{ include "h" .next }}')}{{ include "h" .Values.web }}`, ""],
+])("finds, whatever its name, %s", (_, template, expected) => {
+  expect(candidates({ "values.yaml": "web: { port: 1 }", "templates/t.yaml": template }).join(" ")).toBe(expected);
+});
+
 it("puts a subchart's keys under each alias, its globals at the top, and a library's among the chart's own", () => {
   const files = {
     "Chart.yaml": "name: app\ndependencies: [{ name: db, alias: one }, { name: db, alias: two }]",

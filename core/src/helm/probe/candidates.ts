@@ -1,9 +1,13 @@
-import { child, isList, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
+import { groupBy } from "../../value/group-by.ts";
+import { startsWith } from "../../value/path.ts";
+import { child, isList, isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
 import { keyName, mergeValues, type ValuesKey } from "../values-tree.ts";
 import { type Chart, chartsIn, defaultsOf, ownDefaultsOf } from "./chart-files.ts";
 import { commentedKeys } from "./commented-keys.ts";
-import { ANY_KEY, valuesReadBy } from "./references.ts";
+import { ANY_KEY } from "./origin.ts";
+import { type Reference, type Use, valuesUsedBy } from "./references.ts";
 import { schemaRefuses } from "./schema.ts";
+import { helpersIn, parseTemplate } from "./template.ts";
 
 /** A values key that may take a map of labels or annotations. */
 export interface Candidate {
@@ -12,10 +16,14 @@ export interface Candidate {
   readonly declared: boolean;
   readonly holds: readonly string[];
   readonly removable: readonly string[];
+  /** Entries that a template reads by name, so that they may go where no marker does. */
+  readonly singledOut: readonly string[];
   /** The templates that read it, by their path in their chart. */
   readonly readIn: readonly string[];
   /** Set once the render has failed with two entries under it. Charts that misindent a key still take one. */
   readonly oneEntry?: true;
+  /** For a key that takes its entries as YAML text: the text that it has, and whether that is the user's. */
+  readonly text?: { readonly present: string; readonly isUsers: boolean };
 }
 
 const METADATA_NAME = /[lL]abels(?![a-z])|[aA]nnotation(s(?![a-z])|$)/;
@@ -33,22 +41,45 @@ export function findCandidates(chart: Chart, userValues: Mapping, further: reado
   const ownDefaults = ownDefaultsOf(chart);
   const charts = chartsIn(chart);
   const mentions = new Map<string, { key: ValuesKey; readIn: Set<string> }>();
-  const mention = (mentioned: ValuesKey, template?: string): void => {
-    for (const key of mapsAt(mentioned, values)) {
+  const mention = (maps: readonly ValuesKey[], template?: string): void => {
+    for (const key of maps) {
       const known = mentions.get(keyName(key)) ?? { key, readIn: new Set() };
       if (template) known.readIn.add(template);
       mentions.set(keyName(key), known);
     }
   };
 
-  for (const key of [...keysIn(values), ...further]) mention(key);
-  for (const { chart: part, scope } of charts) {
+  for (const key of [...keysIn(values), ...further]) mention(mapsAt(key, values));
+  const references = charts.flatMap(({ chart: part, scope }) => {
     const inScope = (key: ValuesKey): ValuesKey => (key[0] === "global" ? key : [...scope, ...key]);
-    for (const key of commentedKeys(part.valuesText, ownDefaultsOf(part))) mention(inScope(key));
-    for (const [path, text] of part.templates) {
-      for (const key of valuesReadBy(text).flatMap((read) => expand(inScope(read), values))) mention(key, path);
-    }
+    for (const key of commentedKeys(part.valuesText, ownDefaultsOf(part))) mention(mapsAt(inScope(key), values));
+    return referencesIn(part).flatMap((found) => expand(inScope(found.key), values).map((key) => ({ ...found, key })));
+  });
+  for (const { key, use, template } of references) if (use === "read") mention(mapsAt(key, values), template);
+
+  // Where a template prints a key says what it takes, whatever its name. A parent of such maps is not one itself.
+  const named = references.filter(({ key }) => METADATA_NAME.test(key.at(-1) ?? "")).map(({ key }) => key);
+  const isParent = (key: ValuesKey): boolean =>
+    Object.values(mappingAt(values, key) ?? {}).some((inner) => isMapping(inner) || isList(inner)) ||
+    named.some((other) => other.length > key.length && startsWith(other, key));
+  for (const { key, use, template } of references) {
+    if (use === "metadata" && valueAt(values, key) !== undefined) mention(mapsInside(key, values), template);
+    if (use === "entries" && !isParent(key) && (takesMap(key, values) || textAt(values, key)?.includes(":")))
+      mention([key], template);
   }
+
+  const uses = groupBy(references, ({ key }) => keyName(key));
+  const textOf = (key: ValuesKey): Candidate["text"] => {
+    const isUsed = (as: Use): boolean => uses.get(keyName(key))?.some(({ use }) => use === as) ?? false;
+    const present = textAt(values, key) ?? "";
+    const takesText = present !== "" || (isUsed("entries") && !isUsed("mapping") && !mappingAt(values, key));
+    return takesText ? { present, isUsers: Boolean(textAt(userValues, key)) } : undefined;
+  };
+
+  const readsUnder = groupBy(
+    references.filter(({ use }) => use === "read"),
+    ({ key }) => keyName(key.slice(0, -1)),
+  );
 
   const isRefused = (key: ValuesKey): boolean =>
     charts.some(
@@ -59,15 +90,25 @@ export function findCandidates(chart: Chart, userValues: Mapping, further: reado
     key.some((_, depth) => mentions.has(keyName(key.slice(0, depth))));
   const inSubchart = (key: ValuesKey): boolean => chart.subcharts.some(({ name }) => name === key[0]);
   return [...mentions.values()]
-    .filter(({ key }) => !isRefused(key) && !isInsideAnother(key))
+    .filter(({ key }) => (textOf(key) || !isRefused(key)) && !isInsideAnother(key))
     .map(({ key, readIn }) => ({
       key,
       declared: isMapping(valueAt(values, key)),
       holds: Object.keys(mappingAt(values, key) ?? {}),
       // Whether `null` gets through to a subchart or to a global depends on the version of Helm.
       removable: key[0] === "global" || inSubchart(key) ? [] : Object.keys(mappingAt(ownDefaults, key) ?? {}),
+      singledOut: [...new Set(readsUnder.get(keyName(key))?.flatMap((read) => read.key.slice(-1)))],
       readIn: [...readIn],
+      text: textOf(key),
     }));
+}
+
+function referencesIn({ templates }: Chart): (Reference & { template: string })[] {
+  const parsed = [...templates].map(([template, text]) => ({ template, actions: parseTemplate(text) }));
+  const helpers = new Map(parsed.flatMap(({ actions }) => helpersIn(actions)));
+  return parsed.flatMap(({ template, actions }) =>
+    valuesUsedBy(actions, helpers).flatMap((found) => (found.key.length > 0 ? [{ ...found, template }] : [])),
+  );
 }
 
 function keysIn(values: Mapping, parent: ValuesKey = []): ValuesKey[] {
@@ -95,8 +136,11 @@ function mapsAt(key: ValuesKey, values: Mapping): ValuesKey[] {
     return takesMap(key, values) ? [key] : [];
   }
   const [, inside] = HOLDERS.find(([pattern]) => pattern.test(name)) ?? [];
-  if (!inside || value === undefined) return [];
-  return ["labels", "annotations"].map((field) => [...key, ...inside, field]).filter((map) => takesMap(map, values));
+  return inside && value !== undefined ? mapsInside([...key, ...inside], values) : [];
+}
+
+function mapsInside(metadata: ValuesKey, values: Mapping): ValuesKey[] {
+  return ["labels", "annotations"].map((field) => [...metadata, field]).filter((map) => takesMap(map, values));
 }
 
 /** A map would wipe out text, a list or a switch that is there. Charts do write `[]` and `""` for an empty map. */

@@ -52,9 +52,15 @@ async function hold({ baseline, render }: Prober, contests: readonly Contest[]):
   if (contests.length === 0) return [];
   const markerFor = ({ candidate }: Sighting): string => markerOf(candidate.key);
   const entries = contests.flatMap(({ rivals, entry }) =>
-    rivals.flatMap((rival) =>
-      [entry, markerFor(rival)].map((name) => ({ key: rival.candidate.key, entry: name, value: markerFor(rival) })),
-    ),
+    rivals.flatMap((rival) => {
+      const { key, text } = rival.candidate;
+      return [entry, markerFor(rival)].map((name) => ({
+        key,
+        text: text?.present,
+        entry: name,
+        value: markerFor(rival),
+      }));
+    }),
   );
   const result = await tryRender(render, valuesOf(entries));
   if (result instanceof RenderFailure) return [];
