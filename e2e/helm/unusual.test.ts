@@ -13,6 +13,12 @@ describeWithEachHelm("a chart with unusual keys", () => {
     expect(plan).toMatchObject({ wanted: 4, reached: 4, checksums: [{ restartsPods: true }] });
   });
 
+  it("gets several labels past a schema that allows only words as their values", async () => {
+    const rules = "{ match: { names: mail }, labels: { team: payments, stage: test } }";
+    const values = { queues: { mail: { labels: { team: "payments", stage: "test" } } } };
+    expect([(await chart.prove(rules)).values, chart.plan(rules).values]).toEqual([values, values]);
+  });
+
   it("gets text where it takes only text, after the text that is there", async () => {
     const rules = '{ match: { names: agent }, labels: { a: "true" }, annotations: { b: "{{ c }}" } }';
     const agent = { labels: 'release: {{ .Release.Name }}\na: "true"\n', annotations: 'b: "{{`{{`}} c }}"\n' };

@@ -52,6 +52,7 @@ it.each([
   ["the maps of whole metadata", "\nmetadata:\n  {{ toYaml .Values.web }}", "web.annotations web.labels"],
   ["no single value", "\nlabels:\n  a: {{ .Values.tags }}", ""],
   ["nothing after the labels", "\nlabels:\n  a: b\nspec:\n  {{ toYaml .Values.tags }}", ""],
+  ["nothing under a helper's key", `${helper("spec:\n  {{ toYaml .Values.a }}")}\nlabels:\n{{ include "h" . }}`, ""],
   ["an end to a helper that calls itself", `${helper('{{ include "h" .next }}')}{{ include "h" .Values.web }}`, ""],
 ])("finds, whatever its name, %s", (_, template, expected) => {
   expect(candidates({ "values.yaml": "web: { port: 1 }", "templates/t.yaml": template }).join(" ")).toBe(expected);

@@ -1,13 +1,9 @@
-import { groupBy } from "../../value/group-by.ts";
-import { startsWith } from "../../value/path.ts";
 import { child, isList, isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
 import { keyName, mergeValues, type ValuesKey } from "../values-tree.ts";
-import { type Chart, chartsIn, defaultsOf, ownDefaultsOf } from "./chart-files.ts";
+import { type Chart, chartsIn, defaultsOf, inScope, ownDefaultsOf } from "./chart-files.ts";
 import { commentedKeys } from "./commented-keys.ts";
-import { ANY_KEY } from "./origin.ts";
-import { type Reference, type Use, valuesUsedBy } from "./references.ts";
 import { schemaRefuses } from "./schema.ts";
-import { helpersIn, parseTemplate } from "./template.ts";
+import { findUsage, type Usage } from "./usage.ts";
 
 /** A values key that may take a map of labels or annotations. */
 export interface Candidate {
@@ -22,6 +18,8 @@ export interface Candidate {
   readonly readIn: readonly string[];
   /** Set once the render has failed with two entries under it. Charts that misindent a key still take one. */
   readonly oneEntry?: true;
+  /** Set once the schema has refused its markers, as one does that knows what a label's value looks like. */
+  readonly plainValues?: true;
   /** For a key that takes its entries as YAML text: the text that it has, and whether that is the user's. */
   readonly text?: { readonly present: string; readonly isUsers: boolean };
 }
@@ -50,37 +48,21 @@ export function findCandidates(chart: Chart, userValues: Mapping, further: reado
   };
 
   for (const key of [...keysIn(values), ...further]) mention(mapsAt(key, values));
-  const references = charts.flatMap(({ chart: part, scope }) => {
-    const inScope = (key: ValuesKey): ValuesKey => (key[0] === "global" ? key : [...scope, ...key]);
-    for (const key of commentedKeys(part.valuesText, ownDefaultsOf(part))) mention(mapsAt(inScope(key), values));
-    return referencesIn(part).flatMap((found) => expand(inScope(found.key), values).map((key) => ({ ...found, key })));
-  });
-  for (const { key, use, template } of references) if (use === "read") mention(mapsAt(key, values), template);
-
-  // Where a template prints a key says what it takes, whatever its name. A parent of such maps is not one itself.
-  const named = references.filter(({ key }) => METADATA_NAME.test(key.at(-1) ?? "")).map(({ key }) => key);
-  const isParent = (key: ValuesKey): boolean =>
-    Object.values(mappingAt(values, key) ?? {}).some((inner) => isMapping(inner) || isList(inner)) ||
-    named.some((other) => other.length > key.length && startsWith(other, key));
-  for (const { key, use, template } of references) {
+  for (const { chart: part, scope } of charts) {
+    for (const key of commentedKeys(part.valuesText, ownDefaultsOf(part))) mention(mapsAt(inScope(scope, key), values));
+  }
+  const usage = findUsage(chart, values);
+  for (const { key, use, template } of usage.references) {
+    if (use === "read") mention(mapsAt(key, values), template);
     if (use === "metadata" && valueAt(values, key) !== undefined) mention(mapsInside(key, values), template);
-    if (use === "entries" && !isParent(key) && (takesMap(key, values) || textAt(values, key)?.includes(":")))
-      mention([key], template);
+    if (use === "entries" && mayHoldEntries(key, values, usage)) mention([key], template);
   }
 
-  const uses = groupBy(references, ({ key }) => keyName(key));
   const textOf = (key: ValuesKey): Candidate["text"] => {
-    const isUsed = (as: Use): boolean => uses.get(keyName(key))?.some(({ use }) => use === as) ?? false;
     const present = textAt(values, key) ?? "";
-    const takesText = present !== "" || (isUsed("entries") && !isUsed("mapping") && !mappingAt(values, key));
-    return takesText ? { present, isUsers: Boolean(textAt(userValues, key)) } : undefined;
+    const isPrintedAsIs = usage.isUsed(key, "entries") && !usage.isUsed(key, "mapping") && !mappingAt(values, key);
+    return present || isPrintedAsIs ? { present, isUsers: Boolean(textAt(userValues, key)) } : undefined;
   };
-
-  const readsUnder = groupBy(
-    references.filter(({ use }) => use === "read"),
-    ({ key }) => keyName(key.slice(0, -1)),
-  );
-
   const isRefused = (key: ValuesKey): boolean =>
     charts.some(
       ({ chart: part, scope }) =>
@@ -97,18 +79,18 @@ export function findCandidates(chart: Chart, userValues: Mapping, further: reado
       holds: Object.keys(mappingAt(values, key) ?? {}),
       // Whether `null` gets through to a subchart or to a global depends on the version of Helm.
       removable: key[0] === "global" || inSubchart(key) ? [] : Object.keys(mappingAt(ownDefaults, key) ?? {}),
-      singledOut: [...new Set(readsUnder.get(keyName(key))?.flatMap((read) => read.key.slice(-1)))],
+      singledOut: usage.singledOut(key),
       readIn: [...readIn],
       text: textOf(key),
     }));
 }
 
-function referencesIn({ templates }: Chart): (Reference & { template: string })[] {
-  const parsed = [...templates].map(([template, text]) => ({ template, actions: parseTemplate(text) }));
-  const helpers = new Map(parsed.flatMap(({ actions }) => helpersIn(actions)));
-  return parsed.flatMap(({ template, actions }) =>
-    valuesUsedBy(actions, helpers).flatMap((found) => (found.key.length > 0 ? [{ ...found, template }] : [])),
-  );
+/** For a key that a template prints among labels or annotations, whatever its name. A parent of such maps is none. */
+function mayHoldEntries(key: ValuesKey, values: Mapping, usage: Usage): boolean {
+  const isParent =
+    Object.values(mappingAt(values, key) ?? {}).some((inner) => isMapping(inner) || isList(inner)) ||
+    usage.singledOut(key).some((name) => METADATA_NAME.test(name));
+  return !isParent && (takesMap(key, values) || (textAt(values, key) ?? "").includes(":"));
 }
 
 function keysIn(values: Mapping, parent: ValuesKey = []): ValuesKey[] {
@@ -116,14 +98,6 @@ function keysIn(values: Mapping, parent: ValuesKey = []): ValuesKey[] {
     const key = [...parent, name];
     return [key, ...(isMapping(value) ? keysIn(value, key) : [])];
   });
-}
-
-function expand(key: ValuesKey, values: Mapping): ValuesKey[] {
-  const depth = key.indexOf(ANY_KEY);
-  if (depth === -1) return [key];
-  return Object.entries(mappingAt(values, key.slice(0, depth)) ?? {})
-    .filter(([, value]) => isMapping(value))
-    .flatMap(([name]) => expand(key.with(depth, name), values));
 }
 
 /** The maps that a key's name promises, as far as the values leave room for them. */

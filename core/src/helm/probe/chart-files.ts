@@ -58,6 +58,11 @@ export function chartsIn(chart: Chart, scope: ValuesKey = []): { chart: Chart; s
   return [{ chart, scope }, ...chart.subcharts.flatMap((subchart) => chartsIn(subchart, [...scope, subchart.name]))];
 }
 
+/** Where a subchart's key stands among the top chart's values. */
+export function inScope(scope: ValuesKey, key: ValuesKey): ValuesKey {
+  return key[0] === "global" ? key : [...scope, ...key];
+}
+
 /** The chart's own values over those of its subcharts. All of them share one `global`, at the top. */
 export function defaultsOf(chart: Chart): Mapping {
   const inherited = chart.subcharts.map((subchart) => {

@@ -25,9 +25,9 @@ const TPL_STAGES: readonly Value[] = [TPL_MARKER, "t{{1}}", "t1"];
 /** Two entries per key. One turns into a number if it is printed bare, and the other shows each pass through `tpl`. */
 export function markerValues(candidates: readonly Candidate[]): Mapping {
   return valuesOf(
-    candidates.flatMap(({ key, oneEntry, text }) => [
-      { key, entry: markerOf(key), value: "1", text: text?.present },
-      ...(oneEntry ? [] : [{ key, entry: markerOf(key) + TPL_SUFFIX, value: TPL_MARKER }]),
+    candidates.flatMap(({ key, oneEntry, plainValues, text }) => [
+      { key, entry: markerOf(key), value: plainValues ? "a" : "1", text: text?.present },
+      ...(oneEntry ? [] : [{ key, entry: markerOf(key) + TPL_SUFFIX, value: plainValues ? "a" : TPL_MARKER }]),
     ]),
   );
 }

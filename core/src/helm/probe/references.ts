@@ -23,9 +23,15 @@ interface Scope {
   readonly variables: Map<string, Origin>;
 }
 
+/** A YAML key in the template's text that is still open, and what becomes of a value that is printed under it. */
+interface Block {
+  readonly indent: number;
+  readonly use: Use;
+}
+
 const MOST_CALLS = 2000;
 const TAKES_MAPPING = /to\w*(yaml|json)|merge|^(keys|omit|pick)$/i;
-const KEY_LINE = /\n([ -]*)(?:([\w./-]+):|---)/g;
+const KEY_LINE = /\n([ -]*)(?:([\w./-]+):(?=([ \r]*\n)?)|---)/g;
 const BLOCKS = new Map<string, Use>([
   ["labels", "entries"],
   ["annotations", "entries"],
@@ -45,19 +51,16 @@ export function valuesUsedBy(template: readonly Action[], helpers: Reader["helpe
   return [...found.values()];
 }
 
-/** Returns what the actions print outside any metadata of their own. */
+/** Returns what the actions print under no key of their own. */
 function follow(actions: readonly Action[], dot: Origin, reader: Reader): Origin {
   const scope: Scope = { dots: [dot], variables: new Map([["$", dot]]) };
   const printed: Origin[] = [];
-  let blocks: { indent: number; use: Use }[] = [];
+  let blocks: readonly Block[] = [];
   let isInValue = false;
 
   for (const action of actions) {
     const { textBefore, keyword, variables, pipeline } = action;
-    for (const [, { length: indent } = "", name = ""] of textBefore.matchAll(KEY_LINE)) {
-      const use = BLOCKS.get(name);
-      blocks = [...blocks.filter((block) => name && block.indent < indent), ...(use ? [{ indent, use }] : [])];
-    }
+    blocks = keyword === "define" ? [] : blocksAfter(textBefore, blocks);
     const line = textBefore.slice(textBefore.lastIndexOf("\n") + 1).trim();
     if (line || textBefore.includes("\n")) isInValue = line !== "" && !BLOCKS.has(line.slice(0, -1));
 
@@ -72,6 +75,15 @@ function follow(actions: readonly Action[], dot: Origin, reader: Reader): Origin
     bind(scope, action, keyword === "range" ? descend(result, [ANY_KEY]) : result);
   }
   return anyOf(printed);
+}
+
+function blocksAfter(text: string, before: readonly Block[]): readonly Block[] {
+  let blocks = before;
+  for (const [, { length: indent } = "", name = "", lineEnd] of text.matchAll(KEY_LINE)) {
+    const use = BLOCKS.get(name) ?? (lineEnd === undefined ? undefined : "read");
+    blocks = [...blocks.filter((block) => name && block.indent < indent), ...(use ? [{ indent, use }] : [])];
+  }
+  return blocks;
 }
 
 function bind({ dots, variables }: Scope, { keyword, variables: names, reassigns }: Action, to: Origin): void {

@@ -5,7 +5,7 @@ import { type Render, RenderFailure, tryRender } from "../render.ts";
 import { spotId } from "../spot.ts";
 import { keyName } from "../values-tree.ts";
 import type { Candidate } from "./candidates.ts";
-import { findMarkers, markerValues, type Sighting } from "./markers.ts";
+import { findMarkers, markerOf, markerValues, type Sighting } from "./markers.ts";
 
 export interface Prober {
   readonly baseline: Input;
@@ -77,9 +77,12 @@ async function probe(prober: Prober, keys: readonly Candidate[]): Promise<{ seen
 
 /**
  * Sets apart the keys that Helm's message names, or whose template it names; failing that, halves them.
- * A single key gets one more try, with one entry.
+ * Markers that a schema names get plain values first, and a single key gets one more try, with one entry.
  */
 function split(keys: readonly Candidate[], message: string): Candidate[][] {
+  const isRefused = ({ key, plainValues }: Candidate): boolean =>
+    !plainValues && message.includes("schema") && message.includes(markerOf(key));
+  if (keys.some(isRefused)) return [keys.map((key) => (isRefused(key) ? { ...key, plainValues: true } : key))];
   const [first] = keys;
   if (first && keys.length === 1) return first.oneEntry ? [] : [[{ ...first, oneEntry: true }]];
   const clues = [
