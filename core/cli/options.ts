@@ -35,7 +35,7 @@ export interface RunOptions extends InputOptions, ClusterOptions {
 }
 
 /** Lets an option repeat. Commander's variadic options would swallow the FILE arguments that follow. */
-export function collect(value: string, earlier: readonly string[] = []): string[] {
+function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 

@@ -37,7 +37,7 @@ const AWKWARD = [
   ],
 ];
 const word = fc.stringMatching(/^[a-d]{1,2}$/);
-export const awkwardText = fc.oneof(word, fc.constantFrom(...AWKWARD), fc.string({ maxLength: 6 }));
+const awkwardText = fc.oneof(word, fc.constantFrom(...AWKWARD), fc.string({ maxLength: 6 }));
 const key = fc.oneof(
   { arbitrary: word, weight: 8 },
   fc.constantFrom("name", "a.b/c", "on", "8080", "constructor", "x y"),
@@ -106,7 +106,7 @@ export const anyMutation: fc.Arbitrary<Mutation> = fc.record({
   value: anyValue,
 });
 
-export function pathsOf(value: Value, path: Path = []): Path[] {
+function pathsOf(value: Value, path: Path = []): Path[] {
   const children = isList(value) ? [...value.entries()] : isMapping(value) ? Object.entries(value) : [];
   return [path, ...children.flatMap(([step, item]) => pathsOf(item, [...path, step]))];
 }

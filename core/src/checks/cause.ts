@@ -1,7 +1,7 @@
 import type { CheckName } from "../findings/catalog.ts";
+import { code } from "../findings/words.ts";
 import type { Rule } from "../rules/model.ts";
 import type { Change, Outcome } from "../rules/outcome.ts";
-import { code } from "../server/wording.ts";
 import type { Difference } from "../value/diff.ts";
 import { formatPath, overlaps, type Path } from "../value/path.ts";
 

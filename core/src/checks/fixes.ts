@@ -1,19 +1,10 @@
 import type { Fix, RuleEdit } from "../findings/finding.ts";
 import { kindId } from "../kinds/kind.ts";
-import type { PlaceName } from "../kinds/place.ts";
+import { PLACE_NOUNS, type PlaceName } from "../kinds/place.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Rule } from "../rules/model.ts";
 import type { Mapping } from "../value/value.ts";
-
-const PLACE_NOUNS: Readonly<Record<PlaceName, string>> = {
-  object: "the object",
-  pods: "pods",
-  jobs: "Job templates",
-  children: "children",
-  volumeClaims: "claim templates",
-  selectors: "selectors",
-};
 
 /** The same edit to each of some rules. There is none for rules in different files, since a fix edits one. */
 function editEach(

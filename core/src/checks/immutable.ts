@@ -1,9 +1,9 @@
 import type { Fix, Observation } from "../findings/finding.ts";
+import { code } from "../findings/words.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Change } from "../rules/outcome.ts";
 import { objectionsTo } from "../server/immutable/objections.ts";
 import type { Objection } from "../server/immutable/update.ts";
-import { code } from "../server/wording.ts";
 import { formatPath } from "../value/path.ts";
 import { changesAt, culpritAmong, describeCause, rulesBehind } from "./cause.ts";
 import type { CheckContext } from "./check.ts";

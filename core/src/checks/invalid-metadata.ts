@@ -1,10 +1,10 @@
 import type { Observation } from "../findings/finding.ts";
+import { code } from "../findings/words.ts";
 import { kindId } from "../kinds/kind.ts";
 import { changeAt, type Outcome } from "../rules/outcome.ts";
 import type { Fault } from "../server/metadata/fault.ts";
 import { metadataFaults, syntaxFaults } from "../server/metadata/faults.ts";
 import { notText } from "../server/metadata/maps.ts";
-import { code } from "../server/wording.ts";
 import { formatPath, startsWith } from "../value/path.ts";
 import { textAt, valueAt } from "../value/value.ts";
 import type { CheckContext } from "./check.ts";

@@ -1,7 +1,7 @@
 import type { Observation } from "../findings/finding.ts";
+import { code } from "../findings/words.ts";
 import { isMadeAnew } from "../server/delivery.ts";
 import { objectionsTo } from "../server/immutable/objections.ts";
-import { code } from "../server/wording.ts";
 import { formatPath } from "../value/path.ts";
 import { textAt } from "../value/value.ts";
 import { changesAt } from "./cause.ts";

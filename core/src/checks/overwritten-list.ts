@@ -1,10 +1,10 @@
 import type { Fix, Observation } from "../findings/finding.ts";
+import { code } from "../findings/words.ts";
 import { isCommaList } from "../kinds/well-known.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Operation, Rule } from "../rules/model.ts";
 import { commaItems } from "../rules/operations.ts";
 import type { Change, RuleUsage } from "../rules/outcome.ts";
-import { code } from "../server/wording.ts";
 import { toJson } from "../value/json.ts";
 import type { Value } from "../value/value.ts";
 import type { CheckContext } from "./check.ts";

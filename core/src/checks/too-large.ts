@@ -1,7 +1,7 @@
 import type { Fix, Observation } from "../findings/finding.ts";
+import { SYNC_OPTIONS } from "../kinds/keys.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
-import { SYNC_OPTIONS } from "../server/delivery.ts";
 import { jsonSize } from "../server/json-size.ts";
 import { ANNOTATION_LIMIT, DATA_LIMIT, type Excess, excessesOf } from "../server/size.ts";
 import { formatPath, startsWith } from "../value/path.ts";

@@ -1,19 +1,26 @@
 import type { ObjectRef } from "../findings/finding.ts";
+import { enumerate } from "../findings/words.ts";
 import type { Rest } from "../helm/rest.ts";
 import { isFromCrdsFolder } from "../helm/source.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
-import { enumerate } from "../patch/dropped.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { groupBy } from "../value/group-by.ts";
 import { mappingAt, type Value } from "../value/value.ts";
 import type { ExportNote, ExportRequest } from "./model.ts";
 import { isHelmHook, type Patches } from "./targets.ts";
 
+const MOST_NAMED = 6;
+
 /** A note that ends in a list of the objects that it is about, or no note if there are none. */
 export function about(objects: readonly ObjectRef[], severity: ExportNote["severity"], message: string): ExportNote[] {
   if (objects.length === 0) return [];
-  return [{ severity, message: `${message} This concerns ${enumerate([...new Set(objects.map(describeObject))])}.` }];
+  return [
+    {
+      severity,
+      message: `${message} This concerns ${enumerate([...new Set(objects.map(describeObject))], MOST_NAMED)}.`,
+    },
+  ];
 }
 
 function edited(edits: readonly Rest[], test: (edit: Rest) => boolean): Manifest[] {

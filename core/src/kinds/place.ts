@@ -3,6 +3,16 @@ import type { Path } from "../value/path.ts";
 export const PLACE_NAMES = ["object", "pods", "jobs", "children", "volumeClaims", "selectors"] as const;
 export type PlaceName = (typeof PLACE_NAMES)[number];
 
+/** How a sentence names each place. */
+export const PLACE_NOUNS: Readonly<Record<PlaceName, string>> = {
+  object: "the object",
+  pods: "pods",
+  jobs: "Job templates",
+  children: "children",
+  volumeClaims: "claim templates",
+  selectors: "selectors",
+};
+
 /** A place that holds metadata. Selectors are found through who selects whom instead. */
 export type MetadataPlaceName = Exclude<PlaceName, "selectors">;
 

@@ -1,4 +1,5 @@
 import type { Mapping } from "../value/value.ts";
+import { SYNC_OPTIONS } from "./keys.ts";
 
 /** A rule to start from. Values such as a team's name or a port are examples, for the user to change. */
 export interface Recipe {
@@ -12,7 +13,6 @@ export interface Recipe {
 
 type Row = [title: string, sentence: string, rule: Mapping];
 
-const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 const kinds = (...names: string[]): Mapping => ({ match: { kinds: names } });
 const CRDS = kinds("CustomResourceDefinition");
 const SERVERS = kinds("Deployment", "StatefulSet", "DaemonSet");

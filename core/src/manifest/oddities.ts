@@ -1,4 +1,5 @@
 import type { Observation } from "../findings/finding.ts";
+import { enumerate } from "../findings/words.ts";
 import { formatPath, startsWith } from "../value/path.ts";
 import { entriesOf, type Oddity, type YamlDocument } from "../yaml/document.ts";
 import { describeObject } from "./describe.ts";
@@ -37,11 +38,10 @@ function describe(
   if (oddity.type === "duplicate-key") {
     const lines = entriesOf(document, oddity.node)
       .filter(({ name }) => name === path.at(-1))
-      .slice(0, 10)
       .map(({ key }) => lineAt(object.section, document.layout.start(key)));
     return {
       check: "duplicate-key",
-      message: `${place} stands more than once, on lines ${lines.slice(0, -1).join(", ")} and ${lines.at(-1)}. kubectl takes the last one; kustomize and Flux reject the file.`,
+      message: `${place} stands more than once, on lines ${enumerate(lines.map(String), 10)}. kubectl takes the last one; kustomize and Flux reject the file.`,
       remedy: "Remove the earlier line. A rule that changes the key does that too.",
     };
   }

@@ -1,3 +1,4 @@
+import { LAST_APPLIED } from "../kinds/keys.ts";
 import type { Path } from "../value/path.ts";
 import { setAt } from "../value/update.ts";
 import { child, isList, isMapping, textAt, type Value } from "../value/value.ts";
@@ -5,7 +6,7 @@ import { formatYaml } from "../yaml/format.ts";
 import type { Input, Section } from "./model.ts";
 import { readManifests } from "./read.ts";
 
-const LAST_APPLIED = ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
+const LAST_APPLIED_PATH = ["metadata", "annotations", LAST_APPLIED];
 const MENTIONS_SECRET = /kind\\?["']?\s*:\s*\\?["']?Secret(?:List)?\b/;
 
 /** Where a value holds Secret values: in Secrets at any depth, their last-applied copies, and texts that hold a Secret. */
@@ -28,7 +29,7 @@ export function secretPaths(root: Value): Path[] {
       } else if (item !== null) paths.push([...path]);
       path.pop();
     }
-    if (isSecret && textAt(value, LAST_APPLIED)) paths.push([...path, ...LAST_APPLIED]);
+    if (isSecret && textAt(value, LAST_APPLIED_PATH)) paths.push([...path, ...LAST_APPLIED_PATH]);
   };
   visit(root, false);
   return paths;

@@ -1,20 +1,13 @@
+import { code, enumerate } from "../findings/words.ts";
 import { groupBy } from "../value/group-by.ts";
 import { toJson } from "../value/json.ts";
 import { child, equal, isList, isMapping, type List, textAt, type Value } from "../value/value.ts";
 
 const MAX_NAMED = 6;
-const MAX_LENGTH = 60;
 
-/** A value as a message shows it: in backticks, on one line, and cut short. */
+/** A value as a message shows it. */
 export function mention(value: Value): string {
-  const text = (typeof value === "string" && value !== "" ? value : toJson(value)).replace(/[\s`]+/g, " ");
-  return `\`${text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text}\``;
-}
-
-/** "a, b and c", or "a, b and 7 more". */
-export function enumerate(names: readonly string[]): string {
-  const shown = names.length > MAX_NAMED ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+  return code(typeof value === "string" ? value : toJson(value));
 }
 
 /** Whether everything that `part` says is still said by `whole`. */
@@ -49,5 +42,5 @@ export function describeDropped(before: Value | undefined, after: Value): string
   const dropped = isList(before)
     ? droppedItems(before, isList(after) ? after : [])
     : droppedKeys(before, after).map(mention);
-  return dropped.length > 0 ? enumerate(dropped) : undefined;
+  return dropped.length > 0 ? enumerate(dropped, MAX_NAMED) : undefined;
 }

@@ -13,7 +13,7 @@ import {
 import { inNamespace, inNamespacesMatching, NAMESPACE, oneOf, POD, TRAIT } from "./traits.ts";
 
 /** A controller owns the pods of its own template, whatever else its selector happens to match. */
-export function ownPods({ selector, object, namespace }: Site): Selector[] {
+function ownPods({ selector, object, namespace }: Site): Selector[] {
   const reference = mappingAt(object, ["spec", "workloadRef"]);
   const kind = textAt(reference ?? object, ["kind"]) ?? "";
   const name = (reference ? textAt(reference, ["name"]) : textAt(object, ["metadata", "name"])) ?? "";

@@ -6,7 +6,7 @@ import type { Report } from "../preview.ts";
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
 /** "1 error, 7 notes", or "no findings". */
-export function countFindings(findings: readonly Finding[]): string {
+function countFindings(findings: readonly Finding[]): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount === 0 ? [] : [count(amount, severity)];

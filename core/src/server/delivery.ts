@@ -1,6 +1,6 @@
+import { SYNC_OPTIONS } from "../kinds/keys.ts";
 import { type Mapping, textAt } from "../value/value.ts";
 
-export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 const HOOK_KEYS = ["helm.sh/hook", "argocd.argoproj.io/hook"];
 const FLUX_FORCE = "kustomize.toolkit.fluxcd.io/force";
 

@@ -1,3 +1,4 @@
+import { LAST_APPLIED } from "../kinds/keys.ts";
 import type { Path } from "../value/path.ts";
 import { remember } from "../value/remember.ts";
 import { setAt } from "../value/update.ts";
@@ -5,8 +6,6 @@ import { type Mapping, mappingAt, textAt, valueAt } from "../value/value.ts";
 import { POD_LABELS, selectedJobUid } from "./generated.ts";
 import { appliedFields } from "./managed-fields.ts";
 import { parseJson } from "./parse-json.ts";
-
-export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 const SERVER_MARKS: readonly Path[] = [
   ["metadata", "uid"],

@@ -1,3 +1,4 @@
+import { code } from "../findings/words.ts";
 import { tableByKind } from "../kinds/kind.ts";
 import {
   labelText,
@@ -20,7 +21,6 @@ import {
 } from "./generated.ts";
 import { operatorFaults } from "./metadata/maps.ts";
 import type { Submission } from "./submission.ts";
-import { code } from "./wording.ts";
 
 /** Why a workload's own selector is refused. */
 export interface Mismatch {

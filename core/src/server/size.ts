@@ -1,3 +1,4 @@
+import { LAST_APPLIED } from "../kinds/keys.ts";
 import { findAll, parsePathPattern } from "../match/path-pattern.ts";
 import type { Path } from "../value/path.ts";
 import { remember } from "../value/remember.ts";
@@ -6,7 +7,6 @@ import { type Mapping, mappingAt } from "../value/value.ts";
 import { previouslySent, sentAnnotations } from "./apply.ts";
 import { mapEntries } from "./convert.ts";
 import { jsonSize, utf8Size } from "./json-size.ts";
-import { LAST_APPLIED } from "./live.ts";
 import { TEMPLATE_GENERATION } from "./metadata/special-keys.ts";
 import { POD_TEMPLATE } from "./pod-template.ts";
 import type { Submission } from "./submission.ts";

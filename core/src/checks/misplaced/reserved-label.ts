@@ -1,6 +1,6 @@
 import type { Observation } from "../../findings/finding.ts";
+import { code } from "../../findings/words.ts";
 import { slotsOf } from "../../kinds/place-spec.ts";
-import { code } from "../../server/wording.ts";
 import { changesAt, rulesBehind } from "../cause.ts";
 import type { CheckContext } from "../check.ts";
 import { excludeObject } from "../fixes.ts";

@@ -1,8 +1,8 @@
 import type { Observation } from "../../findings/finding.ts";
+import { code } from "../../findings/words.ts";
 import type { PlaceName } from "../../kinds/place.ts";
 import type { Home } from "../../kinds/well-known.ts";
 import type { Outcome } from "../../rules/outcome.ts";
-import { code } from "../../server/wording.ts";
 import type { Stray } from "./strays.ts";
 
 const PLACE_PHRASES: Partial<Record<PlaceName, string>> = {

@@ -1,3 +1,4 @@
+import { code, enumerate } from "../../findings/words.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { labelText } from "../../match/selector.ts";
@@ -5,7 +6,6 @@ import type { Drift, Flip } from "../../relations/compare.ts";
 import { isTrait } from "../../relations/traits.ts";
 import type { Rule } from "../../rules/model.ts";
 import type { Outcome } from "../../rules/outcome.ts";
-import { code } from "../../server/wording.ts";
 
 const MOST_NAMED = 3;
 
@@ -23,9 +23,7 @@ export function describeSelector({ selection }: Drift, owner: Manifest): string 
 export function describeTargets({ owner }: Drift, flips: readonly Flip[], outcomes: readonly Outcome[]): string {
   const arePods = flips.slice(0, MOST_NAMED).every(({ after }) => after.isTemplate);
   if (arePods && flips.every(({ after }) => after.owner === owner)) return "its own pods";
-  const parts = namedIn(flips, outcomes).map(describeObject);
-  if (flips.length > MOST_NAMED) parts.push(`${flips.length - MOST_NAMED} more`);
-  const list = parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join();
+  const list = enumerate(namedIn(flips, outcomes).map(describeObject), MOST_NAMED, flips.length);
   return arePods ? `the pods of ${list}` : list;
 }
 

@@ -1,10 +1,10 @@
+import { code } from "../../findings/words.ts";
 import type { Catalog } from "../../kinds/catalog.ts";
 import { kindId } from "../../kinds/kind.ts";
 import { findLookAlikes, type LookAlike } from "../../kinds/look-alikes.ts";
 import type { CustomPlace } from "../../kinds/place.ts";
 import { mapsAt, slotsOf } from "../../kinds/place-spec.ts";
 import { formatForEveryItem } from "../../match/path-pattern.ts";
-import { code } from "../../server/wording.ts";
 import { entryOf } from "../../value/entry-of.ts";
 import { startsWith } from "../../value/path.ts";
 import { remember } from "../../value/remember.ts";

@@ -1,7 +1,7 @@
+import { code } from "../../findings/words.ts";
 import { kindId } from "../../kinds/kind.ts";
 import { describeObject, refOf } from "../../manifest/describe.ts";
 import type { Manifest } from "../../manifest/model.ts";
-import { code } from "../../server/wording.ts";
 import { remember } from "../../value/remember.ts";
 import { textAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";

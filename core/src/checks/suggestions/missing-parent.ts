@@ -1,8 +1,8 @@
 import type { Fix } from "../../findings/finding.ts";
+import { code } from "../../findings/words.ts";
 import { HAZARDS } from "../../kinds/hazards.ts";
 import { tableId } from "../../kinds/kind.ts";
 import { findAll, parsePathPattern } from "../../match/path-pattern.ts";
-import { code } from "../../server/wording.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
 import { isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";

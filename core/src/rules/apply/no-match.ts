@@ -1,4 +1,5 @@
 import type { Fix, Observation } from "../../findings/finding.ts";
+import { enumerate } from "../../findings/words.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import type { Scope, Subject, Targeting } from "../filter.ts";
 import { nearMiss } from "../miss.ts";
@@ -34,8 +35,10 @@ export function findsNoPlace(rule: Rule, matched: readonly Subject[]): Observati
 
 /** For a rule that would match manifests inside ConfigMaps. It is a warning if it matches nothing else. */
 export function missesEmbedded(rule: Rule, missed: readonly Subject[], matchesOthers: boolean): Observation {
-  const names = missed.slice(0, 5).map(({ manifest }) => describeObject(manifest));
-  const listed = names.join(", ") + (missed.length > names.length ? `, and ${missed.length - names.length} more` : "");
+  const listed = enumerate(
+    missed.map(({ manifest }) => describeObject(manifest)),
+    5,
+  );
   const fix: Fix = {
     title: `Let “${rule.name}” reach into ConfigMaps`,
     file: rule.address.file,

@@ -1,3 +1,4 @@
+import { code } from "../../findings/words.ts";
 import { shapeOf } from "../../patch/shape.ts";
 import { diffValues } from "../../value/diff.ts";
 import type { Path } from "../../value/path.ts";
@@ -8,7 +9,6 @@ import { mapEntries } from "../convert.ts";
 import type { Objection } from "../immutable/update.ts";
 import type { Submission } from "../submission.ts";
 import { withoutNulls } from "../three-way.ts";
-import { code } from "../wording.ts";
 import { evaluate, type Verdict } from "./evaluate.ts";
 import {
   hasTransitionRules,

@@ -1,10 +1,10 @@
+import { aKind, code } from "../../findings/words.ts";
 import { tableByKind } from "../../kinds/kind.ts";
 import { remember } from "../../value/remember.ts";
 import { child, equal, listAt, type Mapping } from "../../value/value.ts";
 import { apply } from "../apply.ts";
 import { transitionObjections } from "../cel/transitions.ts";
 import type { Submission } from "../submission.ts";
-import { aKind, code } from "../wording.ts";
 import { jobRule } from "./job.ts";
 import { podRule } from "./pod.ts";
 import { serviceRule } from "./service.ts";

@@ -1,7 +1,7 @@
+import { code } from "../../findings/words.ts";
 import type { Path } from "../../value/path.ts";
 import { type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
 import { parseQuantity } from "../quantity.ts";
-import { code } from "../wording.ts";
 import { allowing, differencesAt, differs, frozen, type Objection, type Update } from "./update.ts";
 
 const CLASS = ["spec", "storageClassName"];

@@ -1,6 +1,6 @@
+import { code } from "../../findings/words.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, listAt, type Value } from "../../value/value.ts";
-import { code } from "../wording.ts";
 import { below, type Fault } from "./fault.ts";
 import { annotationKeyProblem, labelKeyProblem, labelValueProblem } from "./syntax.ts";
 

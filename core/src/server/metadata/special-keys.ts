@@ -1,3 +1,4 @@
+import { code } from "../../findings/words.ts";
 import { tableByKind } from "../../kinds/kind.ts";
 import type { Path } from "../../value/path.ts";
 import { listAt, type Mapping, mappingAt, textAt } from "../../value/value.ts";
@@ -11,7 +12,6 @@ import {
   selectedJobUid,
 } from "../generated.ts";
 import type { Submission } from "../submission.ts";
-import { code } from "../wording.ts";
 import type { Fault } from "./fault.ts";
 import { labelValueProblem } from "./syntax.ts";
 

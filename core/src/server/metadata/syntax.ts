@@ -1,4 +1,4 @@
-import { code } from "../wording.ts";
+import { code } from "../../findings/words.ts";
 
 const LONGEST_NAME = 63;
 const LONGEST_PREFIX = 253;
