@@ -42,6 +42,8 @@ test("manifests with Secret values are not stored, and the page says so", async 
   expect(await stored(page)).not.toMatch(/hunter2|name: earlier/);
   await page.reload();
   await expect(notices(page)).toContainText("held Secret values");
+  await openText(page, SECRET);
+  await expect(notices(page)).not.toContainText("open them again");
 });
 
 test("the pinned version 1 state opens", async ({ page }) => {

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { dismiss, notify } from "./notices.ts";
 import { useWorkspace } from "./workspace.ts";
 
 interface RuleHistory {
@@ -6,6 +7,8 @@ interface RuleHistory {
   readonly future: readonly string[];
   /** The latest change, if the next may join it in one undo step. */
   readonly open?: { readonly group: string; readonly time: number };
+  /** The present text came by undo or redo. */
+  readonly isRetraced?: boolean;
 }
 
 const MOST_STEPS = 200;
@@ -24,6 +27,7 @@ export function setRules(text: string, group?: string): void {
   useRuleHistory.setState({
     past: joins ? past : [...past, rules].slice(-MOST_STEPS),
     future: [],
+    isRetraced: false,
     open: group === undefined ? undefined : { group, time },
   });
   useWorkspace.setState({ rules: text });
@@ -39,12 +43,22 @@ export function redo(): void {
   travel(future.at(-1), { past: [...past, useWorkspace.getState().rules], future: future.slice(0, -1) });
 }
 
+/** Tells of the latest change. The offer goes with the next one, which is what its button would then undo. */
+export function offerUndo(message: string): void {
+  notify({ topic: "undo", message, action: { label: "Undo", run: undo } });
+  const stop = useWorkspace.subscribe((now, before) => {
+    if (now.rules === before.rules) return;
+    dismiss("undo");
+    stop();
+  });
+}
+
 export function forgetRuleHistory(): void {
   useRuleHistory.setState({ past: [], future: [] }, true);
 }
 
 function travel(rules: string | undefined, history: RuleHistory): void {
   if (rules === undefined) return;
-  useRuleHistory.setState(history, true);
+  useRuleHistory.setState({ ...history, isRetraced: true }, true);
   useWorkspace.setState({ rules });
 }

@@ -7,7 +7,7 @@ import { newId, type SavedManifests, type SavedTab } from "./format.ts";
 import { noticeOtherTab, saveRules, useOpenRuleSet } from "./rule-sets.ts";
 import { warnUnsaved } from "./warn.ts";
 
-export const WITHHELD_TOPIC = "withheld";
+export const UNSAVED_TOPIC = "unsaved manifests";
 
 const TYPING_PAUSE_MS = 300;
 
@@ -15,18 +15,18 @@ const TYPING_PAUSE_MS = 300;
 const ownId = newId();
 let saved: Pick<SavedTab, "manifests" | "withheld"> = { manifests: null, withheld: false };
 let manifestTimer: number | undefined;
+let lastSaved: SavedManifests | undefined;
 let isForgetting = false;
 
 /** Saves every change from now on. Nothing is written before the first. */
-export function keepSaving(tab: SavedTab | undefined): void {
+export function keepSaving(tab: SavedTab | undefined, hasNewManifests: boolean): void {
   if (tab) saved = { manifests: tab.manifests, withheld: tab.withheld };
   useWorkspace.subscribe((now, before) => {
     // One action may change both the text and the rule set that it belongs to.
     queueMicrotask(save);
-    if (shallow(manifestsOf(now), manifestsOf(before))) return;
-    clearTimeout(manifestTimer);
-    manifestTimer = window.setTimeout(saveManifests, TYPING_PAUSE_MS);
+    if (!shallow(manifestsOf(now), manifestsOf(before))) scheduleManifests();
   });
+  if (hasNewManifests) scheduleManifests();
   useOpenRuleSet.subscribe(() => queueMicrotask(save));
   addEventListener("storage", noticeOtherTab);
 }
@@ -55,16 +55,29 @@ function save(): void {
   }
 }
 
+/** The first change is saved at once, since a reload may follow it. Those on its heels wait for a pause. */
+function scheduleManifests(): void {
+  if (manifestTimer === undefined) queueMicrotask(saveManifests);
+  clearTimeout(manifestTimer);
+  manifestTimer = window.setTimeout(() => {
+    manifestTimer = undefined;
+    saveManifests();
+  }, TYPING_PAUSE_MS);
+}
+
 async function saveManifests(): Promise<void> {
   const manifests = manifestsOf(useWorkspace.getState());
   // Without an answer nobody knows whether they are safe to save. The preview reports an engine that fails.
   const secrets = await ask("share", "secretsFound").catch(() => undefined);
   if (!secrets || isForgetting || !shallow(manifests, manifestsOf(useWorkspace.getState()))) return;
+  if (shallow(manifests, lastSaved)) return;
+  const wasTold = lastSaved !== undefined && saved.withheld;
+  lastSaved = manifests;
   const withheld = secrets.inManifests || secrets.inDeployed;
-  if (!withheld) dismiss(WITHHELD_TOPIC);
-  else if (!saved.withheld) {
+  if (!withheld) dismiss(UNSAVED_TOPIC);
+  else if (!wasTold) {
     const message = "These manifests hold Secret values, so they are not saved and will not survive a reload.";
-    notify({ topic: WITHHELD_TOPIC, message });
+    notify({ topic: UNSAVED_TOPIC, message });
   }
   try {
     await (withheld ? dropManifests(ownId) : storeManifests(ownId, manifests));

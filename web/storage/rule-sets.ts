@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { dismiss, notify } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
+import { useRuleHistory } from "../state/rule-history.ts";
 import { useWorkspace, type Workspace } from "../state/workspace.ts";
 import { dropRuleSet, type ListedRuleSet, listRuleSets, loadRuleSet, storeRuleSet } from "./device.ts";
 import { newId, RULE_SET_PREFIX } from "./format.ts";
@@ -47,7 +48,9 @@ export function saveRules(): void {
   const { rules } = useWorkspace.getState();
   const open = useOpenRuleSet.getState();
   if (rules === open.rules) return;
-  const crossing = crossings.findLast(({ from, to }) => from === open.rules && to.rules === rules);
+  // An edit may arrive at another set's very text, and is still an edit of this one.
+  const { isRetraced } = useRuleHistory.getState();
+  const crossing = isRetraced && crossings.findLast(({ from, to }) => from === open.rules && to.rules === rules);
   const stored = open.id === null ? undefined : loadRuleSet(open.id);
   if (crossing) {
     switchTo(crossing.to);

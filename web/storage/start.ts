@@ -6,39 +6,43 @@ import { EXAMPLE_KEY, exampleRules, loadExample, openExample } from "../examples
 import { openLink } from "../share/open-link.ts";
 import { openSession } from "../share/open-session.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { EMPTY_WORKSPACE, useWorkspace, type Workspace } from "../state/workspace.ts";
 import { loadManifests, loadRuleSet, loadTab } from "./device.ts";
 import type { SavedTab } from "./format.ts";
-import { keepSaving, WITHHELD_TOPIC } from "./keep-saving.ts";
+import { keepSaving, UNSAVED_TOPIC } from "./keep-saving.ts";
 import { type RuleSetChoice, useOpenRuleSet } from "./rule-sets.ts";
 
 /** Shows what was saved, or else the first example, and then opens over it what the address names. */
 export async function start(): Promise<void> {
   const tab = loadTab();
-  if (tab) await restore(tab);
-  else {
-    showRules(exampleRules(FIRST_EXAMPLE));
-    await showManifestsOf(FIRST_EXAMPLE);
-  }
-  keepSaving(tab);
+  showRules(tab ? rulesOf(tab) : exampleRules(FIRST_EXAMPLE));
+  const manifests = await (tab ? manifestsOf(tab) : exampleManifests(FIRST_EXAMPLE));
+  // The page is usable while those load, and what the user opened meanwhile wins.
+  const isUntouched = useWorkspace.getState().files === EMPTY_WORKSPACE.files;
+  if (isUntouched) useWorkspace.setState(manifests);
+  if (tab)
+    useWorkspace.setState({ namespace: tab.namespace, firstInstall: tab.firstInstall, serverSide: tab.serverSide });
+  keepSaving(tab, !isUntouched);
   await followFragment();
   addEventListener("hashchange", followFragment);
 }
 
-async function restore(tab: SavedTab): Promise<void> {
-  const { name, rules, example, namespace, firstInstall, serverSide } = tab;
-  const ruleSet = tab.ruleSet === null ? undefined : loadRuleSet(tab.ruleSet);
-  showRules({ ...(ruleSet ?? { id: null, name, rules }), example });
+function rulesOf({ ruleSet, name, rules, example }: SavedTab): RuleSetChoice {
+  const saved = ruleSet === null ? undefined : loadRuleSet(ruleSet);
+  return { ...(saved ?? { id: null, name, rules }), example };
+}
 
+async function manifestsOf(tab: SavedTab): Promise<Partial<Workspace>> {
   const manifests = tab.manifests === null ? undefined : await loadManifests(tab.manifests);
-  if (manifests) useWorkspace.setState(manifests);
-  else if (tab.withheld) {
-    const message = "Your manifests held Secret values, so they were not saved. Paste or open them again.";
-    notify({ topic: WITHHELD_TOPIC, sticky: true, message });
-  } else if (tab.manifests !== null) {
-    notify({ sticky: true, message: "This browser no longer has your manifests. Paste or open them again." });
-  } else await showManifestsOf(EXAMPLES.find(({ id }) => id === example) ?? FIRST_EXAMPLE);
-  useWorkspace.setState({ namespace, firstInstall, serverSide });
+  if (manifests) return manifests;
+  if (tab.manifests === null && !tab.withheld) {
+    return exampleManifests(EXAMPLES.find(({ id }) => id === tab.example) ?? FIRST_EXAMPLE);
+  }
+  const cause = tab.withheld
+    ? "Your manifests held Secret values, so they were not saved."
+    : "This browser no longer has your manifests.";
+  notify({ topic: UNSAVED_TOPIC, sticky: true, message: `${cause} Paste or open them again.` });
+  return {};
 }
 
 function showRules(choice: RuleSetChoice): void {
@@ -46,11 +50,12 @@ function showRules(choice: RuleSetChoice): void {
   useWorkspace.setState({ rules: choice.rules });
 }
 
-async function showManifestsOf(example: Example): Promise<void> {
+async function exampleManifests(example: Example): Promise<Partial<Workspace>> {
   try {
-    useWorkspace.setState(await loadExample(example));
+    return await loadExample(example);
   } catch (error) {
     notifyFailure("The example's manifests were not loaded", error);
+    return {};
   }
 }
 
