@@ -92,6 +92,7 @@ test("a dropped profile is used only if it fits", async ({ page }) => {
   const renamed = (text) => text.replaceAll("storefront", "bazaar");
   const dialog = await openExport(page, renamed(read("public/examples/storefront.yaml")));
   await expect(dialog.getByText(/^Guessed/)).toBeVisible();
+  await expect(score(dialog)).toContainText("Values may reach");
   await give(dialog, "a chart profile", read("public/profiles/storefront.json"));
   await expect(dialog.getByRole("alert")).toContainText("does not fit the manifests");
 

@@ -145,3 +145,14 @@ test("broken YAML is pointed at, and no recipe writes over it", async ({ page })
   await rulesPane(page).getByRole("button", { name: "Line 9" }).click();
   await expect(rulesPane(page).getByRole("radio", { name: "YAML" })).toBeChecked();
 });
+
+test("an equals sign or Enter leads from the key to the value", async ({ page }) => {
+  await chooseFrom(page, "Rule sets", "New rule set");
+  for (const typed of ["team=shop", "app\nweb"]) {
+    await chooseFrom(page, "Add rule", /^Label$/);
+    await expect(page.getByRole("combobox", { name: "Key" }).last()).toBeFocused();
+    await page.keyboard.type(typed);
+    await page.keyboard.press("Escape");
+  }
+  await expect.poll(() => ruleText(page)).toMatch(/team: shop.*app: web/s);
+});

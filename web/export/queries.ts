@@ -4,9 +4,11 @@ import type { Export, ExportStep, Route } from "#core/export/model.ts";
 import { releaseIn } from "#core/export/release.ts";
 import { zipFiles } from "#core/export/zip.ts";
 import { readValues } from "#core/helm/values-tree.ts";
+import { describeObject } from "#core/manifest/describe.ts";
 import { holdsSecrets } from "#core/manifest/secrets.ts";
-import { countChanges } from "#core/report/summary.ts";
+import { countChanges, locationOf } from "#core/report/summary.ts";
 import type { Run } from "#core/run.ts";
+import { reworded } from "../review/wording.ts";
 import { type Evidence, planOf } from "./plan.ts";
 
 export * from "./values-queries.ts";
@@ -39,11 +41,14 @@ interface ManifestsAnswer {
 
 const LINES_SHOWN = 500;
 
-/** The first error, and whether it means that some of the input or of the rules was not processed. */
+/** The first error, by preference one that the rules bring, and whether it means that some of the input or of the rules was not processed. */
 export function trouble(run: Run): { message: string; errors: number; isFatal: boolean } | undefined {
   const errors = run.findings().filter(({ severity }) => severity === "error");
-  const first = run.fatal[0] ?? errors[0];
-  return first && { message: first.message, errors: errors.length, isFatal: run.fatal.length > 0 };
+  const first = run.fatal[0] ?? errors.find(({ introduced }) => introduced) ?? errors[0];
+  if (!first) return undefined;
+  const subject = first.object ? describeObject(first.object) : locationOf(first);
+  const message = `${subject ? `${subject}: ` : ""}${reworded(first.message)}`;
+  return { message, errors: errors.length, isFatal: run.fatal.length > 0 };
 }
 
 export function output(run: Run): string {

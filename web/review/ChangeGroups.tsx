@@ -15,6 +15,7 @@ import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./Card.module.css";
 import { CardScroller } from "./CardScroller.tsx";
 import { worstOf } from "./checks.ts";
+import { GeneralFindings, useHasGeneralFindings } from "./Findings.tsx";
 import type { ChangeGroup } from "./groups.ts";
 import { byKind } from "./rows.ts";
 import { ruleLabel } from "./wording.ts";
@@ -26,7 +27,7 @@ interface ShownGroup extends ChangeGroup {
 const SIGNS = { added: "+", changed: "~", removed: "−" } as const;
 const MOST_NAMES = 60;
 
-const idOf = (group: ShownGroup): string => group.id;
+const idOf = (item: ShownGroup | "general"): string => (item === "general" ? item : item.id);
 
 /** The review by change, among the objects that the filters let through. */
 export function ChangeGroups({ rows }: { readonly rows: readonly ListedObject[] }): ReactNode {
@@ -39,14 +40,16 @@ export function ChangeGroups({ rows }: { readonly rows: readonly ListedObject[] 
       .map((group) => ({ ...group, members: byKind(group.objects.flatMap((key) => byKey.get(key) ?? [])) }))
       .filter((group) => group.members.length > 0);
   }, [answer, rows, rule]);
+  const hasGeneral = useHasGeneralFindings();
+  const items = useMemo(() => [...(hasGeneral ? ["general" as const] : []), ...(groups ?? [])], [hasGeneral, groups]);
 
   if (error) return <EmptyState title="The changes could not be grouped">{error}</EmptyState>;
   if (groups?.length === 0) {
     return <EmptyState title="None of these objects changes">“By object” shows their findings.</EmptyState>;
   }
   return (
-    <CardScroller items={groups ?? []} keyOf={idOf} estimateHeight={() => 110}>
-      {(group) => <GroupCard group={group} />}
+    <CardScroller items={items} keyOf={idOf} estimateHeight={() => 110}>
+      {(item) => (item === "general" ? <GeneralFindings /> : <GroupCard group={item} />)}
     </CardScroller>
   );
 }

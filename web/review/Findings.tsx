@@ -8,7 +8,7 @@ import { isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { showObject } from "../state/review.ts";
-import { setRules } from "../state/rule-history.ts";
+import { offerUndo } from "../state/rule-history.ts";
 import { openDialog, showPane, showRule } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
@@ -23,6 +23,10 @@ const MOST_RELATED = 4;
 export function useFindings(key: string | null): FindingList & { readonly isPending: boolean } {
   const { answer, isPending } = useCheckedQuery("review", "findingsOf", key);
   return { findings: answer?.findings ?? [], more: answer?.more ?? 0, isPending };
+}
+
+export function useHasGeneralFindings(): boolean {
+  return usePreview(({ checks }) => Object.values(checks?.general ?? {}).some(Boolean));
 }
 
 export function GeneralFindings(): ReactNode {
@@ -85,7 +89,7 @@ function FindingCallout({ finding, isPending }: { readonly finding: Finding; rea
       ))}
       <span className={styles.check}>
         {severity} · {check}
-        {!introduced && " · also without rules"}
+        {!introduced && finding.object && " · also without rules"}
       </span>
     </>
   );
@@ -108,11 +112,7 @@ async function applyFix(fix: Fix, isPending: boolean, button: Element): Promise<
     if (useWorkspace.getState().rules !== rules || !applyRuleEdits(fix.edits)) return;
     // The button is about to go, and would take the focus with it.
     button.closest("section")?.focus({ preventScroll: true });
-    notify({
-      topic: "fix",
-      message: `Changed the rules: ${fix.title}.`,
-      action: { label: "Undo", run: () => setRules(rules) },
-    });
+    offerUndo(`Changed the rules: ${fix.title}.`);
   } catch (error) {
     notifyFailure("The rules were not changed", error);
   }

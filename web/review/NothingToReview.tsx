@@ -13,7 +13,7 @@ export function NothingToReview(): ReactNode {
   const stale = usePreview(isStale);
   const isReading = usePreview((preview) => preview.status === "reading");
   const hasText = useWorkspace(({ files }) => files.some((file) => /\S/.test(file.text)));
-  const { scope, text, kind, rule } = useReview((review) => review.filter);
+  const { scope, text, kind, rule, check } = useReview((review) => review.filter);
   const showAll = <Button onPress={() => setFilter({ ...NO_FILTER, scope: "all" })}>Show all objects</Button>;
 
   if (objects === undefined || (objects === 0 && isReading)) return null;
@@ -48,6 +48,8 @@ export function NothingToReview(): ReactNode {
       />
     );
   }
+  // The findings of this check name no object, and stand above.
+  if (check) return null;
   if (scope === "problems") {
     return (
       <EmptyState

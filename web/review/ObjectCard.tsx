@@ -19,8 +19,9 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
   const isChanged = usePreview((preview) => preview.changes.has(key));
   const worst = usePreview((preview) => worstOf(preview.checks?.byObject.get(key)));
   const hasFindings = usePreview((preview) => preview.checks?.byObject.has(key) === true);
-  const restarts = usePreview((preview) => preview.checks?.byObject.get(key)?.restarts);
+  const restarts = usePreview((preview) => preview.checks?.byObject.get(key)?.checks.has("restart"));
   const [explainsRestart, setExplainsRestart] = useState(false);
+  const asksForRestarts = useReview((review) => review.filter.check === "restart");
   const hasBody = isChanged || hasFindings;
   const Icon = folded || !hasBody ? ChevronRight : ChevronDown;
 
@@ -59,7 +60,7 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
           <CopyButton size="small" className={styles.copy} text={() => ask("review", "editedText", key)} />
         </div>
       </div>
-      {hasBody && !folded && <CardBody objectKey={key} explainsRestart={explainsRestart} />}
+      {hasBody && !folded && <CardBody objectKey={key} explainsRestart={explainsRestart !== asksForRestarts} />}
     </article>
   );
 });

@@ -4,7 +4,7 @@ import { usePreview } from "../engine/preview.ts";
 import { isFolded, NO_FILTER, setFilter, toggleIn, useReview } from "../state/review.ts";
 import { useShowRequest } from "../state/view.ts";
 import { CardScroller, type ScrollerHandle } from "./CardScroller.tsx";
-import { GeneralFindings } from "./Findings.tsx";
+import { GeneralFindings, useHasGeneralFindings } from "./Findings.tsx";
 import { NothingToReview } from "./NothingToReview.tsx";
 import { ObjectCard } from "./ObjectCard.tsx";
 import { stepFrom } from "./rows.ts";
@@ -17,7 +17,7 @@ const CHANGE_HEIGHT = 100;
 
 export const ObjectCards = memo(function ObjectCards({ rows }: { readonly rows: readonly ListedObject[] }): ReactNode {
   const scroller = useRef<ScrollerHandle>(null);
-  const hasGeneral = usePreview(({ checks }) => Object.values(checks?.general ?? {}).some(Boolean));
+  const hasGeneral = useHasGeneralFindings();
   const items = useMemo(
     (): Item[] => [...(hasGeneral ? ["general" as const] : []), ...(rows.length > 0 ? rows : ["nothing" as const])],
     [hasGeneral, rows],

@@ -4,6 +4,7 @@ import { useReview } from "../state/review.ts";
 import { Pane } from "../ui/Pane.tsx";
 import { Banners, Progress } from "./Banners.tsx";
 import { ChangeGroups } from "./ChangeGroups.tsx";
+import { CheckChips } from "./CheckChips.tsx";
 import { Filters } from "./Filters.tsx";
 import { ObjectCards } from "./ObjectCards.tsx";
 import { ObjectList } from "./ObjectList.tsx";
@@ -36,6 +37,7 @@ function Review(): ReactNode {
       )}
       <div className={styles.main}>
         {isFilled && <Toolbar />}
+        {isFilled && <CheckChips />}
         <Banners />
         {groupBy === "change" && rows.length > 0 ? <ChangeGroups rows={rows} /> : <ObjectCards rows={rows} />}
       </div>

@@ -1,9 +1,8 @@
 import { CircleCheck, History, RefreshCw } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import type { ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
-import { countChanges } from "#core/report/summary.ts";
 import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
-import { NO_FILTER, setFilter } from "../state/review.ts";
+import { NO_FILTER, reviewCheck, setFilter } from "../state/review.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./PreviewPane.module.css";
@@ -15,12 +14,7 @@ const STAGES: Partial<Record<Preview["status"], string>> = {
 };
 
 export function Summary(): ReactNode {
-  const inventory = usePreview((preview) => preview.inventory);
-  const changes = usePreview((preview) => preview.changes);
-  const sentence = useMemo(
-    () => inventory && countChanges(inventory.objects.map(({ key }) => ({ changed: changes.has(key) }))),
-    [inventory, changes],
-  );
+  const sentence = usePreview(summarize);
   const stale = usePreview(isStale);
   return (
     <>
@@ -30,6 +24,13 @@ export function Summary(): ReactNode {
       <Stage />
     </>
   );
+}
+
+/** Its words are fixed, also for one object, so that a script can wait for it. */
+function summarize({ inventory, changes }: Preview): string | undefined {
+  if (!inventory) return undefined;
+  const changed = inventory.objects.filter(({ key }) => changes.has(key));
+  return `${changed.length} of ${inventory.objects.length} objects change`;
 }
 
 function Verdict(): ReactNode {
@@ -56,7 +57,9 @@ function Verdict(): ReactNode {
         </Chip>
       )}
       {restarts > 0 && (
-        <Chip icon={RefreshCw}>{restarts === 1 ? "1 restarts its pods" : `${restarts} restart their pods`}</Chip>
+        <Chip icon={RefreshCw} onPress={() => reviewCheck("restart")}>
+          {restarts === 1 ? "1 restarts its pods" : `${restarts} restart their pods`}
+        </Chip>
       )}
     </>
   );

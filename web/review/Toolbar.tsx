@@ -9,7 +9,7 @@ import { IconButton } from "../ui/Button.tsx";
 import { Select } from "../ui/fields.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./PreviewPane.module.css";
-import { layerLabel } from "./wording.ts";
+import { partLabel } from "./wording.ts";
 
 const GROUPINGS = [
   { value: "object", label: "By object" },
@@ -61,7 +61,7 @@ function LayerChoice(): ReactNode {
     if (isGone) useView.setState({ throughLayer: undefined });
   }, [isGone]);
   if (earlier.length === 0) return null;
-  const options = earlier.map((name, index) => ({ value: `${index}`, label: `After ${layerLabel(name)}` }));
+  const options = earlier.map((name, index) => ({ value: `${index}`, label: `After ${partLabel("Layer", name)}` }));
   return (
     <Select
       label="Show the result after a layer"

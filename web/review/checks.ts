@@ -1,3 +1,4 @@
+import type { CheckName } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
 import { objectKey, ruleKey } from "../engine/keys.ts";
 
@@ -8,7 +9,7 @@ export interface Tally {
 }
 
 export interface ObjectTally extends Tally {
-  restarts: boolean;
+  readonly checks: Set<CheckName>;
   /** The keys of the rules that are blamed. */
   readonly rules: Set<string>;
 }
@@ -20,6 +21,7 @@ export interface Checks {
   readonly general: Tally;
   readonly byObject: ReadonlyMap<string, ObjectTally>;
   readonly byRule: ReadonlyMap<string, Tally>;
+  readonly byCheck: ReadonlyMap<CheckName, Tally>;
   /** How many objects have their pods replaced. */
   readonly restarts: number;
 }
@@ -29,9 +31,11 @@ export function tallyFindings(findings: readonly Finding[]): Checks {
   const general = emptyTally();
   const byObject = new Map<string, ObjectTally>();
   const byRule = new Map<string, Tally>();
+  const byCheck = new Map<CheckName, Tally>();
   for (const { check, severity, object, ruleAddress } of findings) {
     const rule = ruleAddress && ruleKey(ruleAddress);
     total[severity]++;
+    entryOf(byCheck, check, emptyTally)[severity]++;
     if (rule !== undefined) entryOf(byRule, rule, emptyTally)[severity]++;
     if (!object) {
       general[severity]++;
@@ -39,11 +43,11 @@ export function tallyFindings(findings: readonly Finding[]): Checks {
     }
     const tally = entryOf(byObject, objectKey(object), () => ({
       ...emptyTally(),
-      restarts: false,
+      checks: new Set<CheckName>(),
       rules: new Set<string>(),
     }));
     tally[severity]++;
-    tally.restarts ||= check === "restart";
+    tally.checks.add(check);
     if (rule !== undefined) tally.rules.add(rule);
   }
   return {
@@ -51,7 +55,8 @@ export function tallyFindings(findings: readonly Finding[]): Checks {
     general,
     byObject,
     byRule,
-    restarts: [...byObject.values()].filter((tally) => tally.restarts).length,
+    byCheck,
+    restarts: [...byObject.values()].filter((tally) => tally.checks.has("restart")).length,
   };
 }
 
@@ -64,7 +69,7 @@ function emptyTally(): Tally {
   return { error: 0, warning: 0, note: 0 };
 }
 
-function entryOf<T>(map: Map<string, T>, key: string, make: () => NoInfer<T>): T {
+function entryOf<K, T>(map: Map<K, T>, key: K, make: () => NoInfer<T>): T {
   const entry = map.get(key) ?? make();
   map.set(key, entry);
   return entry;

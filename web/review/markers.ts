@@ -5,6 +5,7 @@ import type { Run } from "#core/run.ts";
 import type { Marker } from "../editor/marker.ts";
 import { ruleKey } from "../engine/keys.ts";
 import { findingsToShow } from "../engine/outcomes.ts";
+import { reworded } from "./wording.ts";
 
 /** As many as Monaco draws. */
 const MOST_MARKERS = 500;
@@ -15,7 +16,11 @@ export function manifestMarkers(run: Run, file: string): Marker[] {
   return ["error", "warning"]
     .flatMap((severity) => inFile.filter((finding) => finding.severity === severity))
     .slice(0, MOST_MARKERS)
-    .map(({ severity, line, message, remedy }) => ({ severity, line: line ?? 1, message: `${message} ${remedy}` }));
+    .map(({ severity, line, message, remedy }) => ({
+      severity,
+      line: line ?? 1,
+      message: reworded(`${message} ${remedy}`),
+    }));
 }
 
 /** At each rule, one marker for each check that blames it. */
@@ -36,7 +41,7 @@ export function ruleMarkers(run: Run): Marker[] {
     return {
       severity,
       line,
-      message: subject + message + (others > 0 ? ` (and ${count(others, "similar finding")})` : ""),
+      message: subject + reworded(message) + (others > 0 ? ` (and ${count(others, "similar finding")})` : ""),
     };
   });
 }

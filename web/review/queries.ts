@@ -9,6 +9,7 @@ import type { Run } from "#core/run.ts";
 import { objectKey } from "../engine/keys.ts";
 import { findingsToShow } from "../engine/outcomes.ts";
 import { type Checks, tallyFindings } from "./checks.ts";
+import { rewordedFinding } from "./wording.ts";
 
 export { changeGroups } from "./groups.ts";
 export { manifestMarkers, ruleMarkers } from "./markers.ts";
@@ -76,7 +77,10 @@ export function editedText(run: Run, key: string): string {
 export function findingsOf(run: Run, key: string | null): FindingList {
   const own = findingsToShow(run).filter(({ object }) => (object && objectKey(object)) === key);
   const findings = SEVERITIES.flatMap((severity) => own.filter((finding) => finding.severity === severity));
-  return { findings: findings.slice(0, MOST_FINDINGS), more: Math.max(0, own.length - MOST_FINDINGS) };
+  return {
+    findings: findings.slice(0, MOST_FINDINGS).map(rewordedFinding),
+    more: Math.max(0, own.length - MOST_FINDINGS),
+  };
 }
 
 function outcomeOf(run: Run, key: string): Outcome {

@@ -33,6 +33,7 @@ export function filterObjects(
     if (filter.scope === "problems" && !worstOf(tally)) return false;
     // A finding is never out of sight only because its object did not change.
     if (filter.scope === "changed" && !change && !tally) return false;
+    if (filter.check && !tally?.checks.has(filter.check)) return false;
     if (filter.kind && filter.kind !== kind) return false;
     if (filter.rule && !tally?.rules.has(filter.rule)) {
       if (filter.scope === "problems" || !change?.rules.includes(filter.rule)) return false;

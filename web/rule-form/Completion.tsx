@@ -5,7 +5,8 @@ import menu from "../ui/Menu.module.css";
 import styles from "./pickers.module.css";
 import { matching, type Suggestion } from "./suggestion.ts";
 
-interface CompletionProps extends Pick<ComponentProps<"input">, "autoFocus" | "placeholder" | "onPaste"> {
+interface CompletionProps
+  extends Pick<ComponentProps<"input">, "ref" | "autoFocus" | "placeholder" | "onPaste" | "onKeyDown"> {
   readonly label: string;
   readonly value: string;
   readonly onChange: (value: string) => void;

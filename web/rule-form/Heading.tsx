@@ -1,6 +1,7 @@
 import { ArrowDown, ArrowUp, CopyPlus, Ellipsis, GripVertical, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Layer, Rule } from "#core/rules/model.ts";
+import { partLabel } from "../review/wording.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Checkbox, Input } from "../ui/fields.tsx";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu.tsx";
@@ -71,7 +72,9 @@ export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
           ref={nameField}
           className={styles.name}
           aria-label={`Name of ${noun}`}
-          placeholder={part.title === undefined ? `${noun} ${part.name}` : undefined}
+          placeholder={
+            part.title === undefined ? partLabel(at.rule === undefined ? "Layer" : "Rule", part.name) : undefined
+          }
           value={name.fields}
           onChange={(event) => name.change(event.target.value)}
         />

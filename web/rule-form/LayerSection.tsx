@@ -28,7 +28,11 @@ export function LayerSection({ layer, index, facts }: LayerSectionProps): ReactN
   );
 
   return (
-    <fieldset className={styles.layer} aria-label={isWritten ? `Layer ${layer.name}` : undefined} {...drop}>
+    <fieldset
+      className={styles.layer}
+      aria-label={isWritten ? `Layer ${layer.title ?? layer.name.slice(1)}` : undefined}
+      {...drop}
+    >
       {isWritten && (
         <div className={styles.layerHeading}>
           <Heading part={layer} at={{ layer: index }} menu={menu}>

@@ -3,7 +3,9 @@ import { type ReactNode, useState } from "react";
 import { DialogTrigger } from "react-aria-components";
 import { count } from "#core/findings/words.ts";
 import type { Rule } from "#core/rules/model.ts";
+import { hasObjects, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { partLabel } from "../review/wording.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { Input } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -12,12 +14,14 @@ import styles from "./pickers.module.css";
 
 /** How many objects a rule matches. It opens the list of all objects, with the reason for each that is left out. */
 export function MatchCount({ rule, matched }: { readonly rule: Rule; readonly matched: number }): ReactNode {
+  // With no manifests, no rule is at fault.
+  if (!usePreview(hasObjects)) return null;
   return (
     <DialogTrigger>
       <Chip tone={matched === 0 ? "warning" : "note"} onPress={() => undefined}>
         {matched === 0 ? "no object" : count(matched, "object")}
       </Chip>
-      <PickerPopover label={`What “${rule.name}” matches`} placement="bottom end">
+      <PickerPopover label={`What “${partLabel("Rule", rule.name)}” matches`} placement="bottom end">
         <Verdicts rule={rule} />
       </PickerPopover>
     </DialogTrigger>

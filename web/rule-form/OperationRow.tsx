@@ -1,5 +1,5 @@
 import { WrapText } from "lucide-react";
-import { type ClipboardEvent, type ReactNode, useState } from "react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { isCommaList } from "#core/kinds/well-known.ts";
 import type { MetadataField, Operation, Rule } from "#core/rules/model.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
@@ -36,6 +36,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
   const { key, op, argument } = draft.fields;
   const vocabulary = useVocabulary(field);
   const [wantsLines, setWantsLines] = useState<boolean>();
+  const valueField = useRef<HTMLInputElement>(null);
   const title = field === "labels" ? "Label" : "Annotation";
   const takesKey = op === "copyFrom" || op === "renameFrom";
   const takesText = op === "set" || op === "default";
@@ -53,6 +54,15 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
     if (!pair || key !== "") return;
     event.preventDefault();
     setKey(pair.key, pair.value);
+  }
+
+  /** No key holds an equals sign, so `team=shop` can be typed as it is for kubectl. */
+  function goToValue(event: KeyboardEvent<HTMLInputElement>): void {
+    const picksSuggestion = event.currentTarget.hasAttribute("aria-activedescendant");
+    const endsKey = event.key === "=" || (event.key === "Enter" && !picksSuggestion && !event.nativeEvent.isComposing);
+    if (!endsKey || event.ctrlKey || event.metaKey || key === "" || !valueField.current) return;
+    event.preventDefault();
+    valueField.current.focus();
   }
 
   /** A one-line field would join the lines. */
@@ -85,6 +95,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
         value={key}
         onChange={setKey}
         onPaste={splitPair}
+        onKeyDown={goToValue}
         suggestions={vocabulary.keys}
       />
       <div className={styles.operation}>
@@ -96,6 +107,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
         />
         {op !== "remove" && !inLines && (
           <Completion
+            ref={valueField}
             label={takesKey ? "From key" : "Value"}
             placeholder={takesKey ? "old key" : argument === "" && takesText ? "(empty)" : "value"}
             autoFocus={wantsLines === false}

@@ -59,7 +59,13 @@ function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
   ];
 
   return (
-    <fieldset className={styles.card} aria-label={`Rule ${rule.name}`} data-off={!isOn} tabIndex={-1} {...drop}>
+    <fieldset
+      className={styles.card}
+      aria-label={`Rule ${rule.title ?? rule.name.slice(1)}`}
+      data-off={!isOn}
+      tabIndex={-1}
+      {...drop}
+    >
       <Heading part={rule} at={at} menu={<RuleItems rule={rule} facts={facts} />}>
         {isOn ? facts && <Status rule={rule} facts={facts} /> : <Chip>off</Chip>}
       </Heading>

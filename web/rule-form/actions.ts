@@ -1,8 +1,7 @@
 import type { Layer, Rule } from "#core/rules/model.ts";
 import { type Mapping, textAt } from "#core/value/value.ts";
-import { dismiss, notify } from "../state/notices.ts";
-import { undo } from "../state/rule-history.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { partLabel } from "../review/wording.ts";
+import { offerUndo } from "../state/rule-history.ts";
 import { freeName } from "../storage/free-name.ts";
 import { duplicate, insertRule, moveLayer, moveRule, type Position, removePart } from "./edits/structure.ts";
 import { type FocusTarget, restructure } from "./focus.ts";
@@ -59,7 +58,7 @@ export function removeAt(at: Position): void {
     () => removePart(part),
     () => target,
   );
-  if (removed) offerUndo(`Deleted “${part.name}”.`);
+  if (removed) offerUndo(`Deleted “${partLabel(at.rule === undefined ? "Layer" : "Rule", part.name)}”.`);
 }
 
 /** Moves a rule to a rule's position, or a layer to a layer's. */
@@ -79,14 +78,4 @@ function partAt({ layer, rule }: Position): { part?: Layer | Rule; siblings: rea
   const { layers } = currentRuleSet();
   const siblings = rule === undefined ? layers : (layers[layer]?.rules ?? []);
   return { part: siblings[rule ?? layer], siblings };
-}
-
-/** The offer goes with the next change, which is what its button would then undo. */
-function offerUndo(message: string): void {
-  notify({ topic: "deleted", message, action: { label: "Undo", run: undo } });
-  const stop = useWorkspace.subscribe((now, before) => {
-    if (now.rules === before.rules) return;
-    dismiss("deleted");
-    stop();
-  });
 }

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { CheckName } from "#core/findings/catalog.ts";
 import type { RuleAddress } from "#core/findings/finding.ts";
 import { ruleKey } from "../engine/keys.ts";
 import { openDialog, showPane } from "./view.ts";
@@ -8,12 +9,13 @@ export type Scope = "changed" | "problems" | "all";
 export interface ReviewFilter {
   readonly scope: Scope;
   readonly text: string;
-  /** A kind and a rule's key. Empty stands for all. */
+  /** A kind, a rule's key and a check. Empty stands for all. */
   readonly kind: string;
   readonly rule: string;
+  readonly check: CheckName | "";
 }
 
-export const NO_FILTER: ReviewFilter = { scope: "changed", text: "", kind: "", rule: "" };
+export const NO_FILTER: ReviewFilter = { scope: "changed", text: "", kind: "", rule: "", check: "" };
 
 interface Review {
   readonly filter: ReviewFilter;
@@ -56,6 +58,11 @@ export function toggleIn(set: "toggled" | "revealed", key: string): void {
 export function reviewRule(rule: RuleAddress, scope: Scope = "changed"): void {
   useReview.setState({ filter: { ...NO_FILTER, scope, rule: ruleKey(rule) }, groupBy: "object" });
   showPane("preview");
+}
+
+/** Narrows the review to the objects that have a finding of this check. */
+export function reviewCheck(check: CheckName): void {
+  useReview.setState({ filter: { ...NO_FILTER, check }, groupBy: "object" });
 }
 
 export function showObject(key: string): void {

@@ -9,10 +9,12 @@ interface ChipProps {
   readonly icon?: LucideIcon;
   /** Makes the chip a button. */
   readonly onPress?: () => void;
+  /** For a button that stays pressed. */
+  readonly isPressed?: boolean;
   readonly children: ReactNode;
 }
 
-export function Chip({ tone = "note", icon: Icon, onPress, children }: ChipProps): ReactNode {
+export function Chip({ tone = "note", icon: Icon, onPress, isPressed, children }: ChipProps): ReactNode {
   const content = (
     <>
       {Icon && <Icon />}
@@ -20,7 +22,7 @@ export function Chip({ tone = "note", icon: Icon, onPress, children }: ChipProps
     </>
   );
   return onPress ? (
-    <Button className={styles.chip} data-tone={tone} onPress={onPress}>
+    <Button className={styles.chip} data-tone={tone} aria-pressed={isPressed} onPress={onPress}>
       {content}
     </Button>
   ) : (

@@ -1,0 +1,42 @@
+import { type ReactNode, useEffect } from "react";
+import { SEVERITIES } from "#core/report/summary.ts";
+import { usePreview } from "../engine/preview.ts";
+import { reviewCheck, setFilter, useReview } from "../state/review.ts";
+import { Chip } from "../ui/Chip.tsx";
+import { TONE_ICONS } from "../ui/tone.ts";
+import { worstOf } from "./checks.ts";
+import styles from "./PreviewPane.module.css";
+
+/** What was found, by check and gravest first. In a large release the cards that tell it are far out of sight. */
+export function CheckChips(): ReactNode {
+  const byCheck = usePreview((preview) => preview.checks?.byCheck);
+  const chosen = useReview((review) => review.filter.check);
+  const isGone = chosen !== "" && !byCheck?.has(chosen);
+  useEffect(() => {
+    if (isGone) setFilter({ check: "" });
+  }, [isGone]);
+  if (!byCheck?.size) return null;
+
+  const found = [...byCheck].map(([check, tally]) => ({
+    check,
+    tone: worstOf(tally) ?? ("note" as const),
+    amount: tally.error + tally.warning + tally.note,
+  }));
+  return (
+    <fieldset className={styles.checks} aria-label="Filter by finding">
+      {found
+        .toSorted((a, b) => SEVERITIES.indexOf(a.tone) - SEVERITIES.indexOf(b.tone))
+        .map(({ check, tone, amount }) => (
+          <Chip
+            key={check}
+            tone={tone}
+            icon={TONE_ICONS[tone]}
+            isPressed={check === chosen}
+            onPress={() => (check === chosen ? setFilter({ check: "" }) : reviewCheck(check))}
+          >
+            {check} {amount}
+          </Chip>
+        ))}
+    </fieldset>
+  );
+}
