@@ -89,6 +89,12 @@ describe("removing a value", () => {
   it.each<[string, string, Path, string]>([
     ["an entry, but not the comment above the next", "a: 1\n# about b\nb: 2\n", ["a"], "# about b\nb: 2\n"],
     ["the last entry", "labels: # mine\n  team: x\nnext: 1\n", LABEL, "labels: {} # mine\nnext: 1\n"],
+    [
+      "an entry after a block that keeps blank lines",
+      "a: |+ # mine\n  x\nb: 1\n\nc: 2\n",
+      ["b"],
+      "a: |+ # mine\n  x\nc: 2\n",
+    ],
     ["an entry on a dash line", "- a: 1\n  b: 2\n", [0, "a"], "- b: 2\n"],
     ["an item", "- name: a\n  x: 1\n- name: b # keep\n", [0], "- name: b # keep\n"],
     ["the first of a flow map", "{a: 1, b: 2}\n", ["a"], "{b: 2}\n"],

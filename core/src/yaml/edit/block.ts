@@ -14,7 +14,7 @@ export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly St
   const column = columnOf(text, start);
 
   const rest = startsLine(text, start) ? steps : spliceAfterDash(draft, start, steps);
-  let previous: Slot | undefined;
+  let [previous, lastKept]: (Slot | undefined)[] = [];
   for (const step of rest) {
     if (step.type === "add") {
       const wanted = previous ? extentEnd(text, previous) : lineStart(text, commentsStart(text, start));
@@ -24,10 +24,19 @@ export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly St
     }
     if (step.type === "remove") {
       const first = draft.carryComments || step.withComments ? commentsStart(text, step.slot.start) : step.slot.start;
-      edits.push({ start: lineStart(text, first), end: extentEnd(text, step.slot), text: "" });
-    }
+      edits.push({ start: lineStart(text, first), end: removalEnd(draft, step.slot, lastKept), text: "" });
+    } else lastKept = step.slot;
     previous = step.slot;
   }
+}
+
+/** Blank lines that come to stand after a `|+` block would become part of it, so they go too. */
+function removalEnd({ text, document: { layout } }: Draft, slot: Slot, lastKept: Slot | undefined): number {
+  let end = extentEnd(text, slot);
+  const header = lastKept && layout.start(layout.next(lastKept.node) - 1);
+  if (header === undefined || !/^[|>]\d?\+/.test(text.slice(header, header + 3))) return end;
+  while (end < text.length && text.slice(end, nextLineStart(text, end)).trim() === "") end = nextLineStart(text, end);
+  return end;
 }
 
 /** A collection that begins on its parent's dash line has no line of its own to give up. Returns the steps that remain. */
