@@ -20,6 +20,7 @@ import {
   selectedJobUid,
 } from "./generated.ts";
 import { operatorFaults } from "./metadata/maps.ts";
+import { podRelabelling } from "./relabelling.ts";
 import type { Submission } from "./submission.ts";
 
 /** Why a workload's own selector is refused. */
@@ -124,5 +125,8 @@ const SELECTOR_RULES = tableByKind<SelectorRule>([
 ]);
 
 export function mismatchOf(submission: Submission): Mismatch | undefined {
-  return SELECTOR_RULES.get(submission.kindId)?.(apply(submission));
+  const rule = SELECTOR_RULES.get(submission.kindId);
+  return rule?.(
+    podRelabelling(submission) ? { before: submission.deployed, after: submission.value } : apply(submission),
+  );
 }

@@ -4,11 +4,14 @@ import { startsWith } from "../value/path.ts";
 import { textAt, valueAt } from "../value/value.ts";
 import { apply, previouslySent } from "./apply.ts";
 import { differencesAt } from "./immutable/update.ts";
+import { podRelabelling } from "./relabelling.ts";
 import type { Submission } from "./submission.ts";
 
 const TEMPLATE = ["spec", "template"];
 
 function builtInChanges(submission: Submission): Difference[] {
+  const relabelling = podRelabelling(submission);
+  if (relabelling) return relabelling;
   const { before, after } = apply(submission);
   return before ? differencesAt({ before, after }, TEMPLATE) : [];
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import type { Path } from "../value/path.ts";
 import { putKey } from "../value/update.ts";
-import { child, isList, isMapping, type Mapping, type Scalar, type Value } from "../value/value.ts";
+import { isList, isMapping, type Mapping, type Scalar, type Value } from "../value/value.ts";
 import type { Oddity, Properties, YamlDocument } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { Layout, type NodeId, type NodeKind } from "./layout.ts";
@@ -155,7 +155,7 @@ export class Composer {
   }
 
   private put(frame: Frame, mapping: Record<string, Value>, key: string, value: Value): void {
-    if (child(mapping, key) !== undefined && !frame.merged?.delete(key)) {
+    if (Object.hasOwn(mapping, key) && !frame.merged?.delete(key)) {
       const offset = this.layout.start(frame.keyNode);
       this.oddities.push({ type: "duplicate-key", path: this.path(), offset, node: frame.node });
     }

@@ -1,5 +1,7 @@
 /** Offsets and lines in a text whose lines end in LF or CRLF. */
 
+const [SPACE, HASH] = [32, 35];
+
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
 }
@@ -54,9 +56,10 @@ export function splitLines(text: string): string[] {
 /** The next offset that is neither white space, a comment, nor one of the characters in `alsoSkip`. */
 export function nextToken(text: string, offset: number, alsoSkip = ""): number {
   let position = offset;
-  for (let character = text[position]; character !== undefined; character = text[position]) {
-    if (character === "#") position = nextLineStart(text, position);
-    else if (" \t\r\n".includes(character) || alsoSkip.includes(character)) position++;
+  while (position < text.length) {
+    const code = text.charCodeAt(position);
+    if (code === HASH) position = nextLineStart(text, position);
+    else if (code <= SPACE || (alsoSkip !== "" && alsoSkip.includes(text.charAt(position)))) position++;
     else break;
   }
   return position;

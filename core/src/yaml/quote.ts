@@ -9,6 +9,8 @@ const LOOKALIKES = [
   /^(=|<<)$/,
 ];
 
+/** Most keys and values, and none of the look-alikes. */
+const EVERYDAY = /^[a-df-z][\w./-]*$/i;
 const SYNTAX = /^[-?:,[\]{}#&*!|>'"%@`\s]|^\.\.\.|:\s|\s#|[:\s]$|[\t\n]/;
 const FLOW_SYNTAX = /[,[\]{}:?]/;
 
@@ -22,6 +24,7 @@ export function isPrintable(text: string): boolean {
 
 /** Whether kubectl, YAML 1.1 and YAML 1.2 all read the text back as it is, without quotes. */
 export function isPlainSafe(text: string, inFlow: boolean): boolean {
+  if (EVERYDAY.test(text)) return typePlain(text) === text;
   if (SYNTAX.test(text) || !isPrintable(text) || (inFlow && FLOW_SYNTAX.test(text))) return false;
   return typePlain(text) === text && !LOOKALIKES.some((lookalike) => lookalike.test(text));
 }

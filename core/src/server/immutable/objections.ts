@@ -4,6 +4,7 @@ import { remember } from "../../value/remember.ts";
 import { child, equal, listAt, type Mapping } from "../../value/value.ts";
 import { apply } from "../apply.ts";
 import { transitionObjections } from "../cel/transitions.ts";
+import { podRelabelling } from "../relabelling.ts";
 import type { Submission } from "../submission.ts";
 import { jobRule } from "./job.ts";
 import { podRule } from "./pod.ts";
@@ -98,7 +99,9 @@ const UPDATE_RULES = tableByKind<readonly UpdateRule[]>([
 const ALWAYS_PLAYED_THROUGH = new Set(["Pod", "PersistentVolumeClaim", "Job", "StatefulSet", "StorageClass"]);
 
 /** Spares most objects the merge: few rules reach below `metadata`, and few ConfigMaps are immutable. */
-function isPlainlyAllowed({ kind, value }: Submission, deployed: Mapping): boolean {
+function isPlainlyAllowed(submission: Submission, deployed: Mapping): boolean {
+  const { kind, value } = submission;
+  if (podRelabelling(submission)) return true;
   if (ALWAYS_PLAYED_THROUGH.has(kind) || deployed.immutable === true) return false;
   const fields = Object.keys({ ...deployed, ...value });
   return (

@@ -38,12 +38,14 @@ export function slotsOf(document: YamlDocument, collection: NodeId): Slot[] {
       return { start, end, node, indicatorEnd: inFlow ? undefined : start + 1 };
     });
   }
-  return entriesOf(document, collection).map(({ key, value, name }) => {
+  const slots: Slot[] = [];
+  for (const { key, value, name } of entriesOf(document, collection)) {
     const { start, end } = span(value);
     const colon = nextToken(text, layout.end(key));
     const isSimple = start === outerStart(document, key) && text[colon] === ":" && colon < end;
-    return { start, end, node: value, key, name, indicatorEnd: isSimple ? colon + 1 : undefined };
-  });
+    slots.push({ start, end, node: value, key, name, indicatorEnd: isSimple ? colon + 1 : undefined });
+  }
+  return slots;
 }
 
 /** The start of the line after a block slot. Comments that stand further right than the slot belong to it. */
