@@ -29,8 +29,3 @@ const storage: StateStorage = {
 export const usePreferences = create<Preferences>()(
   persist(() => DEFAULTS, { name: "kubestamp.preferences", version: 1, storage: createJSONStorage(() => storage) }),
 );
-
-export function forgetPreferences(): void {
-  usePreferences.setState(DEFAULTS);
-  usePreferences.persist.clearStorage();
-}

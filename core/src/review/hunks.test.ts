@@ -40,6 +40,11 @@ describe("an object's review", () => {
     expect(changedLines(review(host, rules)).map((line) => line[2])).toEqual(["one", "one", "one", "two"]);
   });
 
+  it("names the rule behind JSON on one line", () => {
+    const result = review('{"kind":"A"}', "rules: [{ name: owner, labels: { a: b } }]");
+    expect(changedLines(result).map((line) => line[2])).toEqual(["owner", "owner"]);
+  });
+
   it("cuts an item out of its list", () => {
     const list = "kind: List\nitems:\n- kind: A\n- kind: B # mine\n  metadata:\n    name: b\n";
     expect(review(list, "rules: [{ labels: { a: b } }]").after).toBe(

@@ -72,8 +72,9 @@ export function reviewObject(
   const inside = embeddedChanges(outcome);
   const toLine = (row: DiffRow): HunkLine => {
     const text = (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "";
-    const path = row.type === "same" || ++blamed > MOST_BLAMED_LINES ? [] : pathOf(row);
-    const change = inside.get(lineId(path[1], { ...row, text })) ?? describeChange(blame(outcome, path, row.type));
+    const path = row.type === "same" || ++blamed > MOST_BLAMED_LINES ? undefined : pathOf(row);
+    const change =
+      path && (inside.get(lineId(path[1], { ...row, text })) ?? describeChange(blame(outcome, path, row.type)));
     return {
       type: row.type,
       text,
@@ -115,7 +116,6 @@ function lineId(dataKey: string | number | undefined, { type, text }: Pick<HunkL
 }
 
 function blame(outcome: Outcome, path: Path, type: DiffRow["type"]): Change | undefined {
-  if (path.length === 0) return undefined;
   const current = type === "removed" ? followPath(outcome.manifest.value, outcome.value, path) : path;
   if (current) return changeAt(outcome, current);
   return (

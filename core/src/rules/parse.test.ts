@@ -24,6 +24,7 @@ describe("a fault names its line and its cause", () => {
     [inRule("labels:\n  team:"), 5, "Nothing follows `team:`"],
     [inRule("labels: { team }"), 4, "Nothing follows `team:`"],
     [inRule("labels: { a: b, a: c }"), 4, "`a` stands twice"],
+    [inRule("labels:\n  a: b\n  tea"), 6, "a colon after the key"],
     [inRule("labels:"), 4, "Nothing follows `labels:`"],
     [inRule("match: {}"), 4, "at least one key"],
     [inRule("match: []"), 4, "at least one item"],
