@@ -1,11 +1,22 @@
+import { createServer } from "node:http";
 import { resolve } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { listen } from "./core/cli/ui/listen.ts";
 import { findChromium } from "./scripts/lib/chromium.mjs";
 
 const folder = resolve(process.env.PAGE_DIR ?? "dist/web");
-const port = process.env.PAGE_PORT ?? "7841";
+
+async function freePort(): Promise<string> {
+  const server = createServer();
+  const port = await listen(server, 0);
+  server.close();
+  return String(port);
+}
+
+// Each worker reads this file again, and inherits the choice.
+process.env.PAGE_PORT ??= await freePort();
 /** Every test runs from a sub-path, as a hosted page often does. */
-const baseURL = `http://127.0.0.1:${port}/tools/kubestamp/`;
+const baseURL = `http://127.0.0.1:${process.env.PAGE_PORT}/tools/kubestamp/`;
 
 export default defineConfig({
   testDir: "e2e/page",
