@@ -19,12 +19,12 @@ interface CardBodyProps {
 export function CardBody({ objectKey, explainsRestart }: CardBodyProps): ReactNode {
   const revealed = useReview((review) => review.revealed.has(objectKey));
   const { answer: diff, error } = useQuery("review", "cardDiff", objectKey, revealed);
-  const { findings, more, isPending } = useFindings(objectKey);
+  const { findings, more } = useFindings(objectKey);
   // The header has a chip for a restart, and a line says itself what it overrides.
   const shown = findings.filter(({ check }) => check !== "overridden" && (check !== "restart" || explainsRestart));
   const hunks = diff?.hunks ?? [];
   const above = (index: number): ReactNode => (
-    <Findings findings={shown.filter((finding) => hunkOf(finding, hunks) === index)} isPending={isPending} />
+    <Findings findings={shown.filter((finding) => hunkOf(finding, hunks) === index)} />
   );
 
   return (

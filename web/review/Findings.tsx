@@ -1,8 +1,9 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Finding, Fix } from "#core/findings/finding.ts";
+import type { Finding } from "#core/findings/finding.ts";
 import { count } from "#core/findings/words.ts";
 import { describeObject } from "#core/manifest/describe.ts";
+import { ask } from "../engine/client.ts";
 import { objectKey } from "../engine/keys.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
@@ -20,9 +21,8 @@ import type { FindingList } from "./queries.ts";
 const MOST_RELATED = 4;
 
 /** One object's findings, or with null those that name none. */
-export function useFindings(key: string | null): FindingList & { readonly isPending: boolean } {
-  const { answer, isPending } = useCheckedQuery("review", "findingsOf", key);
-  return { findings: answer?.findings ?? [], more: answer?.more ?? 0, isPending };
+export function useFindings(key: string | null): FindingList {
+  return useCheckedQuery("review", "findingsOf", key).answer ?? { findings: [], more: 0 };
 }
 
 export function useHasGeneralFindings(): boolean {
@@ -30,26 +30,20 @@ export function useHasGeneralFindings(): boolean {
 }
 
 export function GeneralFindings(): ReactNode {
-  const { findings, more, isPending } = useFindings(null);
+  const { findings, more } = useFindings(null);
   return (
     <article className={`${styles.card} ${styles.general}`} aria-label="Findings about the input and the rules">
-      <Findings findings={findings} isPending={isPending} />
+      <Findings findings={findings} />
       {more > 0 && <p className={styles.footnote}>… and {count(more, "more finding")}.</p>}
     </article>
   );
 }
 
-interface FindingsProps {
-  readonly findings: readonly Finding[];
-  /** They belong to earlier rules. */
-  readonly isPending: boolean;
+export function Findings({ findings }: { readonly findings: readonly Finding[] }): ReactNode {
+  return findings.map((finding, index) => <FindingCallout key={index} finding={finding} />);
 }
 
-export function Findings({ findings, isPending }: FindingsProps): ReactNode {
-  return findings.map((finding, index) => <FindingCallout key={index} finding={finding} isPending={isPending} />);
-}
-
-function FindingCallout({ finding, isPending }: { readonly finding: Finding; readonly isPending: boolean }): ReactNode {
+function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
   const { severity, check, message, remedy, fix, ruleAddress, related = [], file, line, introduced } = finding;
   const stale = usePreview(isStale);
   const isInManifests = useWorkspace(({ files }) => files.some(({ name }) => name === file));
@@ -58,12 +52,7 @@ function FindingCallout({ finding, isPending }: { readonly finding: Finding; rea
   const actions = (
     <>
       {fix && (
-        <Button
-          size="small"
-          icon={Wrench}
-          isDisabled={stale}
-          onPress={({ target }) => applyFix(fix, isPending, target)}
-        >
+        <Button size="small" icon={Wrench} isDisabled={stale} onPress={({ target }) => applyFix(finding, target)}>
           {fix.title}
         </Button>
       )}
@@ -100,16 +89,22 @@ function FindingCallout({ finding, isPending }: { readonly finding: Finding; rea
   );
 }
 
-async function applyFix(fix: Fix, isPending: boolean, button: Element): Promise<void> {
+/** A fix names rules by position, and the one on screen may be for an earlier text. So it is looked up anew. */
+async function applyFix({ object, check, path, fix: shown }: Finding, button: Element): Promise<void> {
   const { rules } = useWorkspace.getState();
-  // A fix names rules by position, so it fits only the text that it was made for.
-  if (isPending || usePreview.getState().status !== "ready") {
-    notify({ message: "The findings are being brought up to date. Try again in a moment." });
-    return;
-  }
   try {
-    const { applyRuleEdits } = await import("../state/rule-edits.ts");
-    if (useWorkspace.getState().rules !== rules || !applyRuleEdits(fix.edits)) return;
+    const [{ applyRuleEdits }, { findings }] = await Promise.all([
+      import("../state/rule-edits.ts"),
+      ask("review", "findingsOf", object && objectKey(object)),
+    ]);
+    const fix = findings.find(
+      (now) => now.check === check && now.path === path && now.fix?.title === shown?.title,
+    )?.fix;
+    if (!fix || useWorkspace.getState().rules !== rules || isStale(usePreview.getState())) {
+      notify({ message: "The rules have changed since this finding was made, so its fix was not applied." });
+      return;
+    }
+    if (!applyRuleEdits(fix.edits)) return;
     // The button is about to go, and would take the focus with it.
     button.closest("section")?.focus({ preventScroll: true });
     offerUndo(`Changed the rules: ${fix.title}.`);
