@@ -1,7 +1,7 @@
 import type { Finding } from "../src/findings/finding.ts";
 import { readManifests } from "../src/manifest/read.ts";
 import { type Preview, type PreviewRequest, preview } from "../src/preview.ts";
-import { editRules } from "../src/rules/edit.ts";
+import { applyFix as applyToRules } from "../src/rules/edit.ts";
 import type { Mapping } from "../src/value/value.ts";
 
 /** `preview` on one file and one rule file. */
@@ -12,7 +12,7 @@ export function stamp(manifests: string, rules = "", options: Partial<PreviewReq
 /** The rule file after a finding's one-click fix. */
 export function applyFix(rules: string, finding: Finding | undefined): string {
   if (!finding?.fix) throw new Error(`There is no fix for ${finding?.check ?? "a missing finding"}`);
-  return editRules(rules, finding.fix.edits);
+  return applyToRules(rules, finding.fix);
 }
 
 /** The objects of a text, as kubectl reads them. */

@@ -15,11 +15,7 @@ export function runChecks(checks: readonly Check[], context: CheckContext): Judg
   return checks.flatMap((check) => {
     const observations = [...check(context)];
     if (!anyChange || observations.length === 0) {
-      const hasRules = context.usage.length > 0;
-      return observations.map((observation) => ({
-        observation,
-        introduced: hasRules && observation.rule !== undefined,
-      }));
+      return observations.map((observation) => ({ observation, introduced: observation.rule !== undefined }));
     }
     bare ??= { ...context, outcomes: context.outcomes.map(unchanged), usage: [] };
     const before = new Set([...check(bare)].map(identityOf));

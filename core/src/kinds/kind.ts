@@ -10,6 +10,11 @@ export interface KindedObject extends GroupKind {
   readonly value: Mapping;
 }
 
+/** The part of an `apiVersion` before the slash. Empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
 /** How tables and rule files spell a kind: `Deployment.apps`, `Service.core`. */
 export function kindId({ group, kind }: GroupKind): string {
   return `${kind}.${group || "core"}`;

@@ -1,3 +1,4 @@
+import { groupOf } from "../kinds/kind.ts";
 import type { Path } from "../value/path.ts";
 import { child, isList, isMapping, type Mapping, textAt, type Value, valueAt } from "../value/value.ts";
 import type { Manifest } from "./model.ts";
@@ -48,7 +49,7 @@ function identify(value: Mapping, root: Path, list: Identity | undefined): Ident
   const generateName = name === null ? textAt(value, ["metadata", "generateName"]) : undefined;
   return {
     apiVersion,
-    group: apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))),
+    group: groupOf(apiVersion),
     kind,
     namespace: scalarText(valueAt(value, ["metadata", "namespace"])),
     name,

@@ -1,5 +1,5 @@
 import { type Catalog, createCatalog } from "../kinds/catalog.ts";
-import { type GroupKind, type KindedObject, kindId } from "../kinds/kind.ts";
+import { type GroupKind, groupOf, type KindedObject, kindId } from "../kinds/kind.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { groupBy } from "../value/group-by.ts";
 import { remember } from "../value/remember.ts";
@@ -74,7 +74,7 @@ export function createCluster({
     submit(value, origin) {
       // A JSON patch can change even these, and then the object is another one.
       const apiVersion = textAt(value, ["apiVersion"]) ?? "";
-      const group = apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0));
+      const group = groupOf(apiVersion);
       const object = { group, kind: textAt(value, ["kind"]) ?? "", value };
       const id = kindId(object);
       const namespace = namespaceOf(object);
