@@ -23,10 +23,10 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only the second time is reported as flaky.
+  // The second try only tells a flaky test from a broken one. Both fail the run.
   retries: process.env.CI ? 1 : 0,
+  failOnFlakyTests: true,
   timeout: 120_000,
-  expect: { timeout: 30_000 },
   reporter: "list",
   use: {
     baseURL,

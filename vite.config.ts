@@ -42,7 +42,7 @@ export default defineConfig({
   },
   // The development server does not look into workers, and would reload the page on meeting their libraries.
   optimizeDeps: {
-    entries: ["index.html", "engine/worker.ts"],
+    entries: ["index.html", "worker/worker.ts"],
     include: ["monaco-editor/esm/vs/editor/editor.worker.js", "monaco-yaml > path-browserify"],
   },
   worker: { format: "es" },

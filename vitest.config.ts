@@ -4,5 +4,6 @@ export default defineConfig({
   test: {
     include: ["{core,web,scripts,e2e}/**/*.test.{ts,tsx}"],
     testTimeout: 120_000,
+    hookTimeout: 120_000,
   },
 });

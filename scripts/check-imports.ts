@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import { CHECKED_FOLDERS, importFaults } from "./lib/layers.ts";
+import { CHECKED_FOLDERS, importErrors } from "./lib/layers.ts";
 import { ROOT, stop } from "./lib/tools.mjs";
 
-const faults = CHECKED_FOLDERS.flatMap((folder) =>
+const errors = CHECKED_FOLDERS.flatMap((folder) =>
   readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
     .filter((name) => /(?<!\.test)\.tsx?$/.test(name))
     .flatMap((name) =>
-      importFaults(folder + name.replaceAll(sep, "/"), readFileSync(join(ROOT, folder, name), "utf8")),
+      importErrors(folder + name.replaceAll(sep, "/"), readFileSync(join(ROOT, folder, name), "utf8")),
     ),
 );
-if (faults.length > 0) stop(`${faults.join("\n")}\nThe rules are in scripts/lib/layers.ts.`);
+if (errors.length > 0) stop(`${errors.join("\n")}\nThe rules are in scripts/lib/layers.ts.`);

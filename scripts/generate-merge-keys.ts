@@ -3,7 +3,7 @@
 //   e2e/apiserver/local-apiserver kubectl get --raw /openapi/v2 | npx tsx scripts/generate-merge-keys.ts \
 //     | npx biome format --stdin-file-path merge-keys.json > core/src/patch/merge-keys.json
 import { text } from "node:stream/consumers";
-import type { FieldRule, MergeKeyTable } from "../core/src/patch/shape.ts";
+import type { FieldRule, MergeKeyTable } from "../core/src/patch/merge-schema.ts";
 
 interface Property {
   $ref?: string;

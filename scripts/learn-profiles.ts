@@ -1,51 +1,116 @@
-// Writes built-in profiles: npx tsx scripts/learn-profiles.ts [--without CHART/SUBCHART]... CHART-FOLDER...
-// A profile is named after its folder. CHART-FOLDER.values.yaml, if there is one, switches on optional objects.
+// Writes built-in profiles: npx tsx scripts/learn-profiles.ts [--without CHART/SUBCHART]... [--values FOLDER] CHART...
+// A profile is named after its chart's folder or archive. FOLDER/NAME.yaml holds values that a chart needs.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { INDEX_FILE, type ProfileIndex } from "#core/helm/built-in.ts";
-import { type ChartProfile, formatJsonRows, formatProfile, readProfile } from "#core/helm/profile.ts";
-import { learnChart } from "../core/cli/helm/learn-chart.ts";
+import { keysIn } from "#core/helm/candidates/named-keys.ts";
+import { compareRenders } from "#core/helm/compare/compare.ts";
+import { createTrialRender, readRender } from "#core/helm/compare/read-render.ts";
+import { toProfile } from "#core/helm/profile/build-profile.ts";
+import { INDEX_FILE, type ProfileIndex } from "#core/helm/profile/built-in.ts";
+import { learnChart } from "#core/helm/profile/learn.ts";
+import { type ChartProfile, formatJsonRows, formatProfile, readProfile } from "#core/helm/profile/profile.ts";
+import { builtInRender, type ChartRelease, traceRelease, valuesOfRelease } from "#core/helm/release/chart-release.ts";
+import { isOutsideLists, type ValuesKey } from "#core/helm/values-file.ts";
+import { Refusal } from "#core/limits.ts";
+import type { Path } from "#core/value/path.ts";
+import { setAt } from "#core/value/update.ts";
+import { type Mapping, valueAt } from "#core/value/value.ts";
+import { loadChart } from "../core/cli/helm/load-chart.ts";
+import { renderOptions } from "../core/cli/helm/open-release.ts";
 
 const PROFILES = fileURLToPath(new URL("../public/profiles", import.meta.url));
 
 /** Charts render their monitors only for a cluster that has these. */
 const OPTIONAL_APIS = ["monitoring.coreos.com/v1", "monitoring.coreos.com/v1/ServiceMonitor"];
 
+const SWITCHES = ["enabled", "create"];
+const OPTIONAL_FEATURE = /ingress|monitor|metrics|rules?$|pdb|budget|networkpolic|autoscal|hpa|vpa|persistence/i;
+
+function isOptionalFeature(key: ValuesKey): boolean {
+  return isOutsideLists(key) && OPTIONAL_FEATURE.test(key.at(-1) ?? "");
+}
+
+/** Switches on each feature that adds objects and takes none away, so that the profile knows those too. */
+async function withOptionalObjects(release: ChartRelease): Promise<ChartRelease> {
+  const defaults = valuesOfRelease(release);
+  const isOff = (key: ValuesKey): boolean => valueAt(defaults, key) === false;
+  const render = builtInRender(release);
+  let [values, current] = [{} as Mapping, readRender(await render({}))];
+  for (const feature of keysIn(defaults).filter(isOptionalFeature)) {
+    const parents = feature.map((_, depth) => feature.slice(0, depth + 1)).filter(isOptionalFeature);
+    const switches = parents.flatMap((parent) => SWITCHES.map((name) => [...parent, name])).filter(isOff);
+    if (switches.length === 0) continue;
+    const more = switches.reduce((all, key) => setAt(all, key, true), values);
+    const next = await createTrialRender(render, current)(more);
+    if (next instanceof Refusal) continue;
+    const { added, removed } = compareRenders(current, next);
+    if (added.length > 0 && removed.length === 0) [values, current] = [more, next];
+  }
+  return { chart: release.chart, options: { ...release.options, values } };
+}
+
+async function learn(release: ChartRelease): Promise<ChartProfile> {
+  const traced = await traceRelease(release);
+  const baseline = readRender(traced.text);
+  return toProfile(await learnChart({ ...release, traced, baseline, render: builtInRender(release) }));
+}
+
+/** A key that reaches a default object only while a feature is on would be a false promise to all who leave it off. */
+function agreeingWith(plain: ChartProfile, full: ChartProfile): ChartProfile {
+  const idOf = (...parts: unknown[]): string => JSON.stringify(parts);
+  const isDefault = new Set(plain.objects.map((object) => idOf(object)));
+  const reached = new Set(
+    plain.keys.flatMap(({ key, targets }) =>
+      targets.flatMap(({ path, objects }) => objects.map((position) => idOf(key, path, plain.objects[position]))),
+    ),
+  );
+  return mapTargets(full, (position, key, path) => {
+    const object = full.objects[position];
+    return !isDefault.has(idOf(object)) || reached.has(idOf(key, path, object)) ? position : -1;
+  });
+}
+
+/** Gives each target's objects a new position, or with -1 drops them. A key that reaches nothing any more goes too. */
+function mapTargets(
+  profile: ChartProfile,
+  map: (position: number, key: ValuesKey, path: Path) => number,
+): ChartProfile {
+  const keys = profile.keys.map((key) => {
+    const targets = key.targets.map((target) => ({
+      ...target,
+      objects: target.objects.map((old) => map(old, key.key, target.path)).filter((position) => position !== -1),
+    }));
+    return { ...key, targets: targets.filter((target) => target.objects.length > 0) };
+  });
+  return { ...profile, keys: keys.filter(({ targets }) => targets.length > 0) };
+}
+
 /** For a subchart that is not at the version that the chart pins: what it does here says nothing about the real one. */
 function withoutSubchart(profile: ChartProfile, subchart: string): ChartProfile {
   const objects = profile.objects.filter(({ source }) => !source.startsWith(`charts/${subchart}/`));
   const positions = profile.objects.map((object) => objects.indexOf(object));
-  const keys = profile.keys.map((key) => {
-    const targets = key.targets.map((target) => ({
-      ...target,
-      objects: target.objects.map((old) => positions[old] ?? -1).filter((position) => position !== -1),
-    }));
-    return { ...key, targets: targets.filter((target) => target.objects.length > 0) };
-  });
   return {
-    ...profile,
+    ...mapTargets(profile, (old) => positions[old] ?? -1),
     subcharts: profile.subcharts.filter(({ name }) => name.split("/")[0] !== subchart),
     objects,
-    keys: keys.filter(({ targets }) => targets.length > 0),
   };
 }
 
-const { values: options, positionals: folders } = parseArgs({
-  options: { without: { type: "string", multiple: true, default: [] } },
+const { values: options, positionals: charts } = parseArgs({
+  options: { without: { type: "string", multiple: true, default: [] }, values: { type: "string" } },
   allowPositionals: true,
 });
 
-for (const folder of folders.map((path) => resolve(path))) {
-  const name = basename(folder);
-  const values = [`${folder}.values.yaml`].filter(existsSync);
-  const { profile } = await learnChart(folder, {
-    release: "demo",
-    namespace: "demo",
-    values,
-    apiVersions: OPTIONAL_APIS,
-  });
+for (const chart of charts) {
+  const name = basename(chart, ".tgz");
+  const values = options.values ? [join(options.values, `${name}.yaml`)].filter(existsSync) : [];
+  const release = {
+    chart: await loadChart(chart),
+    options: await renderOptions({ release: "demo", namespace: "demo", values, apiVersions: OPTIONAL_APIS }),
+  };
+  const profile = agreeingWith(await learn(release), await learn(await withOptionalObjects(release)));
   const altered = options.without.filter((path) => path.startsWith(`${name}/`)).map((path) => basename(path));
   writeFileSync(join(PROFILES, `${name}.json`), formatProfile(altered.reduce(withoutSubchart, profile)));
 }

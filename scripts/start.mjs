@@ -8,7 +8,7 @@ if (process.env.npm_lifecycle_event === "start")
 
 build();
 
-// npm moves to the project's root, but the user's paths start where they stood.
+// npm moves to the project's root, but the user's paths are relative to where the user was.
 process.chdir(process.env.INIT_CWD ?? ".");
 process.argv.splice(2, 0, "ui");
 await import(pathToFileURL(COMMAND).href);

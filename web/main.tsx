@@ -4,12 +4,12 @@ import "./ui/theme.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { followWorkspace, warmUp } from "./engine/client.ts";
+import { start } from "./app/start.ts";
+import { followWorkspace, startWorker } from "./engine/client.ts";
 import { notifyFailure } from "./state/notices.ts";
 import { followTheme } from "./state/theme.ts";
-import { start } from "./storage/start.ts";
 
-warmUp();
+startWorker();
 followTheme();
 
 createRoot(document.getElementById("root") ?? document.body).render(

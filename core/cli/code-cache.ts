@@ -5,7 +5,7 @@ import { Script } from "node:vm";
 
 /**
  * Runs a CommonJS bundle with the bytecode that the build saved beside each chunk, which spares V8 the compiling.
- * Returns a function that saves the bytecode anew.
+ * Returns a function that saves the current bytecode.
  */
 export function runBundle(entry: string): () => void {
   const requireBuiltIn = createRequire(entry);

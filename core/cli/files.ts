@@ -1,15 +1,19 @@
-import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Finding } from "../src/findings/finding.ts";
 import { LIMITS, megabytes, Refusal } from "../src/limits.ts";
 import { decodeText } from "../src/manifest/decode.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
+import { getOrCreate } from "../src/value/maps.ts";
+import { walkFolder } from "./folders.ts";
 import { notice } from "./output.ts";
 import { causeOf } from "./system-error.ts";
 
 export const STANDARD_INPUT = "-";
 
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+
+const GZIP_START = [0x1f, 0x8b];
 
 const REMEDIES = {
   limit: "Split the input, and run kubestamp on each part.",
@@ -49,14 +53,21 @@ export async function readManifestFiles(paths: readonly string[]): Promise<Sourc
   for (const path of paths.flatMap(expand)) {
     const bytes = await readBytes(path, LIMITS.inputBytes, used);
     used += bytes.length;
-    files.push(decode(path, bytes));
+    if (GZIP_START.every((byte, index) => bytes[index] === byte)) {
+      throw new UnusableInput(
+        "syntax",
+        nameOf(path),
+        "This is a gzip archive. If it is a chart, name it with --chart.",
+      );
+    }
+    files.push(decodeFile(path, bytes));
   }
   return files;
 }
 
 /** One file, or `-`, in any encoding that manifests may have. */
 export async function readTextFile(path: string, limit: number = LIMITS.inputBytes): Promise<SourceFile> {
-  return decode(path, await readBytes(path, limit, 0));
+  return decodeFile(path, await readBytes(path, limit));
 }
 
 function nameOf(path: string): string {
@@ -64,31 +75,30 @@ function nameOf(path: string): string {
 }
 
 function expand(path: string): string[] {
-  if (path === STANDARD_INPUT) return [path];
   try {
-    if (!statSync(path).isDirectory()) return [path];
-    const found = walk(path, new Set()).sort();
-    if (found.length === 0) throw new Refusal(`The folder ${path} has no .yaml, .yml or .json file.`);
-    return found;
+    return path !== STANDARD_INPUT && statSync(path).isDirectory() ? manifestsIn(path) : [path];
   } catch (error) {
     throw unreadable(path, error);
   }
 }
 
-/** Follows links, but enters each folder once. */
-function walk(folder: string, entered: Set<string>): string[] {
-  const real = realpathSync(folder);
-  if (entered.has(real)) return [];
-  entered.add(real);
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    const target = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
-    if (target?.isDirectory()) return walk(path, entered);
-    return MANIFEST_NAME.test(entry.name) ? [path] : [];
-  });
+/** A file that links lead to more than once is listed once. */
+function manifestsIn(folder: string): string[] {
+  if (existsSync(join(folder, "Chart.yaml"))) {
+    notice(`kubestamp: ${folder} is a chart, and its files are read as they are. To render it, name it with --chart.`);
+  }
+  const byRealPath = new Map<string, string>();
+  for (const entry of walkFolder(folder).filter(({ path }) => MANIFEST_NAME.test(path))) {
+    const path = join(folder, entry.path);
+    if (entry.isFile) getOrCreate(byRealPath, realpathSync(path), () => path);
+    else notice(`kubestamp: ${path} is skipped, because it is neither a file nor a link to one.`);
+  }
+  if (byRealPath.size === 0) throw new Refusal(`The folder ${folder} has no .yaml, .yml or .json file.`);
+  return [...byRealPath.values()];
 }
 
-async function readBytes(path: string, limit: number, used: number): Promise<Uint8Array> {
+/** One file, or `-`. `used` is how much of the limit other files have taken. */
+export async function readBytes(path: string, limit: number, used = 0): Promise<Uint8Array> {
   const admit = (size: number): void => {
     if (used + size <= limit) return;
     throw new UnusableInput("limit", nameOf(path), `The input is larger than the limit of ${megabytes(limit)}.`);
@@ -123,7 +133,7 @@ async function readStream(stream: AsyncIterable<Uint8Array>, admit: (size: numbe
   return Buffer.concat(chunks);
 }
 
-function decode(path: string, bytes: Uint8Array): SourceFile {
+export function decodeFile(path: string, bytes: Uint8Array): SourceFile {
   try {
     return { name: nameOf(path), text: decodeText(bytes) };
   } catch (error) {
@@ -133,6 +143,6 @@ function decode(path: string, bytes: Uint8Array): SourceFile {
 
 function unreadable(path: string, error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  const culprit = error instanceof Error && "path" in error ? error.path : nameOf(path);
-  return new Refusal(`Cannot read ${culprit}: ${causeOf(error)}.`);
+  const failedPath = error instanceof Error && "path" in error ? error.path : nameOf(path);
+  return new Refusal(`Cannot read ${failedPath}: ${causeOf(error)}.`);
 }

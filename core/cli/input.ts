@@ -1,8 +1,8 @@
 import { Refusal } from "../src/limits.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
-import type { RunRequest } from "../src/run.ts";
+import type { RunRequest } from "../src/run/run.ts";
 import { readManifestFiles, STANDARD_INPUT } from "./files.ts";
-import type { ClusterOptions, InputOptions } from "./options.ts";
+import { AGAINST_CHART_OPTIONS, type ClusterOptions, type InputOptions, releaseOptions } from "./options.ts";
 import { readRules } from "./rules.ts";
 
 /** Everything that `run` needs, from the arguments of `withInput` and `withClusterOptions`. Throws a `Refusal`. */
@@ -10,26 +10,51 @@ export async function readRequest(
   paths: readonly string[],
   options: InputOptions & ClusterOptions,
 ): Promise<RunRequest> {
-  const { namespace, firstInstall, serverSide } = options;
   const rules = await readRules(options);
-  const against = options.against && (await readManifestFiles(options.against));
-  return { files: await readInput(paths, options), rules, namespace, against, firstInstall, serverSide };
+  const input = await readInput(paths, options);
+  return { ...input, rules, ...releaseOptions(options), ...(await readCluster(options, input.files)) };
+}
+
+/** What the options of `withClusterOptions` say. */
+export async function readCluster(
+  options: InputOptions & ClusterOptions,
+  input: readonly SourceFile[],
+): Promise<Pick<RunRequest, "against" | "firstInstall" | "serverSide" | "deployer">> {
+  const { firstInstall, serverSide, deployer } = options;
+  return { against: await readDeployed(options, input), firstInstall, serverSide, deployer };
 }
 
 /** The manifests: the chart's render, or the files, or else standard input. */
-export async function readInput(paths: readonly string[], options: InputOptions): Promise<SourceFile[]> {
+export async function readInput(
+  paths: readonly string[],
+  options: InputOptions,
+): Promise<Pick<RunRequest, "files" | "render">> {
   checkSources(paths, options);
-  if (options.chart === undefined) return readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]);
-  const { renderInput } = await import("./helm/render.ts");
-  return [await renderInput(options.chart, options)];
+  if (options.chart === undefined)
+    return { files: await readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]) };
+  const { readChartInput } = await import("./helm/chart-input.ts");
+  return readChartInput(options.chart, options);
+}
+
+async function readDeployed(
+  options: InputOptions & ClusterOptions,
+  input: readonly SourceFile[],
+): Promise<SourceFile[] | undefined> {
+  if (options.against) return readManifestFiles(options.against);
+  if (AGAINST_CHART_OPTIONS.every((name) => options[name] === undefined)) return undefined;
+  const { readDeployedChart } = await import("./helm/chart-input.ts");
+  return readDeployedChart(options, input);
 }
 
 /** Refuses arguments that would otherwise be passed over in silence. */
-export function checkSources(paths: readonly string[], { chart, values }: InputOptions): void {
+export function checkSources(paths: readonly string[], options: InputOptions & ClusterOptions): void {
+  const { chart, againstChart, values, set, setString, upgrade } = options;
   if (chart !== undefined && paths.length > 0) {
     throw new Refusal(`Give either --chart or files (${paths.join(", ")}), not both.`);
   }
-  if (chart === undefined && values) {
-    throw new Refusal("-f names a values file for --chart. Give manifests as plain arguments, with no -f.");
+  if (chart !== undefined || againstChart !== undefined) return;
+  if (values) throw new Refusal("-f names a values file for --chart. Give manifests as plain arguments, with no -f.");
+  if (set || setString || upgrade) {
+    throw new Refusal("--set, --set-string and --upgrade shape the render of --chart, and there is no chart.");
   }
 }

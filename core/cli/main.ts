@@ -1,5 +1,7 @@
 import { CommanderError } from "commander";
 import { Refusal } from "../src/limits.ts";
+import { messageLines } from "../src/report/terminal.ts";
+import { WORKER_ARGUMENT } from "./installation.ts";
 import { notice } from "./output.ts";
 import { runProgram } from "./program.ts";
 import { EXIT } from "./status.ts";
@@ -11,18 +13,20 @@ function fail(error: unknown): void {
     // Commander has printed the help, the version or its complaint.
     if (error.exitCode === 0) process.exitCode = EXIT.done;
   } else if (error instanceof Refusal) {
-    notice(`kubestamp: ${error.message}`);
+    notice(...messageLines(`kubestamp: ${error.message}`));
   } else if (process.env.KUBESTAMP_DEBUG && error instanceof Error) {
-    notice(`kubestamp: ${error.stack}`);
+    notice(...messageLines(`kubestamp: ${error.stack}`));
   } else {
     notice(`kubestamp: Something unexpected went wrong: ${causeOf(error)}. Set KUBESTAMP_DEBUG=1 to see where.`);
   }
 }
 
-// A reader such as `head` may leave early. That is no fault, and it changes no verdict.
+// A reader such as `head` may leave early. That is not an error, and it changes no verdict.
 process.stdout.on("error", (error) => {
   if (errorCode(error) !== "EPIPE") fail(new Refusal(`Cannot write the output: ${causeOf(error)}.`));
 });
 process.stderr.on("error", () => {});
 
-runProgram(process.argv.slice(2)).catch(fail);
+if (process.send && process.argv[2] === WORKER_ARGUMENT) {
+  import("./releases/workers.ts").then(({ serveJobs }) => serveJobs(), fail);
+} else runProgram(process.argv.slice(2)).catch(fail);

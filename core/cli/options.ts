@@ -1,4 +1,7 @@
 import { type Command, Option } from "commander";
+import { DEPLOYER_NAMES, type DeployerName } from "../src/apiserver/deployers.ts";
+import { Refusal } from "../src/limits.ts";
+import type { ReleaseOptions } from "../src/manifest/release.ts";
 
 export interface RuleOptions {
   /** Files and share links, in the order given. */
@@ -11,10 +14,14 @@ export interface ChartOptions {
   readonly release?: string;
   readonly namespace?: string;
   readonly values?: readonly string[];
+  readonly set?: readonly string[];
+  readonly setString?: readonly string[];
   readonly chartVersion?: string;
   readonly repo?: string;
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
+  readonly upgrade?: boolean;
+  readonly renderer?: "auto" | "built-in" | "helm";
 }
 
 export interface InputOptions extends RuleOptions, ChartOptions {
@@ -23,14 +30,34 @@ export interface InputOptions extends RuleOptions, ChartOptions {
 
 export interface ClusterOptions {
   readonly against?: readonly string[];
+  readonly againstChart?: string;
+  readonly againstChartVersion?: string;
+  readonly againstValues?: readonly string[];
   readonly firstInstall?: boolean;
   readonly serverSide?: boolean;
+  readonly deployer?: DeployerName;
 }
+
+/** Those that describe the deployed state as a chart. */
+export const AGAINST_CHART_OPTIONS = ["againstChart", "againstChartVersion", "againstValues"] as const;
+
+export interface RepositoryOptions {
+  readonly releases?: string;
+  readonly charts?: string;
+  readonly root?: string;
+  readonly requireAll?: boolean;
+}
+
+/** Each release of a repository says these things itself. */
+const OWN_TO_A_RELEASE = [
+  ...["chart", "release", "namespace", "values", "set", "setString", "chartVersion", "repo", "profile"],
+  ...["deployer", "serverSide", "against", "fromDeployed", ...AGAINST_CHART_OPTIONS],
+];
 
 export type FailOn = "error" | "warning" | "never";
 
 /** The options of a command that runs the rules and the checks. */
-export interface RunOptions extends InputOptions, ClusterOptions {
+export interface RunOptions extends InputOptions, ClusterOptions, RepositoryOptions {
   readonly failOn: FailOn;
 }
 
@@ -49,31 +76,86 @@ export function withRuleOptions(command: Command): Command {
 /** What `helm template` needs beside the chart. */
 export function withChartOptions(command: Command): Command {
   return command
+    .option("--release <NAME>", "the release name; in rendered manifests it is detected")
     .option("-n, --namespace <NAMESPACE>", "the release namespace, for objects that name none")
-    .addOption(forHelm("--release <NAME>", "the release name"))
-    .addOption(forHelm("-f, --values <VALUES>", "a values file; may repeat").argParser(collect))
-    .addOption(forHelm("--chart-version <VERSION>", "the chart's version, which helm calls --version"))
-    .addOption(forHelm("--repo <URL>", "the repository that holds the chart"))
-    .addOption(forHelm("--kube-version <VERSION>", "the Kubernetes version that the chart sees"))
-    .addOption(forHelm("--api-versions <API>", "an API version that the chart sees; may repeat").argParser(collect));
+    .hook("preAction", useHelmNamespace)
+    .addOption(forChart("-f, --values <VALUES>", "a values file; may repeat").argParser(collect))
+    .addOption(forChart("--set <KEY=VALUE>", "a value, as for helm; may repeat").argParser(collect))
+    .addOption(forChart("--set-string <KEY=VALUE>", "the same, and it stays text").argParser(collect))
+    .addOption(forChart("--chart-version <VERSION>", "the chart's version, which helm calls --version"))
+    .addOption(forChart("--repo <URL>", "the repository that holds the chart"))
+    .addOption(forChart("--kube-version <VERSION>", "the Kubernetes version that the chart sees"))
+    .addOption(forChart("--api-versions <API>", "an API version that the chart sees; may repeat").argParser(collect))
+    .addOption(forChart("--upgrade", "render as an upgrade, which helm calls --is-upgrade"))
+    .addOption(
+      forChart("--renderer <NAME>", "what renders; auto, the default, lets a helm on PATH have the last word").choices([
+        "auto",
+        "built-in",
+        "helm",
+      ]),
+    );
 }
 
-function forHelm(flags: string, description: string): Option {
-  return new Option(flags, description).helpGroup("Passed to helm template:");
+/** helm renders into HELM_NAMESPACE where there is no -n. Manifests that are already rendered do not depend on it. */
+function useHelmNamespace(command: Command): void {
+  const { chart, namespace } = command.opts<InputOptions>();
+  const renders = chart !== undefined || command.registeredArguments[0]?.name() === "CHART";
+  if (renders && namespace === undefined) command.setOptionValue("namespace", process.env.HELM_NAMESPACE || undefined);
+}
+
+/** What the flags say about the release, for `run`. */
+export function releaseOptions({ release, namespace, chart }: InputOptions): ReleaseOptions {
+  return { release, namespace, isRendered: chart !== undefined };
+}
+
+function forChart(flags: string, description: string): Option {
+  return new Option(flags, description).helpGroup("For rendering a chart:");
 }
 
 /** The FILE arguments and every option of `InputOptions`, for `readRequest`. */
 export function withInput(command: Command): Command {
   command.argument("[FILE...]", "manifests: a file, a folder, or - for standard input");
-  withRuleOptions(command).option("--chart <CHART>", "render this chart with your helm, in place of FILE");
+  withRuleOptions(command).option("--chart <CHART>", "render this chart, in place of FILE");
   return withChartOptions(command);
 }
 
 export function withClusterOptions(command: Command): Command {
   return command
-    .option("--against <FILE>", "what is deployed now, if that is not the input; may repeat", collect)
-    .addOption(new Option("--first-install", "nothing is deployed yet").conflicts("against"))
+    .addOption(
+      new Option("--against <FILE>", "what is deployed now, if that is not the input; may repeat")
+        .argParser(collect)
+        .conflicts([...AGAINST_CHART_OPTIONS]),
+    )
+    .option("--against-chart <CHART>", "the chart that is deployed now, rendered as the same release")
+    .option("--against-chart-version <VERSION>", "its version, for a chart from a repository")
+    .option("--against-values <VALUES>", "the values that are deployed now, if not those of -f; may repeat", collect)
+    .addOption(
+      new Option("--first-install", "nothing is deployed yet").conflicts(["against", ...AGAINST_CHART_OPTIONS]),
+    )
+    .addOption(new Option("--deployer <NAME>", "the tool that applies the objects").choices(DEPLOYER_NAMES))
     .option("--server-side", "Helm, Flux or server-side apply will apply this, not client-side kubectl");
+}
+
+export function withRepositoryOptions(command: Command): Command {
+  const option = (flags: string, description: string): Option =>
+    new Option(flags, description).helpGroup("For a repository of releases:");
+  return command
+    .addOption(
+      option("--releases <PATH>", "Flux HelmReleases and Argo CD Applications, in place of FILE").conflicts(
+        OWN_TO_A_RELEASE,
+      ),
+    )
+    .addOption(option("--charts <DIR>", "a folder of NAME-VERSION.tgz; other remote charts come through helm pull"))
+    .addOption(option("--root <DIR>", "where the paths in the releases start (default: the git root)"))
+    .addOption(option("--require-all", "make a release that cannot be checked an error, not a note"))
+    .hook("preAction", () => {
+      const { releases, charts, root, requireAll } = command.opts<RepositoryOptions>();
+      if (releases === undefined && (charts ?? root ?? requireAll) !== undefined)
+        throw new Refusal("--charts, --root and --require-all need --releases.");
+      if (releases !== undefined && command.args.length > 0) {
+        throw new Refusal(`Give either --releases or files (${command.args.join(", ")}), not both.`);
+      }
+    });
 }
 
 export function failOnOption(fallback: FailOn = "never"): Option {

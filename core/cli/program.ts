@@ -1,7 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
-import { printableLines } from "../src/report/terminal.ts";
+import { messageLines } from "../src/report/terminal.ts";
 import { VERSION } from "./installation.ts";
+import { notice } from "./output.ts";
 
 /** Loaded one at a time, so that `apply` does not pay for the server or for Helm. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
@@ -9,9 +10,11 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["apply", async () => (await import("./commands/apply.ts")).applyCommand()],
   ["diff", async () => (await import("./commands/diff.ts")).diffCommand()],
   ["check", async () => (await import("./commands/check.ts")).checkCommand()],
+  ["render", async () => (await import("./commands/render.ts")).renderCommand()],
   ["values", async () => (await import("./commands/values.ts")).valuesCommand()],
   ["export", async () => (await import("./commands/export.ts")).exportCommand()],
   ["learn", async () => (await import("./commands/learn.ts")).learnCommand()],
+  ["import", async () => (await import("./commands/import.ts")).importCommand()],
   ["link", async () => (await import("./commands/link.ts")).linkCommand()],
 ]);
 
@@ -27,7 +30,7 @@ Examples:
 
 Exit status:
   0  done
-  1  a finding at or above --fail-on
+  1  a finding at or above --fail-on, or a change under diff --exit-code
   2  wrong usage, bad rules, a passed limit, a syntax error or a failed patch`;
 
 export async function runProgram(given: readonly string[]): Promise<void> {
@@ -40,7 +43,7 @@ export async function runProgram(given: readonly string[]): Promise<void> {
     .addHelpText("after", MORE_HELP)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
-      outputError: (text, write) => write(printableLines(text.replace(/^error:/, "kubestamp:"))),
+      outputError: (text) => notice(...messageLines(text.replace(/^error:/, "kubestamp:").trimEnd())),
     })
     .hook("preAction", tuneForShortRun)
     .exitOverride();
@@ -59,7 +62,7 @@ function namesNoCommand([first, ...rest]: readonly string[]): boolean {
 }
 
 /**
- * A command ends before V8's inlining pays off: without it, `apply` on megabytes takes a quarter less processor time.
+ * A command ends before V8's inlining pays off: without it, `apply` on megabytes takes a fifth less processor time.
  * Saved bytecode fits only the flags that it was made with, so this waits until the command is loaded.
  */
 function tuneForShortRun(): void {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { LIMITS, Refusal } from "../src/limits.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
-import { shorthandRules } from "../src/rules/shorthand.ts";
+import { oneLineRules } from "../src/rules/one-line-rules.ts";
 import { isLink } from "../src/share/link.ts";
 import { readTextFile, UnusableInput } from "./files.ts";
 import type { RuleOptions } from "./options.ts";
@@ -22,7 +22,7 @@ export async function readRules({ rules = [], annotateKind = [], labelKind = [] 
     ...labelKind.map((text) => ({ field: "labels" as const, text })),
     ...annotateKind.map((text) => ({ field: "annotations" as const, text })),
   ];
-  if (flags.length > 0) files.push({ name: "<command line>", text: shorthandRules(flags) });
+  if (flags.length > 0) files.push({ name: "<command line>", text: oneLineRules(flags) });
   return files;
 }
 

@@ -1,15 +1,24 @@
 /** The public library. Whatever is exported here keeps working in every later release. */
 
+export type { DeployerName } from "./apiserver/deployers.ts";
 export type { CheckName, Severity } from "./findings/catalog.ts";
 export type { Finding, Fix, ObjectRef } from "./findings/finding.ts";
-export type { Confidence } from "./helm/plan.ts";
-export { type ChartProfile, readProfile } from "./helm/profile.ts";
-export { type HelmValues, type HelmValuesRequest, helmValues } from "./helm-values.ts";
+export { type ChartProfile, readProfile } from "./helm/profile/profile.ts";
+export { type HelmValues, type HelmValuesRequest, helmValues } from "./helm/values/helm-values.ts";
+export type { Confidence } from "./helm/values/plan.ts";
 export { Refusal } from "./limits.ts";
 export { decodeText } from "./manifest/decode.ts";
 export type { SourceFile } from "./manifest/model.ts";
-export { type Preview, type PreviewRequest, preview, type Report, type ReportedObject } from "./preview.ts";
-export { applyFix } from "./rules/edit.ts";
+export { applyFix } from "./rules/edit/edit.ts";
+export { type ImportedRules, type ImportNote, importKustomization } from "./rules/kustomize/import.ts";
+export {
+  type Pairing,
+  type Preview,
+  type PreviewRequest,
+  preview,
+  type Report,
+  type ReportedObject,
+} from "./run/preview.ts";
 export { decodeLink } from "./share/decode-link.ts";
 export { encodeLink } from "./share/encode-link.ts";
 export type { LinkPayload } from "./share/link.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { run } from "../src/run.ts";
+import { run } from "../src/run/run.ts";
 import { diffValues } from "../src/value/diff.ts";
 import { formatPath, type Path } from "../src/value/path.ts";
 import { isList, isMapping, type Value, valueAt } from "../src/value/value.ts";
@@ -15,7 +15,7 @@ function podTemplates(value: Value, path: Path = []): Path[] {
   return children.flatMap(([key, item]) => podTemplates(item, [...path, key]));
 }
 
-/** The lines of `before` that do not stand, in order, in `after`. A map that was empty or in flow style has to change. */
+/** The lines of `before` that do not appear, in order, in `after`. A map that was empty or in flow style has to change. */
 function rewrittenLines(before: string, after: string): string[] {
   const lines = after.split("\n");
   let position = 0;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 
-const SHARDS = [
+const FRAGMENTS = [
   ...[
     "\n",
     "\r\n",
@@ -56,19 +56,19 @@ const SHARDS = [
   ],
 ];
 
-/** A text with a few shards thrown in and a few stretches cut out. */
+/** A text with a few fragments thrown in and a few stretches cut out. */
 export function damaged(texts: fc.Arbitrary<string>): fc.Arbitrary<string> {
   const cut = fc.record({
     at: fc.nat(5000),
     length: fc.constantFrom(0, 0, 0, 1, 3, 20),
-    shard: fc.constantFrom("", ...SHARDS),
+    fragment: fc.constantFrom("", ...FRAGMENTS),
     atLine: fc.boolean(),
   });
   return fc.tuple(texts, fc.array(cut, { minLength: 1, maxLength: 4 })).map(([text, cuts]) =>
-    cuts.reduce((result, { at, length, shard, atLine }) => {
+    cuts.reduce((result, { at, length, fragment, atLine }) => {
       const anywhere = at % (result.length + 1);
       const start = atLine ? Math.max(0, result.indexOf("\n", anywhere)) : anywhere;
-      return result.slice(0, start) + shard + result.slice(start + length);
+      return result.slice(0, start) + fragment + result.slice(start + length);
     }, text),
   );
 }

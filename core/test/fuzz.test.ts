@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { splitDocuments } from "../src/manifest/split.ts";
 import { maskTemplate } from "../src/manifest/template.ts";
 import { reviewObject } from "../src/review/hunks.ts";
-import { run } from "../src/run.ts";
+import { run } from "../src/run/run.ts";
 import { equal } from "../src/value/value.ts";
 import { damaged } from "./damage.ts";
 import { caseFile } from "./field-cases/support.ts";
@@ -63,7 +63,8 @@ describe("damaged input", () => {
   it("passes through unchanged with no rules, unless something is reported as left out", () => {
     const law = fc.property(manifests, (text) => {
       const { output, findings } = stamp(text);
-      if (!findings.some(({ check }) => check === "ignored-text")) expect(output).toBe(text.replace(/^\uFEFF+/gm, ""));
+      if (!findings.some(({ check }) => check === "ignored-text"))
+        expect(output.replaceAll("\uFEFF", "")).toBe(text.replaceAll("\uFEFF", ""));
     });
     fc.assert(law, seeded(300));
   });

@@ -69,7 +69,7 @@ export const anyDocument: fc.Arbitrary<string> = fc
     dice: fc.infiniteStream(fc.nat(19)),
     indent: fc.constantFrom(2, 2, 3, 4),
     indentSeq: fc.boolean(),
-    style: fc.constantFrom("block", "block", "mixed", "flow", "json", "tight-json", "anchors"),
+    style: fc.constantFrom("block", "block", "mixed", "flow", "json", "tight-json", "anchors", "explicit-keys"),
     crlf: fc.nat(4),
     finalBreak: fc.nat(4),
   })
@@ -86,7 +86,10 @@ export const anyDocument: fc.Arbitrary<string> = fc
       if (typeof node.value === "string" && node.value !== "<<" && roll() < 3)
         node.type = roll() < 10 ? "QUOTE_SINGLE" : "QUOTE_DOUBLE";
     });
-    const yaml = document.toString({ indent, indentSeq, directives: false, lineWidth: style === "flow" ? 30 : 0 });
+    const printed = document.toString({ indent, indentSeq, directives: false, lineWidth: style === "flow" ? 30 : 0 });
+    const explicit = (line: string, margin: string, name: string): string =>
+      roll() < 8 ? `${margin}? ${name}${roll() < 8 ? " # note" : ""}\n${margin}:` : line;
+    const yaml = style === "explicit-keys" ? printed.replace(/^( *)([a-d]{1,2}):(?=[ \n])/gm, explicit) : printed;
     const text = style.endsWith("json") ? `${JSON.stringify(value, null, style === "json" ? indent : 0)}\n` : yaml;
     const ended = finalBreak === 0 ? text.replace(/(?<!\n)\n$/, "") : text;
     return crlf === 0 ? ended.replaceAll("\n", "\r\n") : ended;

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { Finding } from "../src/findings/finding.ts";
-import type { PreviewRequest } from "../src/preview.ts";
+import type { PreviewRequest } from "../src/run/preview.ts";
 import type { Mapping } from "../src/value/value.ts";
 import { formatYaml } from "../src/yaml/format.ts";
 import { readYaml } from "../src/yaml/read.ts";
@@ -45,7 +45,7 @@ export function found(
 
 /** Applies the fix of a check's first finding, expects the check to fall silent, and returns the new rule file. */
 export function fixed(check: Finding["check"], manifests: string, ruleFile = ""): string {
-  const mended = applyFix(ruleFile, found(check, manifests, ruleFile)[0]);
-  expect(found(check, manifests, mended)).toEqual([]);
-  return mended;
+  const fixedRules = applyFix(ruleFile, found(check, manifests, ruleFile)[0]);
+  expect(found(check, manifests, fixedRules)).toEqual([]);
+  return fixedRules;
 }

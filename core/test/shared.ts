@@ -6,9 +6,9 @@ import { fileURLToPath } from "node:url";
 export const SHARED = fileURLToPath(new URL("../../../shared", import.meta.url));
 
 /** Whether tests that need something optional can run. Says so when they cannot, and fails under `.ci/run`. */
-export function available(what: string, present: boolean, excused = false): boolean {
+export function available(what: string, present: boolean, isOptional = false): boolean {
   if (present) return true;
-  if (process.env.KUBESTAMP_NO_SKIPS && !excused)
+  if (process.env.KUBESTAMP_NO_SKIPS && !isOptional)
     throw new Error(`${what} is missing, and no test may be skipped here`);
   console.warn(`Skipping the tests that need ${what}.`);
   return false;

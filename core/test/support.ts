@@ -1,7 +1,7 @@
 import type { Finding } from "../src/findings/finding.ts";
 import { readManifests } from "../src/manifest/read.ts";
-import { type Preview, type PreviewRequest, preview } from "../src/preview.ts";
-import { applyFix as applyToRules } from "../src/rules/edit.ts";
+import { applyFix as applyToRules } from "../src/rules/edit/edit.ts";
+import { type Preview, type PreviewRequest, preview } from "../src/run/preview.ts";
 import type { Mapping } from "../src/value/value.ts";
 
 /** `preview` on one file and one rule file. */

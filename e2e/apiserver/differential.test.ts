@@ -22,36 +22,38 @@ const scenario = workload.chain((object) =>
 
 describe.skipIf(!hasApiServer())("against kube-apiserver", () => {
   it(`gives the server's verdict on ${numRuns} generated rule sets, seed ${seed}`, { timeout }, async () => {
-    const trials = fc.sample(scenario, { seed, numRuns }).map(({ object, rules, firstInstall, serverSide }, index) => {
-      const id = `trial-${index}`;
+    const cases = fc.sample(scenario, { seed, numRuns }).map(({ object, rules, firstInstall, serverSide }, index) => {
+      const id = `case-${index}`;
       const input = formatYaml(object).replaceAll(NAME, id);
       const ruleFile = formatYaml(rules);
       const after = stamp(input, ruleFile).output;
       return { id, context: null, before: firstInstall ? null : input, after, serverSide, input, ruleFile };
     });
-    const answers = await askServer(trials);
+    const answers = await askServer(cases);
 
-    const disagreements = trials.flatMap((trial) => {
-      const answer = answers.get(trial.id);
+    const disagreements = cases.flatMap((sample) => {
+      const answer = answers.get(sample.id);
       const expected = classOf(answer);
-      const rules = [trial.ruleFile];
+      const rules = [sample.ruleFile];
       const ways = {
-        "by rules": errorsFor(trial, { rules, against: undefined }, trial.input),
-        "as two manifests": errorsFor(trial),
-        ...(trial.before && { "against the live object": errorsFor(trial, { against: JSON.stringify(answer.live) }) }),
+        "by rules": errorsFor(sample, { rules, against: undefined }, sample.input),
+        "as two manifests": errorsFor(sample),
+        ...(sample.before && {
+          "against the live object": errorsFor(sample, { against: JSON.stringify(answer.live) }),
+        }),
       };
       return Object.entries(ways)
         .filter(([, errors]) => (expected ? !errors.some(({ check }) => check === expected) : errors.length > 0))
         .map(([way, errors]) => ({
           way,
-          ...trial,
+          ...sample,
           expected,
           server: answer.message,
           ours: errors.map((e) => e.message),
         }));
     });
     expect(disagreements).toEqual([]);
-    expect(trials.filter(({ id, before }) => before && !answers.get(id).live)).toEqual([]);
+    expect(cases.filter(({ id, before }) => before && !answers.get(id).live)).toEqual([]);
     expect(new Set([...answers.values()].map(classOf))).toEqual(
       new Set([null, "immutable", "selector-mismatch", "invalid-metadata"]),
     );
@@ -78,7 +80,7 @@ describe.skipIf(!hasApiServer())("against kube-apiserver", () => {
       namespace: fc.constantFrom({}, { namespace: "default" }),
     });
 
-    const trials = fc.sample(contents, { seed, numRuns: Math.ceil(numRuns / 25) }).flatMap((sample, index) =>
+    const cases = fc.sample(contents, { seed, numRuns: Math.ceil(numRuns / 25) }).flatMap((sample, index) =>
       [0, 1].map((over) => {
         const { free, annotations, scope, namespace } = sample;
         const id = `size-${2 * index + over}`;
@@ -98,10 +100,10 @@ describe.skipIf(!hasApiServer())("against kube-apiserver", () => {
         return { ...padded(300_000 - excess + over), over };
       }),
     );
-    const answers = await askServer(trials);
-    for (const trial of trials) {
-      expect(classOf(answers.get(trial.id)), trial.after).toBe(trial.over ? "too-large" : null);
-      expect(errorsFor(trial)).toHaveLength(trial.over);
+    const answers = await askServer(cases);
+    for (const sample of cases) {
+      expect(classOf(answers.get(sample.id)), sample.after).toBe(sample.over ? "too-large" : null);
+      expect(errorsFor(sample)).toHaveLength(sample.over);
     }
   });
 });

@@ -3,12 +3,12 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { CheckName } from "#core/findings/catalog.ts";
 import type { Mapping } from "#core/value/value.ts";
-import { expand, type Trial } from "../../core/test/server-cases.ts";
+import { expand, type ServerCase } from "../../core/test/server-cases.ts";
 import { hasPrograms } from "../programs.ts";
 
-export interface Answer {
+export interface ServerResponse {
   readonly id: string;
-  /** The trial's `before` as `kubectl get` shows it. Null if there is none, or if it was refused. */
+  /** The case's `before` as `kubectl get` shows it. Null if there is none, or if it was refused. */
   readonly live: Mapping | null;
   readonly accepted: boolean;
   readonly message: string;
@@ -29,10 +29,10 @@ const CLASSES: readonly [CheckName, RegExp][] = [
   ["invalid-metadata", /./],
 ];
 
-export function classOf({ accepted, message }: Answer): CheckName | null {
+export function classOf({ accepted, message }: ServerResponse): CheckName | null {
   if (accepted) return null;
   const found = CLASSES.find(([, wording]) => wording.test(message));
-  if (!found) throw new Error("A trial was neither accepted nor refused");
+  if (!found) throw new Error("A case was neither accepted nor refused");
   return found[0];
 }
 
@@ -49,13 +49,13 @@ export async function withServer(command: string[], input = ""): Promise<string>
   return (await running).stdout;
 }
 
-export async function askServer(trials: readonly Trial[]): Promise<Map<string, Answer>> {
-  const expanded = trials.map((trial) => ({
-    ...trial,
-    before: trial.before && expand(trial.before),
-    after: expand(trial.after),
+export async function askServer(cases: readonly ServerCase[]): Promise<Map<string, ServerResponse>> {
+  const expanded = cases.map((sample) => ({
+    ...sample,
+    before: sample.before && expand(sample.before),
+    after: expand(sample.after),
   }));
-  const answers: Answer[] = JSON.parse(
+  const answers: ServerResponse[] = JSON.parse(
     await withServer([process.execPath, here("try-changes.mjs")], JSON.stringify(expanded)),
   );
   return new Map(answers.map((answer) => [answer.id, answer]));

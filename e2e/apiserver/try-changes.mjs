@@ -1,12 +1,13 @@
-// Usage: local-apiserver node try-changes.mjs < trials.json > answers.json
-// Installs each trial's `before`, then applies its `after` with --dry-run=server. One kubectl takes a whole folder,
-// which is what makes thousands of trials affordable. Every trial needs an object name of its own.
-import { spawnSync } from "node:child_process";
+// Usage: local-apiserver node try-changes.mjs < cases.json > answers.json
+// Installs each case's `before`, then applies its `after` with --dry-run=server. One kubectl takes a whole folder,
+// which is what makes thousands of cases affordable. Every case needs an object name of its own.
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-/** @typedef {{ id: string, context: string | null, before: string | null, after: string, serverSide?: boolean }} Trial */
+/** @typedef {{ id: string, context: string | null, before: string | null, after: string, serverSide?: boolean }} ServerCase */
 
 /** @param {string[]} args */
 function kubectl(...args) {
@@ -15,13 +16,17 @@ function kubectl(...args) {
   return result;
 }
 
+function waitForCrds() {
+  execFileSync(fileURLToPath(new URL("wait-for-crds", import.meta.url)));
+}
+
 /**
  * @param {[name: string, text: string][]} files
  * @param {string[]} args
  */
 function kubectlOn(files, ...args) {
   if (files.length === 0) return { stdout: "", stderr: "" };
-  const folder = mkdtempSync(join(tmpdir(), "trials-"));
+  const folder = mkdtempSync(join(tmpdir(), "cases-"));
   try {
     for (const [name, text] of files) writeFileSync(join(folder, `${name}.yaml`), text);
     return kubectl(...args, "-f", folder);
@@ -31,14 +36,14 @@ function kubectlOn(files, ...args) {
 }
 
 /**
- * @param {Trial[]} trials
+ * @param {ServerCase[]} cases
  * @param {string[]} flags
  */
-function answer(trials, flags) {
+function answer(cases, flags) {
   /** @type {[string, string][]} */
-  const befores = trials.flatMap(({ id, before }) => (before === null ? [] : [[id, before]]));
+  const befores = cases.flatMap(({ id, before }) => (before === null ? [] : [[id, before]]));
   kubectlOn(befores, "apply", ...flags);
-  kubectl("wait", "--for=condition=Established", "--timeout=120s", "crd", "--all");
+  waitForCrds();
   const listed = JSON.parse(
     kubectlOn(befores, "get", "--ignore-not-found", "--show-managed-fields", "-o", "json").stdout || '{"items":[]}',
   );
@@ -46,12 +51,12 @@ function answer(trials, flags) {
   const live = listed.items ?? [listed];
 
   /** @type {[string, string][]} */
-  const afters = trials.map(({ id, after }) => [id, after]);
+  const afters = cases.map(({ id, after }) => [id, after]);
   const { stdout, stderr } = kubectlOn(afters, "apply", "--dry-run=server", ...flags);
   const accepted = stdout.split("\n").map((line) => line.split(" ")[0]?.split("/")[1] ?? "");
   const errors = stderr.split(/^(?=Error from server|error|unable to|The \w+ )/m);
 
-  return trials.map(({ id }) => {
+  return cases.map(({ id }) => {
     const names = new RegExp(`(?<![\\w-])${id}(?!\\d)`);
     return {
       id,
@@ -67,23 +72,23 @@ if (kubectl("config", "current-context").stdout.trim() !== "local-apiserver") {
   throw new Error("run this through local-apiserver");
 }
 
-/** @type {Trial[]} */
-const trials = JSON.parse(readFileSync(0, "utf8"));
-const contexts = [...new Set(trials.flatMap(({ context }) => context ?? []))];
+/** @type {ServerCase[]} */
+const cases = JSON.parse(readFileSync(0, "utf8"));
+const contexts = [...new Set(cases.flatMap(({ context }) => context ?? []))];
 const { stderr } = kubectlOn(
   contexts.map((text, index) => [String(index), text]),
   "apply",
 );
 if (/^(error|the )/im.test(stderr)) throw new Error(`could not install a context: ${stderr}`);
-kubectl("wait", "--for=condition=Established", "--timeout=120s", "crd", "--all");
+waitForCrds();
 
 const answers = [
   ...answer(
-    trials.filter(({ serverSide }) => !serverSide),
+    cases.filter(({ serverSide }) => !serverSide),
     [],
   ),
   ...answer(
-    trials.filter(({ serverSide }) => serverSide),
+    cases.filter(({ serverSide }) => serverSide),
     ["--server-side"],
   ),
 ];

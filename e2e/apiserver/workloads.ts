@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import type { Mapping } from "#core/value/value.ts";
 
-/** Stands for the name that each trial gives its object. */
-export const NAME = "trial-name";
+/** Stands for the name that each case gives its object. */
+export const NAME = "sample-name";
 
 const some = <T>(...values: T[]): fc.Arbitrary<T> => fc.constantFrom(...values);
 

@@ -1,4 +1,5 @@
-// `npm run bench [-- command|scaling|page]` prints the tables of docs/performance.md.
+// `npm run bench [-- NAME...]` prints the tables of docs/performance.md.
+
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -6,9 +7,15 @@ import { listen } from "../../core/cli/ui/listen.ts";
 import { createPageServer } from "../../core/cli/ui/server.ts";
 import { COMMAND } from "../../scripts/lib/build.mjs";
 import { locate, type Program } from "../programs.ts";
-import { labelRules, large, many, usesCorpus } from "./inputs.ts";
+import { benchChartPatch } from "./chart-patch.ts";
+import { labelRules, large, many, oneLineList, usesCorpus } from "./inputs.ts";
 import { type Cost, formatCost, measure, printTable } from "./measure.ts";
-import { measurePage, type PageFigures } from "./page.ts";
+import { formatBlock, measurePage, ms, type PageFigures } from "./page.ts";
+import { benchChartsInPage } from "./page-chart.ts";
+import { benchExport, benchReleases } from "./releases.ts";
+import { benchRender } from "./render.ts";
+import { benchRules } from "./rules.ts";
+import { benchValues } from "./values.ts";
 
 const RUNS = 7;
 const INPUTS = { large: large(), many: many() };
@@ -36,19 +43,18 @@ function benchCommand(): void {
     if (!path) console.log(`${name} is not on PATH, so it is left out.`);
     return path ? { name, command: [path, ...args], runs } : [];
   });
-  const entrants = [
+  const tools = [
     { name: "kubestamp apply", command: kubestamp("apply", "in.yaml", "-r", "rules.yaml"), runs: RUNS },
     ...peers,
   ];
   const columns = Object.entries(INPUTS).map(([name, text]) => {
     const cwd = folder(name, { "in.yaml": text, "rules.yaml": labelRules(1), "kustomization.yaml": KUSTOMIZATION });
-    const commandsOf = (runs: number) =>
-      entrants.filter((entrant) => entrant.runs === runs).map(({ command }) => command);
+    const commandsOf = (runs: number) => tools.filter((tool) => tool.runs === runs).map(({ command }) => command);
     return [RUNS, 1].flatMap((runs) => measure(commandsOf(runs), cwd, runs)).map(formatCost);
   });
   printTable(
     ["One label", ...Object.keys(INPUTS)],
-    entrants.map(({ name }, row) => [name, ...columns.map((column) => column[row] ?? "")]),
+    tools.map(({ name }, row) => [name, ...columns.map((column) => column[row] ?? "")]),
   );
 }
 
@@ -56,52 +62,58 @@ function benchScaling(): void {
   const cwd = folder("scaling", {
     "x1.yaml": INPUTS.many,
     "x10.yaml": many(10),
+    "list1.json": oneLineList(2000),
+    "list10.json": oneLineList(20_000),
     r1: labelRules(1),
     r10: labelRules(10),
     r100: labelRules(100),
   });
   const check = (input: string, rules: string): string[] =>
     kubestamp("check", input, "-r", rules, "--fail-on", "never");
+  const diff = (input: string): string[] => kubestamp("diff", input, "-r", "r1");
   const row = (name: string, ...commands: string[][]): string[] => {
     const [base, tenfold] = measure(commands, cwd, 3) as [Cost, Cost];
     const memory = base.megabytes && tenfold.megabytes ? (tenfold.megabytes / base.megabytes).toFixed(1) : "";
     return [name, formatCost(base), formatCost(tenfold), (tenfold.seconds / base.seconds).toFixed(1), memory];
   };
   printTable(
-    ["check", "Once", "Ten times", "Time ratio", "Memory ratio"],
+    ["Work", "Once", "Ten times", "Time ratio", "Memory ratio"],
     [
-      row("Objects: many, with 1 rule", check("x1.yaml", "r1"), check("x10.yaml", "r1")),
-      row("Rules: 10, on many", check("x1.yaml", "r10"), check("x1.yaml", "r100")),
+      row("`check`: the objects of many, with 1 rule", check("x1.yaml", "r1"), check("x10.yaml", "r1")),
+      row("`check`: 10 rules, on many", check("x1.yaml", "r10"), check("x1.yaml", "r100")),
+      row("`diff`: a JSON List of 2,000 on one line", diff("list1.json"), diff("list10.json")),
     ],
   );
 }
 
-const ms = (value: number): string => `${Math.round(value)} ms`;
-
 const PAGE_ROWS: Record<string, (figures: PageFigures) => string> = {
   "Paste until the first preview": (figures) => ms(figures.pasteToPreviewMs),
   "Paste until the findings": (figures) => ms(figures.pasteToFindingsMs),
-  "Longest block of the main thread meanwhile": (figures) => ms(figures.longestBlockMs),
+  "Longest block of the main thread meanwhile": (figures) => formatBlock(figures.longestBlockMs),
   "A rule edit until the preview is painted": (figures) => ms(figures.ruleEditMs),
   "A rule edit until the findings": (figures) => ms(figures.ruleEditToFindingsMs),
   "A frame while scrolling: median, 95th percentile": ({ scrollFrameMs }) =>
     `${ms(scrollFrameMs.median)}, ${ms(scrollFrameMs.p95)}`,
   "JavaScript before the first card, gzipped": (figures) => `${Math.round(figures.initialScriptBytes / 1000)} kB`,
+  "The worker's script besides, gzipped": (figures) => `${Math.round(figures.workerScriptBytes / 1000)} kB`,
 };
 
-async function benchPage(): Promise<void> {
+async function withPage(bench: (url: string) => Promise<void>): Promise<void> {
   const server = createPageServer(join(dirname(COMMAND), "../web"));
   try {
-    const port = await listen(server, 0);
-    const columns: PageFigures[] = [];
-    for (const text of Object.values(INPUTS)) columns.push(await measurePage(`http://127.0.0.1:${port}/`, text));
-    printTable(
-      ["The page", ...Object.keys(INPUTS)],
-      Object.entries(PAGE_ROWS).map(([name, cell]) => [name, ...columns.map(cell)]),
-    );
+    await bench(`http://127.0.0.1:${await listen(server, 0)}/`);
   } finally {
     server.close();
   }
+}
+
+async function benchPage(url: string): Promise<void> {
+  const columns: PageFigures[] = [];
+  for (const text of Object.values(INPUTS)) columns.push(await measurePage(url, text));
+  printTable(
+    ["The page", ...Object.keys(INPUTS)],
+    Object.entries(PAGE_ROWS).map(([name, cell]) => [name, ...columns.map(cell)]),
+  );
 }
 
 try {
@@ -109,7 +121,18 @@ try {
     `Node ${process.version} on ${cpus().length} cores (${cpus()[0]?.model}), with ${usesCorpus ? "the public charts" : "generated look-alikes"}.`,
   );
   const chosen = process.argv.slice(2);
-  for (const [name, bench] of Object.entries({ command: benchCommand, scaling: benchScaling, page: benchPage })) {
+  for (const [name, bench] of Object.entries({
+    command: benchCommand,
+    scaling: benchScaling,
+    rules: () => benchRules(folder, kubestamp),
+    render: () => benchRender(scratch),
+    values: () => benchValues(scratch),
+    export: () => benchExport(scratch),
+    "chart-patch": () => benchChartPatch(scratch),
+    releases: () => benchReleases(scratch),
+    page: () => withPage(benchPage),
+    "page-chart": () => withPage((url) => benchChartsInPage(url, scratch)),
+  })) {
     if (chosen.length === 0 || chosen.includes(name)) await bench();
   }
 } finally {

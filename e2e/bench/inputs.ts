@@ -51,6 +51,16 @@ spec:
 ${fields.replace(/^(?=.)/gm, " ".repeat(10))}`;
 }
 
+/** A `List` of ConfigMaps as an API client prints it, with no line break. */
+export function oneLineList(count: number): string {
+  const item = (index: number) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: `c${index}` } });
+  return JSON.stringify({
+    apiVersion: "v1",
+    kind: "List",
+    items: Array.from({ length: count }, (_, index) => item(index)),
+  });
+}
+
 /** Rules that each put a label of their own on every object and pod. */
 export function labelRules(count: number): string {
   const rules = Array.from(

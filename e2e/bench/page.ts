@@ -6,6 +6,8 @@ import { editorIn, openPage, paste, pasteInto, region, selectAllIn, settled } fr
 export interface PageFigures {
   /** Of the scripts that the main thread had fetched when the first card was painted, gzipped. */
   readonly initialScriptBytes: number;
+  /** The same of the worker's script, which the main thread does not run. */
+  readonly workerScriptBytes: number;
   /** From the paste event until the new summary and a card's diff are painted. */
   readonly pasteToPreviewMs: number;
   /** From the paste event until the findings are in, too. */
@@ -27,7 +29,7 @@ const SCROLL = { frames: 240, pixels: 60 };
 export async function measurePage(url: string, manifests: string): Promise<PageFigures> {
   const browser = await chromium.launch({ executablePath: await findChromium() });
   try {
-    const initialScriptBytes = await measureFirstLoad(browser, url);
+    const firstLoad = await measureFirstLoad(browser, url);
     const page = await newPage(browser, url);
     await openPage(page);
     await pasteInto(page, "Rules", RULES);
@@ -47,7 +49,7 @@ export async function measurePage(url: string, manifests: string): Promise<PageF
 
     const frames = await scrollFrames(page);
     return {
-      initialScriptBytes,
+      ...firstLoad,
       pasteToPreviewMs: pasted.painted,
       pasteToFindingsMs: pasted.checked,
       longestBlockMs: pasted.longestBlock,
@@ -66,7 +68,7 @@ export async function measurePage(url: string, manifests: string): Promise<PageF
   }
 }
 
-async function newPage(browser: Browser, baseURL: string): Promise<Page> {
+export async function newPage(browser: Browser, baseURL: string): Promise<Page> {
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ baseURL, permissions, viewport: { width: 1440, height: 900 } });
   // tsx names the functions that it compiles through this helper, also those that are sent to the page.
@@ -74,7 +76,7 @@ async function newPage(browser: Browser, baseURL: string): Promise<Page> {
   return page;
 }
 
-async function measureFirstLoad(browser: Browser, url: string): Promise<number> {
+async function measureFirstLoad(browser: Browser, url: string) {
   const page = await newPage(browser, url);
   await page.addInitScript(() => {
     new MutationObserver((_, observer) => {
@@ -88,16 +90,19 @@ async function measureFirstLoad(browser: Browser, url: string): Promise<number> 
   const scripts = await page.evaluate(() => {
     const [{ startTime }] = performance.getEntriesByName("first card");
     const fetched = performance.getEntriesByType("resource").filter((entry) => entry.startTime < startTime);
-    return fetched.map((entry) => entry.name).filter((name) => name.endsWith(".js") && !name.includes("worker"));
+    return fetched.map((entry) => entry.name).filter((name) => name.endsWith(".js"));
   });
-  let bytes = 0;
-  for (const script of new Set(scripts)) bytes += gzipSync(await (await page.request.get(script)).body()).length;
+  const bytes = { initialScriptBytes: 0, workerScriptBytes: 0 };
+  for (const script of new Set(scripts)) {
+    const { length } = gzipSync(await (await page.request.get(script)).body());
+    bytes[script.includes("worker") ? "workerScriptBytes" : "initialScriptBytes"] += length;
+  }
   await page.close();
   return bytes;
 }
 
 /** Times are taken in the page, from the event's own time stamp until just after the frame that shows the result. */
-async function timed(page: Page, event: string, addedText: string, act: () => Promise<void>) {
+export async function timed(page: Page, event: string, addedText: string, act: () => Promise<void>) {
   const watch = await page.evaluateHandle(
     ([type, text]) => {
       const preview = document.querySelector("[data-pane=preview]");
@@ -117,7 +122,7 @@ async function timed(page: Page, event: string, addedText: string, act: () => Pr
         );
         tasks.observe({ type: "longtask" });
         const painted = await paintedOnce(() =>
-          [...preview.querySelectorAll("ins")].some((line) => line.textContent.endsWith(text)),
+          [...preview.querySelectorAll("ins")].some((line) => line.textContent.includes(text)),
         );
         const checked = await paintedOnce(() => !preview.querySelector("[role=progressbar]"));
         tasks.disconnect();
@@ -145,6 +150,13 @@ function scrollFrames(page: Page): Promise<number[]> {
   }, SCROLL);
 }
 
-function quantile(values: readonly number[], share: number): number {
+export const ms = (value: number): string => `${Math.round(value)} ms`;
+
+/** The browser reports no block of less than 50 ms. */
+export function formatBlock(milliseconds: number): string {
+  return milliseconds > 0 ? ms(milliseconds) : "under 50 ms";
+}
+
+export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 }

@@ -58,7 +58,7 @@ test("--annotate-kind appends to a known comma list", async () => {
   expect(stdout).toBe(input.replace("Prune=false", "Prune=false,ServerSideApply=true"));
 });
 
-test("-n stands in for a missing namespace, and is not written", async () => {
+test("-n is used for a missing namespace, and is not written", async () => {
   const files = { "demo.yaml": "version: 1\nrules: [{ match: { namespaces: demo }, labels: { team: platform } }]\n" };
   expect((await apply("web.yaml -r demo.yaml -n demo", files)).stdout).toBe(OWNED_WEB);
   expect((await apply("web.yaml -r demo.yaml", files)).stdout).toBe(WEB);
@@ -85,14 +85,14 @@ test("a large output arrives whole", async () => {
   expect({ status, whole: stdout === LARGE }).toEqual({ status: 0, whole: true });
 });
 
-test("a reader that leaves early is no fault", async () => {
+test("a reader that leaves early is not an error", async () => {
   const child = start([...KUBESTAMP, "apply"]);
   child.stdout.once("data", () => child.stdout.destroy());
   child.stdin.end(LARGE);
   expect(await finished(child)).toMatchObject({ status: 0, stderr: "" });
 });
 
-test.runIf(existsSync("/dev/full"))("a full disk is a fault", () => {
+test.runIf(existsSync("/dev/full"))("a full disk is an error", () => {
   const full = openSync("/dev/full", "w");
   const [program, ...args] = KUBESTAMP;
   const result = spawnSync(program, [...args, "apply"], {

@@ -30,3 +30,12 @@ test("masks Secret values unless asked", async () => {
   expect(masked.stdout).not.toContain("hunter2");
   expect((await kubestamp([...args, "--show-secrets"], { input })).stdout).toContain("password: hunter2");
 });
+
+test.each([
+  [0, []],
+  [1, ["--label-kind", "Deployment team: platform"]],
+  [2, ["--label-kind", "Deployment team: platform", "-r", "bad.yaml"]],
+])("--exit-code gives %i with %j", async (status, rules) => {
+  const cwd = folderWith({ "bad.yaml": "rule: []\n" });
+  expect(await kubestamp(["diff", "--exit-code", ...rules], { input: WEB, cwd })).toMatchObject({ status });
+});

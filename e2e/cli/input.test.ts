@@ -1,5 +1,6 @@
 import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../core/src/limits.ts";
 import { folderWith } from "./folder.ts";
@@ -24,9 +25,28 @@ test("a folder gives its YAML and JSON files, recursively and sorted", async () 
   expect(await namesIn(["in"], cwd)).toEqual(["z", "b", "c", "d"]);
 });
 
+test("links that lead nowhere do not stop a folder from being read, and a file is read once", async () => {
+  const cwd = folderWith({ "in/a.yaml": configMap("a") });
+  const links = { self: "self", "self.yaml": "self.yaml", "gone.yaml": "missing", "twin.yaml": "a.yaml" };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(cwd, "in", name));
+  const { status, stdout, stderr } = await kubestamp(["apply", "in"], { cwd });
+  expect({ status, stdout }).toEqual({ status: 0, stdout: configMap("a") });
+  expect(stderr).toMatch(/gone\.yaml is skipped.*\n.*self\.yaml is skipped/);
+});
+
 test("a folder with no manifests is refused", async () => {
   const result = await kubestamp(["check", "."], { cwd: folderWith({ "README.md": "" }) });
   expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("has no .yaml, .yml or .json file") });
+});
+
+test.each(["shop", "shop.tgz"])("the chart %s in place of manifests gets a pointer to --chart", async (path) => {
+  const cwd = folderWith({ "shop/Chart.yaml": "name: shop\n", "shop.tgz": gzipSync("") });
+  expect((await kubestamp(["apply", path], { cwd })).stderr).toContain("name it with --chart");
+});
+
+test("a List whose items are no list gets a warning", async () => {
+  const input = `apiVersion: v1\nkind: List\nitems: { kind: ConfigMap }\n`;
+  expect((await kubestamp(["check"], { input })).stdout).toContain("[not-a-manifest]");
 });
 
 test("arguments are read in order, with - for standard input", async () => {

@@ -1,22 +1,6 @@
-export const WEB = `# The shop's front
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: web
-  labels:
-    app: web
-spec:
-  selector:
-    matchLabels:
-      app: web
-  template:
-    metadata:
-      labels:
-        app: web
-    spec:
-      containers:
-        - { name: web, image: "web:1" }
-`;
+import { named, WEB_DEPLOYMENT } from "../../core/test/manifests.ts";
+
+export const WEB = `# The shop's front\n${WEB_DEPLOYMENT}`;
 
 export const OWNER_RULES = `version: 1
 layers:
@@ -33,7 +17,7 @@ export const OWNED_WEB = WEB.replace("    app: web\n", "    app: web\n    team: 
 export const SELECTOR_RULES = `${OWNER_RULES}        places: [object, pods, selectors]\n`;
 
 export function configMap(name: string, data = "{}"): string {
-  return `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata: ${data}\n`;
+  return `${named("ConfigMap", name)}data: ${data}\n`;
 }
 
 export const FILES = { "web.yaml": WEB, "owner.yaml": OWNER_RULES, "selector.yaml": SELECTOR_RULES };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { PAGE_FOLDER } from "../../core/cli/installation.ts";
-import { readProfile } from "../../core/src/helm/profile.ts";
+import { readProfile } from "../../core/src/helm/profile/profile.ts";
 import { available } from "../../core/test/shared.ts";
 import { hasPrograms } from "../programs.ts";
 import { folderWith } from "./folder.ts";
@@ -35,9 +35,18 @@ describe.skipIf(!available("the built page", existsSync(join(PAGE_FOLDER, "index
     });
   });
 
-  test.skipIf(!hasPrograms("helm"))("hands the page a chart's render and profile", async () => {
-    const chart = fileURLToPath(new URL("../charts/storefront", import.meta.url));
-    const { files, profile } = await sessionOf(["--chart", chart, "--release", "demo"]);
+  const chart = fileURLToPath(new URL("../charts/storefront", import.meta.url));
+
+  test("hands the page a chart with its values, even if they do not render", async () => {
+    const folder = folderWith({ "mine.yaml": "web: [" });
+    const session = await sessionOf(["--chart", chart, "-f", "mine.yaml", "--set", "a=b", "--upgrade"], folder);
+    expect(session).toMatchObject({ values: [{ name: "mine.yaml", text: "web: [" }], set: ["a=b"], upgrade: true });
+    const { base64 } = session.chart.files.find(({ path }) => path === "Chart.yaml");
+    expect(Buffer.from(base64, "base64url").toString()).toContain("name: storefront");
+  });
+
+  test.skipIf(!hasPrograms("helm"))("hands it helm's render and a profile, if helm is to render", async () => {
+    const { files, profile } = await sessionOf(["--chart", chart, "--release", "demo", "--renderer", "helm"]);
     expect(files[0].text).toContain("# Source: storefront/templates/web-deployment.yaml");
     expect(JSON.stringify(readProfile(profile))).toContain("web-deployment.yaml");
   });

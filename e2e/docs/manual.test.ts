@@ -1,12 +1,13 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { loadChart } from "../../core/cli/helm/load-chart.ts";
+import { archiveOf, under } from "../../core/test/charts.ts";
 import { stamp } from "../../core/test/support.ts";
 import { ROOT } from "../../scripts/lib/tools.mjs";
 import { folderWith } from "../cli/folder.ts";
-import { execute, KUBESTAMP } from "../cli/run.ts";
+import { execute, KUBESTAMP, kubestamp } from "../cli/run.ts";
 import { serve } from "../cli/serve.ts";
-import { hasPrograms } from "../programs.ts";
 
 const read = (path: string): string => readFileSync(join(ROOT, path), "utf8");
 const PAGES = [
@@ -19,6 +20,7 @@ function blocks(language: string): { page: string; text: string }[] {
   return PAGES.flatMap((page) => [...read(page).matchAll(fenced)].map(([, text]) => ({ page, text })));
 }
 
+const SHOP = join(ROOT, "e2e/charts/shop");
 const MANIFESTS = ["storefront", "test-runner"].map((name) => read(`public/examples/${name}.yaml`)).join("");
 const RULE_FILES = blocks("yaml").filter(({ text }) => /^(rules|layers):/m.test(text));
 const COMMANDS = blocks("sh").flatMap(({ text }) => text.split("\n").filter((line) => line.startsWith("kubestamp ")));
@@ -42,25 +44,34 @@ describe("the manual's commands", () => {
     ...KUBESTAMP,
   ];
 
-  async function expectToWork(line: string): Promise<void> {
+  /** A folder with every file that the line names. Whatever it calls a chart is the shop's. */
+  async function folderFor(line: string): Promise<string> {
+    const named = (pattern: RegExp): string[] => line.match(pattern) ?? [];
+    const archive = await archiveOf(under("shop", Object.fromEntries((await loadChart(SHOP)).files)));
     const cwd = folderWith({
+      ...Object.fromEntries(named(/(?<=-f |--against-values )\S+/g).map((name) => [name, "{}"])),
+      ...Object.fromEntries(named(/\S+\.tgz/g).map((name) => [name, archive])),
       "manifests.yaml": MANIFESTS,
+      "deployed.yaml": MANIFESTS,
       "rules.yaml": RULE_FILES[0].text,
-      "values.yaml": "",
-      "production.yaml": "",
     });
-    for (const [folder] of line.matchAll(/(?<=--chart |learn )\.\/\S+/g))
-      cpSync(join(ROOT, "e2e/charts/shop"), join(cwd, folder), { recursive: true });
+    for (const folder of named(/(?<=--chart |learn |render )\.\/\S+/g))
+      cpSync(SHOP, join(cwd, folder), { recursive: true });
+    if (line.includes("--releases")) cpSync(join(ROOT, "examples/gitops"), cwd, { recursive: true });
+    for (const profile of named(/(?<=--profile )\S+/g))
+      writeFileSync(join(cwd, profile), (await kubestamp(["learn", SHOP])).stdout);
+    return cwd;
+  }
+
+  it("are found", () => expect(COMMANDS.length).toBeGreaterThan(10));
+
+  it.each(COMMANDS)("%s", async (line) => {
+    const cwd = await folderFor(line);
     if (line.startsWith("kubestamp ui")) {
       const { url } = await serve(inShell(`${line} --no-open --port 0`), { cwd });
       expect((await fetch(url)).status).toBe(200);
     } else expect(await execute(inShell(line), { cwd })).toMatchObject({ status: 0 });
-  }
-
-  const needsHelm = (line: string): boolean => /--chart |^kubestamp learn/.test(line);
-  it("are found", () => expect(COMMANDS.length).toBeGreaterThan(10));
-  it.each(COMMANDS.filter((line) => !needsHelm(line)))("%s", expectToWork);
-  it.skipIf(!hasPrograms("helm")).each(COMMANDS.filter(needsHelm))("%s", expectToWork);
+  });
 });
 
 it("the library's example runs", async () => {

@@ -1,17 +1,20 @@
-import { chmodSync, existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folderWith } from "../cli/folder.ts";
 import { KUBESTAMP, kubestamp } from "../cli/run.ts";
 import { hasPrograms, program } from "../programs.ts";
-import { exportShop, objectsIn, previewed, RELEASE, render, SHOP, succeed, withoutChecksums } from "./support.ts";
-
-/** The environment in which a script finds the command under test, and Helm keeps its plugins apart. */
-function environment() {
-  const folder = folderWith({ kubestamp: `#!/bin/sh\nexec ${KUBESTAMP.map((word) => `'${word}'`).join(" ")} "$@"\n` });
-  chmodSync(join(folder, "kubestamp"), 0o755);
-  return { KUBESTAMP: join(folder, "kubestamp"), HELM_DATA_HOME: folder, HELM_PLUGINS: join(folder, "plugins") };
-}
+import {
+  exportShop,
+  objectsIn,
+  postRendererEnvironment,
+  previewed,
+  RELEASE,
+  render,
+  SHOP,
+  succeed,
+  withoutChecksums,
+} from "./support.ts";
 
 /** The preview, but for the kinds that the route leaves as they are. */
 function previewBut(text, kind) {
@@ -20,9 +23,10 @@ function previewBut(text, kind) {
 }
 
 async function renderWithPlugin(folder, options = []) {
-  const env = environment();
-  await succeed([program("helm"), "plugin", "install", join(folder, "helm4/kubestamp-shop")], { env });
-  return objectsIn(withoutChecksums(await render("helm", ["--post-renderer", "kubestamp-shop", ...options], env)));
+  const env = postRendererEnvironment();
+  const [plugin] = readdirSync(join(folder, "helm4"));
+  await succeed([program("helm"), "plugin", "install", join(folder, "helm4", plugin)], { env });
+  return objectsIn(withoutChecksums(await render("helm", ["--post-renderer", plugin, ...options], env)));
 }
 
 describe.skipIf(!hasPrograms("helm", "helm3"))("kubestamp export post-renderer", () => {
@@ -31,7 +35,11 @@ describe.skipIf(!hasPrograms("helm", "helm3"))("kubestamp export post-renderer",
     expect(said).toMatch(/Helm 3 does not post-render hooks.*Job demo-shop-migrate/);
     expect(said).toMatch(/`crds\/` without post-rendering.*CustomResourceDefinition/);
 
-    const withScript = await render("helm3", ["--post-renderer", join(folder, "helm3/post-render.sh")], environment());
+    const withScript = await render(
+      "helm3",
+      ["--post-renderer", join(folder, "helm3/post-render.sh")],
+      postRendererEnvironment(),
+    );
     expect(objectsIn(withoutChecksums(withScript))).toEqual(previewBut(await render("helm3"), "Job"));
     expect(await renderWithPlugin(folder)).toEqual(previewBut(await render("helm"), "CustomResourceDefinition"));
   });
@@ -61,9 +69,9 @@ describe.skipIf(process.platform === "win32")("the post-renderer's script", () =
     const input = "apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n";
     const cwd = folderWith({ "rules.yaml": rules });
     await kubestamp(["export", "post-renderer", "-n", namespace, "-r", "rules.yaml", "-o", "my $out"], { cwd, input });
-    expect(await succeed([join(cwd, "my $out/helm3/post-render.sh")], { cwd, input, env: environment() })).toContain(
-      "a: b",
-    );
+    expect(
+      await succeed([join(cwd, "my $out/helm3/post-render.sh")], { cwd, input, env: postRendererEnvironment() }),
+    ).toContain("a: b");
     expect(existsSync(join(cwd, "ran"))).toBe(false);
   });
 });

@@ -1,12 +1,13 @@
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
 import { readManifests } from "#core/manifest/read.ts";
-import { preview } from "#core/preview.ts";
+import { preview } from "#core/run/preview.ts";
 import { removeAt } from "#core/value/update.ts";
 import { mappingAt } from "#core/value/value.ts";
 import { folderWith } from "../cli/folder.ts";
-import { execute, kubestamp } from "../cli/run.ts";
+import { execute, KUBESTAMP, kubestamp } from "../cli/run.ts";
 import { program } from "../programs.ts";
 
 export const SHOP = fileURLToPath(new URL("../charts/shop", import.meta.url));
@@ -40,12 +41,15 @@ export function render(helm, options = [], env = {}) {
 }
 
 /** Exports the shop chart under RULES. Gives the export's folder, and what the command said. */
-export async function exportShop(route, options = [], files = {}) {
+export async function exportShop(target, options = [], files = {}) {
   const cwd = folderWith({ "rules.yaml": RULES, ...files });
   const chart = options.includes("--chart") ? [] : ["--chart", SHOP];
-  const result = await kubestamp(["export", route, ...chart, ...RELEASE, "-r", "rules.yaml", "-o", "out", ...options], {
-    cwd,
-  });
+  const result = await kubestamp(
+    ["export", target, ...chart, ...RELEASE, "-r", "rules.yaml", "-o", "out", ...options],
+    {
+      cwd,
+    },
+  );
   expect(result.status, result.stderr).toBe(0);
   return { folder: join(cwd, "out"), said: result.stderr };
 }
@@ -86,4 +90,11 @@ export function buildWrapper(folder, helm = "helm") {
     program(helm),
     join(folder, "helm"),
   ]);
+}
+
+/** The environment in which a script finds the command under test, and Helm keeps its plugins apart. */
+export function postRendererEnvironment() {
+  const folder = folderWith({ kubestamp: `#!/bin/sh\nexec ${KUBESTAMP.map((word) => `'${word}'`).join(" ")} "$@"\n` });
+  chmodSync(join(folder, "kubestamp"), 0o755);
+  return { KUBESTAMP: join(folder, "kubestamp"), HELM_DATA_HOME: folder, HELM_PLUGINS: join(folder, "plugins") };
 }

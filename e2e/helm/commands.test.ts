@@ -97,7 +97,8 @@ describe.skipIf(!hasPrograms("helm"))("learn and values", () => {
   it.each([
     [["learn", "./no/such/chart"], "There is no chart at ./no/such/chart"],
     [["learn", SHOP, "--release", "--post-renderer=x"], "release name"],
-    [["learn", SHOP, "-f", file("bad.yaml", "a: 1\nb: [")], "bad.yaml at line 2"],
+    [["learn", SHOP, "-f", file("bad.yaml", "a: 1\nb: [")], "bad.yaml:2"],
+    [["render", SHOP, "--renderer", "helm", "-f", file("worse.yaml", "[")], "worse.yaml"],
     [["learn", chartPath("strict"), "-f", file("unknown.yaml", "podLabels: {}")], "podLabels"],
     [["values", "--chart", SHOP, "-r", file("no-rules.yaml", "version: 1\nrules: 3")], "no-rules.yaml:2"],
   ])("refuses wrong usage %#", async (args, message) => {
@@ -109,9 +110,20 @@ describe.skipIf(!hasPrograms("helm"))("learn and values", () => {
 describe("without helm", () => {
   const env = { PATH: folder };
 
-  it("says that --chart needs it", async () => {
-    const { status, stderr } = await kubestamp(["values", "--chart", SHOP, "-r", label], { env });
-    expect([status, stderr]).toEqual([2, expect.stringContaining("helm is not on your PATH")]);
+  it("verifies values with the built-in renderer", async () => {
+    const { status, stdout } = await kubestamp(["values", "--chart", SHOP, "-r", label, "--format", "json"], { env });
+    const { confidence, renderer, reached, unreached } = JSON.parse(stdout);
+    expect([status, confidence, renderer, reached]).toEqual([0, "verified", "built-in", 11]);
+    expect(unreached[2].template.file).toBe("shop/templates/migrate-hook.yaml");
+  });
+
+  it.each([
+    [["render", SHOP, "--renderer", "helm"], "helm is not on your PATH"],
+    [["render", "example/shop"], "helm is not on your PATH to fetch it"],
+    [["render", SHOP, "-f", "https://example.com/values.yaml"], "Only helm fetches a values file"],
+  ])("says what needs it: %j", async (args, message) => {
+    const { status, stderr } = await kubestamp(args, { env });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
   });
 
   it("finds a built-in profile for a render", async () => {

@@ -1,16 +1,15 @@
-// Prints the table of docs/helm.md: npx tsx e2e/helm/coverage.ts FOLDER [NAME...]
-// FOLDER holds one folder per chart, with its dependencies in place, and NAME.values.yaml where a chart needs values.
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
-import { learnProfile } from "#core/helm/learn.ts";
-import type { ValuesPlan } from "#core/helm/plan.ts";
-import { planValues } from "#core/helm/plan-values.ts";
-import { proveValues } from "#core/helm/prove.ts";
-import { type Render, readRender } from "#core/helm/render.ts";
-import { formatSnippet } from "#core/helm/snippet.ts";
-import { run } from "#core/run.ts";
-import { readChartFiles } from "../../core/cli/helm/chart-files.ts";
-import { withChart } from "../../core/cli/helm/render.ts";
+// Prints the coverage table of docs/performance.md: npx tsx e2e/helm/coverage.ts [--values FOLDER] CHART...
+// The built-in renderer finds the values, and the helm on PATH checks them. FOLDER/NAME.yaml holds values that a chart needs.
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
+import { traceRelease } from "#core/helm/release/chart-release.ts";
+import type { ValuesPlan } from "#core/helm/values/plan.ts";
+import { formatSnippet } from "#core/helm/values/snippet.ts";
+import { verifyValues } from "#core/helm/values/verify.ts";
+import { run } from "#core/run/run.ts";
+import { loadChart } from "../../core/cli/helm/load-chart.ts";
+import { renderOptions } from "../../core/cli/helm/open-release.ts";
 import { countDuplicateKeys, differing, leavesOf, template } from "./independent.ts";
 
 const WITH_PODS = "[Deployment, StatefulSet, DaemonSet, Job, CronJob]";
@@ -22,60 +21,67 @@ const JOBS = [
 
 interface Row {
   readonly plans: readonly ValuesPlan[];
+  /** Those of the first job, which includes the learning. */
   readonly renders: number;
-  /** Claims that a fresh render contradicts, plus what it changes unasked. */
-  readonly faults: number;
-  /** Jobs for which the profile alone, with no render, gives other values. */
-  readonly corrected: number;
+  /** Claims that helm's render contradicts, plus what it changes unasked. */
+  readonly falseClaims: number;
 }
 
-async function measure(path: string): Promise<Row> {
-  const values = existsSync(`${path}.values.yaml`) ? [`${path}.values.yaml`] : [];
+async function measure(path: string, values: readonly string[]): Promise<Row> {
   const flags = values.flatMap((file) => ["-f", file]);
-  return withChart(path, { release: "demo", namespace: "demo", values }, async (chart) => {
-    let renders = 1;
-    const render: Render = (further) => {
-      renders++;
-      return chart.render(further);
-    };
-    const files = await readChartFiles(path);
-    const profile = await learnProfile({ ...chart, render, files, baseline: readRender(chart.file.text) });
-    const baseline = leavesOf(chart.file.text);
-    const random = new Set(differing(baseline, leavesOf(template(path, { flags }))));
-    const duplicates = countDuplicateKeys(chart.file.text);
+  const release = {
+    chart: await loadChart(path),
+    options: await renderOptions({ release: "demo", namespace: "demo", values }),
+  };
+  const traced = await traceRelease(release);
+  const helms = template(path, { flags });
+  const baseline = leavesOf(helms);
+  const random = new Set(differing(baseline, leavesOf(template(path, { flags }))));
+  const duplicates = countDuplicateKeys(helms);
 
-    const row = { plans: [] as ValuesPlan[], renders, faults: 0, corrected: 0 };
-    for (const job of JOBS) {
-      const result = run({ files: [chart.file], rules: [`version: 1\nrules: ${job}`], namespace: "demo" });
-      const plan = await proveValues({ ...chart, run: result, profile });
-      const text = template(path, { flags, values: formatSnippet(plan) });
-      const [preview, rendered] = [leavesOf(result.output()), leavesOf(text)];
-      const changed = differing(baseline, rendered).filter((leaf) => !random.has(leaf));
-      const asked = changed.filter((leaf) => rendered.get(leaf) === preview.get(leaf)).length;
-      const unasked = changed.length - asked - plan.checksums.length;
-      row.faults += Math.abs(asked - plan.reached) + Math.abs(unasked) + countDuplicateKeys(text) - duplicates;
-      row.corrected += Number(JSON.stringify(planValues(result, { profile }).values) !== JSON.stringify(plan.values));
-      row.plans.push(plan);
-    }
-    return row;
-  });
+  const row = { plans: [] as ValuesPlan[], renders: 0, falseClaims: 0 };
+  for (const job of JOBS) {
+    const result = run({
+      files: [{ name: path, text: traced.text }],
+      rules: [`version: 1\nrules: ${job}`],
+      namespace: "demo",
+    });
+    const onProgress = ({ renders }: { renders: number }): void => {
+      row.renders = Math.max(row.renders, renders);
+    };
+    const plan = await verifyValues({ ...release, traced, run: result, onProgress });
+    row.plans.push(plan);
+    if (plan.reached === 0 && Object.keys(plan.values).length === 0) continue;
+
+    const text = template(path, { flags, values: formatSnippet(plan) });
+    const [preview, rendered] = [leavesOf(result.output()), leavesOf(text)];
+    const changed = differing(baseline, rendered).filter((leaf) => !random.has(leaf));
+    const asked = changed.filter((leaf) => rendered.get(leaf) === preview.get(leaf)).length;
+    const announced = new Set(plan.checksums.map(({ path }) => path.join(" > ")));
+    const unasked = changed.filter(
+      (leaf) => rendered.get(leaf) !== preview.get(leaf) && !announced.has(leaf.replace(/^\d+ > /, "")),
+    );
+    row.falseClaims += Math.abs(asked - plan.reached) + unasked.length + countDuplicateKeys(text) - duplicates;
+  }
+  return row;
 }
 
 function printRow(name: string, rows: readonly Row[]): void {
   const sum = (of: (row: Row) => number | undefined): number => rows.reduce((total, row) => total + (of(row) ?? 0), 0);
   const jobs = JOBS.map((_, job) => `${sum((row) => row.plans[job]?.reached)}/${sum((row) => row.plans[job]?.wanted)}`);
-  const cells = [name, ...jobs, sum((row) => row.faults), sum((row) => row.corrected), sum((row) => row.renders)];
-  console.log(`| ${cells.join(" | ")} |`);
+  console.log(`| ${[name, ...jobs, sum((row) => row.falseClaims), sum((row) => row.renders)].join(" | ")} |`);
 }
 
-const [folder = ".", ...named] = process.argv.slice(2);
-const charts =
-  named.length > 0 ? named : readdirSync(folder).filter((name) => existsSync(join(folder, name, "Chart.yaml")));
-console.log("| Chart | Label | Workloads | Pods | Faults | Corrected | Renders |\n|---|--:|--:|--:|--:|--:|--:|");
+const { values: options, positionals: charts } = parseArgs({
+  options: { values: { type: "string" } },
+  allowPositionals: true,
+});
+console.log("| Chart | Label | Workloads | Pods | False claims | Renders |\n|---|--:|--:|--:|--:|--:|");
 const rows: Row[] = [];
-for (const name of charts) {
-  rows.push(await measure(join(folder, name)));
+for (const path of charts) {
+  const name = basename(path, ".tgz");
+  rows.push(await measure(path, options.values ? [join(options.values, `${name}.yaml`)].filter(existsSync) : []));
   printRow(name, rows.slice(-1));
 }
 printRow(`**All ${rows.length}**`, rows);
-process.exitCode = rows.some(({ faults }) => faults > 0) ? 1 : 0;
+process.exitCode = rows.some(({ falseClaims }) => falseClaims > 0) ? 1 : 0;

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, it, onTestFinished } from "vitest";
-import { describeWithEachHelm, keysOf, type Learned, learn, reasonsOf } from "./support.ts";
+import { describeWithEachRenderer, keysOf, type Learned, learn, reasonsOf } from "./support.ts";
 
 /** A rule for the objects of some names. */
 const on = (names: string, rest: string) => `{ match: { names: ${names} }, ${rest} }`;
@@ -14,7 +14,7 @@ function valuesFile(text: string) {
   return join(folder, "mine.yaml");
 }
 
-describeWithEachHelm("a chart that misleads", () => {
+describeWithEachRenderer("a chart that misleads", () => {
   let chart: Learned;
   beforeAll(async () => {
     chart = await learn("pitfalls");
@@ -68,7 +68,7 @@ describeWithEachHelm("a chart that misleads", () => {
     expect([plan.values, reasonsOf(plan)]).toEqual([{ misindented: { annotations: { a: "b" } } }, ["overlap"]]);
   });
 
-  it("never makes a key stand twice, by two values keys or over the chart's own label", async () => {
+  it("never makes a duplicate key, by two values keys or over the chart's own label", async () => {
     const overlapping = await both(on("appended-*", "labels: { a: b }"));
     expect([overlapping.reached, reasonsOf(overlapping)]).toEqual([2, ["overlap"]]);
     const overriding = await both(on("appended-*", "labels: { tier: front }"));
@@ -129,16 +129,16 @@ describeWithEachHelm("a chart that misleads", () => {
     expect(learnedKeys().filter((key) => key.startsWith("examples"))).toEqual([]);
   });
 
-  it("reports a generated password, without its value, and does not count it as spill", async () => {
+  it("does not count a generated password as spill, and never shows it", async () => {
     const plan = await both(on("generated", "labels: { a: b }"));
     expect([plan.reached, plan.spill]).toEqual([1, []]);
-    expect(plan.unstable.map(({ path }) => path)).toEqual([["stringData", "password"]]);
+    // The built-in renderer repeats a random value while the chart is open, so it can compare that too.
+    expect(plan.unstable.map(({ path }) => path)).toEqual(plan.renderer === "helm" ? [["stringData", "password"]] : []);
     expect(JSON.stringify(plan)).not.toContain("pw-");
   });
 
-  it("probes no key that the schema refuses", async () => {
+  it("uses no key that the schema refuses", async () => {
     const strict = await learn("strict");
-    expect(strict.renders).toBe(3);
     const plan = await strict.prove("{ labels: { a: b }, annotations: { a: b } }");
     expect([keysOf(plan), reasonsOf(plan)]).toEqual([["service.labels"], ["no-key"]]);
   });

@@ -1,16 +1,14 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, vi } from "vitest";
-import { learnProfile } from "#core/helm/learn.ts";
-import type { ValuesPlan } from "#core/helm/plan.ts";
-import { planValues } from "#core/helm/plan-values.ts";
-import type { ChartProfile } from "#core/helm/profile.ts";
-import { proveValues } from "#core/helm/prove.ts";
-import { readRender } from "#core/helm/render.ts";
-import { formatSnippet } from "#core/helm/snippet.ts";
-import { type Run, run } from "#core/run.ts";
-import { readChartFiles } from "../../core/cli/helm/chart-files.ts";
-import { withChart } from "../../core/cli/helm/render.ts";
+import type { ChartProfile } from "#core/helm/profile/profile.ts";
+import type { ValuesPlan } from "#core/helm/values/plan.ts";
+import { planValues } from "#core/helm/values/plan-values.ts";
+import { formatSnippet } from "#core/helm/values/snippet.ts";
+import { type Run, run } from "#core/run/run.ts";
+import { learnProfile } from "../../core/cli/helm/learn-profile.ts";
+import { withRelease } from "../../core/cli/helm/open-release.ts";
+import { proveOnChart } from "../../core/cli/helm/resolve-values.ts";
 import { hasPrograms, program } from "../programs.ts";
 import { countDuplicateKeys, differing, leavesOf, template } from "./independent.ts";
 
@@ -18,15 +16,24 @@ export function chartPath(name: string): string {
   return fileURLToPath(new URL(`../charts/${name}`, import.meta.url));
 }
 
-/** Runs the tests with Helm 4 as the `helm` on PATH, and again with Helm 3. */
-export function describeWithEachHelm(title: string, tests: () => void): void {
-  for (const [name, label] of [
-    ["helm", "Helm 4"],
-    ["helm3", "Helm 3"],
+let renderer: "built-in" | "helm" = "built-in";
+
+/** Runs the tests with the built-in renderer, and again with Helm 3 making every render. The helm on PATH checks each claim. */
+export function describeWithEachRenderer(title: string, tests: () => void): void {
+  for (const [label, name, chosen] of [
+    ["the built-in renderer", "helm", "built-in"],
+    ["Helm 3", "helm3", "helm"],
   ] as const) {
     describe.skipIf(!hasPrograms(name))(`${title}, with ${label}`, () => {
-      beforeAll(() => void vi.stubEnv("PATH", dirname(program(name))));
-      afterAll(() => void vi.unstubAllEnvs());
+      beforeAll(() => {
+        vi.stubEnv("PATH", dirname(program(name)));
+        vi.spyOn(process.stderr, "write").mockReturnValue(true);
+        renderer = chosen;
+      });
+      afterAll(() => {
+        vi.unstubAllEnvs();
+        vi.restoreAllMocks();
+      });
       tests();
     });
   }
@@ -40,7 +47,6 @@ export function runRules(text: string, rules: string): Run {
 
 export interface Learned {
   readonly profile: ChartProfile;
-  readonly renders: number;
   /** From the profile alone. */
   plan(rules: string, allowSpill?: boolean): ValuesPlan;
   /** As `values --chart` does. Fails unless a further render of the snippet bears out every count. */
@@ -49,23 +55,15 @@ export interface Learned {
 
 export async function learn(name: string, values: string[] = []): Promise<Learned> {
   const path = chartPath(name);
-  const options = { release: "demo", namespace: "demo", values };
-  let renders = 1;
-  const { profile, baseline } = await withChart(path, options, async (chart) => {
-    const render = vi.fn(chart.render);
-    const request = { ...chart, render, files: await readChartFiles(path), baseline: readRender(chart.file.text) };
-    const profile = await learnProfile(request);
-    renders += render.mock.calls.length;
-    return { profile, baseline: chart.file.text };
-  });
+  const options = { release: "demo", namespace: "demo", values, renderer };
+  const { profile, file } = await learnProfile(path, options);
   return {
     profile,
-    renders,
-    plan: (rules, allowSpill) => planValues(runRules(baseline, rules), { profile, allowSpill }),
+    plan: (rules, allowSpill) => planValues(runRules(file.text, rules), { profile, allowSpill }),
     prove: (rules, allowSpill) =>
-      withChart(path, options, async (chart) => {
-        const result = runRules(chart.file.text, rules);
-        const plan = await proveValues({ ...chart, run: result, profile, allowSpill });
+      withRelease(path, { ...options, trace: true }, async (release) => {
+        const result = runRules(release.file.text, rules);
+        const plan = await proveOnChart(result, release, { ...options, allowSpill });
         const flags = values.flatMap((file) => ["-f", file]);
         expectClaimsToHold(plan, result, template(path, { flags, values: formatSnippet(plan) }));
         return plan;

@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from "vitest";
-import { describeWithEachHelm, keysOf, type Learned, learn, reasonsOf } from "./support.ts";
+import { describeWithEachRenderer, keysOf, type Learned, learn, reasonsOf } from "./support.ts";
 
-describeWithEachHelm("a chart with unusual keys", () => {
+describeWithEachRenderer("a chart with unusual keys", () => {
   let chart: Learned;
   beforeAll(async () => {
     chart = await learn("unusual");

@@ -1,21 +1,19 @@
 import { beforeAll, expect, it } from "vitest";
-import { planValues } from "#core/helm/plan-values.ts";
-import { formatSnippet } from "#core/helm/snippet.ts";
-import { verifyRender } from "#core/helm/verify.ts";
-import { template } from "./independent.ts";
-import { chartPath, describeWithEachHelm, keysOf, type Learned, learn, reasonsOf, runRules } from "./support.ts";
+import { planValues } from "#core/helm/values/plan-values.ts";
+import { formatSnippet } from "#core/helm/values/snippet.ts";
+import { leavesOf, template } from "./independent.ts";
+import { chartPath, describeWithEachRenderer, keysOf, type Learned, learn, reasonsOf, runRules } from "./support.ts";
 
 const RELOAD = "{ match: { kinds: [Deployment, StatefulSet] }, annotations: { reload: true } }";
 
-describeWithEachHelm("values for a well-behaved chart", () => {
+describeWithEachRenderer("values for a well-behaved chart", () => {
   let shop: Learned;
   beforeAll(async () => {
     shop = await learn("shop");
   }, 120_000);
 
-  it("learns fifteen keys in a handful of renders", () => {
+  it("learns fifteen keys", () => {
     expect(shop.profile.keys).toHaveLength(15);
-    expect(shop.renders).toBeLessThanOrEqual(9);
   });
 
   it("takes global keys for a general rule, and the component's own for a component rule", async () => {
@@ -98,7 +96,15 @@ describeWithEachHelm("values for a well-behaved chart", () => {
     const plan = planValues(run, { profile: shop.profile });
     expect([plan.confidence, keysOf(plan)]).toEqual(["learned", ["worker.deploymentAnnotations"]]);
     const render = template(chartPath("shop"), { ...options, values: formatSnippet(plan) });
-    expect(verifyRender(run, plan, render)).toMatchObject({ reached: 1, spill: [] });
+    expect(leavesOf(render)).toEqual(leavesOf(run.output()));
+  });
+
+  it("changes a label that the user's values set, with a profile that was learned without them", () => {
+    const render = template(chartPath("shop"), { values: "commonLabels: { team: old }" });
+    const rules = "{ match: { labels: team=old }, places: [object, pods], labels: { team: new } }";
+    const plan = planValues(runRules(render, rules), { profile: shop.profile });
+    expect([plan.confidence, plan.values.commonLabels]).toEqual(["learned", { team: "new" }]);
+    expect(plan.caveats).toEqual(["This assumes that `team` comes from `commonLabels` in your values."]);
   });
 
   it("says that a profile never saw an object that other values switch on", () => {

@@ -1,10 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { build } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { listen } from "../../core/cli/ui/listen.ts";
+import { createPageServer } from "../../core/cli/ui/server.ts";
 import { ruleFileJsonSchema } from "../../core/src/rules/schema.ts";
 import { available } from "../../core/test/shared.ts";
 import { findChromium } from "../../scripts/lib/chromium.mjs";
@@ -80,11 +82,14 @@ describe("@kubestamp/core, installed from its own tarball", () => {
   test.skipIf(!available("Chromium", executablePath !== undefined))("runs in a browser", async () => {
     const lib = { entry: "use.js", formats: ["es" as const], fileName: "use" };
     await build({ root: project, configFile: false, logLevel: "error", build: { lib } });
+    writeFileSync(join(project, "dist/index.html"), '<script type="module" src="use.js"></script>');
+    const server = createPageServer(join(project, "dist"));
+    onTestFinished(() => void server.close());
     const browser = await chromium.launch({ executablePath });
     onTestFinished(() => browser.close());
     const page = await browser.newPage();
-    const printed = page.waitForEvent("console");
-    await page.addScriptTag({ path: join(project, "dist/use.js"), type: "module" });
+    const printed = page.waitForEvent("console", (message) => message.type() === "log");
+    await page.goto(`http://127.0.0.1:${await listen(server, 0)}/`);
     expect((await printed).text()).toBe(LABELLED_SERVICE);
   });
 });

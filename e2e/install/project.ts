@@ -50,8 +50,15 @@ export async function useLibrary(folder: string, name: string): Promise<string> 
   writeFileSync(
     join(folder, "use.ts"),
     `import { preview } from "${name}";
+import { openChart, renderChart } from "${name}/helm";
 
-const text = "apiVersion: v1\\nkind: Service\\nmetadata:\\n  name: web\\n";
+const file = (path: string, text: string) => ({ path, bytes: new TextEncoder().encode(text) });
+const chart = await openChart([
+  file("Chart.yaml", "name: shop\\nversion: 1.0.0"),
+  file("values.schema.json", '{"required": ["name"]}'),
+  file("templates/web.yaml", "apiVersion: v1\\nkind: Service\\nmetadata:\\n  name: {{ .Values.name }}"),
+]);
+const text = \`\${(await renderChart(chart, { values: { name: "web" } })).documents[0]?.text}\\n\`;
 const result = preview({ files: [{ name: "web.yaml", text }], rules: ["version: 1\\nrules: [{ labels: { a: b } }]"] });
 const output: string = result.output;
 console.log(output);

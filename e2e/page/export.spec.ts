@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { strFromU8, unzipSync } from "fflate";
 import { encodeLink } from "#core/share/encode-link.ts";
 import { readYaml } from "#core/yaml/read.ts";
-import { hasPrograms, program } from "../programs.ts";
-import { clipboard, expect, expectAccessible, openPage, paste, pasteInto, test } from "./support.ts";
+import { clipboard, downloaded, expect, expectAccessible, openPage, paste, test } from "./support.ts";
 
 const local = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const read = (path) => readFileSync(local(path), "utf8");
@@ -17,14 +15,6 @@ async function openExport(page, manifests, rules = LABEL) {
   return page.getByRole("dialog", { name: "Export" });
 }
 
-async function downloaded(dialog, name) {
-  const waiting = dialog.page().waitForEvent("download");
-  await dialog.getByRole("button", { name: `Download ${name}` }).click();
-  const download = await waiting;
-  expect(download.suggestedFilename()).toBe(name);
-  return readFileSync(await download.path());
-}
-
 async function give(dialog, what, text) {
   await dialog.getByRole("textbox", { name: `Paste ${what}` }).focus();
   await paste(dialog.page(), text);
@@ -34,7 +24,9 @@ const showTab = (dialog, name) => dialog.getByRole("tab", { name }).click();
 const score = (dialog) => dialog.getByText(/^Values (may )?reach/);
 
 test("values say what they reach, and hand the rest to kustomize", async ({ page }) => {
-  const dialog = await openExport(page, read("public/examples/queue-operator.yaml"));
+  // Without the filter, one patch would serve all kinds.
+  const byName = `${LABEL}    exclude: { names: [other] }\n`;
+  const dialog = await openExport(page, read("public/examples/queue-operator.yaml"), byName);
   await expect(dialog.getByText(/^Learned/)).toBeVisible();
   await dialog.getByRole("list", { name: "Keys" }).locator("summary").first().click();
   await expect(dialog.getByRole("list", { name: "Keys" })).toContainText("metadata.labels.team");
@@ -93,6 +85,7 @@ test("a dropped profile is used only if it fits", async ({ page }) => {
   const dialog = await openExport(page, renamed(read("public/examples/storefront.yaml")));
   await expect(dialog.getByText(/^Guessed/)).toBeVisible();
   await expect(score(dialog)).toContainText("Values may reach");
+  await dialog.getByText("Use a chart profile instead").click();
   await give(dialog, "a chart profile", read("public/profiles/storefront.json"));
   await expect(dialog.getByRole("alert")).toContainText("does not fit the manifests");
 
@@ -114,30 +107,15 @@ test("an export says when a patch has failed", async ({ page }) => {
   await expect(dialog.getByText("This export is incomplete")).toBeVisible();
 });
 
-test("an unknown chart goes from guessed to learned to verified, until the rules change", async ({ page }) => {
-  test.skip(!hasPrograms("helm"));
-  const render = (input) =>
-    String(execFileSync(program("helm"), ["template", "demo", local("e2e/charts/shop"), "-f", "-"], { input }));
-  const dialog = await openExport(page, render(""));
-  await expect(dialog.getByText(/^Guessed/)).toBeVisible();
+test("guessed values are not built on, and the choice of scope ends with its chart", async ({ page }) => {
+  const dialog = await openExport(page, read("public/examples/storefront.yaml").replaceAll("storefront", "bazaar"));
+  await showTab(dialog, "Kustomize");
+  await dialog.getByRole("radio", { name: "Only what values miss" }).click();
+  await expect(dialog.getByRole("region", { name: "About this export" })).toContainText("guess");
+  await page.keyboard.press("Escape");
 
-  await give(dialog, "the chart's values.yaml", read("e2e/charts/shop/values.yaml"));
-  const probe = await downloaded(dialog, "kubestamp-probe.yaml");
-  await expectAccessible(page);
-  await give(dialog, "the probe's render", render(""));
-  await expect(dialog.getByRole("alert")).toContainText("No marker is in this render");
-  await give(dialog, "the probe's render", render(probe));
-  await expect(dialog.getByText(/^Learned/)).toBeVisible();
-  const promise = await score(dialog).innerText();
-
-  const snippet = await downloaded(dialog, "kubestamp-values.yaml");
-  await give(dialog, "the render with these values", render(""));
-  await expect(score(dialog)).toContainText("reach 0 of");
-  await give(dialog, "the render with these values", render(snippet));
-  await expect(score(dialog)).toHaveText(promise);
-  await expect(dialog.getByText(/^Verified/)).toBeVisible();
-
-  await dialog.getByRole("button", { name: "Close" }).click();
-  await pasteInto(page, "Rules", LABEL.replace("team", "owner"));
-  await expect((await openExport(page)).getByText(/^Learned/)).toBeVisible();
+  await openExport(page, read("public/examples/queue-operator.yaml"));
+  await expect(dialog.getByRole("radio", { name: "Every change" })).toBeChecked();
+  await showTab(dialog, "Flux");
+  await expect(dialog).toContainText("Your own values are missing");
 });

@@ -53,7 +53,7 @@ test("the export names the object that the rules break, before one that was brok
   await expect(page.getByRole("dialog")).toContainText("Deployment web: The upgrade would be refused");
 });
 
-test("a notice covers neither the fault in the rules nor a narrow dialog's buttons", async ({ page }) => {
+test("a notice covers neither the error in the rules nor a narrow dialog's buttons", async ({ page }) => {
   async function expectAbove(notice, other) {
     const below = await other.boundingBox();
     const { y, height } = await notice.boundingBox();
@@ -77,4 +77,13 @@ test("a long name gives up the end that its neighbours share", async ({ page }) 
   const box = (name) => listed(page).getByText(name).locator("..");
   await expect(box(names[0])).toHaveCSS("direction", "ltr");
   await expect(box(names[1])).toHaveCSS("direction", "rtl");
+});
+
+test("many warnings of one check fold, so that the objects stay in sight", async ({ page }) => {
+  const unmatched = ["a", "b", "c", "d", "e"].map((name) => `  - { match: { names: [${name}] }, labels: { a: b } }\n`);
+  await openWith(page, { rules: ownerRule() + unmatched.join(""), manifests: RELEASE });
+  const warnings = region(page, "Preview").getByText("warning · no-match");
+  await expect(warnings).toHaveCount(3);
+  await button(page, "Show 2 more findings").click();
+  await expect(warnings).toHaveCount(5);
 });

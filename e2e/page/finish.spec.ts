@@ -25,7 +25,7 @@ for (const colorScheme of ["light", "dark"]) {
     await expectAccessible(page);
 
     for (const [opener, content] of [
-      ["Cluster", "Who applies"],
+      ["Cluster", "Deployer"],
       ["Keyboard shortcuts", "Next object"],
       ["Whole object", "nginx"],
     ]) {
@@ -91,6 +91,8 @@ test("at 1024 px all panes show, and below that one at a time", async ({ page })
   await page.setViewportSize({ width: 1024, height: 720 });
   await openWith(page, TROUBLED);
   await expect(panes).toHaveCount(3);
+  await choose(page, "Split");
+  await expect.poll(async () => (await region(page, "Changes").boundingBox()).width).toBeGreaterThan(580);
 
   await page.setViewportSize({ width: 1023, height: 720 });
   await expect(panes).toHaveCount(1);

@@ -6,6 +6,7 @@ import { configMap, DEPLOYMENT, joined, openWith, ownerRule, RELEASE, SERVICE } 
 import {
   button,
   clipboard,
+  drop,
   editorIn,
   expect,
   listed,
@@ -84,15 +85,7 @@ test("so does a dropped folder, beside a dropped file of any name", async ({ pag
   await openWith(page, { rules: ownerRule() });
   const files = [chartFolder(join(outputDir, "out")), join(outputDir, "render.txt")];
   writeFileSync(files[1], configMap("d"));
-  const session = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", {
-      type,
-      x: 900,
-      y: 500,
-      data: { items: [], files, dragOperationsMask: 1 },
-    });
-  }
+  await drop(page, files);
   await expect(listed(page)).toHaveText([/ a /, / b /, / c /, / d /]);
 });
 
@@ -103,6 +96,17 @@ test("an opened rule file becomes the rules, but a ClusterRole does not", async 
   const role = "rules: []\napiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: view\n";
   await fileInput(page).setInputFiles(file("role.yaml", role));
   await expect(listed(page)).toHaveText([/ClusterRole view/]);
+});
+
+test("a rule file among manifests becomes the rules, and a kustomization is offered as rules", async ({ page }) => {
+  await openWith(page, { rules: "" });
+  await fileInput(page).setInputFiles([file("release.yaml", RELEASE), file("rules.yaml", ownerRule())]);
+  await expect(summary(page)).toHaveText("3 of 3 objects change");
+  const kustomization = file("kustomization.yaml", "resources: [web.yaml]\ncommonAnnotations: { owner: shop }\n");
+  await fileInput(page).setInputFiles([kustomization, file("web.yaml", SERVICE)]);
+  await button(notices(page), "Open it as rules").click();
+  await button(page, "Import as rules").click();
+  await expect(objectCard(page, "Service web")).toContainText("owner: shop");
 });
 
 test("a share link that is pasted opens as a link", async ({ page, baseURL }) => {

@@ -119,7 +119,7 @@ test("run-time Jobs: a later layer's patch wins", async ({ page }) => {
     await pick(page, card(page, "Patch").last(), "Add kind", "job");
   }
   await pick(page, card(page, "Patch").last(), "Add filter", "load");
-  expect(await ruleText(page)).toContain("embedded: true");
+  await expect.poll(() => ruleText(page)).toContain("embedded: true");
   await expect(previewPane(page).getByText("backoffLimit: 1")).toHaveCount(1);
   await expect(previewPane(page).getByText("backoffLimit: 0")).toHaveCount(1);
 });

@@ -1,5 +1,7 @@
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
+import { file, openFiles } from "./charts.ts";
 import {
   card,
   chooseFrom,
@@ -12,7 +14,8 @@ import {
   ruleText,
   SECRET,
 } from "./form.ts";
-import { clipboard, expect, test } from "./support.ts";
+import { configMap, openWith, ownerRule } from "./manifests.ts";
+import { button, clipboard, expect, test } from "./support.ts";
 
 const PINNED = readFileSync(new URL("fixtures/link-v1.txt", import.meta.url), "utf8");
 const contentOf = (link) => JSON.parse(inflateRawSync(Buffer.from(link.split("#v1=")[1], "base64url")).toString());
@@ -36,13 +39,13 @@ test("a link carries the rules, and the manifests only when ticked, never with S
   await openText(page, SECRET);
   await expectSummary(page, "0 of 1 object");
   const { dialog, link } = await share(page);
-  expect(contentOf(await link())).toEqual({ rules: await ruleText(page) });
+  await expect.poll(async () => contentOf(await link())).toEqual({ rules: await ruleText(page) });
   await expect(dialog).toContainText(`${(await link()).length} characters`);
   await expect(dialog).toContainText("This is a local link");
 
   await dialog.getByRole("checkbox", { name: "Include the manifests" }).check();
+  await expect.poll(async () => contentOf(await link()).manifests).toContain("kind: Secret");
   const withManifests = await link();
-  expect(contentOf(withManifests).manifests).toContain("kind: Secret");
   expect(contentOf(withManifests).manifests).not.toContain("hunter2");
 
   const recipient = await browser.newPage();
@@ -63,7 +66,7 @@ test("the pinned version 1 link opens, from another origin", async ({ page }) =>
   await expect(page.getByRole("button", { name: /^Cluster/ })).toContainText("-n shop, server-side");
 });
 
-test("there are three ways back from a link or an example", async ({ page }) => {
+test("there is a way back from a link or an example", async ({ page }) => {
   await page.goto("./");
   await renameRule(page, "Mine");
   const mine = await ruleText(page);
@@ -75,19 +78,19 @@ test("there are three ways back from a link or an example", async ({ page }) => 
   await open();
   await notices(page).getByRole("button", { name: "Undo" }).click();
   await expectSummary(page, "3 of 9 objects change");
-  expect(await ruleText(page)).toBe(mine);
+  await expect.poll(() => ruleText(page)).toBe(mine);
 
   await open();
-  await page.getByRole("button", { name: "Undo rule change" }).click();
-  expect(await ruleText(page)).toBe(mine);
+  await chooseFrom(page, "Rule sets", /^Reloader on workloads/);
+  await expect.poll(() => ruleText(page)).toBe(mine);
   await chooseFrom(page, "Rule sets", /^From a link/);
-  expect(await ruleNames(page)).toEqual(["Équipe"]);
+  await expect.poll(() => ruleNames(page)).toEqual(["Équipe"]);
 
   await chooseFrom(page, "Examples", /^One label on everything/);
   await renameRule(page, "Edited example");
   await page.reload();
   await chooseFrom(page, "Rule sets", /^Reloader on workloads/);
-  expect(await ruleText(page)).toBe(mine);
+  await expect.poll(() => ruleText(page)).toBe(mine);
 });
 
 test("a reload does not open the link again over later edits", async ({ page }) => {
@@ -97,12 +100,12 @@ test("a reload does not open the link again over later edits", async ({ page }) 
   await expect(card(page, "Edited")).toBeVisible();
 });
 
-for (const [fault, fragment, message] of [
+for (const [damage, fragment, message] of [
   ["cut off", new URL(PINNED).hash.slice(0, 80), "This link is cut off"],
   ["from a newer version", "#v2=abcd", "from a newer kubestamp"],
   ["to no example", "#example=nope", "There is no example"],
 ]) {
-  test(`a link that is ${fault} says so, and the page works`, async ({ page }) => {
+  test(`a link that is ${damage} says so, and the page works`, async ({ page }) => {
     await page.goto(fragment);
     await expect(notices(page).getByRole("alert")).toContainText(message);
     await expectSummary(page, "3 of 9 objects change");
@@ -136,5 +139,29 @@ test("Ctrl+S copies a link", async ({ page }) => {
   await expectSummary(page, "3 of 9 objects change");
   await page.keyboard.press("ControlOrMeta+S");
   await expect(notices(page)).toContainText("Copied a link");
-  expect(contentOf(await clipboard(page)).rules).toContain("Reload on config change");
+  await expect.poll(async () => contentOf(await clipboard(page)).rules).toContain("Reload on config change");
+});
+
+test("copying works without the clipboard API, as over plain HTTP", async ({ page }) => {
+  await page.addInitScript(() => {
+    const { clipboard } = navigator;
+    globalThis.readClipboard = () => clipboard.readText();
+    Object.defineProperty(navigator, "clipboard", { value: undefined });
+    // As in Safari.
+    document.addEventListener("copy", (event) => getSelection().isCollapsed && event.stopImmediatePropagation());
+  });
+  await openWith(page, { rules: ownerRule() });
+  await button(page, "Export…").click();
+  await page.getByRole("tab", { name: "Rules" }).click();
+  await button(page.getByRole("dialog"), "Copy").last().click();
+  await expect.poll(() => page.evaluate(() => globalThis.readClipboard())).toBe(ownerRule());
+});
+
+test("a link past the 1 MiB that Firefox opens says so", async ({ page }) => {
+  await openWith(page, { rules: ownerRule() });
+  const noise = randomBytes(900_000).toString("base64");
+  await openFiles(page, file("large.yaml", `${configMap("a")}data:\n  noise: ${noise}\n`));
+  await button(page, "Share rules").click();
+  await page.getByRole("checkbox", { name: "Include the manifests" }).check();
+  await expect(page.getByRole("dialog")).toContainText("too long for a browser's address bar");
 });

@@ -1,38 +1,11 @@
+import { named, WEB_DEPLOYMENT, WEB_SERVICE } from "../../core/test/manifests.ts";
 import { linkTo } from "./form.ts";
 import { openPage } from "./support.ts";
 
-export const DEPLOYMENT = `apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: web
-  labels:
-    app: web
-spec:
-  selector:
-    matchLabels:
-      app: web
-  template:
-    metadata:
-      labels:
-        app: web
-    spec:
-      containers:
-        - name: web
-          image: nginx
-`;
+export const DEPLOYMENT = WEB_DEPLOYMENT;
+export const SERVICE = WEB_SERVICE;
 
-export const SERVICE = `apiVersion: v1
-kind: Service
-metadata:
-  name: web
-spec:
-  selector:
-    app: web
-  ports:
-    - port: 80
-`;
-
-export const configMap = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
+export const configMap = (name) => named("ConfigMap", name);
 
 export const joined = (...documents) => documents.join("---\n");
 

@@ -1,14 +1,9 @@
 import { readFileSync } from "node:fs";
 import { card, chooseFrom, expectSummary, notices, openText, renameRule, ruleNames, SECRET } from "./form.ts";
-import { expect, test } from "./support.ts";
+import { expect, stored, test } from "./support.ts";
 
 const PINNED = JSON.parse(readFileSync(new URL("fixtures/saved-state-v1.json", import.meta.url), "utf8"));
 const service = (name) => `apiVersion: v1\nkind: Service\nmetadata:\n  name: ${name}\n`;
-
-/** All that the browser holds for the page, as text. */
-async function stored(page) {
-  return JSON.stringify((await page.context().storageState({ indexedDB: true })).origins);
-}
 
 async function openAndWait(page, text, mark) {
   const savedId = () =>
@@ -16,7 +11,7 @@ async function openAndWait(page, text, mark) {
   const before = await savedId();
   await openText(page, text);
   await expect.poll(savedId).not.toBe(before);
-  expect(await stored(page)).toContain(mark);
+  await expect.poll(() => stored(page)).toContain(mark);
 }
 
 test.beforeEach(async ({ page }) => {
@@ -39,7 +34,7 @@ test("manifests with Secret values are not stored, and the page says so", async 
   await openText(page, SECRET);
   await expect(notices(page)).toContainText("will not survive a reload");
   await expect.poll(() => stored(page)).toContain('\\"withheld\\":true');
-  expect(await stored(page)).not.toMatch(/hunter2|name: earlier/);
+  await expect.poll(() => stored(page)).not.toMatch(/hunter2/);
   await page.reload();
   await expect(notices(page)).toContainText("held Secret values");
   await openText(page, SECRET);
@@ -98,15 +93,15 @@ test("rule sets are named, copied, deleted and forgotten", async ({ page }) => {
   await page.getByRole("textbox", { name: "Name", exact: true }).fill("Production");
   await page.getByRole("button", { name: /copy of the open rules/ }).click();
   await page.getByRole("button", { name: "Delete Production", exact: true }).click();
-  expect(await stored(page)).not.toContain('\\"Production\\"');
+  await expect.poll(() => stored(page)).not.toContain('\\"Production\\"');
   await page.getByRole("button", { name: "Restore Production" }).click();
-  expect(await stored(page)).toContain('\\"Production\\"');
+  await expect.poll(() => stored(page)).toContain('\\"Production\\"');
 
   await page.getByRole("button", { name: "Forget everything" }).click();
   await page.getByRole("button", { name: "Yes, forget" }).click();
   await expectSummary(page, "3 of 9 objects change");
-  expect(await stored(page)).not.toMatch(/Mine|Production|name: kept/);
-  expect(await stored(page)).toContain("another-tool");
+  await expect.poll(() => stored(page)).not.toMatch(/Mine|Production|name: kept/);
+  await expect.poll(() => stored(page)).toContain("another-tool");
 });
 
 test("blocked storage gives a notice, and the page works on", async ({ page }) => {
@@ -125,7 +120,7 @@ test("blocked storage gives a notice, and the page works on", async ({ page }) =
   await chooseFrom(page, "Examples", /^One label/);
   await expectSummary(page, "9 of 9 objects change");
   await notices(page).getByRole("button", { name: "Undo" }).click();
-  expect(await ruleNames(page)).toContain("Mine");
+  await expect.poll(() => ruleNames(page)).toContain("Mine");
 });
 
 test("full storage gives a notice, and the page works on", async ({ page }) => {

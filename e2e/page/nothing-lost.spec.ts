@@ -1,6 +1,6 @@
-import { card, chooseFrom, expectSummary, notices, openText, renameRule, ruleNames } from "./form.ts";
+import { card, chooseFrom, expectSummary, linkTo, notices, openText, renameRule, ruleNames, SECRET } from "./form.ts";
 import { configMap, joined, openWith, ownerRule, RELEASE } from "./manifests.ts";
-import { button, expect, openPage, test } from "./support.ts";
+import { button, editorIn, expect, openPage, paste, region, stored, summary, test } from "./support.ts";
 
 const TWO_MAPS = joined(configMap("a"), configMap("b"));
 
@@ -54,5 +54,75 @@ test("the offer to undo a fix ends with the next edit, which it would take along
   await fix.click();
   await expect(notices(page)).toContainText("Changed the rules");
   await renameRule(page, "Mine");
-  expect(await notices(page).textContent()).not.toContain("Changed the rules");
+  // Sooner than the notice would go by itself.
+  await expect(notices(page)).not.toContainText("Changed the rules", { timeout: 10_000 });
+});
+
+test("undo stops at the open rule set, whose name is in view", async ({ page }) => {
+  await openPage(page);
+  await renameRule(page, "Production");
+  await chooseFrom(page, "Examples", /^One label/);
+  await expect(region(page, "Rules")).toContainText("One label on everything");
+  await renameRule(page, "Staging");
+  await summary(page).click();
+  for (let presses = 0; presses < 3; presses++) await page.keyboard.press("ControlOrMeta+Z");
+  await expect.poll(() => ruleNames(page)).toEqual(["Owner"]);
+  await page.reload();
+  await chooseFrom(page, "Rule sets", /^Reloader on workloads/);
+  await expect.poll(() => ruleNames(page)).toContain("Production");
+});
+
+test("all that a link replaced comes back after opening it twice and reloading", async ({ page }) => {
+  const against = [{ name: "live.yaml", text: RELEASE }];
+  await openWith(page, { rules: ownerRule(), manifests: RELEASE, against, namespace: "shop", deployer: "argocd" });
+  for (let times = 0; times < 2; times++) await openPage(page, linkTo({ rules: "", manifests: TWO_MAPS }));
+  await expect.poll(() => page.evaluate(() => sessionStorage.getItem("kubestamp.tab"))).toContain("replacedAt");
+  await expect.poll(() => stored(page)).toContain("name: b");
+  await page.reload();
+  await expectSummary(page, "0 of 2 objects change");
+  await button(page, "Bring back the previous manifests").click();
+  await expectSummary(page, "3 of 3 objects change");
+  await expect(page.getByRole("button", { name: /^Cluster/ })).toContainText("-n shop, argocd, deployed state");
+});
+
+test("a stray paste of a word replaces nothing, and every real one can be taken back", async ({ page }) => {
+  await openWith(page, { rules: ownerRule(), manifests: RELEASE });
+  await paste(page, "word");
+  await expect(notices(page)).toContainText("nothing was replaced");
+  await paste(page, TWO_MAPS);
+  await expectSummary(page, "2 of 2 objects change");
+  await paste(page, configMap("c"));
+  await chooseFrom(page, "Earlier inputs", /^link.yaml/);
+  await expectSummary(page, "3 of 3 objects change");
+});
+
+test("a Secret in the deployed state costs a reload only that state", async ({ page }) => {
+  await openWith(page, { rules: ownerRule(), manifests: RELEASE, against: [{ name: "live.yaml", text: SECRET }] });
+  await manifestsAreSaved(page);
+  expect(await stored(page)).not.toContain("hunter2");
+  await page.reload();
+  await expectSummary(page, "3 of 3 objects change");
+  await expect(notices(page)).toContainText("The deployed state held Secret values");
+});
+
+test("a deleted rule set can be restored after a copy is saved, and no two share a name", async ({ page }) => {
+  await openPage(page);
+  await renameRule(page, "Mine");
+  await chooseFrom(page, "Rule sets", /^Name, copy/);
+  await button(page, "Delete Reloader on workloads").click();
+  await button(page, "Save the open rules").click();
+  await button(page, "Restore Reloader on workloads").click();
+  const names = page.getByRole("textbox", { name: "Name", exact: true });
+  await expect(names.last()).toHaveValue("Reloader on workloads 2");
+  await names.last().fill("Reloader on workloads");
+  await expect(page.getByRole("dialog")).toContainText("Another has this name");
+});
+
+test("a paste replaces the example also after a key was typed and deleted, and starts at the top", async ({ page }) => {
+  await openPage(page);
+  await editorIn(page, "Manifests").click();
+  for (const key of ["ControlOrMeta+End", "x", "Backspace"]) await page.keyboard.press(key);
+  await paste(page, RELEASE);
+  await expect(summary(page)).toContainText("of 3 objects");
+  await expect(editorIn(page, "Manifests")).toContainText("kind: Deployment");
 });

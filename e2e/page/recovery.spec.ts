@@ -47,5 +47,5 @@ test("a part that fails takes nothing else with it", async ({ page }) => {
 
   await choose(page, "YAML");
   await expect(editorIn(page, "Rules")).toContainText("Owner");
-  expect(await ruleText(page)).toBe(START.rules);
+  await expect.poll(() => ruleText(page)).toBe(START.rules);
 });

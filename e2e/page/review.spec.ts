@@ -64,7 +64,7 @@ test("cards fold, split, and open whole", async ({ page }) => {
   await openWith(page, { rules: "rules: [{ labels: { app: shop } }]", manifests: DEPLOYMENT });
   const deployment = objectCard(page, "Deployment web");
   const top = async (role) => (await deployment.getByRole(role).boundingBox()).y;
-  expect(await top("deletion")).toBeLessThan(await top("insertion"));
+  await expect.poll(async () => (await top("insertion")) - (await top("deletion"))).toBeGreaterThan(0);
   await choose(page, "Split");
   await expect.poll(async () => Math.abs((await top("deletion")) - (await top("insertion")))).toBeLessThan(5);
 
@@ -113,7 +113,7 @@ test("Secret values are masked in every view until revealed, and are copied inta
   await expect(dialog).toContainText("swordfish");
 });
 
-test("embedded manifests stand under their ConfigMap, and a discovered place says how it was found", async ({
+test("embedded manifests are listed under their ConfigMap, and a discovered place says how it was found", async ({
   page,
 }) => {
   const templates = `${configMap("templates")}data:\n  web.yaml: |\n${DEPLOYMENT.replace(/^(?=.)/gm, "    ")}`;
@@ -131,8 +131,8 @@ test("of 2,000 changed objects only those in sight are drawn, and the last is wi
   await expect(summary(page)).toHaveText("2000 of 2000 objects change");
   await page.getByRole("listbox", { name: "Objects" }).press("End");
   await expect(objectCard(page, "ConfigMap map-1999").getByText("team: platform")).toBeInViewport();
-  expect(await page.getByRole("article").count()).toBeLessThan(20);
-  expect(await listed(page).count()).toBeLessThan(60);
+  await expect.poll(() => page.getByRole("article").count()).toBeLessThan(20);
+  await expect.poll(() => listed(page).count()).toBeLessThan(60);
 });
 
 test("markup in a name, a value or a rule is shown as text", async ({ page }) => {

@@ -32,14 +32,14 @@ test("typing keeps the focus, every character and the comments, and can be undon
   await field(page, "Key").selectText();
   // On its way, the key is that of the next row.
   await page.keyboard.type("tier-owner");
-  expect(await ruleText(page)).toBe(RULES.replace("team: shop", "tier-owner: store"));
+  await expect.poll(() => ruleText(page)).toBe(RULES.replace("team: shop", "tier-owner: store"));
 
   await page.keyboard.press("Escape");
   const undo = page.getByRole("button", { name: "Undo rule change" });
   while ((await ruleText(page)) !== RULES) await undo.click();
   await expect(field(page, "Key")).toHaveValue("team");
   await page.keyboard.press("ControlOrMeta+Shift+Z");
-  expect(await ruleText(page)).not.toBe(RULES);
+  await expect.poll(() => ruleText(page)).not.toBe(RULES);
 });
 
 test("a half-filled row changes nothing", async ({ page }) => {
@@ -48,18 +48,18 @@ test("a half-filled row changes nothing", async ({ page }) => {
   for (const _letter of "team") await page.keyboard.press("Backspace");
   await page.keyboard.press("Escape");
   await expect(card(page, "Owner")).toContainText("Not applied yet. Enter a key.");
-  expect(await ruleText(page)).toBe(RULES);
+  await expect.poll(() => ruleText(page)).toBe(RULES);
 
   await card(page, "Owner").getByRole("button", { name: "Add label" }).click();
   await page.keyboard.type("helm.sh/chart");
   await page.keyboard.press("Escape");
   await expect(card(page, "Owner")).toContainText("Enter a value.");
-  expect(await ruleText(page)).toBe(RULES);
+  await expect.poll(() => ruleText(page)).toBe(RULES);
 
   await card(page, "Second").getByRole("checkbox").uncheck();
   await expect(field(page, "Key", 2)).toHaveValue("helm.sh/chart");
   await field(page, "Operation", 2).selectOption("remove");
-  expect(await ruleText(page)).toMatch(/tier: gold\n +helm.sh\/chart: null\n/);
+  await expect.poll(() => ruleText(page)).toMatch(/tier: gold\n +helm.sh\/chart: null\n/);
 });
 
 test("rules and layers are moved, copied, switched off and deleted by keyboard", async ({ page }) => {
@@ -67,8 +67,8 @@ test("rules and layers are moved, copied, switched off and deleted by keyboard",
     .getByRole("button", { name: /^Move rule/ })
     .focus();
   for (const _step of [1, 2, 3]) await page.keyboard.press("ArrowDown");
-  expect(await ruleNames(page)).toEqual(["Second", "Third", "Owner"]);
-  expect(await ruleText(page)).toMatch(/Third\n +# Asked for by the audit.\n +- name: Owner/);
+  await expect.poll(() => ruleNames(page)).toEqual(["Second", "Third", "Owner"]);
+  await expect.poll(() => ruleText(page)).toMatch(/Third\n +# Asked for by the audit.\n +- name: Owner/);
 
   await page.keyboard.press("Tab");
   await page.keyboard.press("Space");
@@ -81,21 +81,21 @@ test("rules and layers are moved, copied, switched off and deleted by keyboard",
   await row(page, "Layer top")
     .getByRole("button", { name: /^Move layer/ })
     .press("ArrowUp");
-  expect(await ruleNames(page)).toEqual(["Third", "Owner", "My twin", "Second"]);
+  await expect.poll(() => ruleNames(page)).toEqual(["Third", "Owner", "My twin", "Second"]);
 
   await row(page, "Layer top").getByRole("button", { name: "More for this layer" }).press("Enter");
   await page.getByRole("menuitem", { name: "Delete" }).press("Enter");
   await expect(row(page, "Layer base").getByRole("button", { name: /^Move layer/ })).toBeFocused();
-  expect(await ruleNames(page)).toEqual(["Second"]);
+  await expect.poll(() => ruleNames(page)).toEqual(["Second"]);
   await page.keyboard.press("ControlOrMeta+Z");
-  expect(await ruleNames(page)).toEqual(["Third", "Owner", "My twin", "Second"]);
+  await expect.poll(() => ruleNames(page)).toEqual(["Third", "Owner", "My twin", "Second"]);
 });
 
 test("a rule is dragged to another place", async ({ page }) => {
   await card(page, "Second")
     .getByRole("button", { name: /^Move rule/ })
     .dragTo(card(page, "Owner"));
-  expect(await ruleNames(page)).toEqual(["Second", "Owner", "Third"]);
+  await expect.poll(() => ruleNames(page)).toEqual(["Second", "Owner", "Third"]);
 });
 
 test("filters come from the input, and the count says why an object is left out", async ({ page }) => {
@@ -112,7 +112,7 @@ test("filters come from the input, and the count says why an object is left out"
   await expect(notices(page).getByRole("alert")).toContainText("The rules were not changed");
   await owner.getByRole("button", { name: "Remove Service" }).click();
   await owner.getByRole("button", { name: /^Remove app.kubernetes/ }).click();
-  expect(await ruleText(page)).toBe(RULES);
+  await expect.poll(() => ruleText(page)).toBe(RULES);
 });
 
 test("multi-line values, JSON patches and custom places have controls", async ({ page }) => {
@@ -133,7 +133,7 @@ test("multi-line values, JSON patches and custom places have controls", async ({
   await rulesPane(page).getByRole("button", { name: "Add custom place" }).click();
   await page.keyboard.type("Worker");
   await row(page, "Custom places").getByRole("textbox", { name: "Path" }).pressSequentially("spec.pools[].meta");
-  expect(await ruleText(page)).toMatch(/note: \|\n +one\n + two\n.*customPlaces:.*spec\.pools\[\]\.meta/s);
+  await expect.poll(() => ruleText(page)).toMatch(/note: \|\n +one\n + two\n.*customPlaces:.*spec\.pools\[\]\.meta/s);
 });
 
 test("broken YAML is pointed at, and no recipe writes over it", async ({ page }) => {
@@ -141,7 +141,7 @@ test("broken YAML is pointed at, and no recipe writes over it", async ({ page })
   await page.goto(linkTo({ rules: broken }));
   await chooseFrom(page, "Add rule", /^Label everything/);
   await expect(notices(page).getByRole("alert")).toContainText("line 9");
-  expect(await ruleText(page)).toBe(broken);
+  await expect.poll(() => ruleText(page)).toBe(broken);
   await rulesPane(page).getByRole("button", { name: "Line 9" }).click();
   await expect(rulesPane(page).getByRole("radio", { name: "YAML" })).toBeChecked();
 });

@@ -22,20 +22,20 @@ test("an upgrade is checked against the deployed state", async ({ page }) => {
 test("only client-side apply makes an object too large", async ({ page }) => {
   await openWith(page, { rules: "", manifests: `${configMap("big")}data:\n  text: ${"x".repeat(270_000)}\n` });
   await expect(objectCard(page, "ConfigMap big")).toContainText("error · too-large");
-  await button(page, "Say who applies…").click();
-  await choose(page, "Helm, Flux or server-side apply");
+  await button(page, "Set the deployer…").click();
+  await page.getByRole("combobox", { name: "Deployer" }).selectOption("Helm 4");
   await button(page, "Done").click();
   await expect(region(page, "Preview")).toContainText("No problems");
+  await page.reload();
+  await expect(page.getByRole("button", { name: /^Cluster/ })).toContainText("helm4");
 });
 
-test("a dry run's namespace is offered as the release namespace", async ({ page }) => {
+test("a dry run's namespace is the release namespace", async ({ page }) => {
   await openWith(page, { rules: `${ownerRule()}    match: { namespaces: [shop] }\n` });
   const header =
     "NAME: web\nLAST DEPLOYED: Mon Jan  5 10:00:00 2026\nNAMESPACE: shop\nSTATUS: pending-install\nREVISION: 1\n";
   await pasteInto(page, "Manifests", `${header}HOOKS:\nMANIFEST:\n---\n${RELEASE}`);
-  await expect(summary(page)).toHaveText("0 of 3 objects change");
-  await button(page, "Use it as the release namespace").click();
   await expect(summary(page)).toHaveText("3 of 3 objects change");
   await openSettings(page);
-  await expect(page.getByLabel("Release namespace")).toHaveValue("shop");
+  await expect(page.getByLabel("Release namespace")).toHaveAttribute("placeholder", "shop");
 });

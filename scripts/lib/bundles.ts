@@ -9,8 +9,11 @@ const COMMON = { root: ROOT, configFile: false, publicDir: false, logLevel: "war
 /** Bundled libraries keep their notices. */
 const LICENSES = { fileName: "third-party-licenses.md" };
 
-/** A run that needs most of what `apply` ever needs. */
-const TYPICAL_RUN = ["apply", "public/examples", "--rules", "-", "--fail-on", "never"];
+/** Runs that need most of what `apply` and `render` ever need. Each adds to the bytecode of those before it. */
+const TYPICAL_RUNS = [
+  ["apply", "public/examples", "--rules", "-", "--fail-on", "never"],
+  ["render", "e2e/charts/shop", "--renderer", "built-in"],
+];
 const TYPICAL_RULES =
   "version: 1\nrules:\n  - match: { kinds: ['*'] }\n    places: [object, pods]\n    labels: { a: b }\n";
 
@@ -21,8 +24,9 @@ export async function bundleCommand(outDir: string): Promise<void> {
   await bundleForNode("core/cli/launch.ts", launcher, "#!/usr/bin/env node");
   chmodSync(launcher, 0o755);
   await bundleForNode("core/cli/main.ts", main, "");
-  if (!runTool("tsx", ["scripts/warm-up.ts", main, ...TYPICAL_RUN], { input: TYPICAL_RULES, stdio: "pipe" })) {
-    stop(`The command that was just built does not work. Try: node ${launcher} apply public/examples`);
+  for (const args of TYPICAL_RUNS) {
+    if (runTool("tsx", ["scripts/warm-up.ts", main, ...args], { input: TYPICAL_RULES, stdio: "pipe" })) continue;
+    stop(`The command that was just built does not work. Try: node ${launcher} ${args.slice(0, 2).join(" ")}`);
   }
 }
 
@@ -50,12 +54,12 @@ async function bundleForNode(entry: string, file: string, postBanner: string): P
   });
 }
 
-/** The engine as one module for Node and browsers alike, with its libraries inside or left to npm. */
+/** The engine and its chart renderer as modules for Node and browsers alike, with its libraries inside or left to npm. */
 export async function bundleLibrary(outDir: string, libraries: "inside" | "outside"): Promise<void> {
   await build({
     ...COMMON,
     build: {
-      lib: { entry: "core/src/index.ts", formats: ["es"], fileName: "index" },
+      lib: { entry: { index: "core/src/index.ts", helm: "core/src/helm/index.ts" }, formats: ["es"] },
       outDir,
       emptyOutDir: true,
       target: "es2023",

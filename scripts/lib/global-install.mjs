@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { ROOT } from "./tools.mjs";
 
 /**
- * Mends `npm install --global GIT_URL`. npm prepares its temporary clone with a second `npm install`, which inherits
+ * Fixes `npm install --global GIT_URL`. npm prepares its temporary clone with a second `npm install`, which inherits
  * `--global` and links the global package to the clone. npm would then unpack through that link and delete the result.
  * @returns {void}
  */

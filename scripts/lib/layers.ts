@@ -3,21 +3,18 @@ import { parseSync } from "vite";
 import core from "../../core/package.json";
 
 /** The parts of `core/src`, from the top. Each may import only those after it. */
-const LAYERS = [
+const ENGINE_LAYERS = [
   "index.ts",
+  "releases",
   "export",
   "report",
   "share",
   "review",
-  "helm-values.ts",
-  "preview.ts",
   "helm",
-  "run.ts",
-  "run",
   "run",
   "checks",
   "rules",
-  "server",
+  "apiserver",
   "patch",
   "relations",
   "manifest",
@@ -29,38 +26,84 @@ const LAYERS = [
   "limits.ts",
 ];
 
+/** The parts of `web`, in the same way. */
+const PAGE_LAYERS = [
+  "main.tsx",
+  "app",
+  "export",
+  "settings",
+  "manifests",
+  "repository",
+  "chart",
+  "rules",
+  "rule-form",
+  "review",
+  "rule-sets",
+  "examples",
+  "share",
+  "editor",
+  "ui",
+  "storage",
+  "engine",
+  "state",
+  "worker",
+  "common",
+];
+
 const ENGINE = "core/src/";
+const PAGE = "web/";
+const WORKER = "web/worker/";
+
+const LAYERS = new Map([
+  [ENGINE, ENGINE_LAYERS],
+  [PAGE, PAGE_LAYERS],
+]);
 
 /** What each program may import of the project. */
 const REACH = new Map([
   [ENGINE, [ENGINE]],
   ["core/cli/", ["core/cli/", ENGINE, "package.json"]],
-  ["web/", ["web/", ENGINE, "package.json"]],
+  [PAGE, [PAGE, ENGINE, "package.json"]],
 ]);
 
 export const CHECKED_FOLDERS = [...REACH.keys()];
 
+interface Import {
+  readonly specifier: string;
+  readonly isTypeOnly: boolean;
+}
+
 /** What is wrong with one source file's imports. The path starts at the project's root. */
-export function importFaults(path: string, text: string): string[] {
-  if (path.startsWith(ENGINE) && layerOf(path) === -1)
-    return [`${path}: its part of the engine is not listed in LAYERS`];
-  return importsOf(path, text).flatMap((specifier) => {
-    const fault = faultOf(path, specifier);
-    return fault ? [`${path}: imports ${specifier}, ${fault}`] : [];
+export function importErrors(path: string, text: string): string[] {
+  if (layerOf(path)?.depth === -1) return [`${path}: its folder is not listed among the layers`];
+  return importsOf(path, text).flatMap((statement) => {
+    const error = errorOf(path, statement);
+    return error ? [`${path}: imports ${statement.specifier}, ${error}`] : [];
   });
 }
 
-function importsOf(path: string, text: string): string[] {
+function importsOf(path: string, text: string): Import[] {
   const { staticImports, staticExports, dynamicImports } = parseSync(path, text).module;
-  const statements = [...staticImports, ...staticExports.flatMap((statement) => statement.entries)];
-  const calls = dynamicImports.map(({ moduleRequest }) => text.slice(moduleRequest.start + 1, moduleRequest.end - 1));
-  return [...new Set([...statements.flatMap(({ moduleRequest }) => moduleRequest?.value ?? []), ...calls])];
+  return [
+    ...staticImports.map(({ moduleRequest, entries }) => ({
+      specifier: moduleRequest.value,
+      isTypeOnly: entries.length > 0 && entries.every((entry) => entry.isType),
+    })),
+    ...staticExports
+      .flatMap((statement) => statement.entries)
+      .flatMap(({ moduleRequest, isType }) =>
+        moduleRequest ? { specifier: moduleRequest.value, isTypeOnly: isType } : [],
+      ),
+    ...dynamicImports.map(({ moduleRequest }) => ({
+      specifier: text.slice(moduleRequest.start + 1, moduleRequest.end - 1),
+      isTypeOnly: false,
+    })),
+  ];
 }
 
-function faultOf(path: string, specifier: string): string | undefined {
-  const inEngine = path.startsWith(ENGINE);
+function errorOf(path: string, { specifier, isTypeOnly }: Import): string | undefined {
   if (!/^[.#]/.test(specifier)) {
-    return inEngine && !isEngineLibrary(specifier)
+    return path.startsWith(ENGINE) && !isEngineLibrary(specifier)
       ? "which is not among the libraries in core/package.json"
       : undefined;
   }
@@ -69,11 +112,18 @@ function faultOf(path: string, specifier: string): string | undefined {
     : posix.join(posix.dirname(path), specifier);
   const reach = [...REACH].find(([folder]) => path.startsWith(folder))?.[1] ?? [];
   if (!reach.some((allowed) => target.startsWith(allowed))) return `which is outside ${reach.join(", ")}`;
-  return inEngine && layerOf(target) < layerOf(path) ? "which is in a higher layer" : undefined;
+  if (target.startsWith(WORKER) && !path.startsWith(WORKER) && !isTypeOnly) {
+    return "which runs in the worker: import its types only";
+  }
+  const [from, to] = [layerOf(path), layerOf(target)];
+  return from && from.root === to?.root && to.depth < from.depth ? "which is in a higher layer" : undefined;
 }
 
-function layerOf(path: string): number {
-  return LAYERS.indexOf(path.slice(ENGINE.length).split("/")[0] ?? "");
+/** Undefined for a program that has no layers. The depth is -1 for a folder that is not listed. */
+function layerOf(path: string): { root: string; depth: number } | undefined {
+  const [root, layers] = [...LAYERS].find(([folder]) => path.startsWith(folder)) ?? [];
+  if (root === undefined || !layers) return undefined;
+  return { root, depth: layers.indexOf(path.slice(root.length).split("/")[0] ?? "") };
 }
 
 export function isEngineLibrary(specifier: string): boolean {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { I18nProvider } from "react-aria-components";
 import { FileDrop } from "../manifests/FileDrop.tsx";
-import { Boundary } from "../ui/Boundary.tsx";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import styles from "./App.module.css";
 import { Dialogs } from "./Dialogs.tsx";
 import { Layout } from "./Layout.tsx";
@@ -14,13 +14,13 @@ export function App(): ReactNode {
   return (
     <I18nProvider locale="en-US">
       <div className={styles.app}>
-        <Boundary what="The page">
+        <ErrorBoundary what="The page">
           <TopBar />
           <Layout />
           <Dialogs />
           <FileDrop />
           <Notices />
-        </Boundary>
+        </ErrorBoundary>
       </div>
     </I18nProvider>
   );

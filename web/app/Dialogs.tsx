@@ -1,7 +1,7 @@
 import { type ComponentType, lazy, type ReactNode, Suspense } from "react";
 import { notifyFailure } from "../state/notices.ts";
 import { closeDialog, type DialogName, useView } from "../state/view.ts";
-import { Boundary } from "../ui/Boundary.tsx";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 
 const DIALOGS: Record<DialogName, ComponentType<{ onClose: () => void }>> = {
   export: lazy(async () => ({ default: (await import("../export/ExportDialog.tsx")).ExportDialog })),
@@ -22,10 +22,10 @@ export function Dialogs(): ReactNode {
   if (!name) return null;
   const Open = DIALOGS[name];
   return (
-    <Boundary key={name} what="The dialog" onFailure={onFailure}>
+    <ErrorBoundary key={name} what="The dialog" onFailure={onFailure}>
       <Suspense>
         <Open onClose={closeDialog} />
       </Suspense>
-    </Boundary>
+    </ErrorBoundary>
   );
 }

@@ -4,6 +4,7 @@ import { ManifestsPane } from "../manifests/ManifestsPane.tsx";
 import { PreviewPane } from "../review/PreviewPane.tsx";
 import { RulesPane } from "../rules/RulesPane.tsx";
 import { type Pane, showPane, useView } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./App.module.css";
 
@@ -14,6 +15,7 @@ const PANES = [
 ] as const;
 
 const FOLDABLE = { collapsible: true, collapsedSize: 41, minSize: 120 };
+const CHART_PERCENT = 50;
 const wide = matchMedia("(min-width: 1024px)");
 
 function onWidthChange(listener: () => void): () => void {
@@ -29,7 +31,7 @@ export function Layout(): ReactNode {
 function SideBySide(): ReactNode {
   return (
     <Group orientation="horizontal">
-      <Panel defaultSize={Math.max(420, innerWidth / 3)} minSize={400}>
+      <Panel defaultSize={Math.max(420, 0.35 * innerWidth)} minSize={400}>
         <Inputs />
       </Panel>
       <Separator className={styles.separator} aria-label="Resize the preview" />
@@ -42,6 +44,7 @@ function SideBySide(): ReactNode {
 
 function Inputs(): ReactNode {
   const folded = useView((view) => view.folded);
+  const hasChart = useWorkspace(({ chart, repository }) => Boolean(chart ?? repository));
   const manifests = usePanelRef();
   const rules = usePanelRef();
 
@@ -50,6 +53,13 @@ function Inputs(): ReactNode {
     for (const [name, panel] of Object.entries(panels)) if (name !== folded) panel?.expand();
     if (folded) panels[folded]?.collapse();
   }, [folded, manifests, rules]);
+
+  // A chart's fields and tabs need more room than pasted manifests, which are seldom read.
+  useEffect(() => {
+    const panel = manifests.current;
+    const isSmall = panel && !panel.isCollapsed() && panel.getSize().asPercentage < CHART_PERCENT;
+    if (hasChart && isSmall) panel.resize(`${CHART_PERCENT}%`);
+  }, [hasChart, manifests]);
 
   function noteFolding(): void {
     if (manifests.current?.isCollapsed()) useView.setState({ folded: "manifests" });

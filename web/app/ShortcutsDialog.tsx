@@ -8,9 +8,9 @@ import { IS_MAC, SHORTCUTS, type Shortcut } from "./shortcuts.ts";
 /** What the browser and the editors bind themselves. */
 const BUILT_IN: readonly Omit<Shortcut, "run">[] = [
   { keys: ["Mod+V"], does: "Outside a text field: replace the manifests with the clipboard" },
-  { keys: ["Ctrl+Space"], does: "In the rules' YAML: complete" },
+  { keys: ["Ctrl+Space"], does: "In the rules' YAML and in Values: complete" },
   { keys: ["F8"], does: "In an editor: go to the next finding" },
-  { keys: [IS_MAC ? "Ctrl+Shift+M" : "Ctrl+M"], does: "In the rules' YAML: let Tab leave the editor" },
+  { keys: [IS_MAC ? "Ctrl+Shift+M" : "Ctrl+M"], does: "In the rules' YAML and in Values: let Tab leave the editor" },
 ];
 
 const KEY_NAMES = new Map([

@@ -1,5 +1,6 @@
 import { Keyboard, Moon, Settings2, Sun } from "lucide-react";
 import { lazy, type ReactNode } from "react";
+import { hasDeployedState } from "../common/workspace.ts";
 import { toggleTheme, useTheme } from "../state/theme.ts";
 import { openDialog } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
@@ -9,7 +10,7 @@ import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./App.module.css";
 
 const ExamplesMenu = lazy(async () => ({ default: (await import("../examples/ExamplesMenu.tsx")).ExamplesMenu }));
-const RuleSetsMenu = lazy(async () => ({ default: (await import("../storage/RuleSetsMenu.tsx")).RuleSetsMenu }));
+const RuleSetsMenu = lazy(async () => ({ default: (await import("../rule-sets/RuleSetsMenu.tsx")).RuleSetsMenu }));
 
 const INSTALLS = [
   { value: "upgrade", label: "Upgrade" },
@@ -46,15 +47,18 @@ export function TopBar(): ReactNode {
 
 function CheckAs(): ReactNode {
   const firstInstall = useWorkspace((workspace) => workspace.firstInstall);
-  const changed = useWorkspace(({ namespace, serverSide, against }) =>
-    [
-      namespace && `-n ${namespace}`,
-      serverSide && "server-side",
-      against.length > 0 && !firstInstall && "deployed state",
+  const changed = useWorkspace((workspace) => {
+    const { release, namespace, deployer, serverSide, chart } = workspace;
+    return [
+      // A chart has fields of its own for these two.
+      !chart && release && `release ${release}`,
+      !chart && namespace && `-n ${namespace}`,
+      deployer || (serverSide && "server-side"),
+      hasDeployedState(workspace) && !firstInstall && "deployed state",
     ]
       .filter(Boolean)
-      .join(", "),
-  );
+      .join(", ");
+  });
   return (
     <div className={styles.checkAs}>
       <span aria-hidden="true">Check as</span>
@@ -65,7 +69,12 @@ function CheckAs(): ReactNode {
         onChange={(value) => useWorkspace.setState({ firstInstall: value === "first" })}
       />
       <Button icon={Settings2} onPress={() => openDialog("settings")}>
-        Cluster{changed && <span className={styles.settings}>{changed}</span>}
+        Cluster
+        {changed && (
+          <span className={styles.settings} title={changed}>
+            {changed}
+          </span>
+        )}
       </Button>
     </div>
   );

@@ -3,7 +3,7 @@ import { flushSync } from "react-dom";
 import { usePreferences } from "../state/preferences.ts";
 import { redo, undo } from "../state/rule-history.ts";
 import { openDialog, type Pane, showPane, useView } from "../state/view.ts";
-import { isInOverlay, isTextField } from "../ui/targets.ts";
+import { isInOverlay, isTextField } from "../ui/event-targets.ts";
 
 export interface Shortcut {
   /** Joined by `+`. `Mod` is ⌘ on a Mac and Ctrl elsewhere. The first is the one that is listed. */
@@ -28,7 +28,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
   { keys: ["K"], does: "Previous object", yields: "always", run: () => showPane("preview", { step: -1 }) },
   { keys: ["Mod+Z"], does: "Undo a change to the rules", yields: "outsideRules", run: undo },
   { keys: ["Mod+Shift+Z", "Mod+Y"], does: "Redo it", yields: "outsideRules", run: redo },
-  { keys: ["Mod+O"], does: "Open manifests", run: openFiles },
+  { keys: ["Mod+O"], does: "Open manifests, a chart or values", run: openFiles },
   { keys: ["Mod+S"], does: "Copy a link to the rules", run: copyLink },
   { keys: ["Mod+E"], does: "Export", run: () => openDialog("export") },
   { keys: ["?"], does: "Show this list", yields: "always", run: () => openDialog("shortcuts") },
@@ -45,7 +45,7 @@ export function useShortcuts(): void {
 function onKeyDown(event: KeyboardEvent): void {
   const { target } = event;
   if (!(target instanceof Element) || isInOverlay(target) || useView.getState().dialog) return;
-  const pressed = spell(event);
+  const pressed = keyCombination(event);
   const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(pressed));
   if (!shortcut || (pressed.length === 1 && !usePreferences.getState().singleKeys)) return;
   const editsRules = target.closest("[data-pane=rules]") && !target.closest(".find-widget");
@@ -55,7 +55,7 @@ function onKeyDown(event: KeyboardEvent): void {
   shortcut.run();
 }
 
-function spell({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+function keyCombination({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   // Option changes the character on a Mac, and Shift is part of typing `?` or, on some keyboards, `/`.
   const name = altKey && code.startsWith("Digit") ? code.slice(-1) : key.toUpperCase();
   const [mod, other] = IS_MAC ? [metaKey, ctrlKey] : [ctrlKey, metaKey];

@@ -7,7 +7,8 @@ import {
   useLayoutEffect,
   useRef,
 } from "react";
-import type { Marker } from "./marker.ts";
+import type { Marker } from "../common/marker.ts";
+import { type Loading, load } from "./load.ts";
 import { EDITOR_OPTIONS, type Language, monaco, setUpMonaco } from "./monaco.ts";
 import { applyChanges, difference } from "./text-changes.ts";
 
@@ -18,13 +19,14 @@ export interface EditorHandle {
 }
 
 interface EditorProps {
-  readonly ref: Ref<EditorHandle>;
+  readonly ref?: Ref<EditorHandle>;
   readonly label: string;
   readonly language: Language;
-  readonly placeholder: string;
+  readonly placeholder?: string;
   readonly text: string;
-  readonly onChange: (text: string) => void;
-  readonly markers: readonly Marker[] | undefined;
+  /** Without it, the text is read-only. */
+  readonly onChange?: (text: string) => void;
+  readonly markers?: readonly Marker[];
   /** Text from outside is an edit of the same document, such as an undo, and not another document. */
   readonly followsEdits?: boolean;
 }
@@ -35,6 +37,8 @@ const SEVERITIES = {
   note: monaco.MarkerSeverity.Info,
 } as const;
 
+const SHOWN_LINE = { isWholeLine: true, className: "shown-line" };
+
 const OPTIONS: Record<Language, monaco.editor.IStandaloneEditorConstructionOptions> = {
   yaml: {
     quickSuggestions: { other: true, strings: true, comments: false },
@@ -42,8 +46,23 @@ const OPTIONS: Record<Language, monaco.editor.IStandaloneEditorConstructionOptio
     wordWrap: "on",
     wrappingIndent: "deepIndent",
   },
+  values: { quickSuggestions: { other: true, strings: true, comments: false }, acceptSuggestionOnEnter: "smart" },
+  template: {
+    wordWrap: "on",
+    wrappingIndent: "indent",
+    tabFocusMode: true,
+    quickSuggestions: false,
+    folding: false,
+    lineDecorationsWidth: 14,
+  },
   // Manifests are read far more than typed, so Tab passes through, and nothing scans their megabytes.
-  manifests: { tabFocusMode: true, quickSuggestions: false, folding: false, lineDecorationsWidth: 14 },
+  manifests: {
+    tabFocusMode: true,
+    quickSuggestions: false,
+    folding: false,
+    matchBrackets: "never",
+    lineDecorationsWidth: 14,
+  },
 };
 
 /** Monaco as a controlled text field. */
@@ -61,53 +80,68 @@ export function Editor({
   const editor = useRef<monaco.editor.IStandaloneCodeEditor>(null);
   /** The text that the model stands for, or null while it is being brought up to date. */
   const shown = useRef<string | null>("");
-  const report = useEffectEvent(onChange);
+  const highlight = useRef<monaco.editor.IEditorDecorationsCollection>(null);
+  const loading = useRef<Loading>(null);
+  const report = useEffectEvent((typed: string) => onChange?.(typed));
+  const readOnly = onChange === undefined;
 
   useLayoutEffect(() => {
     if (!host.current) return;
     setUpMonaco();
     const model = monaco.editor.createModel("", language);
-    const options = { ...EDITOR_OPTIONS, ...OPTIONS[language], model, ariaLabel: label, placeholder };
+    // Colouring brackets parses the whole text.
+    model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
+    const options = { ...EDITOR_OPTIONS, ...OPTIONS[language], model, ariaLabel: label, placeholder, readOnly };
     const created = monaco.editor.create(host.current, { ...options, wordBasedSuggestions: "off" });
-    model.updateOptions({ tabSize: 2, insertSpaces: true });
     model.onDidChangeContent(({ changes }) => {
-      if (shown.current === null) return;
+      if (shown.current === null || loading.current?.isWriting) return;
       shown.current = applyChanges(shown.current, changes);
       report(shown.current);
     });
+    // Whatever the user does next may count on the whole text, such as selecting all of it.
+    created.onKeyDown(() => loading.current?.finish());
+    highlight.current = created.createDecorationsCollection();
+    created.onDidChangeCursorPosition(() => highlight.current?.clear());
     editor.current = created;
     return () => {
+      loading.current?.cancel();
       created.dispose();
       model.dispose();
       shown.current = "";
     };
-  }, [label, language, placeholder]);
+  }, [label, language, placeholder, readOnly]);
 
   useLayoutEffect(() => {
     if (!editor.current || text === shown.current) return;
+    loading.current?.cancel();
     const isEdit = followsEdits && shown.current !== "";
     shown.current = null;
     if (isEdit) editInPlace(editor.current, text);
-    else editor.current.setValue(text);
+    else loading.current = load(editor.current, text);
     shown.current = text;
   });
 
   useEffect(() => {
-    const model = editor.current?.getModel();
-    if (model)
-      monaco.editor.setModelMarkers(
-        model,
-        "kubestamp",
-        (markers ?? []).map((marker) => placed(marker, model)),
-      );
+    let isWanted = true;
+    Promise.resolve(loading.current?.done).then(() => {
+      const model = isWanted && editor.current?.getModel();
+      if (!model) return;
+      const placedMarkers = (markers ?? []).map((marker) => placed(marker, model));
+      monaco.editor.setModelMarkers(model, "kubestamp", placedMarkers);
+    });
+    return () => {
+      isWanted = false;
+    };
   }, [markers]);
 
   useImperativeHandle(ref, () => ({
     showLine(lineNumber) {
+      loading.current?.finish();
       editor.current?.layout();
       editor.current?.setPosition({ lineNumber, column: 1 });
       editor.current?.revealLineInCenter(lineNumber, monaco.editor.ScrollType.Immediate);
       editor.current?.focus();
+      highlight.current?.set([{ range: new monaco.Range(lineNumber, 1, lineNumber, 1), options: SHOWN_LINE }]);
     },
     isAllSelected() {
       const all = editor.current?.getModel()?.getFullModelRange();
@@ -122,11 +156,11 @@ export function Editor({
 function editInPlace(editor: monaco.editor.ICodeEditor, wanted: string): void {
   const model = editor.getModel();
   if (!model) return;
-  const { start, end, text } = difference(
-    model.getValue(),
-    wanted.replace(/^\uFEFF/, "").replace(/\r\n?|\n/g, model.getEOL()),
-  );
-  model.applyEdits([{ range: monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end)), text }]);
+  const { start, end, text } = difference(model.getValue(), wanted.replace(/\r\n?|\n/g, model.getEOL()));
+  const range = monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
+  model.pushStackElement();
+  model.pushEditOperations(null, [{ range, text }], () => null);
+  model.pushStackElement();
   const position = model.getPositionAt(start + text.length);
   editor.setPosition(position);
   editor.revealLineInCenterIfOutsideViewport(position.lineNumber);

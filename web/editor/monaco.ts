@@ -26,12 +26,35 @@ import { themeFromPage } from "./theme.ts";
 
 export { monaco };
 
-/** Manifests have a language id of their own, or monaco-yaml would parse megabytes on each edit. */
-export type Language = "yaml" | "manifests";
+/** `yaml` is for the rules. The others have ids of their own, or monaco-yaml would parse megabytes on each edit. */
+export type Language = "yaml" | "manifests" | "values" | "template";
+
+/** Sets a Go template's actions apart from the YAML around them. */
+const TEMPLATE: monaco.languages.IMonarchLanguage = {
+  tokenizer: {
+    root: [
+      [/\{\{-? ?\/\*/, "comment", "@comment"],
+      [/\{\{/, "action", "@action"],
+      [/^\s*#(?:(?!\{\{).)*/, "comment"],
+      [/[\w./-]+(?=:(?: |$))/, "type"],
+      [/[\w./-]+/, ""],
+    ],
+    action: [
+      [/\}\}/, "action", "@pop"],
+      [/"(?:[^"\\]|\\.)*"|`[^`]*`|[^}"`]+|./, "action"],
+    ],
+    comment: [
+      [/\*\/ ?-?\}\}/, "comment", "@pop"],
+      [/[^*]+|./, "comment"],
+    ],
+  },
+};
 
 export const EDITOR_OPTIONS = {
   automaticLayout: true,
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--font-mono"),
+  detectIndentation: false,
+  tabSize: 2,
   fontSize: 12,
   lineHeight: 20,
   lineNumbersMinChars: 4,
@@ -44,7 +67,7 @@ export const EDITOR_OPTIONS = {
   renderLineHighlightOnlyWhenFocus: true,
   guides: { indentation: false },
   fixedOverflowWidgets: true,
-} as const satisfies monaco.editor.IEditorOptions;
+} as const satisfies monaco.editor.IStandaloneEditorConstructionOptions;
 
 let isSetUp = false;
 
@@ -52,10 +75,10 @@ export function setUpMonaco(): void {
   if (isSetUp) return;
   isSetUp = true;
   globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
-  for (const id of ["yaml", "manifests"] satisfies Language[]) {
+  for (const id of ["yaml", "manifests", "values", "template"] satisfies Language[]) {
     monaco.languages.register({ id });
-    monaco.languages.setLanguageConfiguration(id, conf);
-    monaco.languages.setMonarchTokensProvider(id, language);
+    monaco.languages.setLanguageConfiguration(id, id === "template" ? {} : conf);
+    monaco.languages.setMonarchTokensProvider(id, id === "template" ? TEMPLATE : language);
   }
   useTheme.subscribe(applyTheme);
   applyTheme();

@@ -10,7 +10,6 @@ const change = (startLineNumber, startColumn, endLineNumber, endColumn, text) =>
 
 test.each([
   ["keeps mixed line ends", "a: 1\r\nb: 2\nc: 3\r\n", [change(3, 4, 3, 5, "9")], "a: 1\r\nb: 2\nc: 9\r\n"],
-  ["keeps a byte order mark", "\uFEFFa: 1", [change(1, 1, 1, 2, "b")], "\uFEFFb: 1"],
   ["joins lines", "a\r\nb\nc", [change(1, 2, 3, 1, "")], "ac"],
   ["takes several cursors", "a\nb\n", [change(2, 1, 2, 1, "# "), change(1, 1, 1, 1, "# ")], "# a\n# b\n"],
   ["appends after the last line end", "a\n", [change(2, 1, 2, 1, "b")], "a\nb"],

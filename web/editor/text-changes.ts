@@ -11,10 +11,10 @@ export interface TextChange {
 
 /**
  * Repeats an editor's changes, which come last first, on the file's own text. Monaco's copy has its line ends made
- * alike and its byte order mark taken off, and reading that back would change lines that nobody touched.
+ * alike, and reading that back would change lines that nobody touched.
  */
 export function applyChanges(text: string, changes: readonly TextChange[]): string {
-  const lineStarts = [text.startsWith("\uFEFF") ? 1 : 0];
+  const lineStarts = [0];
   const lineEnd = /\r\n?|\n/g;
   const offsetOf = (line: number, column: number): number => {
     while (lineStarts.length < line) lineStarts.push(lineEnd.test(text) ? lineEnd.lastIndex : text.length);

@@ -11,6 +11,7 @@ export function themeFromPage(theme: "light" | "dark"): editor.IStandaloneThemeD
     rules: [
       { token: "", foreground: text },
       { token: "type", foreground: key },
+      { token: "action", foreground: colourOf("--accent") },
       { token: "comment", foreground: muted },
     ],
     colors: {
@@ -23,6 +24,11 @@ export function themeFromPage(theme: "light" | "dark"): editor.IStandaloneThemeD
       ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, text])),
       "editorLineNumber.activeForeground": text,
       "editorWidget.background": colourOf("--surface"),
+      "editorSuggestWidget.selectedBackground": colourOf("--accent-soft"),
+      "editorSuggestWidget.selectedForeground": text,
+      "editorSuggestWidget.selectedIconForeground": text,
+      "editorSuggestWidget.highlightForeground": colourOf("--accent"),
+      "editorSuggestWidget.focusHighlightForeground": colourOf("--accent"),
       "editorError.foreground": colourOf("--error"),
       "editorWarning.foreground": colourOf("--warning"),
       "diffEditor.insertedLineBackground": colourOf("--success-soft"),

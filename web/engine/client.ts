@@ -1,31 +1,48 @@
 import { shallow } from "zustand/shallow";
+import type { PackedChart } from "#core/share/inputs.ts";
 import { messageOf } from "../state/notices.ts";
 import { useView } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
-import { Connection, Ended } from "./connection.ts";
-import type { Inventory, Overview } from "./overview.ts";
-import { usePreview } from "./preview.ts";
-import type { Answer, Arguments, Inputs, ModuleName, QueryName } from "./protocol.ts";
+import type { Inventory } from "../worker/overview.ts";
+import type { Answer, Arguments, ModuleName, QueryName, RunInputs, Update } from "../worker/protocol.ts";
+import { WorkerConnection, WorkerStopped } from "./connection.ts";
+import { isWorking, usePreview } from "./preview.ts";
 
-type Wanted = Omit<Inputs, "goodRules">;
+type Wanted = Omit<RunInputs, "goodRules">;
 
-const LONGEST_CHECK_DELAY_MS = 250;
+type Stage = "reading" | "rendering" | "applying";
 
-let connection: Connection | undefined;
+const RENDER_INPUTS = [
+  "chart",
+  "repository",
+  "shownRelease",
+  "values",
+  "againstChart",
+  "againstValues",
+  "release",
+  "namespace",
+] as const;
+const MAX_CHECK_DELAY_MS = 250;
+
+let connection: WorkerConnection | undefined;
 /** What the preview shows, or is about to. */
 let target: Wanted | undefined;
 let goodRules = "";
 let catchingUp: Promise<void> | undefined;
 /** An inventory comes once, and the run that brought it may be superseded. */
 let inventory: Inventory | undefined;
+let onFollowing = (): void => {};
+const isFollowing = new Promise<void>((resolve) => {
+  onFollowing = resolve;
+});
 let hasCrashed = false;
 let checkMs = 0;
 let checkTimer: number | undefined;
 let patienceTimer: number | undefined;
 
 /** Starts the worker, so that its code loads while the page finds out what to show. */
-export function warmUp(): Connection {
-  connection ??= new Connection(recover);
+export function startWorker(): WorkerConnection {
+  connection ??= new WorkerConnection(recover);
   return connection;
 }
 
@@ -34,22 +51,39 @@ export function followWorkspace(): void {
   useWorkspace.subscribe(onEdit);
   useView.subscribe(onEdit);
   onEdit();
+  onFollowing();
 }
 
 /** Calls a function of a query module on the run of what the workspace holds now. Rejects with what it throws. */
-export async function ask<M extends ModuleName, N extends QueryName<M>>(
+export async function queryWorker<M extends ModuleName, N extends QueryName<M>>(
   module: M,
   name: N,
   ...args: Arguments<M, N>
 ): Promise<Answer<M, N>> {
+  await isFollowing;
   while (catchingUp) await catchingUp;
-  if (!target || !connection) throw new Error(usePreview.getState().failure ?? "The preview is not ready yet.");
+  const { status, failure } = usePreview.getState();
+  if (!connection || status === "stopped" || status === "failed") throw new Error(failure ?? "The render was stopped.");
   return connection.send({ type: "query", module, name, args });
 }
 
-export function restart(): void {
+/** Opens a chart in the worker. It needs no run, so it also works while the preview is stopped. */
+export async function inspectChart(chart: PackedChart): Promise<Answer<"chart", "inspect">> {
+  await isFollowing;
+  while (catchingUp) await catchingUp;
+  return startWorker().send({ type: "query", module: "chart", name: "inspect", args: [chart] });
+}
+
+export function restartWorker(): void {
   stop();
-  if (target) catchUp("reading");
+  if (target) catchUp(target.chart || target.repository ? "rendering" : "reading");
+}
+
+/** Ends a render that takes too long. The next edit starts another. */
+export function stopWorker(): void {
+  clearTimeout(checkTimer);
+  usePreview.setState({ status: "stopped" });
+  stop();
 }
 
 function stop(): void {
@@ -58,23 +92,33 @@ function stop(): void {
 }
 
 function onEdit(): void {
-  const { profile: _profile, isExample: _isExample, ...workspace } = useWorkspace.getState();
-  const { throughLayer, dialog } = useView.getState();
-  const wanted = { ...workspace, throughLayer: dialog === "export" ? undefined : throughLayer };
+  const { profile: _1, isExample: _2, unedited: _3, savesValues: _4, ...workspace } = useWorkspace.getState();
+  const { throughLayer, showsUpgrade, dialog } = useView.getState();
+  const wanted = { ...workspace, showsUpgrade, throughLayer: dialog === "export" ? undefined : throughLayer };
   if (shallow(wanted, target)) return;
-  const isReading = wanted.files !== target?.files || usePreview.getState().status === "reading";
+  const status = statusOf(wanted);
   target = wanted;
   // A worker hears nothing while it computes. Work that outlasts a fresh start is cancelled by ending the worker.
-  if (connection?.isBusy) patienceTimer ??= window.setTimeout(restart, freshStartMs(wanted));
-  catchUp(isReading ? "reading" : "applying");
+  if (connection?.isBusy) patienceTimer ??= window.setTimeout(restartWorker, freshStartMs(wanted));
+  catchUp(status);
+}
+
+/** Names the slowest step that is still to do. */
+function statusOf(wanted: Wanted): Stage {
+  const { status } = usePreview.getState();
+  const differs = (key: keyof Wanted): boolean => wanted[key] !== target?.[key];
+  if ((wanted.chart || wanted.repository) && (status === "rendering" || !connection || RENDER_INPUTS.some(differs)))
+    return "rendering";
+  return differs("files") || status === "reading" ? "reading" : "applying";
 }
 
 /** A generous guess, for a slow machine. */
-function freshStartMs({ files }: Wanted): number {
-  return 3_000 + files.reduce((length, file) => length + file.text.length, 0) / 1_000;
+function freshStartMs({ files, chart, repository }: Wanted): number {
+  const manifestsMs = files.reduce((length, file) => length + file.text.length, 0) / 1_000;
+  return 3_000 + manifestsMs + (chart || repository ? 3_000 : 0);
 }
 
-function catchUp(status: "reading" | "applying"): void {
+function catchUp(status: Stage): void {
   clearTimeout(checkTimer);
   usePreview.setState({ status, failure: undefined });
   catchingUp ??= runUntilCurrent();
@@ -88,8 +132,8 @@ async function runUntilCurrent(): Promise<void> {
       const overview = await runOnce(wanted);
       if (wanted === target) return show(overview);
     } catch (error) {
-      if (!(error instanceof Ended)) fail(messageOf(error));
-      if (usePreview.getState().status === "failed") break;
+      if (!(error instanceof WorkerStopped)) fail(messageOf(error));
+      if (!isWorking(usePreview.getState())) break;
     } finally {
       clearTimeout(patienceTimer);
       patienceTimer = undefined;
@@ -98,41 +142,41 @@ async function runUntilCurrent(): Promise<void> {
   catchingUp = undefined;
 }
 
-async function runOnce(wanted: Wanted): Promise<Overview> {
-  const overview = await warmUp().update<Overview>({ ...wanted, goodRules });
+async function runOnce(wanted: Wanted): Promise<Update> {
+  const overview = await startWorker().update<Update>({ ...wanted, goodRules });
   inventory = overview.inventory ?? inventory;
   if (overview.problems.length === 0) goodRules = wanted.rules;
   return overview;
 }
 
-function show(overview: Overview): void {
+function show(overview: Update): void {
   catchingUp = undefined;
   const last = usePreview.getState();
   // Findings name objects by position, so they mean nothing for another list of objects.
   const checks = inventory?.objects.length === last.inventory?.objects.length ? last.checks : undefined;
   usePreview.setState({ ...overview, inventory, checks, status: "checking", revision: last.revision + 1 });
   // The cards in sight ask first, and slow checks wait for a pause in the typing.
-  checkTimer = window.setTimeout(check, Math.min(checkMs + 20, LONGEST_CHECK_DELAY_MS));
+  checkTimer = window.setTimeout(check, Math.min(checkMs + 20, MAX_CHECK_DELAY_MS));
 }
 
 async function check(): Promise<void> {
   const { revision } = usePreview.getState();
   const start = performance.now();
   try {
-    const checks = await ask("review", "checks");
+    const checks = await queryWorker("review", "checks");
     checkMs = performance.now() - start;
     if (catchingUp || revision !== usePreview.getState().revision) return;
     hasCrashed = false;
     usePreview.setState({ checks, checkedRevision: revision, status: "ready" });
   } catch (error) {
-    if (!(error instanceof Ended) && !catchingUp) fail(messageOf(error));
+    if (!(error instanceof WorkerStopped) && !catchingUp) fail(messageOf(error));
   }
 }
 
 /** The text lives on this thread, so a new worker can take over. A second crash in a row waits for the user. */
 function recover(cause: string): void {
   if (hasCrashed) fail(cause);
-  else restart();
+  else restartWorker();
   hasCrashed = true;
 }
 

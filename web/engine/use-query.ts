@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { messageOf } from "../state/notices.ts";
-import { ask } from "./client.ts";
-import { Ended } from "./connection.ts";
+import type { Answer, Arguments, ModuleName, QueryName } from "../worker/protocol.ts";
+import { queryWorker } from "./client.ts";
+import { WorkerStopped } from "./connection.ts";
 import { usePreview } from "./preview.ts";
-import type { Answer, Arguments, ModuleName, QueryName } from "./protocol.ts";
 
 export interface QueryState<T> {
   /** The latest answer. It stays while the next is on its way. */
@@ -20,7 +20,7 @@ export function useQuery<M extends ModuleName, N extends QueryName<M>>(
   ...args: Arguments<M, N>
 ): QueryState<Answer<M, N>> {
   const revision = usePreview((preview) => preview.revision);
-  return useAnswer(revision, JSON.stringify([module, name, args]), () => ask(module, name, ...args));
+  return useAnswer(revision, JSON.stringify([module, name, args]), () => queryWorker(module, name, ...args));
 }
 
 /** The same for a query that reads `run.findings()`. It waits for the checks, so that it does not hold up the diff. */
@@ -30,7 +30,7 @@ export function useCheckedQuery<M extends ModuleName, N extends QueryName<M>>(
   ...args: Arguments<M, N>
 ): QueryState<Answer<M, N>> {
   const revision = usePreview((preview) => (preview.checkedRevision === preview.revision ? preview.revision : 0));
-  return useAnswer(revision, JSON.stringify([module, name, args]), () => ask(module, name, ...args));
+  return useAnswer(revision, JSON.stringify([module, name, args]), () => queryWorker(module, name, ...args));
 }
 
 /** Revision 0 means that there is nothing to ask about yet. */
@@ -43,7 +43,7 @@ function useAnswer<T>(revision: number, subject: string, request: () => Promise<
     let isWanted = true;
     send().then(
       (answer) => isWanted && setLast({ question, answer }),
-      (error) => isWanted && !(error instanceof Ended) && setLast({ question, error: messageOf(error) }),
+      (error) => isWanted && !(error instanceof WorkerStopped) && setLast({ question, error: messageOf(error) }),
     );
     return () => {
       isWanted = false;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { linkBase } from "../share/base.ts";
+import { linkBase } from "../share/link-base.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { useOpenRuleSet } from "../storage/rule-sets.ts";
 import { Callout } from "../ui/Callout.tsx";

@@ -6,8 +6,10 @@ export interface Example {
   readonly title: string;
   /** What to notice once it is open. */
   readonly notice: string;
-  /** The chart in e2e/charts/ whose render is in public/examples/. */
-  readonly chart: string;
+  /** The chart in e2e/charts/ whose render is in public/examples/. With none, the input is the chart beside this file. */
+  readonly chart?: string;
+  /** For that chart. */
+  readonly values?: string;
   readonly prepare?: (render: string) => string;
   readonly rules: string;
 }
@@ -107,6 +109,26 @@ rules:
   - name: Owner
     # Selectors and claim templates cannot change once deployed, so they are left out.
     places: [object, pods, jobs]
+    labels:
+      team: shop
+`,
+  },
+  {
+    id: "chart",
+    title: "A chart with its values",
+    notice: "One value is mistyped. Export gives verified values, and shows the template line that they cannot reach.",
+    values: `# Production
+commonLabels:
+  team: books # until the handover
+web:
+  replicas: 3
+  podAnotations:
+    prometheus.io/scrape: "true"
+`,
+    rules: `version: 1
+rules:
+  - name: Owner
+    places: [object, pods]
     labels:
       team: shop
 `,

@@ -1,6 +1,7 @@
 import { Refusal } from "#core/limits.ts";
+import { type Inputs, VALUES_FILE } from "../common/workspace.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { EMPTY_WORKSPACE, type Workspace } from "../state/workspace.ts";
+import { EMPTY_INPUTS, EXAMPLE_RELEASE } from "../state/workspace.ts";
 import { openRules, type RuleSetChoice } from "../storage/rule-sets.ts";
 import type { Example } from "./examples.ts";
 
@@ -11,13 +12,23 @@ export function exampleRules({ id, title, rules }: Example): RuleSetChoice {
 }
 
 /** The example's manifests, with the settings that its lesson counts on. */
-export async function loadExample({ chart, prepare }: Example): Promise<Omit<Workspace, "rules">> {
+export async function loadExample({ chart, prepare, values = "" }: Example): Promise<Inputs> {
+  if (chart === undefined) {
+    const { EXAMPLE_CHART } = await import("./example-chart.ts");
+    const files = [{ name: VALUES_FILE, text: values }];
+    return {
+      ...EMPTY_INPUTS,
+      chart: EXAMPLE_CHART,
+      values: files,
+      ...EXAMPLE_RELEASE,
+      isExample: true,
+    };
+  }
   const name = `${chart}.yaml`;
   const response = await fetch(`examples/${name}`);
   if (!response.ok) throw new Refusal(`The server answers ${response.status} for \`examples/${name}\`.`);
   const render = await response.text();
-  const { rules: _none, ...settings } = EMPTY_WORKSPACE;
-  return { ...settings, files: [{ name, text: prepare?.(render) ?? render }], isExample: true };
+  return { ...EMPTY_INPUTS, files: [{ name, text: prepare?.(render) ?? render }], isExample: true };
 }
 
 export async function openExample(example: Example): Promise<void> {

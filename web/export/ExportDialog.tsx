@@ -1,31 +1,63 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useFileDrop } from "../manifests/use-file-drop.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import type { Option } from "../ui/Segmented.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
+import { openForValues } from "./ChartNeeded.tsx";
+import { ChartPatchTab } from "./ChartPatchTab.tsx";
+import { ErrorBanner } from "./ErrorBanner.tsx";
 import { ManifestsTab } from "./ManifestsTab.tsx";
-import { RouteTab } from "./RouteTab.tsx";
+import { cancelSearch, ProgressBar } from "./ProgressBar.tsx";
+import { RepositoryTab } from "./RepositoryTab.tsx";
 import { RulesTab } from "./RulesTab.tsx";
 import { type ExportTab, useExport } from "./state.ts";
-import { Trouble } from "./Trouble.tsx";
+import { TargetTab } from "./TargetTab.tsx";
 import { ValuesTab } from "./ValuesTab.tsx";
 
-const TABS: readonly Option<ExportTab>[] = [
-  { value: "values", label: "Helm values" },
-  { value: "manifests", label: "Manifests" },
-  { value: "post-renderer", label: "Post-renderer" },
-  { value: "kustomize", label: "Kustomize" },
-  { value: "flux", label: "Flux" },
-  { value: "argocd", label: "Argo CD" },
-  { value: "rules", label: "Rules" },
-];
+const LABELS: Record<ExportTab, string> = {
+  values: "Helm values",
+  "chart-patch": "Chart patch",
+  manifests: "Manifests",
+  "post-renderer": "Post-renderer",
+  kustomize: "Kustomize",
+  flux: "Flux",
+  argocd: "Argo CD",
+  rules: "Rules",
+};
+
+const TABS = Object.entries(LABELS).map(([value, label]) => ({ value, label })) as Option<ExportTab>[];
 
 export function ExportDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const tab = useExport((state) => state.tab);
+  const hasRepository = useWorkspace(({ repository }) => repository !== undefined);
+  useEffect(() => cancelSearch, []);
+  useFileDrop(hasRepository ? undefined : openForValues);
+  if (hasRepository) return <RepositoryExport onClose={onClose} />;
   return (
     <Dialog title="Export" size="wide" onClose={onClose}>
       <Tabs label="What to export" options={TABS} value={tab} onChange={(next) => useExport.setState({ tab: next })}>
-        {tab !== "rules" && <Trouble />}
+        {tab !== "rules" && <ErrorBanner tab={tab} />}
+        <ProgressBar />
         <Panel tab={tab} />
+      </Tabs>
+    </Dialog>
+  );
+}
+
+const REPOSITORY_TABS = [
+  { value: "patch", label: "Git patch" },
+  { value: "manifests", label: "This release's manifests" },
+  { value: "rules", label: LABELS.rules },
+] as const;
+
+function RepositoryExport({ onClose }: { readonly onClose: () => void }): ReactNode {
+  const [tab, setTab] = useState<(typeof REPOSITORY_TABS)[number]["value"]>("patch");
+  return (
+    <Dialog title="Export" size="wide" onClose={onClose}>
+      <Tabs label="What to export" options={REPOSITORY_TABS} value={tab} onChange={setTab}>
+        {tab === "manifests" && <ErrorBanner tab={tab} />}
+        {tab === "patch" ? <RepositoryTab /> : <Panel tab={tab} />}
       </Tabs>
     </Dialog>
   );
@@ -33,7 +65,8 @@ export function ExportDialog({ onClose }: { readonly onClose: () => void }): Rea
 
 function Panel({ tab }: { readonly tab: ExportTab }): ReactNode {
   if (tab === "values") return <ValuesTab />;
+  if (tab === "chart-patch") return <ChartPatchTab />;
   if (tab === "manifests") return <ManifestsTab />;
   if (tab === "rules") return <RulesTab />;
-  return <RouteTab route={tab} />;
+  return <TargetTab targetName={tab} />;
 }

@@ -1,20 +1,20 @@
 import type { ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
-import { ask } from "../engine/client.ts";
+import { queryWorker } from "../engine/client.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
-import styles from "./Sheet.module.css";
-import { Section, Sheet, Usage, Waiting } from "./Sheet.tsx";
+import styles from "./ExportPanel.module.css";
+import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
 
 export function ManifestsTab(): ReactNode {
   const { answer, error, isPending } = useQuery("export", "manifests");
   if (!answer) return <Waiting error={error} />;
   const { beginning, moreLines, summary, fileName, hasSecrets, steps } = answer;
   return (
-    <Sheet
+    <ExportPanel
       code={<CodeBlock label="Edited manifests" text={beginning} />}
-      copy={() => ask("export", "output")}
+      copy={() => queryWorker("export", "output")}
       fileName={fileName}
       isPending={isPending}
     >
@@ -24,6 +24,6 @@ export function ManifestsTab(): ReactNode {
       </Section>
       {hasSecrets && <Callout tone="note">The file holds the values of Secrets. Mind where you keep it.</Callout>}
       <Usage steps={steps} />
-    </Sheet>
+    </ExportPanel>
   );
 }

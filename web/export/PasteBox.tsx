@@ -10,7 +10,7 @@ import { readFiles } from "../ui/read-files.ts";
 import styles from "./PasteBox.module.css";
 
 interface PasteBoxProps {
-  /** What it takes, such as "the probe's render". */
+  /** What it takes, such as "your values file". */
   readonly what: string;
   /** A pasted text has an empty name. A rejection is shown below the box. */
   readonly onText: (file: SourceFile) => Promise<void>;
@@ -57,7 +57,7 @@ export function PasteBox({ what, onText }: PasteBoxProps): ReactNode {
           }}
         />
         {typed === "" ? (
-          <FileButton aria-label={`Open ${what}`} onOpen={take}>
+          <FileButton aria-label={`Open ${what}`} onPick={(files) => take(readFiles(files))}>
             Open
           </FileButton>
         ) : (

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import type { ExportStep } from "#core/export/model.ts";
-import { isStale, usePreview } from "../engine/preview.ts";
+import { hasBrokenRules, usePreview } from "../engine/preview.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
-import { Section, Sheet, Usage } from "./Sheet.tsx";
+import { ExportPanel, Section, Usage } from "./ExportPanel.tsx";
 
 const FILE = "rules.yaml";
 
@@ -16,14 +16,14 @@ const STEPS: readonly ExportStep[] = [
 
 export function RulesTab(): ReactNode {
   const rules = useWorkspace((workspace) => workspace.rules);
-  const hasProblem = usePreview(isStale);
+  const hasProblem = usePreview(hasBrokenRules);
   return (
-    <Sheet code={<CodeBlock label="Rule file" text={rules} />} copy={rules} fileName={FILE}>
+    <ExportPanel code={<CodeBlock label="Rule file" text={rules} />} copy={rules} fileName={FILE}>
       <Section title="The rule file">
         <p>As you wrote it, with its comments. The command line gives the same result from it as this page.</p>
       </Section>
       {hasProblem && <Callout tone="warning">The rules have a problem, so the command line will refuse them.</Callout>}
       <Usage steps={STEPS} />
-    </Sheet>
+    </ExportPanel>
   );
 }

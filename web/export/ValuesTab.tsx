@@ -1,22 +1,31 @@
-import { type DragEvent, type ReactNode, useState } from "react";
+import { Merge } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { ask } from "../engine/client.ts";
+import { worstSeverity } from "../common/finding-counts.ts";
+import { queryWorker } from "../engine/client.ts";
+import { isStale, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { notifyFailure } from "../state/notices.ts";
+import { replaceWorkspace } from "../state/replace.ts";
+import { showChartTab } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
-import { readFiles } from "../ui/read-files.ts";
-import { takeChartFile } from "./chart-files.ts";
+import type { PlanOptions } from "../worker/export/plan.ts";
+import type { ValuesAnswer } from "../worker/export/values-queries.ts";
+import { ChartNeeded } from "./ChartNeeded.tsx";
+import { ChartNotes, DefaultsNote } from "./ChartNotes.tsx";
+import { Coverage } from "./Coverage.tsx";
+import styles from "./ExportPanel.module.css";
+import { ExportPanel, Waiting } from "./ExportPanel.tsx";
 import { PasteBox } from "./PasteBox.tsx";
-import { Proof } from "./Proof.tsx";
-import { Reach } from "./Reach.tsx";
-import styles from "./Sheet.module.css";
-import { Sheet, Waiting } from "./Sheet.tsx";
-import { useEvidence, useExport } from "./state.ts";
+import { useExport, usePlanOptions } from "./state.ts";
 
 export function ValuesTab(): ReactNode {
-  const ownValues = useExport((state) => state.ownValues);
-  const { answer, error, isPending } = useQuery("export", "values", useEvidence(), ownValues);
+  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const ownValues = useExport((state) => (hasChart ? undefined : state.ownValues));
+  const { answer, error, isPending } = useQuery("export", "values", usePlanOptions(), ownValues);
   if (!answer) {
     return (
       <>
@@ -27,43 +36,82 @@ export function ValuesTab(): ReactNode {
   }
   const { file } = answer;
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: each box inside offers the same to the keyboard
-    <div className={styles.dropZone} onDragOver={(event) => event.preventDefault()} onDrop={dropChartFile}>
-      <Sheet
-        code={
-          <>
-            <MergeBar />
-            <CodeBlock label="Helm values" text={file.text} />
-          </>
-        }
-        hint={answer.upgradeCommand}
-        copy={file.text}
-        fileName={file.name}
-        isPending={isPending}
+    <ExportPanel
+      code={
+        <>
+          {hasChart ? <ChartMergeBar answer={answer} isPending={isPending} /> : <MergeBar />}
+          <CodeBlock label="Helm values" text={file.text} />
+        </>
+      }
+      hint={answer.upgradeCommand}
+      copy={file.text}
+      fileName={file.name}
+      isPending={isPending}
+    >
+      {hasChart && <ChartNotes answer={answer} />}
+      <Coverage answer={answer} />
+      {hasChart && answer.wanted > 0 && <DefaultsNote />}
+      {!hasChart && answer.wanted > 0 && <ChartNeeded answer={answer} />}
+    </ExportPanel>
+  );
+}
+
+function ChartMergeBar({
+  answer,
+  isPending,
+}: {
+  readonly answer: ValuesAnswer;
+  readonly isPending: boolean;
+}): ReactNode {
+  const options = usePlanOptions();
+  // The answer is then for an earlier text of the values, which must not take the place of the present one.
+  const stale = usePreview(isStale);
+  const [isMerging, setMerging] = useState(false);
+  function merge(): void {
+    setMerging(true);
+    mergeIntoValues(options, answer.reached < answer.wanted)
+      .catch((error) => notifyFailure("Your values were not changed", error))
+      .finally(() => setMerging(false));
+  }
+  return (
+    <div className={styles.bar}>
+      <span className={styles.muted}>The new keys alone</span>
+      <Button
+        size="small"
+        icon={Merge}
+        isDisabled={isPending || answer.keys.length === 0 || stale || isMerging}
+        onPress={merge}
       >
-        <Reach answer={answer} />
-        {answer.wanted > 0 && <Proof answer={answer} />}
-      </Sheet>
+        Merge into my values
+      </Button>
     </div>
   );
 }
 
-function dropChartFile(event: DragEvent): void {
-  if (event.dataTransfer.files.length === 0) return;
-  event.preventDefault();
-  event.stopPropagation();
-  readFiles([...event.dataTransfer.files])
-    .then((files) => Promise.all(files.map(takeChartFile)))
-    .catch((error) => notifyFailure("The file was not used", error));
+async function mergeIntoValues(options: PlanOptions, missesSome: boolean): Promise<void> {
+  const { values, unedited } = useWorkspace.getState();
+  const merged = await queryWorker("export", "mergedValues", options);
+  if (useWorkspace.getState().values !== values) throw new Refusal("They were edited meanwhile.");
+  // Merged values count as deployed, which would hide what the checks have against them.
+  const hadProblems = worstSeverity(usePreview.getState().checks?.total) !== undefined;
+  const before = values.length > 0 ? values : [{ ...merged, text: "" }];
+  replaceWorkspace(
+    {
+      values: [...values.slice(0, -1), merged],
+      unedited: unedited?.length ? unedited : hadProblems ? before : [],
+    },
+    `Merged the new keys into \`${merged.name}\`. ${missesSome ? "The preview now shows what values cannot do." : "It now makes every change of the rules."}`,
+  );
+  showChartTab("values");
 }
 
 function MergeBar(): ReactNode {
   const ownValues = useExport((state) => state.ownValues);
-  const evidence = useEvidence();
+  const options = usePlanOptions();
   const [isAsking, setAsking] = useState(false);
 
   async function merge({ name, text }: SourceFile): Promise<void> {
-    await ask("export", "checkOwnValues", evidence, text);
+    await queryWorker("export", "checkOwnValues", options, text);
     useExport.setState({ ownValues: { name: name || "values.yaml", text } });
     setAsking(false);
   }

@@ -1,49 +1,45 @@
 import { create } from "zustand";
-import type { Route } from "#core/export/model.ts";
-import type { ValuesPlan } from "#core/helm/plan.ts";
+import type { ExportTargetName } from "#core/export/targets.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { usePreview } from "../engine/preview.ts";
 import { useWorkspace } from "../state/workspace.ts";
-import type { Evidence } from "./plan.ts";
-import type { Scope } from "./queries.ts";
+import type { PlanOptions } from "../worker/export/plan.ts";
+import type { ExportScope } from "../worker/export/queries.ts";
 
-export type ExportTab = "values" | "manifests" | "rules" | Route;
+export type ExportTab = "values" | "chart-patch" | "manifests" | "rules" | ExportTargetName;
 
 interface AboutChart {
-  /** The chart's own values.yaml. */
-  readonly chartValues: string | undefined;
-  /** The user's values file, into which the snippet is merged. */
+  /** Beside pasted manifests: the user's values file, into which the snippet is merged. */
   readonly ownValues: SourceFile | undefined;
   readonly repo: string;
+  /** Unset until the user chooses, because the best default depends on the target and on the chart. */
+  readonly scope: ExportScope | undefined;
   readonly allowSpill: boolean;
-  /** What a pasted render showed. It vouches for one snippet, so any change to what that rests on ends it. */
-  readonly verified: ValuesPlan | undefined;
+  readonly moveCrds: boolean;
 }
 
 interface ExportState extends AboutChart {
   readonly tab: ExportTab;
-  /** Unset until the user chooses, because the best default depends on the route. */
-  readonly scope: Scope | undefined;
+  readonly attempt: number;
 }
 
 const NEW_CHART: AboutChart = {
-  chartValues: undefined,
   ownValues: undefined,
   repo: "",
+  scope: undefined,
   allowSpill: false,
-  verified: undefined,
+  moveCrds: false,
 };
 
 /** Outlives the dialog, so that a trip to the terminal or back to the rules loses nothing. It is never saved. */
-export const useExport = create<ExportState>(() => ({ ...NEW_CHART, tab: "values", scope: undefined }));
+export const useExport = create<ExportState>(() => ({ ...NEW_CHART, tab: "values", attempt: 0 }));
 
-useWorkspace.subscribe(() => useExport.setState({ verified: undefined }));
 usePreview.subscribe((now, before) => {
   if (now.inventory?.chart?.name !== before.inventory?.chart?.name) useExport.setState(NEW_CHART);
 });
 
-export function useEvidence(): Evidence {
+export function usePlanOptions(): PlanOptions {
   const profile = useWorkspace((workspace) => workspace.profile);
-  const { chartValues, allowSpill, verified } = useExport();
-  return { profile, chartValues, allowSpill, verified, profilesUrl: new URL("profiles/", document.baseURI).href };
+  const { allowSpill, attempt } = useExport();
+  return { profile, allowSpill, attempt, profilesUrl: new URL("profiles/", document.baseURI).href };
 }

@@ -1,12 +1,15 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { isInOverlay, isTextField } from "../ui/targets.ts";
-import { droppedFiles } from "./folders.ts";
+import { notify } from "../state/notices.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { isInOverlay, isTextField } from "../ui/event-targets.ts";
+import { dropped } from "./folders.ts";
 import styles from "./manifests.module.css";
-import { openFiles, openPasted } from "./open.ts";
+import { openPicked, openStrayPaste } from "./open.ts";
 
 /** Takes files that are dropped, and text that is pasted, wherever nothing else in the page has a use for them. */
 export function FileDrop(): ReactNode {
   const [isOver, setOver] = useState(false);
+  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
 
   useEffect(() => {
     const listening = new AbortController();
@@ -15,24 +18,37 @@ export function FileDrop(): ReactNode {
       if (!event.dataTransfer?.types.includes("Files")) return;
       // Else the browser would leave the page for the file.
       event.preventDefault();
-      const isOurs = !document.querySelector("[role=dialog]");
+      const isOurs = !hasDialog();
       setOver(isOurs && event.type === "dragover");
-      if (isOurs && event.type === "drop") openFiles(droppedFiles(event.dataTransfer));
+      if (isOurs && event.type === "drop") openPicked(dropped(event.dataTransfer));
     }
     addEventListener("dragover", onDrag, { signal, capture: true });
     addEventListener("drop", onDrag, { signal, capture: true });
+    addEventListener("drop", onUnusedDrop, { signal });
     addEventListener("dragleave", (event) => event.relatedTarget || setOver(false), { signal });
     addEventListener("paste", onPaste, { signal });
     return () => listening.abort();
   }, []);
 
-  return isOver && <div className={styles.drop}>Drop files or folders to replace the manifests</div>;
+  const what = hasChart ? "values, a dependency, another chart or manifests" : "manifests, or a chart and its values";
+  return isOver && <div className={styles.drop}>Drop {what}</div>;
+}
+
+/** A dialog stops the drops that it takes from getting here. */
+function onUnusedDrop({ dataTransfer }: DragEvent): void {
+  if (dataTransfer?.types.includes("Files") && hasDialog()) {
+    notify({ message: "Nothing was opened. Close the dialog, and drop the files again." });
+  }
+}
+
+function hasDialog(): boolean {
+  return document.querySelector("[role=dialog]") !== null;
 }
 
 function onPaste({ clipboardData }: ClipboardEvent): void {
   const focused = document.activeElement;
   if (!clipboardData || (focused && (isTextField(focused) || isInOverlay(focused)))) return;
   const text = clipboardData.getData("text/plain");
-  if (clipboardData.files.length > 0) openFiles([...clipboardData.files]);
-  else if (text.trim() !== "") openPasted(text);
+  if (clipboardData.files.length > 0) openPicked({ files: [...clipboardData.files], folders: [] });
+  else if (text.trim() !== "") openStrayPaste(text);
 }

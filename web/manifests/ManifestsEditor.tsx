@@ -1,39 +1,39 @@
 import { type ClipboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { isUneditedExample } from "../common/workspace.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";
 import { useCheckedQuery } from "../engine/use-query.ts";
+import { useReview } from "../state/review.ts";
 import { useShowRequest } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { editFile, useWorkspace } from "../state/workspace.ts";
 import { Select } from "../ui/fields.tsx";
 import styles from "./manifests.module.css";
 import { openPasted, PASTED } from "./open.ts";
 
-const PLACEHOLDER = "Paste rendered manifests here, or drop files or a folder.";
+const PLACEHOLDER = "Paste rendered manifests here, or drop files, a folder or a chart.";
 const WHOLE_MANIFEST = /^["'\s]{0,8}apiVersion["']?:/m;
 
 export function ManifestsEditor(): ReactNode {
   const editor = useRef<EditorHandle>(null);
   const files = useWorkspace((workspace) => workspace.files);
-  const [chosen, setChosen] = useState<{ position: number; line?: number }>({ position: 0 });
-  const position = chosen.position < files.length ? chosen.position : 0;
+  const isExample = useWorkspace(isUneditedExample);
+  const serial = useReview((review) => review.serial);
+  const [chosen, setChosen] = useState<{ serial: number; position: number; line?: number }>({ serial, position: 0 });
+  const position = chosen.serial === serial && chosen.position < files.length ? chosen.position : 0;
   const file = files[position] ?? { name: PASTED, text: "" };
   const markers = useCheckedQuery("review", "manifestMarkers", file.name).answer;
 
   useShowRequest("manifestLine", ({ file: name, line }) => {
     const found = files.findIndex((candidate) => candidate.name === name);
-    if (found >= 0) setChosen({ position: found, line });
+    if (found >= 0) setChosen({ serial, position: found, line });
   });
   useEffect(() => {
     if (chosen.line !== undefined) editor.current?.showLine(chosen.line);
   }, [chosen]);
 
-  function edit(text: string): void {
-    useWorkspace.setState({ files: files.toSpliced(position, 1, { name: file.name, text }), isExample: false });
-  }
-
   /** A paste that replaces everything goes round the editor: it keeps its line ends, and gets a way back. */
   function onPaste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData("text/plain");
-    const replacesExample = useWorkspace.getState().isExample && WHOLE_MANIFEST.test(text);
+    const replacesExample = isUneditedExample(useWorkspace.getState()) && WHOLE_MANIFEST.test(text);
     const replacesAll = files.length <= 1 && editor.current?.isAllSelected();
     const isSearch = event.target instanceof Element && event.target.closest(".find-widget");
     if (text === "" || isSearch || !(replacesExample || replacesAll)) return;
@@ -50,7 +50,7 @@ export function ManifestsEditor(): ReactNode {
           className={styles.files}
           options={files.map(({ name }, index) => ({ value: `${index}`, label: name }))}
           value={`${position}`}
-          onChange={(value) => setChosen({ position: Number(value) })}
+          onChange={(value) => setChosen({ serial, position: Number(value) })}
         />
       )}
       <Editor
@@ -59,9 +59,10 @@ export function ManifestsEditor(): ReactNode {
         language="manifests"
         placeholder={PLACEHOLDER}
         text={file.text}
-        onChange={edit}
+        onChange={(text) => editFile("files", position, { name: file.name, text })}
         markers={markers}
       />
+      {isExample && <p className={styles.hint}>Paste your own manifests, or drop a Helm chart and its values.</p>}
     </div>
   );
 }

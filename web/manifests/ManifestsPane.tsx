@@ -1,28 +1,35 @@
-import { Eraser, FolderOpen, History } from "lucide-react";
+import { Eraser, FolderOpen } from "lucide-react";
 import { lazy, type ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
+import { hasInput } from "../common/workspace.ts";
 import { usePreview } from "../engine/preview.ts";
-import { replaceWorkspace, restoreFiles, useReplacedFiles } from "../state/replace.ts";
-import { useWorkspace } from "../state/workspace.ts";
-import { Button, IconButton } from "../ui/Button.tsx";
-import { Callout } from "../ui/Callout.tsx";
+import { replaceWorkspace } from "../state/replace.ts";
+import { clearedInput, useWorkspace } from "../state/workspace.ts";
+import { IconButton } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import { Deferred } from "../ui/Deferred.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Pane } from "../ui/Pane.tsx";
+import { BringBack } from "./BringBack.tsx";
 import { pickFolder } from "./folders.ts";
 import styles from "./manifests.module.css";
-import { openFiles, openManifests } from "./open.ts";
+import { openPicked } from "./open.ts";
 
+const ChartPanel = lazy(async () => ({ default: (await import("../chart/ChartPanel.tsx")).ChartPanel }));
+const RepositoryPanel = lazy(async () => ({
+  default: (await import("../repository/RepositoryPanel.tsx")).RepositoryPanel,
+}));
 const ManifestsEditor = lazy(async () => ({ default: (await import("./ManifestsEditor.tsx")).ManifestsEditor }));
 
 export function ManifestsPane({ foldable }: { readonly foldable?: boolean }): ReactNode {
+  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const repository = useWorkspace((workspace) => workspace.repository);
+  const panel = repository && <RepositoryPanel key={repository.name} repository={repository} />;
   return (
-    <Pane name="manifests" title="Manifests" foldable={foldable} status={<Contents />} tools={<Tools />}>
-      <NamespaceOffer />
+    <Pane name="manifests" title="Manifests" foldable={foldable} status={!repository && <Contents />} tools={<Tools />}>
       <Deferred last fallback={<FirstLines />}>
-        <ManifestsEditor />
+        {panel ?? (hasChart ? <ChartPanel /> : <ManifestsEditor />)}
       </Deferred>
     </Pane>
   );
@@ -30,8 +37,9 @@ export function ManifestsPane({ foldable }: { readonly foldable?: boolean }): Re
 
 function Contents(): ReactNode {
   const inventory = usePreview((preview) => preview.inventory);
+  const chart = usePreview((preview) => preview.chart ?? preview.inventory?.chart);
   if (!inventory) return null;
-  const { objects, chart } = inventory;
+  const { objects } = inventory;
   const badge = chart && `${chart.name} ${chart.version ?? ""}`.trim();
   return (
     <>
@@ -46,43 +54,28 @@ function Contents(): ReactNode {
 }
 
 function Tools(): ReactNode {
-  const isEmpty = useWorkspace(({ files }) => files.every((file) => file.text === ""));
-  const canRestore = useReplacedFiles((files) => files.length > 0);
+  const isEmpty = useWorkspace((workspace) => !hasInput(workspace));
   return (
     <>
       <span className={styles.icons}>
-        {canRestore && <IconButton icon={History} label="Bring back the previous manifests" onPress={restoreFiles} />}
+        <BringBack />
         <IconButton
           icon={Eraser}
           label="Clear"
           isDisabled={isEmpty}
-          onPress={() => replaceWorkspace({ files: [] }, "Cleared the manifests.")}
+          onPress={() => replaceWorkspace(clearedInput(), "Cleared the manifests.")}
         />
-        <IconButton icon={FolderOpen} label="Open a folder" onPress={() => pickFolder(openFiles)} />
+        <IconButton icon={FolderOpen} label="Open a folder" onPress={() => pickFolder(openPicked)} />
       </span>
-      <FileButton multiple onOpen={openManifests}>
+      <FileButton multiple onPick={(files) => openPicked({ files, folders: [] })}>
         Open files
       </FileButton>
     </>
   );
 }
 
-function NamespaceOffer(): ReactNode {
-  const offered = usePreview((preview) => preview.inventory?.releaseNamespace);
-  const namespace = useWorkspace((workspace) => workspace.namespace);
-  if (!offered || offered === namespace) return null;
-  return (
-    <Callout tone="accent" flush>
-      This release is in the namespace <code>{offered}</code>.{" "}
-      <Button variant="link" onPress={() => useWorkspace.setState({ namespace: offered })}>
-        Use it as the release namespace
-      </Button>
-    </Callout>
-  );
-}
-
-/** Stands in for the editor while that loads. */
+/** The placeholder for the editor while that loads. */
 function FirstLines(): ReactNode {
-  const text = useWorkspace(({ files }) => files[0]?.text.slice(0, 4_000));
+  const text = useWorkspace(({ files, chart, values }) => (chart ? values.at(-1) : files[0])?.text.slice(0, 4_000));
   return text && <CodeBlock label="The start of the manifests" text={text.split("\n", 50).join("\n")} />;
 }

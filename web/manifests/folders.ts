@@ -1,34 +1,42 @@
-const MANIFEST_FILE = /\.(ya?ml|json)$/i;
-
-/** The manifests among a folder's files, named by their path and sorted by it, as the command reads them. */
-function manifestsAmong(files: readonly File[]): File[] {
-  return files.filter((file) => MANIFEST_FILE.test(file.name)).sort((a, b) => (a.name < b.name ? -1 : 1));
+/** What the user picked or dropped. A folder's files are named by their path, which starts with the folder. */
+export interface Picked {
+  readonly files: readonly File[];
+  readonly folders: readonly (readonly File[])[];
 }
+
+/** They can hold thousands of files, none of which is a manifest or a part of a chart. */
+const SKIPPED_FOLDER = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
 
 function named(file: File, path: string): File {
   return new File([file], path.replace(/^\//, ""));
 }
 
-export function pickFolder(onPick: (files: File[]) => void): void {
+export function pickFolder(onPick: (picked: Picked) => void): void {
   const input = document.createElement("input");
   input.type = "file";
   input.webkitdirectory = true;
-  input.onchange = () =>
-    onPick(manifestsAmong([...(input.files ?? [])].map((file) => named(file, file.webkitRelativePath))));
+  input.onchange = () => {
+    const files = [...(input.files ?? [])].filter((file) => !SKIPPED_FOLDER.test(file.webkitRelativePath));
+    onPick({ files: [], folders: [files.map((file) => named(file, file.webkitRelativePath))] });
+  };
   input.click();
 }
 
-/** Files count whatever they are called; of a folder, only its manifests do. Call it during the drop event. */
-export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
-  const found = [...items].map(async (item) => {
+/** Call it during the drop event. */
+export async function dropped({ items }: DataTransfer): Promise<Picked> {
+  const files: File[] = [];
+  const folders: Promise<File[]>[] = [];
+  for (const item of items) {
     const entry = item.webkitGetAsEntry();
-    if (entry?.isDirectory) return manifestsAmong(await filesBelow(entry));
-    return item.getAsFile() ?? [];
-  });
-  return (await Promise.all(found)).flat();
+    const file = item.getAsFile();
+    if (entry?.isDirectory) folders.push(filesBelow(entry));
+    else if (file) files.push(file);
+  }
+  return { files, folders: await Promise.all(folders) };
 }
 
 async function filesBelow(entry: FileSystemEntry): Promise<File[]> {
+  if (SKIPPED_FOLDER.test(entry.name)) return [];
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [named(file, entry.fullPath)];

@@ -1,44 +1,97 @@
 import { count } from "#core/findings/words.ts";
-import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { isLink } from "#core/share/link.ts";
+import { openValues, withValues } from "../chart/open-values.ts";
+import { isKustomization, isManifest, isPastedLink, isRuleFile } from "../common/recognize.ts";
+import { listNames } from "../common/wording.ts";
+import { VALUES_FILE } from "../common/workspace.ts";
 import { openLink } from "../share/open-link.ts";
-import { notifyFailure } from "../state/notices.ts";
+import { notify, notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
-import { keepRules, openRules } from "../storage/rule-sets.ts";
-import { readFiles } from "../ui/read-files.ts";
+import { whileOpening } from "../state/view.ts";
+import { clearedInput, useWorkspace } from "../state/workspace.ts";
+import { importRules, openRules } from "../storage/rule-sets.ts";
+import type { Picked } from "./folders.ts";
+import type { Contents } from "./read-picked.ts";
 
 /** The name of manifests that came from no file. */
 export const PASTED = "pasted.yaml";
 
-export function openManifests(files: readonly SourceFile[]): void {
-  const [first] = files;
-  if (!first) return;
-  if (files.length > 1) replaceWorkspace({ files }, `Opened ${count(files.length, "file")}.`);
-  else if (isRuleFile(first.text))
-    openRules(keepRules(first.name, first.text), `Opened \`${first.name}\` as the rules.`);
-  else replaceWorkspace({ files }, `Opened \`${first.name}\`.`);
+/** Takes each picked file for what it is: a repository, a chart, a dependency, values, rules, or else manifests. */
+export async function openPicked(picked: Picked | Promise<Picked>): Promise<void> {
+  const opening = import("../repository/open-repository.ts").then(async (module) =>
+    module.openIfRepository(await picked),
+  );
+  const isDone = await whileOpening(opening).catch((error) => notifyFailure("Nothing was opened", error));
+  if (isDone !== false) return;
+  return readThen(picked, async (contents) => {
+    if (contents.charts.length > 0) (await import("./open-chart.ts")).openCharts(contents);
+    else openTexts(contents.texts);
+  });
+}
+
+/** Shows the preview as busy meanwhile, and a notice if the files cannot be read or used. */
+export async function readThen(
+  picked: Picked | Promise<Picked>,
+  use: (contents: Contents) => void | Promise<void>,
+): Promise<void> {
+  const work = import("./read-picked.ts").then(async ({ readPicked }) => use(await readPicked(await picked)));
+  await whileOpening(work).catch((error) => notifyFailure("Nothing was opened", error));
+}
+
+function hasChart(): boolean {
+  return useWorkspace.getState().chart !== undefined;
+}
+
+function openTexts(all: readonly SourceFile[]): void {
+  const ruleFiles = all.filter(({ text }) => isRuleFile(text, hasChart() || all.length > 1));
+  const rules = ruleFiles.length === 1 ? ruleFiles[0] : undefined;
+  const files = all.filter((file) => file !== rules);
+  const areValues = hasChart() && !files.some(({ text }) => isManifest(text));
+  const what = files.length > 1 ? count(files.length, "file") : listNames(files);
+  const opened = [
+    ...(files.length > 0 ? [areValues ? `${what} as your values` : what] : []),
+    ...(rules ? [`${listNames([rules])} as the rules`] : []),
+  ];
+  const message = `Opened ${opened.join(", and ")}.`;
+  const parts = areValues ? withValues(files) : { ...clearedInput(), files };
+  if (rules) openRules(importRules(rules.name, rules.text), message, files.length > 0 ? parts : {});
+  else if (areValues) openValues(files, message);
+  else replaceWorkspace(parts, message);
+  if (!areValues) offerImport(files);
+}
+
+function offerImport(files: readonly SourceFile[]): void {
+  const [only, another] = files.filter(
+    ({ name, text }) => /kustomization\.ya?ml$/i.test(name) && isKustomization(text, false),
+  );
+  if (!only || another) return;
+  notify({
+    message: `The labels, annotations and patches of ${listNames([only])} can become rules.`,
+    action: { label: "Open it as rules", run: () => openKustomization(only.text) },
+  });
+}
+
+/** The rules pane offers to import it. */
+function openKustomization(text: string): void {
+  openRules({ id: null, name: "Kustomization", rules: text }, "Opened the kustomization in place of the rules.");
 }
 
 /** Pasted text is taken for what it is: a share link, a rule file, or else manifests. */
 export function openPasted(text: string): void {
-  if (/^\s*https?:\S+\s*$/.test(text) && isLink(text.trim())) {
-    openLink(text).catch((error) => notifyFailure("The link was not opened", error));
-  } else if (isRuleFile(text)) openRules(keepRules("Pasted rules", text), "Opened the pasted text as the rules.");
-  else replaceWorkspace({ files: [{ name: PASTED, text }] }, "The pasted text replaced the manifests.");
+  if (isPastedLink(text)) {
+    whileOpening(openLink(text)).catch((error) => notifyFailure("The link was not opened", error));
+  } else if (isRuleFile(text, hasChart()))
+    openRules(importRules("Pasted rules", text), "Opened the pasted text as the rules.");
+  else
+    replaceWorkspace({ ...clearedInput(), files: [{ name: PASTED, text }] }, "The pasted text replaced the manifests.");
 }
 
-export async function openFiles(files: readonly File[] | Promise<readonly File[]>): Promise<void> {
-  try {
-    const found = await files;
-    if (found.length === 0) throw new Refusal("The folder has no `.yaml`, `.yml` or `.json` file.");
-    openManifests(await readFiles(found));
-  } catch (error) {
-    notifyFailure("Nothing was opened", error);
-  }
-}
-
-/** A ClusterRole has `rules` at its top too, but beside a `kind`. */
-function isRuleFile(text: string): boolean {
-  return /^(rules|layers):/m.test(text) && !/^["']?(kind|apiVersion)\b/m.test(text);
+/** Outside a text field, a paste may be a slip of the hand. It replaces nothing unless it can be recognised. */
+export function openStrayPaste(text: string): void {
+  const looksLikeManifests = hasChart() ? isManifest(text) : /\bkind["']?\s*:/.test(text);
+  if (isKustomization(text, hasChart())) openKustomization(text);
+  else if (looksLikeManifests || isRuleFile(text, hasChart()) || isPastedLink(text)) openPasted(text);
+  else if (hasChart() && /^[\w-]+:\s/m.test(text)) {
+    openValues([{ name: VALUES_FILE, text }], "The pasted text replaced your values.");
+  } else notify({ message: "The clipboard holds no manifests, rules or link, so nothing was replaced." });
 }

@@ -1,15 +1,22 @@
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { restart } from "../engine/client.ts";
-import { usePreview } from "../engine/preview.ts";
-import { showRuleText } from "../state/view.ts";
-import { Button } from "../ui/Button.tsx";
+import { hasUncomparedEdits } from "../common/workspace.ts";
+import { restartWorker } from "../engine/client.ts";
+import { hasObjects, isStale, isWorking, usePreview } from "../engine/preview.ts";
+import { showRuleText, useView } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
+import { ChartProblems } from "./ChartProblems.tsx";
 import styles from "./PreviewPane.module.css";
 
 export function Progress(): ReactNode {
-  const isWorking = usePreview(({ status }) => status !== "ready" && status !== "failed");
-  return isWorking && <div className={styles.progress} role="progressbar" aria-label="Updating the preview" />;
+  const isBusy = usePreview(isWorking);
+  const isOpening = useView((view) => view.opening > 0);
+  return (
+    (isBusy || isOpening) && <div className={styles.progress} role="progressbar" aria-label="Updating the preview" />
+  );
 }
 
 /** Why the preview is not that of the present text. */
@@ -17,6 +24,9 @@ export function Banners(): ReactNode {
   const failure = usePreview((preview) => preview.failure);
   const hadRules = usePreview((preview) => preview.rules.length > 0);
   const problem = usePreview((preview) => preview.problems[0]);
+  const stale = usePreview(isStale);
+  const isFilled = usePreview(hasObjects);
+  const isStopped = usePreview((preview) => preview.status === "stopped");
   return (
     <>
       {failure !== undefined && (
@@ -25,7 +35,7 @@ export function Banners(): ReactNode {
             tone="error"
             title="The preview stopped working. Your manifests and rules are intact."
             actions={
-              <Button size="small" onPress={restart}>
+              <Button size="small" onPress={restartWorker}>
                 Try again
               </Button>
             }
@@ -34,19 +44,62 @@ export function Banners(): ReactNode {
           </Callout>
         </div>
       )}
-      {problem && (
-        <div className={styles.stale}>
-          <Callout
-            tone="error"
-            title={`The rules have an error${hadRules ? ", so this is the last good preview" : ""}.`}
-          >
-            <Button variant="link" onPress={() => showRuleText(problem.line)}>
-              Line {problem.line}
-            </Button>
-            : <Prose text={problem.message} />
-          </Callout>
+      <UncomparedEdits />
+      {stale && (
+        // Over the cards of the last good preview. With no cards, it is all that there is to see.
+        <div className={isFilled ? styles.stale : styles.banner}>
+          {isStopped ? <Stopped /> : <ChartProblems />}
+          {problem && (
+            <Callout
+              tone="error"
+              title={`The rules have an error${hadRules ? ", so this is the last good preview" : ""}.`}
+            >
+              <Button variant="link" onPress={() => showRuleText(problem.line)}>
+                Line {problem.line}
+              </Button>
+              : <Prose text={problem.message} />
+            </Callout>
+          )}
         </div>
       )}
     </>
+  );
+}
+
+function Stopped(): ReactNode {
+  const again = (
+    <Button size="small" onPress={restartWorker}>
+      Render again
+    </Button>
+  );
+  return (
+    <Callout tone="warning" title="You stopped the render." actions={again}>
+      The chart, your values and the rules are intact. The next edit renders again.
+    </Callout>
+  );
+}
+
+function UncomparedEdits(): ReactNode {
+  const hasEdits = useWorkspace(hasUncomparedEdits);
+  const isChart = useWorkspace(({ chart }) => chart !== undefined);
+  if (!hasEdits) return null;
+  const what = isChart ? "values" : "text";
+  function keepAsDeployed(): void {
+    const { unedited = [] } = useWorkspace.getState();
+    useWorkspace.setState(isChart ? { againstValues: unedited } : { against: unedited });
+  }
+  return (
+    <div className={styles.edits}>
+      <p>With no deployed state, your edits count as deployed.</p>
+      <Button size="small" onPress={keepAsDeployed}>
+        Keep the {what} before the edit as deployed
+      </Button>
+      <IconButton
+        size="small"
+        icon={X}
+        label="The edits are deployed"
+        onPress={() => useWorkspace.setState({ unedited: [] })}
+      />
+    </div>
   );
 }

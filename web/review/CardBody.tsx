@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from "react";
 import type { Finding } from "#core/findings/finding.ts";
 import { count } from "#core/findings/words.ts";
 import type { Hunk } from "#core/review/hunks.ts";
+import { showsUpgrade, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { useReview } from "../state/review.ts";
 import { Callout } from "../ui/Callout.tsx";
@@ -18,7 +19,8 @@ interface CardBodyProps {
 /** An object's hunks, with each finding above the lines that cause it. */
 export function CardBody({ objectKey, explainsRestart }: CardBodyProps): ReactNode {
   const revealed = useReview((review) => review.revealed.has(objectKey));
-  const { answer: diff, error } = useQuery("review", "cardDiff", objectKey, revealed);
+  const ofUpgrade = usePreview(showsUpgrade);
+  const { answer: diff, error } = useQuery("review", "cardDiff", objectKey, { revealSecrets: revealed, ofUpgrade });
   const { findings, more } = useFindings(objectKey);
   // The header has a chip for a restart, and a line says itself what it overrides.
   const shown = findings.filter(({ check }) => check !== "overridden" && (check !== "restart" || explainsRestart));

@@ -9,10 +9,10 @@ export interface ScrollerHandle {
 interface CardScrollerProps<T> {
   readonly ref?: Ref<ScrollerHandle>;
   readonly items: readonly T[];
-  /** Must not change between renders, or every card is laid out anew. */
+  /** Must not change between renders, or every card is laid out again. */
   readonly keyOf: (item: T) => string;
   readonly estimateHeight: (item: T) => number;
-  readonly onSight?: (inSight: readonly T[]) => void;
+  readonly onScroll?: (inSight: readonly T[]) => void;
   readonly children: (item: T) => ReactNode;
 }
 
@@ -22,7 +22,7 @@ export function CardScroller<T>({
   items,
   keyOf,
   estimateHeight,
-  onSight,
+  onScroll: onSight,
   children,
 }: CardScrollerProps<T>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);

@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { count } from "#core/findings/words.ts";
-import { ruleKey } from "../engine/keys.ts";
-import type { ListedObject } from "../engine/overview.ts";
+import { worstSeverity } from "../common/finding-counts.ts";
+import { ruleKey } from "../common/keys.ts";
+import { ruleLabel } from "../common/wording.ts";
 import { usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { showObject, useReview } from "../state/review.ts";
@@ -12,20 +13,19 @@ import { CodeLine } from "../ui/Code.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
+import type { ListedObject } from "../worker/overview.ts";
+import type { ChangeGroup } from "../worker/review/change-groups.ts";
 import styles from "./Card.module.css";
 import { CardScroller } from "./CardScroller.tsx";
-import { worstOf } from "./checks.ts";
 import { GeneralFindings, useHasGeneralFindings } from "./Findings.tsx";
-import type { ChangeGroup } from "./groups.ts";
 import { byKind } from "./rows.ts";
-import { ruleLabel } from "./wording.ts";
 
 interface ShownGroup extends ChangeGroup {
   readonly members: readonly ListedObject[];
 }
 
 const SIGNS = { added: "+", changed: "~", removed: "−" } as const;
-const MOST_NAMES = 60;
+const MAX_NAMES = 60;
 
 const idOf = (item: ShownGroup | "general"): string => (item === "general" ? item : item.id);
 
@@ -92,15 +92,15 @@ function GroupCard({ group: { type, text, where, rule, members } }: { readonly g
         </div>
         {named.length > 0 && (
           <div className={styles.chips}>
-            {named.slice(0, MOST_NAMES).map(({ key, name }) => {
-              const worst = worstOf(tallies?.get(key));
+            {named.slice(0, MAX_NAMES).map(({ key, name }) => {
+              const worst = worstSeverity(tallies?.get(key));
               return (
                 <Chip key={key} tone={worst} icon={worst && TONE_ICONS[worst]} onPress={() => showObject(key)}>
                   {name}
                 </Chip>
               );
             })}
-            {named.length > MOST_NAMES && <span className={styles.muted}>and {named.length - MOST_NAMES} more</span>}
+            {named.length > MAX_NAMES && <span className={styles.muted}>and {named.length - MAX_NAMES} more</span>}
           </div>
         )}
       </div>

@@ -1,13 +1,13 @@
 import { type ReactNode, useEffect } from "react";
 import { SEVERITIES } from "#core/report/summary.ts";
+import { worstSeverity } from "../common/finding-counts.ts";
 import { usePreview } from "../engine/preview.ts";
 import { reviewCheck, setFilter, useReview } from "../state/review.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
-import { worstOf } from "./checks.ts";
 import styles from "./PreviewPane.module.css";
 
-/** What was found, by check and gravest first. In a large release the cards that tell it are far out of sight. */
+/** What was found, by check and most severe first. In a large release the cards that tell it are far out of sight. */
 export function CheckChips(): ReactNode {
   const byCheck = usePreview((preview) => preview.checks?.byCheck);
   const chosen = useReview((review) => review.filter.check);
@@ -19,7 +19,7 @@ export function CheckChips(): ReactNode {
 
   const found = [...byCheck].map(([check, tally]) => ({
     check,
-    tone: worstOf(tally) ?? ("note" as const),
+    tone: worstSeverity(tally) ?? ("note" as const),
     amount: tally.error + tally.warning + tally.note,
   }));
   return (

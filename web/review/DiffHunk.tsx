@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
+import { PLACE_NOUNS } from "#core/kinds/place.ts";
 import type { Hunk } from "#core/review/hunks.ts";
+import { ORIGIN_WORDS, ruleLabel } from "../common/wording.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { showRule } from "../state/view.ts";
 import { CodeLine } from "../ui/Code.tsx";
 import styles from "./DiffHunk.module.css";
-import { sideBySide } from "./split.ts";
-import { ORIGIN_WORDS, PLACE_WORDS, ruleLabel } from "./wording.ts";
+import { sideBySide, unindented } from "./split.ts";
 
 type Line = Hunk["lines"][number];
 
@@ -23,12 +24,12 @@ export function DiffHunk({ hunk: { heading, lines } }: { readonly hunk: Hunk }):
         {heading ? <code>{heading}</code> : <span>top level</span>}
         {place && place.name !== "object" && (
           <span>
-            {PLACE_WORDS[place.name]}, {ORIGIN_WORDS[place.origin]}
+            {PLACE_NOUNS[place.name]}, {ORIGIN_WORDS[place.origin]}
           </span>
         )}
       </div>
       {isSplit
-        ? sideBySide(lines).map(([left, right], index) => (
+        ? sideBySide(unindented(lines)).map(([left, right], index) => (
             <div key={index} className={styles.pair}>
               <DiffLine line={left} number={left?.oldLine} isBlamed={left && isBlamed(left)} />
               <DiffLine line={right} number={right?.newLine} isBlamed />
@@ -42,12 +43,12 @@ export function DiffHunk({ hunk: { heading, lines } }: { readonly hunk: Hunk }):
 }
 
 interface DiffLineProps {
-  readonly line: Line | undefined;
+  readonly line: Pick<Line, "type" | "text" | "change"> | undefined;
   readonly number: number | undefined;
-  readonly isBlamed: boolean | undefined;
+  readonly isBlamed?: boolean;
 }
 
-function DiffLine({ line, number, isBlamed }: DiffLineProps): ReactNode {
+export function DiffLine({ line, number, isBlamed }: DiffLineProps): ReactNode {
   if (!line) return <div className={styles.blank} />;
   const { type, text, change } = line;
   const Text = ({ same: "span", added: "ins", removed: "del" } as const)[type];

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useMemo } from "react";
-import { ruleKey } from "../engine/keys.ts";
+import { ruleKey } from "../common/keys.ts";
+import { ruleLabel } from "../common/wording.ts";
 import { usePreview } from "../engine/preview.ts";
 import { setFilter, useReview } from "../state/review.ts";
 import { Input, Select } from "../ui/fields.tsx";
 import { type Option, Segmented } from "../ui/Segmented.tsx";
 import styles from "./PreviewPane.module.css";
 import { withEmbedded } from "./rows.ts";
-import { ruleLabel } from "./wording.ts";
 
 const SCOPES = [
   { value: "changed", label: "Changed" },

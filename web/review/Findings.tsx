@@ -1,28 +1,34 @@
 import { Wrench } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import type { CheckName } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
 import { count } from "#core/findings/words.ts";
 import { describeObject } from "#core/manifest/describe.ts";
-import { ask } from "../engine/client.ts";
-import { objectKey } from "../engine/keys.ts";
+import { groupBy } from "#core/value/maps.ts";
+import { objectKey } from "../common/keys.ts";
+import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
-import { showObject } from "../state/review.ts";
+import { showObject, useReview } from "../state/review.ts";
 import { offerUndo } from "../state/rule-history.ts";
-import { openDialog, showPane, showRule } from "../state/view.ts";
+import { showRule } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
+import { Command } from "../ui/Code.tsx";
 import { Prose } from "../ui/Prose.tsx";
+import type { FindingList } from "../worker/review/queries.ts";
 import styles from "./Card.module.css";
-import type { FindingList } from "./queries.ts";
+import { PlaceButton, SettingButton } from "./FindingButtons.tsx";
 
-const MOST_RELATED = 4;
+const MAX_RELATED = 4;
+/** More would push the first object out of sight. */
+const MAX_OPEN = 3;
 
 /** One object's findings, or with null those that name none. */
-export function useFindings(key: string | null): FindingList {
-  return useCheckedQuery("review", "findingsOf", key).answer ?? { findings: [], more: 0 };
+export function useFindings(key: string | null, only: CheckName | "" = ""): FindingList {
+  return useCheckedQuery("review", "findingsOf", key, only).answer ?? { findings: [], more: 0 };
 }
 
 export function useHasGeneralFindings(): boolean {
@@ -30,13 +36,34 @@ export function useHasGeneralFindings(): boolean {
 }
 
 export function GeneralFindings(): ReactNode {
-  const { findings, more } = useFindings(null);
+  const check = useReview((review) => review.filter.check);
+  const { findings, more } = useFindings(null, check);
+  const [showsAll, setShowsAll] = useState(false);
+  const folded = showsAll || check ? [] : foldable(findings);
+  if (check && findings.length === 0) return null;
+  const onlyNotes = folded.every(({ severity }) => severity === "note");
   return (
     <article className={`${styles.card} ${styles.general}`} aria-label="Findings about the input and the rules">
-      <Findings findings={findings} />
-      {more > 0 && <p className={styles.footnote}>… and {count(more, "more finding")}.</p>}
+      <Findings findings={findings.filter((finding) => !folded.includes(finding))} />
+      {folded.length > 0 && (
+        <p className={styles.footnote}>
+          <Button variant="link" onPress={() => setShowsAll(true)}>
+            Show {count(folded.length, onlyNotes ? "note" : "more finding")}
+          </Button>
+          : {[...new Set(folded.map((finding) => finding.check))].join(", ")}
+        </p>
+      )}
+      {more > 0 && folded.length === 0 && <p className={styles.footnote}>… and {count(more, "more finding")}.</p>}
     </article>
   );
+}
+
+/** All notes if there are many, and the warnings that follow the first few of their check. Errors never fold. */
+function foldable(findings: readonly Finding[]): Finding[] {
+  const notes = findings.filter(({ severity }) => severity === "note");
+  const warnings = findings.filter(({ severity }) => severity === "warning");
+  const repeated = [...groupBy(warnings, ({ check }) => check).values()].flatMap((same) => same.slice(MAX_OPEN));
+  return [...repeated, ...(notes.length > MAX_OPEN ? notes : [])];
 }
 
 export function Findings({ findings }: { readonly findings: readonly Finding[] }): ReactNode {
@@ -44,9 +71,19 @@ export function Findings({ findings }: { readonly findings: readonly Finding[] }
 }
 
 function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
-  const { severity, check, message, remedy, fix, ruleAddress, related = [], file, line, introduced } = finding;
+  const {
+    severity,
+    check,
+    message,
+    remedy,
+    fix,
+    ruleAddress,
+    related = [],
+    setting,
+    commands = [],
+    introduced,
+  } = finding;
   const stale = usePreview(isStale);
-  const isInManifests = useWorkspace(({ files }) => files.some(({ name }) => name === file));
   const [, headline = message, detail = ""] =
     /^((?:`[^`]*`|“[^”]*”|[^`“])*?[.!?]) (?=[A-Z`])(.*)$/s.exec(message) ?? [];
   const actions = (
@@ -56,22 +93,14 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
           {fix.title}
         </Button>
       )}
-      {check === "too-large" && (
-        <Button size="small" onPress={() => openDialog("settings")}>
-          Say who applies…
-        </Button>
-      )}
+      {setting && <SettingButton setting={setting} />}
       {ruleAddress && (
         <Button size="small" onPress={() => showRule(ruleAddress)}>
           Show rule
         </Button>
       )}
-      {isInManifests && file !== null && line !== null && (
-        <Button size="small" onPress={() => showPane("manifests", { manifestLine: { file, line } })}>
-          Show line {line}
-        </Button>
-      )}
-      {related.slice(0, MOST_RELATED).map((other) => (
+      <PlaceButton finding={finding} />
+      {related.slice(0, MAX_RELATED).map((other) => (
         <Button key={objectKey(other)} size="small" variant="link" onPress={() => showObject(objectKey(other))}>
           {describeObject(other)}
         </Button>
@@ -85,17 +114,22 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
   return (
     <Callout flush tone={severity} title={<Prose text={headline} />} actions={actions}>
       <Prose text={`${detail} ${remedy}`.trim()} />
+      {commands.length > 0 && (
+        <div className={styles.commands}>
+          <Command text={commands.join("\n")} />
+        </div>
+      )}
     </Callout>
   );
 }
 
-/** A fix names rules by position, and the one on screen may be for an earlier text. So it is looked up anew. */
+/** A fix names rules by position, and the one on screen may be for an earlier text. So it is looked up again. */
 async function applyFix({ object, check, path, fix: shown }: Finding, button: Element): Promise<void> {
   const { rules } = useWorkspace.getState();
   try {
     const [{ applyRuleEdits }, { findings }] = await Promise.all([
       import("../state/rule-edits.ts"),
-      ask("review", "findingsOf", object && objectKey(object)),
+      queryWorker("review", "findingsOf", object && objectKey(object)),
     ]);
     const fix = findings.find(
       (now) => now.check === check && now.path === path && now.fix?.title === shown?.title,

@@ -1,29 +1,59 @@
 import type { ReactNode } from "react";
-import { isStale, usePreview } from "../engine/preview.ts";
+import { areValues } from "../common/recognize.ts";
+import { hasText } from "../common/workspace.ts";
+import { hasBrokenRules, showsUpgrade, usePreview } from "../engine/preview.ts";
 import { NO_FILTER, setFilter, useReview } from "../state/review.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Command } from "../ui/Code.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { Prose } from "../ui/Prose.tsx";
 
 /** Says why no card is shown, and what to do about it. */
 export function NothingToReview(): ReactNode {
   const objects = usePreview((preview) => preview.inventory?.objects.length);
   const hasRules = usePreview((preview) => preview.rules.length > 0);
-  const stale = usePreview(isStale);
-  const isReading = usePreview((preview) => preview.status === "reading");
-  const hasText = useWorkspace(({ files }) => files.some((file) => /\S/.test(file.text)));
+  const stale = usePreview(hasBrokenRules);
+  const isReading = usePreview((preview) => preview.status === "reading" || preview.status === "rendering");
+  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const isRendered = usePreview(({ chart, status }) => !chart?.problem && status !== "stopped");
+  const release = usePreview((preview) => preview.shownRelease);
+  const ofUpgrade = usePreview(showsUpgrade);
+  const files = useWorkspace((workspace) => workspace.files);
   const { scope, text, kind, rule, check } = useReview((review) => review.filter);
   const showAll = <Button onPress={() => setFilter({ ...NO_FILTER, scope: "all" })}>Show all objects</Button>;
 
   if (objects === undefined || (objects === 0 && isReading)) return null;
+  if (objects === 0 && release) {
+    return (
+      <EmptyState
+        title={`${release.id || "The repository"} ${release.failure ? "was not checked" : "renders no object"}`}
+      >
+        {release.failure && <Prose text={release.failure} />}
+      </EmptyState>
+    );
+  }
+  if (objects === 0 && hasChart) {
+    // The banner above says why a chart is not rendered.
+    return (
+      isRendered && <EmptyState title="The chart renders no object">Its values may switch everything off.</EmptyState>
+    );
+  }
+  if (objects === 0 && areValues(files)) {
+    return (
+      <EmptyState title="No object could be read from the manifests">
+        If these are Helm values, drop their chart on this page, as an archive or a folder. They then become its values.
+      </EmptyState>
+    );
+  }
   if (objects === 0) {
     return (
       <EmptyState
-        title={hasText ? "No object could be read from the manifests" : "No manifests yet"}
+        title={hasText(files) ? "No object could be read from the manifests" : "No manifests yet"}
         actions={<Command text="helm template RELEASE CHART --include-crds" />}
       >
-        Paste what a chart renders, drop files or a folder anywhere on this page, or pick one of the examples.
+        Paste what a chart renders, drop files, a folder or the chart itself anywhere on this page, or pick one of the
+        examples.
       </EmptyState>
     );
   }
@@ -48,7 +78,7 @@ export function NothingToReview(): ReactNode {
       />
     );
   }
-  // The findings of this check name no object, and stand above.
+  // The findings of this check name no object, and are shown above.
   if (check) return null;
   if (scope === "problems") {
     return (
@@ -58,6 +88,7 @@ export function NothingToReview(): ReactNode {
       />
     );
   }
+  if (ofUpgrade) return <EmptyState title="The upgrade changes nothing" actions={showAll} />;
   return (
     <EmptyState title={hasRules ? "The rules change nothing" : "No rules yet"} actions={showAll}>
       {hasRules

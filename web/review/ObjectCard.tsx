@@ -1,27 +1,33 @@
-import { ChevronDown, ChevronRight, RefreshCw } from "lucide-react";
+import { ChevronDown, ChevronRight, FileCode, RefreshCw } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { ask } from "../engine/client.ts";
-import type { ListedObject } from "../engine/overview.ts";
-import { usePreview } from "../engine/preview.ts";
+import { worstSeverity } from "../common/finding-counts.ts";
+import { queryWorker } from "../engine/client.ts";
+import { shownChanges, usePreview } from "../engine/preview.ts";
+import { notifyFailure } from "../state/notices.ts";
 import { isFolded, showWholeObject, toggleIn, useReview } from "../state/review.ts";
-import { Button } from "../ui/Button.tsx";
+import { showChartTab } from "../state/view.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
+import type { ListedObject } from "../worker/overview.ts";
 import styles from "./Card.module.css";
 import { CardBody } from "./CardBody.tsx";
-import { worstOf } from "./checks.ts";
 import { ObjectName } from "./ObjectName.tsx";
+import { WHOLE_CHANGES } from "./rows.ts";
 
 export const ObjectCard = memo(function ObjectCard({ object }: { readonly object: ListedObject }): ReactNode {
   const { key, kind, name, namespace, host } = object;
   const folded = useReview((review) => isFolded(review, key));
-  const isChanged = usePreview((preview) => preview.changes.has(key));
-  const worst = usePreview((preview) => worstOf(preview.checks?.byObject.get(key)));
+  const isChanged = usePreview((preview) => shownChanges(preview).has(key));
+  const whole = usePreview((preview) => shownChanges(preview).get(key)?.whole);
+  const worst = usePreview((preview) => worstSeverity(preview.checks?.byObject.get(key)));
   const hasFindings = usePreview((preview) => preview.checks?.byObject.has(key) === true);
   const restarts = usePreview((preview) => preview.checks?.byObject.get(key)?.checks.has("restart"));
   const [explainsRestart, setExplainsRestart] = useState(false);
   const asksForRestarts = useReview((review) => review.filter.check === "restart");
+  const hasTemplate = usePreview((preview) => preview.chart !== undefined);
+  const hidesUpgrade = usePreview(({ checks, upgrade }) => checks?.pairing !== undefined && !upgrade);
   const hasBody = isChanged || hasFindings;
   const Icon = folded || !hasBody ? ChevronRight : ChevronDown;
 
@@ -42,7 +48,8 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
         <span className={styles.whereabouts}>
           {host === undefined ? namespace && `in ${namespace}` : `in ConfigMap ${host}`}
         </span>
-        {!isChanged && <span className={styles.muted}>unchanged</span>}
+        {!isChanged && <span className={styles.muted}>{hidesUpgrade ? "no rule changes it" : "unchanged"}</span>}
+        {whole && <Chip tone={WHOLE_CHANGES[whole].tone}>{WHOLE_CHANGES[whole].label}</Chip>}
         {folded && worst && (
           <Chip tone={worst} icon={TONE_ICONS[worst]}>
             {worst}
@@ -54,13 +61,29 @@ export const ObjectCard = memo(function ObjectCard({ object }: { readonly object
           </Chip>
         )}
         <div className={styles.tools}>
+          {hasTemplate && whole !== "removed" && (
+            <IconButton
+              size="small"
+              variant="default"
+              icon={FileCode}
+              label="Show template"
+              onPress={() => showTemplate(key)}
+            />
+          )}
           <Button size="small" onPress={() => showWholeObject(key)}>
             Whole object
           </Button>
-          <CopyButton size="small" className={styles.copy} text={() => ask("review", "editedText", key)} />
+          <CopyButton size="small" className={styles.copy} text={() => queryWorker("review", "editedText", key)} />
         </div>
       </div>
       {hasBody && !folded && <CardBody objectKey={key} explainsRestart={explainsRestart !== asksForRestarts} />}
     </article>
   );
 });
+
+function showTemplate(key: string): void {
+  queryWorker("chart", "templateOf", key).then(
+    (templateLine) => showChartTab("templates", { templateLine }),
+    (error) => notifyFailure("The template is not shown", error),
+  );
+}

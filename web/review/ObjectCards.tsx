@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { ListedObject } from "../engine/overview.ts";
-import { usePreview } from "../engine/preview.ts";
+import { shownChanges, usePreview } from "../engine/preview.ts";
 import { isFolded, NO_FILTER, setFilter, toggleIn, useReview } from "../state/review.ts";
 import { useShowRequest } from "../state/view.ts";
+import type { ListedObject } from "../worker/overview.ts";
 import { CardScroller, type ScrollerHandle } from "./CardScroller.tsx";
 import { GeneralFindings, useHasGeneralFindings } from "./Findings.tsx";
 import { NothingToReview } from "./NothingToReview.tsx";
@@ -47,7 +47,7 @@ export const ObjectCards = memo(function ObjectCards({ rows }: { readonly rows: 
   }, [wanted, items]);
 
   return (
-    <CardScroller ref={scroller} items={items} keyOf={keyOf} estimateHeight={estimateHeight} onSight={followScrolling}>
+    <CardScroller ref={scroller} items={items} keyOf={keyOf} estimateHeight={estimateHeight} onScroll={followScrolling}>
       {cardOf}
     </CardScroller>
   );
@@ -64,9 +64,9 @@ function keyOf(item: Item): string {
 
 function estimateHeight(item: Item): number {
   const key = keyOf(item);
-  const change = usePreview.getState().changes.get(key);
+  const change = shownChanges(usePreview.getState()).get(key);
   if (!change || isFolded(useReview.getState(), key)) return HEADER_HEIGHT;
-  return HEADER_HEIGHT + CHANGE_HEIGHT * Math.min(Math.max(change.added, change.removed), 4);
+  return HEADER_HEIGHT + CHANGE_HEIGHT * Math.min(Math.max(change.added, change.removed, change.whole ? 3 : 0), 4);
 }
 
 /** The current object stays so for as long as it is in sight: the last cards can never reach the top. */

@@ -1,13 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, memo, type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { ListedObject } from "../engine/overview.ts";
-import { usePreview } from "../engine/preview.ts";
+import { worstSeverity } from "../common/finding-counts.ts";
+import { shownChanges, usePreview } from "../engine/preview.ts";
 import { showObject, useReview } from "../state/review.ts";
 import { TONE_ICONS } from "../ui/tone.ts";
-import { worstOf } from "./checks.ts";
+import type { ListedObject } from "../worker/overview.ts";
 import styles from "./ObjectList.module.css";
 import { ObjectName } from "./ObjectName.tsx";
-import { stepFrom } from "./rows.ts";
+import { stepFrom, WHOLE_CHANGES } from "./rows.ts";
 
 type Entry = { readonly object: ListedObject; readonly position: number } | { readonly heading: string; size: number };
 
@@ -87,9 +87,10 @@ const Row = memo(function Row({
   total,
   isCurrent,
 }: RowProps): ReactNode {
-  const added = usePreview((preview) => preview.changes.get(key)?.added);
-  const removed = usePreview((preview) => preview.changes.get(key)?.removed);
-  const worst = usePreview((preview) => worstOf(preview.checks?.byObject.get(key)));
+  const added = usePreview((preview) => shownChanges(preview).get(key)?.added);
+  const removed = usePreview((preview) => shownChanges(preview).get(key)?.removed);
+  const whole = usePreview((preview) => shownChanges(preview).get(key)?.whole);
+  const worst = usePreview((preview) => worstSeverity(preview.checks?.byObject.get(key)));
   const Icon = worst && TONE_ICONS[worst];
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list box has the focus and the keys
@@ -107,6 +108,7 @@ const Row = memo(function Row({
       <span className={host === undefined ? "visually-hidden" : styles.kind}>{kind} </span>
       <ObjectName name={name} />
       {Icon && <Icon role="img" aria-label={worst} data-tone={worst} />}
+      {whole && <span data-tone={WHOLE_CHANGES[whole].tone}> {WHOLE_CHANGES[whole].label}</span>}
       {added ? <span data-tone="success"> +{added}</span> : null}
       {removed ? <span data-tone="error"> −{removed}</span> : null}
     </div>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { hasObjects, isStale, usePreview } from "../engine/preview.ts";
+import { hasObjects, isStale, showsUpgrade, usePreview } from "../engine/preview.ts";
+import { usePreferences } from "../state/preferences.ts";
 import { useReview } from "../state/review.ts";
 import { Pane } from "../ui/Pane.tsx";
 import { Banners, Progress } from "./Banners.tsx";
@@ -9,6 +10,7 @@ import { Filters } from "./Filters.tsx";
 import { ObjectCards } from "./ObjectCards.tsx";
 import { ObjectList } from "./ObjectList.tsx";
 import styles from "./PreviewPane.module.css";
+import { Requirements } from "./Requirements.tsx";
 import { Summary } from "./Summary.tsx";
 import { Toolbar } from "./Toolbar.tsx";
 import { useRows } from "./use-rows.ts";
@@ -27,8 +29,11 @@ function Review(): ReactNode {
   const isFilled = usePreview(hasObjects);
   const stale = usePreview((preview) => isStale(preview) || preview.status === "failed");
   const groupBy = useReview((review) => review.groupBy);
+  const ofUpgrade = usePreview(showsUpgrade);
+  const isSplit = usePreferences(({ diffStyle }) => diffStyle === "split");
+  const serial = useReview((review) => review.serial);
   return (
-    <div className={styles.review} data-stale={stale}>
+    <div className={styles.review} data-stale={stale} data-split={isSplit}>
       {isFilled && (
         <div className={styles.sidebar}>
           <Filters />
@@ -39,7 +44,12 @@ function Review(): ReactNode {
         {isFilled && <Toolbar />}
         {isFilled && <CheckChips />}
         <Banners />
-        {groupBy === "change" && rows.length > 0 ? <ChangeGroups rows={rows} /> : <ObjectCards rows={rows} />}
+        <Requirements />
+        {groupBy === "change" && !ofUpgrade && rows.length > 0 ? (
+          <ChangeGroups key={serial} rows={rows} />
+        ) : (
+          <ObjectCards rows={rows} />
+        )}
       </div>
     </div>
   );

@@ -1,14 +1,21 @@
-import { CircleCheck, History, RefreshCw } from "lucide-react";
+import { CircleCheck, CircleDashed, History, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
+import { countPairs } from "#core/report/summary.ts";
+import type { FindingCounts } from "../common/finding-counts.ts";
+import { hasUncomparedEdits } from "../common/workspace.ts";
+import { stopWorker } from "../engine/client.ts";
 import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
-import { NO_FILTER, reviewCheck, setFilter } from "../state/review.ts";
+import { reviewCheck, reviewProblems } from "../state/review.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./PreviewPane.module.css";
 
 const STAGES: Partial<Record<Preview["status"], string>> = {
   reading: "Reading the manifests…",
+  rendering: "Rendering the chart…",
   applying: "Applying the rules…",
   checking: "Checking…",
 };
@@ -16,10 +23,13 @@ const STAGES: Partial<Record<Preview["status"], string>> = {
 export function Summary(): ReactNode {
   const sentence = usePreview(summarize);
   const stale = usePreview(isStale);
+  const isFilled = usePreview(hasObjects);
+  const release = usePreview((preview) => preview.shownRelease?.id);
   return (
     <>
+      {release && <Chip tone="accent">{release}</Chip>}
       <span role="status">{sentence}</span>
-      {stale && <Chip icon={History}>stale</Chip>}
+      {stale && isFilled && <Chip icon={History}>stale</Chip>}
       <Verdict />
       <Stage />
     </>
@@ -27,8 +37,8 @@ export function Summary(): ReactNode {
 }
 
 /** Its words are fixed, also for one object, so that a script can wait for it. */
-function summarize({ inventory, changes }: Preview): string | undefined {
-  if (!inventory) return undefined;
+function summarize({ inventory, changes, shownRelease }: Preview): string | undefined {
+  if (!inventory || shownRelease?.failure) return undefined;
   const changed = inventory.objects.filter(({ key }) => changes.has(key));
   return `${changed.length} of ${inventory.objects.length} objects change`;
 }
@@ -36,36 +46,60 @@ function summarize({ inventory, changes }: Preview): string | undefined {
 function Verdict(): ReactNode {
   const checks = usePreview((preview) => preview.checks);
   const canVouch = usePreview((preview) => hasObjects(preview) && !isStale(preview) && preview.status !== "failed");
+  const upgrade = usePreview((preview) => preview.upgrade?.summary);
   if (!checks) return null;
-  const { total, restarts } = checks;
+  const { total, restarts, pairing } = checks;
   const found = (["error", "warning"] as const).filter((severity) => total[severity] > 0);
   return (
     <>
       {found.map((severity) => (
-        <Chip
-          key={severity}
-          tone={severity}
-          icon={TONE_ICONS[severity]}
-          onPress={() => setFilter({ ...NO_FILTER, scope: "problems" })}
-        >
+        <Chip key={severity} tone={severity} icon={TONE_ICONS[severity]} onPress={reviewProblems}>
           {count(total[severity], severity)}
         </Chip>
       ))}
-      {found.length === 0 && canVouch && (
-        <Chip tone="success" icon={CircleCheck}>
-          No problems
-        </Chip>
-      )}
+      {found.length === 0 && canVouch && <NothingFound checks={checks} />}
       {restarts > 0 && (
         <Chip icon={RefreshCw} onPress={() => reviewCheck("restart")}>
           {restarts === 1 ? "1 restarts its pods" : `${restarts} restart their pods`}
         </Chip>
       )}
+      {pairing && <span className={styles.pairing}>{upgrade ? `The upgrade: ${upgrade}` : countPairs(pairing)}</span>}
     </>
+  );
+}
+
+/** Green is only for a result in which everything was checked. */
+function NothingFound({ checks }: { readonly checks: FindingCounts }): ReactNode {
+  const hasEdits = useWorkspace(hasUncomparedEdits);
+  if (!checks.isFullyChecked) {
+    return (
+      <Chip icon={CircleDashed} onPress={() => reviewCheck("not-checked")}>
+        Not everything was checked
+      </Chip>
+    );
+  }
+  return hasEdits ? (
+    <Chip icon={CircleDashed}>Your edits were not compared</Chip>
+  ) : (
+    <Chip tone="success" icon={CircleCheck}>
+      No problems
+    </Chip>
   );
 }
 
 function Stage(): ReactNode {
   const stage = usePreview((preview) => STAGES[preview.status]);
-  return stage && <span className={styles.stage}>{stage}</span>;
+  const canStop = usePreview((preview) => preview.status === "rendering");
+  return (
+    stage && (
+      <span className={styles.stage}>
+        {stage}{" "}
+        {canStop && (
+          <Button variant="link" onPress={stopWorker}>
+            Stop
+          </Button>
+        )}
+      </span>
+    )
+  );
 }

@@ -1,19 +1,26 @@
 import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { memo, type ReactNode, useEffect } from "react";
 import { useShallow } from "zustand/shallow";
-import { usePreview } from "../engine/preview.ts";
+import { partLabel } from "../common/wording.ts";
+import { hasDeployedState } from "../common/workspace.ts";
+import { showsUpgrade, usePreview } from "../engine/preview.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { useReview } from "../state/review.ts";
 import { useView } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Select } from "../ui/fields.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./PreviewPane.module.css";
-import { partLabel } from "./wording.ts";
 
 const GROUPINGS = [
   { value: "object", label: "By object" },
   { value: "change", label: "By change" },
+] as const;
+
+const COMPARISONS = [
+  { value: "rules", label: "Rules alone" },
+  { value: "upgrade", label: "Deployed against new" },
 ] as const;
 
 const DIFF_STYLES = [
@@ -22,17 +29,21 @@ const DIFF_STYLES = [
 ] as const;
 
 export const Toolbar = memo(function Toolbar(): ReactNode {
-  const groupBy = useReview((review) => review.groupBy);
+  const ofUpgrade = usePreview(showsUpgrade);
+  const groupBy = useReview((review) => (ofUpgrade ? "object" : review.groupBy));
   const allFolded = useReview((review) => review.allFolded);
   const diffStyle = usePreferences((preferences) => preferences.diffStyle);
   return (
     <div className={styles.toolbar}>
-      <Segmented
-        label="Group"
-        options={GROUPINGS}
-        value={groupBy}
-        onChange={(value) => useReview.setState({ groupBy: value })}
-      />
+      <Comparison />
+      {!ofUpgrade && (
+        <Segmented
+          label="Group"
+          options={GROUPINGS}
+          value={groupBy}
+          onChange={(value) => useReview.setState({ groupBy: value })}
+        />
+      )}
       <LayerChoice />
       {groupBy === "object" && (
         <div className={styles.far}>
@@ -52,6 +63,20 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
     </div>
   );
 });
+
+function Comparison(): ReactNode {
+  const isOffered = useWorkspace((workspace) => hasDeployedState(workspace) && !workspace.firstInstall);
+  const isUpgrade = useView((view) => view.showsUpgrade);
+  if (!isOffered) return null;
+  return (
+    <Segmented
+      label="Compare"
+      options={COMPARISONS}
+      value={isUpgrade ? "upgrade" : "rules"}
+      onChange={(value) => useView.setState({ showsUpgrade: value === "upgrade" })}
+    />
+  );
+}
 
 function LayerChoice(): ReactNode {
   const earlier = usePreview(useShallow((preview) => preview.layers.slice(0, -1)));

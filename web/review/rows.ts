@@ -1,9 +1,14 @@
-import type { ChangeCount, ListedObject } from "../engine/overview.ts";
+import { type ObjectFindingCounts, worstSeverity } from "../common/finding-counts.ts";
 import type { ReviewFilter } from "../state/review.ts";
-import { type ObjectTally, worstOf } from "./checks.ts";
+import type { ChangeCount, ListedObject } from "../worker/overview.ts";
 
 /** What runs comes first, since that is where a change can hurt. The other kinds follow by name. */
 const LEADING_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "Pod", "Service"];
+
+export const WHOLE_CHANGES = {
+  added: { label: "new", tone: "success" },
+  removed: { label: "removed", tone: "error" },
+} as const;
 
 export function byKind(objects: readonly ListedObject[]): ListedObject[] {
   const rank = ({ kind }: ListedObject): number => LEADING_KINDS.indexOf(kind) + 1 || LEADING_KINDS.length + 1;
@@ -16,7 +21,7 @@ export function withEmbedded(objects: readonly ListedObject[]): ListedObject[] {
 
 interface Results {
   readonly changes: ReadonlyMap<string, ChangeCount>;
-  readonly tallies: ReadonlyMap<string, ObjectTally> | undefined;
+  readonly tallies: ReadonlyMap<string, ObjectFindingCounts> | undefined;
 }
 
 /** The objects that a filter lets through, each embedded manifest after its ConfigMap. */
@@ -30,7 +35,7 @@ export function filterObjects(
   function passes({ key, kind, name, namespace, host }: ListedObject): boolean {
     const change = results.changes.get(key);
     const tally = results.tallies?.get(key);
-    if (filter.scope === "problems" && !worstOf(tally)) return false;
+    if (filter.scope === "problems" && !worstSeverity(tally)) return false;
     // A finding is never out of sight only because its object did not change.
     if (filter.scope === "changed" && !change && !tally) return false;
     if (filter.check && !tally?.checks.has(filter.check)) return false;

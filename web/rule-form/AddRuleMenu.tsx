@@ -1,7 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DialogTrigger } from "react-aria-components";
-import { RECIPES } from "#core/kinds/recipes.ts";
+import { RECIPES } from "#core/rules/recipes.ts";
 import { toJson } from "#core/value/json.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { showPane } from "../state/view.ts";

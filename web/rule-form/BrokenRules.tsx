@@ -8,7 +8,7 @@ import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import styles from "./RuleForm.module.css";
 
-const MOST_SHOWN = 10;
+const MAX_SHOWN = 10;
 
 export function BrokenRules({ problems }: { readonly problems: readonly RuleProblem[] }): ReactNode {
   const canUndo = useRuleHistory((history) => history.past.length > 0);
@@ -18,9 +18,9 @@ export function BrokenRules({ problems }: { readonly problems: readonly RuleProb
     </Button>
   );
   return (
-    <Callout tone="error" title="The form cannot show these rules until they are mended" actions={actions}>
+    <Callout tone="error" title="The form cannot show these rules until they are fixed" actions={actions}>
       <ul className={styles.problems}>
-        {problems.slice(0, MOST_SHOWN).map(({ line, column, message }) => (
+        {problems.slice(0, MAX_SHOWN).map(({ line, column, message }) => (
           <li key={`${line} ${column} ${message}`}>
             <Button variant="link" onPress={() => showRuleText(line)}>
               Line {line}
@@ -28,7 +28,7 @@ export function BrokenRules({ problems }: { readonly problems: readonly RuleProb
             : <Prose text={message} />
           </li>
         ))}
-        {problems.length > MOST_SHOWN && <li>… and {problems.length - MOST_SHOWN} more.</li>}
+        {problems.length > MAX_SHOWN && <li>… and {problems.length - MAX_SHOWN} more.</li>}
       </ul>
     </Callout>
   );

@@ -1,9 +1,9 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { ComboBox, Input, ListBox, ListBoxItem, Popover } from "react-aria-components";
+import { matching, type Suggestion } from "../common/suggestion.ts";
 import fields from "../ui/fields.module.css";
 import menu from "../ui/Menu.module.css";
 import styles from "./pickers.module.css";
-import { matching, type Suggestion } from "./suggestion.ts";
 
 interface CompletionProps
   extends Pick<ComponentProps<"input">, "ref" | "autoFocus" | "placeholder" | "onPaste" | "onKeyDown"> {

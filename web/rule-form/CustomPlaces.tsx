@@ -5,8 +5,7 @@ import { removeItem, writeCustomPlace } from "./edits/options.ts";
 import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
 import card from "./RuleForm.module.css";
-import { edit } from "./rule-text.ts";
-import { useDraft } from "./use-draft.ts";
+import { rowName, useDraft } from "./use-draft.ts";
 import type { ListRow, Rows } from "./use-rows.ts";
 
 const BLANK: CustomPlace = { kind: "", path: "", place: "pods" };
@@ -33,14 +32,14 @@ export function CustomPlaces({ places, list }: CustomPlacesProps): ReactNode {
 
 function PlaceRow({ places, list, row }: CustomPlacesProps & { readonly row: ListRow }): ReactNode {
   const saved = places[row.index];
-  const { fields, problem, change } = useDraft(
+  const { fields, problem, change, discard } = useDraft(
+    rowName("customPlaces", saved && JSON.stringify([row.index, saved])),
     saved ?? BLANK,
     (typed) => writeCustomPlace(saved, row.index, typed),
-    !saved,
   );
 
   function remove(): void {
-    if (!saved || edit(() => removeItem(["customPlaces"], places.length, row.index))) list.removed(row.index);
+    if (discard(saved && (() => removeItem(["customPlaces"], places.length, row.index)))) list.removed(row.index);
   }
 
   return (

@@ -1,15 +1,16 @@
 import { type ReactNode, useState } from "react";
 import { DialogTrigger, MenuItem } from "react-aria-components";
+import { RESOURCES } from "#core/kinds/resources.ts";
+import { matching } from "../common/suggestion.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Checkbox } from "../ui/fields.tsx";
 import menu from "../ui/Menu.module.css";
 import { Segmented } from "../ui/Segmented.tsx";
-import type { FilterKey, FilterSlot } from "./edits/filters.ts";
-import type { FilterSuggestion } from "./engine/suggestions.ts";
+import type { FilterSuggestion } from "../worker/rule-form/suggestions.ts";
+import type { FilterAddress, FilterKey } from "./edits/filters.ts";
 import { PickerPopover } from "./PickerPopover.tsx";
 import styles from "./pickers.module.css";
 import { SearchMenu } from "./SearchMenu.tsx";
-import { matching } from "./suggestion.ts";
 
 /** Each key of a filter: its tab, the word before its chips, and what to type. */
 export const FILTER_KEYS = [
@@ -17,19 +18,21 @@ export const FILTER_KEYS = [
   { value: "names", label: "Name", word: "named", hint: "A name, or a glob such as *-server" },
   { value: "namespaces", label: "Namespace", word: "in", hint: "A namespace, or a glob such as team-*" },
   { value: "sources", label: "Source", word: "from", hint: "A template or file, or a glob such as */crds/*" },
+  { value: "releases", label: "Release", word: "of release", hint: "A release's name, or a glob such as shop-*" },
+  { value: "hooks", label: "Hook", word: "hooks", hint: "true for Helm's and Argo CD's hooks, or false" },
   { value: "labels", label: "Label", word: "labelled", hint: "A selector, such as tier in (web,api)" },
   { value: "annotations", label: "Annotation", word: "annotated", hint: "A selector, such as !helm.sh/hook" },
 ] as const;
 
 export interface Pick {
-  readonly into: FilterSlot;
+  readonly into: FilterAddress;
   readonly key: FilterKey;
   readonly item: string;
   readonly onlyEmbedded: boolean;
 }
 
 interface PickerProps {
-  readonly slot: FilterSlot;
+  readonly address: FilterAddress;
   readonly start: FilterKey;
   /** The item that the pick replaces, which also fixes the key. */
   readonly replaces?: string;
@@ -47,7 +50,7 @@ export function FilterPicker({ children, ...props }: PickerProps & { readonly ch
     <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
       {children}
       <PickerPopover
-        label={props.slot.side === "match" ? "Objects to match" : "Objects to leave out"}
+        label={props.address.side === "match" ? "Objects to match" : "Objects to leave out"}
         placement="bottom start"
       >
         <Choices {...props} onPick={pick} />
@@ -56,18 +59,32 @@ export function FilterPicker({ children, ...props }: PickerProps & { readonly ch
   );
 }
 
-function Choices({ slot, start, replaces, onPick }: PickerProps): ReactNode {
+/** `Pod` is a kind of its own, and not the start of the PodDisruptionBudget that the manifests happen to have. */
+function absentKind(typed: string, offered: readonly FilterSuggestion[]): FilterSuggestion[] {
+  const wanted = typed.toLowerCase();
+  const isNamed = ([id, { shortNames }]: [string, { readonly shortNames: readonly string[] }]): boolean =>
+    id.toLowerCase().startsWith(`${wanted}.`) || shortNames.includes(wanted);
+  const kind = [...RESOURCES].find(isNamed)?.[0].split(".")[0];
+  if (!kind || wanted.includes(".")) return [];
+  const present = offered.find(({ text }) => text === kind);
+  if (present && kind.toLowerCase().startsWith(wanted)) return [];
+  const detail = present ? kind : "none in the manifests";
+  return [{ text: kind.toLowerCase() === wanted ? kind : wanted, detail, onlyEmbedded: false }];
+}
+
+function Choices({ address, start, replaces, onPick }: PickerProps): ReactNode {
   const [key, setKey] = useState(start);
-  const [search, setSearch] = useState(replaces ?? "");
+  const [search, setSearch] = useState(start === "hooks" ? "" : (replaces ?? ""));
   const [isAlternative, setAlternative] = useState(false);
-  const into = isAlternative ? { ...slot, position: slot.rule[slot.side].length } : slot;
+  const into = isAlternative ? { ...address, position: address.rule[address.side].length } : address;
   const filter = into.rule[into.side][into.position];
   const { answer } = useQuery("form", "filterSuggestions", key, key === "kinds" ? undefined : filter?.kinds);
   const offered = answer?.key === key ? answer.suggestions.filter(({ text }) => !filter?.[key]?.includes(text)) : [];
   const typed = search.trim();
-  const found = matching(offered, typed);
+  const found = matching([...offered, ...(key === "kinds" ? absentKind(typed, offered) : [])], typed);
   const asTyped: FilterSuggestion = { text: typed, detail: "as typed", onlyEmbedded: false };
-  const isOffered = typed === "" || found.some(({ text }) => text.toLowerCase() === typed.toLowerCase());
+  const isOffered =
+    typed === "" || key === "hooks" || found.some(({ text }) => text.toLowerCase() === typed.toLowerCase());
   const { label, hint } = FILTER_KEYS.find(({ value }) => value === key) ?? FILTER_KEYS[0];
 
   return (
@@ -96,7 +113,7 @@ function Choices({ slot, start, replaces, onPick }: PickerProps): ReactNode {
           </MenuItem>
         ))}
       </SearchMenu>
-      {replaces === undefined && slot.rule[slot.side][slot.position] && (
+      {replaces === undefined && address.rule[address.side][address.position] && (
         <div className={styles.footer}>
           <Checkbox checked={isAlternative} onChange={setAlternative}>
             As a row of its own: “or”, not “and”

@@ -6,8 +6,8 @@ import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import {
   addFilterItem,
+  type FilterAddress,
   type FilterKey,
-  type FilterSlot,
   removeFilterItem,
   replaceFilterItem,
 } from "./edits/filters.ts";
@@ -26,39 +26,39 @@ interface FilterRowsProps {
 
 /** A row for each filter. All of a row must hold, and any row may. */
 export function FilterRows({ rule, kindCounts }: FilterRowsProps): ReactNode {
-  const slots: FilterSlot[] = [
+  const addresses: FilterAddress[] = [
     ...(rule.match.length > 0 ? rule.match : [{}]).map((_, position) => ({ rule, side: "match" as const, position })),
     ...rule.exclude.map((_, position) => ({ rule, side: "exclude" as const, position })),
   ];
-  return slots.map((slot) => (
-    <Row key={`${slot.side} ${slot.position}`} title={titleOf(slot)}>
-      {!rule[slot.side][slot.position]?.kinds && <Chip tone="accent">all kinds</Chip>}
+  return addresses.map((address) => (
+    <Row key={`${address.side} ${address.position}`} title={titleOf(address)}>
+      {!rule[address.side][address.position]?.kinds && <Chip tone="accent">all kinds</Chip>}
       {FILTER_KEYS.map(({ value, word }) => (
         <Fragment key={value}>
-          {word && rule[slot.side][slot.position]?.[value] && <span className={styles.word}>{word}</span>}
-          <Items slot={slot} filterKey={value} counts={value === "kinds" ? kindCounts : undefined} />
+          {word && rule[address.side][address.position]?.[value] && <span className={styles.word}>{word}</span>}
+          <Items address={address} filterKey={value} counts={value === "kinds" ? kindCounts : undefined} />
         </Fragment>
       ))}
-      <AddFilter slot={slot} start="kinds" label="kind" />
-      <AddFilter slot={slot} start="names" label="filter" />
+      <AddFilter address={address} start="kinds" label="kind" />
+      <AddFilter address={address} start="names" label="filter" />
     </Row>
   ));
 }
 
 interface AddFilterProps {
-  readonly slot: FilterSlot;
+  readonly address: FilterAddress;
   readonly start: FilterKey;
   readonly label: string;
   readonly variant?: "dashed" | "quiet";
 }
 
-export function AddFilter({ slot, start, label, variant = "dashed" }: AddFilterProps): ReactNode {
+export function AddFilter({ address, start, label, variant = "dashed" }: AddFilterProps): ReactNode {
   function add({ into, key, item, onlyEmbedded }: Pick): void {
-    const reach = onlyEmbedded && into.side === "match" ? setEmbedded(slot.rule, true) : [];
+    const reach = onlyEmbedded && into.side === "match" ? setEmbedded(address.rule, true) : [];
     edit((written) => [...addFilterItem(written, into, key, item), ...reach]);
   }
   return (
-    <FilterPicker slot={slot} start={start} onPick={add}>
+    <FilterPicker address={address} start={start} onPick={add}>
       <Button variant={variant} size="small" icon={Plus} aria-label={`Add ${label}`}>
         {label}
       </Button>
@@ -67,23 +67,23 @@ export function AddFilter({ slot, start, label, variant = "dashed" }: AddFilterP
 }
 
 interface ItemsProps {
-  readonly slot: FilterSlot;
+  readonly address: FilterAddress;
   readonly filterKey: FilterKey;
   readonly counts: ReadonlyMap<string, number> | undefined;
 }
 
-function Items({ slot, filterKey, counts }: ItemsProps): ReactNode {
-  return slot.rule[slot.side][slot.position]?.[filterKey]?.map((item, index) => (
+function Items({ address, filterKey, counts }: ItemsProps): ReactNode {
+  return address.rule[address.side][address.position]?.[filterKey]?.map((item, index) => (
     <Token
       key={index}
       name={item}
-      onRemove={() => edit((written) => removeFilterItem(written, slot, filterKey, index))}
+      onRemove={() => edit((written) => removeFilterItem(written, address, filterKey, index))}
     >
       <FilterPicker
-        slot={slot}
+        address={address}
         start={filterKey}
         replaces={item}
-        onPick={(pick) => edit((written) => replaceFilterItem(written, slot, filterKey, index, pick.item))}
+        onPick={(pick) => edit((written) => replaceFilterItem(written, address, filterKey, index, pick.item))}
       >
         <PlainButton className={styles.text}>
           {item} {counts?.has(item) && <span className={styles.count}>{counts.get(item)}</span>}
@@ -93,7 +93,7 @@ function Items({ slot, filterKey, counts }: ItemsProps): ReactNode {
   ));
 }
 
-function titleOf({ side, position }: FilterSlot): string {
+function titleOf({ side, position }: FilterAddress): string {
   if (side === "exclude") return "Except";
   return position === 0 ? "Match" : "Or";
 }

@@ -1,18 +1,18 @@
 import { ArrowDown, ArrowUp, CopyPlus, Ellipsis, GripVertical, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import type { Layer, Rule } from "#core/rules/model.ts";
-import { partLabel } from "../review/wording.ts";
+import { partLabel } from "../common/wording.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Checkbox, Input } from "../ui/fields.tsx";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu.tsx";
 import { duplicateAt, move, removeAt } from "./actions.ts";
 import { dragSource } from "./drag.ts";
-import { type Position, rename, stepFrom, switchPart } from "./edits/structure.ts";
+import { type Position, rename, setEnabled, stepFrom } from "./edits/structure.ts";
 import { focusTaken, useFocusPart } from "./focus.ts";
 import styles from "./Heading.module.css";
 import { Problem } from "./Row.tsx";
 import { currentRuleSet, edit, ruleSetOf } from "./rule-text.ts";
-import { useDraft } from "./use-draft.ts";
+import { rowName, useDraft } from "./use-draft.ts";
 
 interface HeadingProps {
   readonly part: Layer | Rule;
@@ -25,7 +25,7 @@ interface HeadingProps {
 /** What layers and rules have in common: a grip, a switch, a name and a menu. */
 export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
   const noun = at.rule === undefined ? "layer" : "rule";
-  const name = useDraft(part.title ?? "", (text) => rename(part, text));
+  const name = useDraft(rowName("name", `${at.rule ?? at.layer}`), part.title ?? "", (text) => rename(part, text));
   const grip = useRef<HTMLButtonElement>(null);
   const nameField = useRef<HTMLInputElement>(null);
 
@@ -66,7 +66,7 @@ export function Heading({ part, at, menu, children }: HeadingProps): ReactNode {
         <Checkbox
           aria-label={`Apply ${noun}`}
           checked={part.enabled}
-          onChange={(enabled) => edit(() => switchPart(part, enabled))}
+          onChange={(enabled) => edit(() => setEnabled(part, enabled))}
         />
         <Input
           ref={nameField}

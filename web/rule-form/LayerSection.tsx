@@ -6,18 +6,19 @@ import { MenuItem } from "../ui/Menu.tsx";
 import { addRule } from "./actions.ts";
 import { useDropTarget } from "./drag.ts";
 import { Heading } from "./Heading.tsx";
-import { RuleCard } from "./RuleCard.tsx";
+import { RuleCard, type RuleStatus } from "./RuleCard.tsx";
 import styles from "./RuleForm.module.css";
-import type { RuleFacts } from "./use-facts.ts";
+import { DraftOwner } from "./rule-ids.ts";
 
 interface LayerSectionProps {
   readonly layer: Layer;
   readonly index: number;
   /** By each rule's `order`. */
-  readonly facts: ReadonlyMap<number, RuleFacts>;
+  readonly statuses: ReadonlyMap<number, RuleStatus>;
+  readonly ids: readonly string[];
 }
 
-export function LayerSection({ layer, index, facts }: LayerSectionProps): ReactNode {
+export function LayerSection({ layer, index, statuses, ids }: LayerSectionProps): ReactNode {
   const drop = useDropTarget({ layer: index });
   const isWritten = layer.address.path.length > 0;
   const add = (): void => addRule({ name: "New rule" }, "name", index);
@@ -41,13 +42,14 @@ export function LayerSection({ layer, index, facts }: LayerSectionProps): ReactN
         </div>
       )}
       {layer.rules.map((rule, position) => (
-        <RuleCard
-          key={position}
-          rule={rule}
-          at={{ layer: index, rule: position }}
-          isOn={layer.enabled && rule.enabled}
-          facts={facts.get(rule.order)}
-        />
+        <DraftOwner key={position} value={ids[rule.order] ?? ""}>
+          <RuleCard
+            rule={rule}
+            at={{ layer: index, rule: position }}
+            isOn={layer.enabled && rule.enabled}
+            status={statuses.get(rule.order)}
+          />
+        </DraftOwner>
       ))}
       {isWritten && layer.rules.length === 0 && (
         <Button variant="dashed" icon={Plus} onPress={add}>

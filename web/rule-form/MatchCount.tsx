@@ -3,9 +3,9 @@ import { type ReactNode, useState } from "react";
 import { DialogTrigger } from "react-aria-components";
 import { count } from "#core/findings/words.ts";
 import type { Rule } from "#core/rules/model.ts";
+import { partLabel } from "../common/wording.ts";
 import { hasObjects, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { partLabel } from "../review/wording.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { Input } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -14,7 +14,7 @@ import styles from "./pickers.module.css";
 
 /** How many objects a rule matches. It opens the list of all objects, with the reason for each that is left out. */
 export function MatchCount({ rule, matched }: { readonly rule: Rule; readonly matched: number }): ReactNode {
-  // With no manifests, no rule is at fault.
+  // With no manifests, no rule is to blame.
   if (!usePreview(hasObjects)) return null;
   return (
     <DialogTrigger>
@@ -22,15 +22,15 @@ export function MatchCount({ rule, matched }: { readonly rule: Rule; readonly ma
         {matched === 0 ? "no object" : count(matched, "object")}
       </Chip>
       <PickerPopover label={`What “${partLabel("Rule", rule.name)}” matches`} placement="bottom end">
-        <Verdicts rule={rule} />
+        <ObjectMatches rule={rule} />
       </PickerPopover>
     </DialogTrigger>
   );
 }
 
-function Verdicts({ rule }: { readonly rule: Rule }): ReactNode {
+function ObjectMatches({ rule }: { readonly rule: Rule }): ReactNode {
   const [search, setSearch] = useState("");
-  const { answer } = useQuery("form", "ruleVerdicts", rule.order, search);
+  const { answer } = useQuery("form", "objectMatches", rule.order, search);
   return (
     <>
       <div className={styles.search}>
@@ -42,12 +42,12 @@ function Verdicts({ rule }: { readonly rule: Rule }): ReactNode {
           onChange={(event) => setSearch(event.target.value)}
         />
       </div>
-      {answer?.verdicts.length === 0 ? (
+      {answer?.matches.length === 0 ? (
         <p className={styles.note}>No object in the manifests has that in its kind or name.</p>
       ) : (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <ul className={styles.verdicts} aria-label="Objects" tabIndex={0}>
-          {answer?.verdicts.map(({ key, name, whyNot }) => (
+        <ul className={styles.matches} aria-label="Objects" tabIndex={0}>
+          {answer?.matches.map(({ key, name, whyNot }) => (
             <li key={key} data-tone={whyNot ? "note" : "success"}>
               {whyNot ? <Minus aria-label="Left out" /> : <Check aria-label="Matched" />}
               {name}

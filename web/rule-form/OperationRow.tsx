@@ -1,27 +1,31 @@
 import { WrapText } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { isCommaList } from "#core/kinds/well-known.ts";
-import type { MetadataField, Operation, Rule } from "#core/rules/model.ts";
+import type { MetadataField, Rule } from "#core/rules/model.ts";
+import { notifyFailure } from "../state/notices.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Select, TextArea } from "../ui/fields.tsx";
-import type { Option } from "../ui/Segmented.tsx";
 import { Completion } from "./Completion.tsx";
-import { operationFields, readPair, removeOperation, writeOperation } from "./edits/operations.ts";
+import {
+  type OperationFields,
+  operationFields,
+  ROW_TYPES,
+  type RowKind,
+  removeOperation,
+  writeRow,
+} from "./edits/operations.ts";
+import { addOperations, readPasted } from "./edits/paste.ts";
+import { useKeySuggestions } from "./key-suggestions.ts";
 import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
-import { edit } from "./rule-text.ts";
-import { useDraft } from "./use-draft.ts";
+import { Lookup, TemplateExample, Variables } from "./TemplateFields.tsx";
+import { rowName, useDraft } from "./use-draft.ts";
 import type { ListRow } from "./use-rows.ts";
-import { useVocabulary } from "./vocabulary.ts";
 
-const OPERATIONS: readonly Option<Operation["op"]>[] = [
-  { value: "set", label: "set" },
-  { value: "default", label: "if absent" },
-  { value: "append", label: "append" },
-  { value: "copyFrom", label: "copy from" },
-  { value: "renameFrom", label: "rename from" },
-  { value: "remove", label: "remove" },
-];
+const KINDS = (Object.keys(ROW_TYPES) as RowKind[]).map((value) => ({ value, label: ROW_TYPES[value].label }));
+
+const PLACEHOLDERS = { text: "value", items: "value", key: "old key", template: "${namespace}-${name}" };
 
 interface OperationRowProps {
   readonly rule: Rule;
@@ -32,28 +36,50 @@ interface OperationRowProps {
 
 export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps): ReactNode {
   const saved = rule[field][row.index];
-  const draft = useDraft(operationFields(saved), (typed) => writeOperation(rule, field, row.index, typed), !saved);
-  const { key, op, argument } = draft.fields;
-  const vocabulary = useVocabulary(field);
+  const draft = useDraft(rowName(field, saved && `=${saved.key}`), operationFields(saved), (typed) =>
+    writeRow(rule, field, row.index, typed),
+  );
+  const { key, kind, argument, map = [] } = draft.fields;
+  const { input } = ROW_TYPES[kind];
+  const suggestions = useKeySuggestions(field);
   const [wantsLines, setWantsLines] = useState<boolean>();
+  const keyField = useRef<HTMLInputElement>(null);
   const valueField = useRef<HTMLInputElement>(null);
-  const title = field === "labels" ? "Label" : "Annotation";
-  const takesKey = op === "copyFrom" || op === "renameFrom";
-  const takesText = op === "set" || op === "default";
+  const linesField = useRef<HTMLTextAreaElement>(null);
+  const takesText = input === "text" || input === "template";
   const hasLines = argument?.includes("\n") ?? false;
-  const setArgument = (text: string): void => draft.change({ key, op, argument: text });
+  const inLines = takesText && (hasLines || wantsLines);
+  const change = (parts: Partial<OperationFields>): void => draft.change({ ...draft.fields, ...parts });
+  const setArgument = (text: string): void => change({ argument: text });
 
-  function setKey(text: string, value = argument): void {
-    const isFreshList = !saved && op === "set" && field === "annotations" && isCommaList(text.trim());
-    draft.change({ key: text, op: isFreshList ? "append" : op, argument: value });
+  /** A new row for a known comma-separated list appends, and so keeps the items that are there. */
+  function withKey(fields: OperationFields): OperationFields {
+    const isFreshList = !saved && fields.kind === "set" && field === "annotations" && isCommaList(fields.key.trim());
+    return isFreshList ? { ...fields, kind: "append" } : fields;
   }
 
-  /** A tool's docs give the whole line, so that is what people paste. */
-  function splitPair(event: ClipboardEvent<HTMLInputElement>): void {
-    const pair = readPair(event.clipboardData.getData("text/plain"));
-    if (!pair || key !== "") return;
-    event.preventDefault();
-    setKey(pair.key, pair.value);
+  /** A tool's docs give whole lines, so that is what people paste. */
+  function pasteEntries(event: ClipboardEvent<HTMLInputElement>): void {
+    const { selectionStart, selectionEnd } = event.currentTarget;
+    if (selectionStart !== 0 || selectionEnd !== key.length) return;
+    try {
+      const operations = readPasted(event.clipboardData.getData("text/plain"), field);
+      if (operations.length === 0) return;
+      event.preventDefault();
+      const rows = operations.map((operation) => withKey(operationFields(operation)));
+      if (rows[0] && rows.length === 1) draft.change(rows[0]);
+      else
+        draft.discard(() =>
+          addOperations(
+            rule,
+            field,
+            rows.map((each) => ROW_TYPES[each.kind].toOperation(each.key, each)),
+          ),
+        );
+    } catch (error) {
+      event.preventDefault();
+      notifyFailure("Nothing was pasted", error);
+    }
   }
 
   /** No key holds an equals sign, so `team=shop` can be typed as it is for kubectl. */
@@ -70,51 +96,68 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
     const text = event.clipboardData.getData("text/plain").replaceAll("\r\n", "\n");
     if (!takesText || !text.trim().includes("\n")) return;
     event.preventDefault();
-    const { value, selectionStart, selectionEnd } = event.currentTarget;
-    setArgument(value.slice(0, selectionStart ?? 0) + text + value.slice(selectionEnd ?? 0));
+    setArgument(replaceSelection(event.currentTarget, text));
     setWantsLines(true);
   }
 
-  function remove(): void {
-    if (!saved || edit(() => removeOperation(rule, field, saved))) onRemoved();
+  /** At the caret, in the key if that has the focus. What is left to fill in is selected. */
+  function insertVariable(text: string): void {
+    const isInKey = document.activeElement === keyField.current;
+    const target = isInKey ? keyField.current : (linesField.current ?? valueField.current);
+    if (!target) return;
+    const start = target.selectionStart ?? 0;
+    flushSync(() => change({ [isInKey ? "key" : "argument"]: replaceSelection(target, text) }));
+    target.focus();
+    const [from, to] = text.includes("[") ? [text.indexOf("[") + 1, text.indexOf("]")] : [text.length, text.length];
+    target.setSelectionRange(start + from, start + to);
   }
 
-  const useEmpty = takesText && key.trim() !== "" && argument === undefined && (
+  function remove(): void {
+    if (draft.discard(saved && (() => removeOperation(rule, field, saved)))) onRemoved();
+  }
+
+  const useEmpty = input === "text" && key.trim() !== "" && argument === undefined && (
     <Button variant="link" onPress={() => setArgument("")}>
       Use the empty text
     </Button>
   );
-  const inLines = takesText && (hasLines || wantsLines);
 
   return (
-    <Row title={title} onRemove={remove} problem={<Problem text={draft.problem}>{useEmpty}</Problem>}>
+    <Row
+      title={field === "labels" ? "Label" : "Annotation"}
+      onRemove={remove}
+      problem={<Problem text={draft.problem}>{useEmpty}</Problem>}
+    >
       <Completion
+        ref={keyField}
         label="Key"
         placeholder="key"
         autoFocus={row.isAdded}
         value={key}
-        onChange={setKey}
-        onPaste={splitPair}
+        onChange={(text) => draft.change(withKey({ ...draft.fields, key: text }))}
+        onPaste={pasteEntries}
         onKeyDown={goToValue}
-        suggestions={vocabulary.keys}
+        suggestions={suggestions.keys}
       />
       <div className={styles.operation}>
         <Select
           label="Operation"
-          options={OPERATIONS.filter(({ value }) => value !== "append" || field === "annotations" || op === value)}
-          value={op}
-          onChange={(chosen) => draft.change({ key, op: chosen, argument })}
+          options={KINDS.filter(({ value }) => value !== "append" || field === "annotations" || kind === value)}
+          value={kind}
+          onChange={(chosen) => change({ kind: chosen })}
         />
-        {op !== "remove" && !inLines && (
+        {input !== "nothing" && !inLines && (
           <Completion
             ref={valueField}
-            label={takesKey ? "From key" : "Value"}
-            placeholder={takesKey ? "old key" : argument === "" && takesText ? "(empty)" : "value"}
+            label={input === "key" ? "From key" : "Value"}
+            placeholder={argument === "" && input === "text" ? "(empty)" : PLACEHOLDERS[input]}
             autoFocus={wantsLines === false}
             value={argument ?? ""}
             onChange={setArgument}
             onPaste={keepLines}
-            suggestions={takesKey ? vocabulary.keys : vocabulary.valuesOf(key.trim())}
+            suggestions={
+              input === "key" ? suggestions.keys : input === "template" ? [] : suggestions.valuesOf(key.trim())
+            }
           />
         )}
         {takesText && field === "annotations" && (
@@ -130,6 +173,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
       {inLines && (
         <TextArea
           mono
+          ref={linesField}
           aria-label="Value"
           rows={Math.min(12, (argument ?? "").split("\n").length + 1)}
           autoFocus={wantsLines}
@@ -138,6 +182,28 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
           onChange={(event) => setArgument(event.target.value)}
         />
       )}
+      {input === "text" && `${key}${argument}`.includes("${") && (
+        <p className={styles.hint}>
+          A plain value is set as it is typed.{" "}
+          <Button variant="link" onPress={() => change({ kind: kind === "set" ? "template" : "defaultTemplate" })}>
+            Make it a template
+          </Button>
+        </p>
+      )}
+      {input === "template" && (
+        <>
+          <Variables rule={rule} onInsert={insertVariable} />
+          <Lookup rows={map} onChange={(rows) => change({ map: rows })} />
+          {!draft.problem && <TemplateExample rule={rule} field={field} index={row.index} />}
+        </>
+      )}
     </Row>
   );
+}
+
+function replaceSelection(
+  { value, selectionStart, selectionEnd }: HTMLInputElement | HTMLTextAreaElement,
+  text: string,
+): string {
+  return value.slice(0, selectionStart ?? 0) + text + value.slice(selectionEnd ?? 0);
 }

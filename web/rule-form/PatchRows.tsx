@@ -1,13 +1,20 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Rule } from "#core/rules/model.ts";
+import { toJson } from "#core/value/json.ts";
 import { useWorkspace } from "../state/workspace.ts";
+import { Button } from "../ui/Button.tsx";
 import { Input, Select, TextArea } from "../ui/fields.tsx";
-import { removeItem } from "./edits/options.ts";
-import { JSON_OPERATIONS, patchText, stepFields, writePatch, writeStep } from "./edits/patches.ts";
+import {
+  JSON_OPERATIONS,
+  jsonPatchFields,
+  patchText,
+  removeJsonPatch,
+  writeJsonPatch,
+  writePatch,
+} from "./edits/patches.ts";
 import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
-import { edit, writtenOf } from "./rule-text.ts";
-import { useDraft } from "./use-draft.ts";
+import { rowName, useDraft } from "./use-draft.ts";
 import type { ListRow } from "./use-rows.ts";
 
 interface PatchRowProps {
@@ -17,8 +24,11 @@ interface PatchRowProps {
 }
 
 export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
-  const saved = patchText(writtenOf(useWorkspace((workspace) => workspace.rules)), rule);
-  const draft = useDraft(saved, (text, written) => writePatch(written, rule, text), !rule.patch);
+  const saved = patchText(
+    useWorkspace((workspace) => workspace.rules),
+    rule,
+  );
+  const draft = useDraft(rowName("patch"), saved, (text, written) => writePatch(written, rule, text));
   const field = useRef<HTMLTextAreaElement>(null);
 
   // `autoFocus` would come too early: the form is inert until the menu that added this row has closed.
@@ -27,11 +37,17 @@ export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNod
   }, [row.isAdded]);
 
   function remove(): void {
-    if (!rule.patch || edit(() => [{ op: "remove", path: [...rule.address.path, "patch"] }])) onRemoved();
+    if (draft.discard(rule.patch && (() => [{ op: "remove", path: [...rule.address.path, "patch"] }]))) onRemoved();
   }
 
+  const revert = rule.patch && (
+    <Button variant="link" onPress={() => draft.discard()}>
+      Show the patch that applies
+    </Button>
+  );
+
   return (
-    <Row title="Patch" onRemove={remove} problem={<Problem text={draft.problem} />}>
+    <Row title="Patch" onRemove={remove} problem={<Problem text={draft.problem}>{revert}</Problem>}>
       <TextArea
         mono
         aria-label="Strategic merge patch"
@@ -49,14 +65,18 @@ export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNod
 const OPTIONS = [...JSON_OPERATIONS.keys()].map((value) => ({ value, label: value }));
 
 export function JsonPatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
-  const steps = rule.jsonPatch ?? [];
-  const isNew = row.index === steps.length;
-  const draft = useDraft(stepFields(steps[row.index]), (typed) => writeStep(rule, row.index, typed), isNew);
+  const step = rule.jsonPatch?.[row.index];
+  const draft = useDraft(
+    rowName("jsonPatch", step === undefined ? undefined : toJson(step)),
+    jsonPatchFields(step),
+    (typed, written) => writeJsonPatch(written, rule, row.index, typed),
+  );
   const { fields } = draft;
   const member = JSON_OPERATIONS.get(fields.op);
 
   function remove(): void {
-    if (isNew || edit(() => removeItem([...rule.address.path, "jsonPatch"], steps.length, row.index))) onRemoved();
+    if (draft.discard(step === undefined ? undefined : (written) => removeJsonPatch(written, rule, row.index)))
+      onRemoved();
   }
 
   return (

@@ -21,7 +21,7 @@ export function Row({ title, label = title, onRemove, problem, children }: RowPr
         {children}
         {problem}
       </div>
-      {onRemove && <RemoveButton label={`Remove ${title.toLowerCase()}`} onRemove={onRemove} />}
+      {onRemove && <RemoveButton label={`Remove ${label.toLowerCase()}`} onRemove={onRemove} />}
     </fieldset>
   );
 }
@@ -33,6 +33,8 @@ interface RemoveButtonProps {
 
 export function RemoveButton({ label, onRemove }: RemoveButtonProps): ReactNode {
   function remove(event: MouseEvent<HTMLElement>): void {
+    // The second click of a double click lands on the next row's button, which has moved here.
+    if (event.detail > 1) return;
     // The button is about to go, and the keyboard should not have to start from the top of the page.
     event.currentTarget.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true });
     onRemove();

@@ -7,6 +7,7 @@ import { Button } from "../ui/Button.tsx";
 import { Chip, ToggleChip } from "../ui/Chip.tsx";
 import { MenuItem } from "../ui/Menu.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
+import type { MatchCounts, RuleFindings } from "../worker/rule-form/rule-matches.ts";
 import { useDropTarget } from "./drag.ts";
 import { setEmbedded, toggleAccept } from "./edits/options.ts";
 import type { Position } from "./edits/structure.ts";
@@ -17,12 +18,14 @@ import { MatchCount } from "./MatchCount.tsx";
 import { OperationRow } from "./OperationRow.tsx";
 import { JsonPatchRow, MergePatchRow } from "./PatchRows.tsx";
 import { PlacesRow } from "./PlacesRow.tsx";
+import { RequirementRow } from "./RequirementRow.tsx";
 import { Row } from "./Row.tsx";
 import styles from "./RuleForm.module.css";
 import { edit } from "./rule-text.ts";
 import { Token } from "./Token.tsx";
-import type { RuleFacts } from "./use-facts.ts";
 import { useRows } from "./use-rows.ts";
+
+export type RuleStatus = MatchCounts & RuleFindings;
 
 interface RuleCardProps {
   readonly rule: Rule;
@@ -30,10 +33,10 @@ interface RuleCardProps {
   /** Both the rule and its layer are switched on. */
   readonly isOn: boolean;
   /** Undefined until the rule has run. */
-  readonly facts: RuleFacts | undefined;
+  readonly status: RuleStatus | undefined;
 }
 
-/** Each keystroke parses the whole file anew, so a card compares what it shows, and only the edited one is drawn again. */
+/** Each keystroke parses the whole file again, so a card compares what it shows, and only the edited one is drawn again. */
 export const RuleCard = memo(Card, (before, after) => contentOf(before) === contentOf(after));
 
 function contentOf({ rule, ...props }: RuleCardProps): string {
@@ -42,20 +45,22 @@ function contentOf({ rule, ...props }: RuleCardProps): string {
   );
 }
 
-function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
+function Card({ rule, at, isOn, status }: RuleCardProps): ReactNode {
   const focus = useFocusPart(at);
-  const patch = useRows(rule.patch ? 1 : 0, focus === "patch");
-  const jsonPatch = useRows(rule.jsonPatch?.length ?? 0);
+  const patch = useRows("patch", rule.patch ? 1 : 0, focus === "patch");
+  const jsonPatch = useRows("jsonPatch", rule.jsonPatch?.length ?? 0);
   const metadata = {
-    labels: useRows(rule.labels.length, focus === "labels"),
-    annotations: useRows(rule.annotations.length, focus === "annotations"),
+    labels: useRows("labels", rule.labels.length, focus === "labels"),
+    annotations: useRows("annotations", rule.annotations.length, focus === "annotations"),
   };
+  const requirements = useRows("require", rule.require.length, focus === "require");
   const drop = useDropTarget(at);
   const adders = [
     { label: "label", list: metadata.labels },
     { label: "annotation", list: metadata.annotations },
     ...(patch.rows.length === 0 ? [{ label: "patch", list: patch }] : []),
     { label: "JSON patch", list: jsonPatch },
+    { label: "requirement", list: requirements },
   ];
 
   return (
@@ -66,21 +71,21 @@ function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
       tabIndex={-1}
       {...drop}
     >
-      <Heading part={rule} at={at} menu={<RuleItems rule={rule} facts={facts} />}>
-        {isOn ? facts && <Status rule={rule} facts={facts} /> : <Chip>off</Chip>}
+      <Heading part={rule} at={at} menu={<RuleItems rule={rule} status={status} />}>
+        {isOn ? status && <Status rule={rule} status={status} /> : <Chip>off</Chip>}
       </Heading>
-      <FilterRows rule={rule} kindCounts={facts?.kindCounts} />
-      {(rule.embedded || facts?.couldEmbed) && (
+      <FilterRows rule={rule} kindCounts={status?.kindCounts} />
+      {(rule.embedded || status?.couldEmbed) && (
         <Row title="Also in">
           <ToggleChip isSelected={rule.embedded} onChange={(on) => edit(() => setEmbedded(rule, on))}>
             templates in ConfigMaps
           </ToggleChip>
         </Row>
       )}
-      {metadata.labels.rows.length + metadata.annotations.rows.length > 0 && (
-        <PlacesRow rule={rule} refused={facts?.refusedPlaces ?? []} />
+      {metadata.labels.rows.length + metadata.annotations.rows.length + requirements.rows.length > 0 && (
+        <PlacesRow rule={rule} refused={status?.refusedPlaces ?? []} />
       )}
-      {patch.rows.map((row) => (
+      {patch.rows.slice(0, 1).map((row) => (
         <MergePatchRow key={row.key} rule={rule} row={row} onRemoved={() => patch.removed(row.index)} />
       ))}
       {jsonPatch.rows.map((row) => (
@@ -97,6 +102,9 @@ function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
           />
         )),
       )}
+      {requirements.rows.map((row) => (
+        <RequirementRow key={row.key} rule={rule} row={row} onRemoved={() => requirements.removed(row.index)} />
+      ))}
       {rule.accept.length > 0 && (
         <Row title="Accepts">
           {rule.accept.map((check) => (
@@ -111,7 +119,7 @@ function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
           </Button>
         ))}
         <AddFilter
-          slot={{ rule, side: "exclude", position: rule.exclude.length }}
+          address={{ rule, side: "exclude", position: rule.exclude.length }}
           start="kinds"
           label="exception"
           variant="quiet"
@@ -121,9 +129,9 @@ function Card({ rule, at, isOn, facts }: RuleCardProps): ReactNode {
   );
 }
 
-function Status({ rule, facts }: { readonly rule: Rule; readonly facts: RuleFacts }): ReactNode {
-  const severity = facts.errors > 0 ? "error" : "warning";
-  const findings = facts.errors || facts.warnings;
+function Status({ rule, status }: { readonly rule: Rule; readonly status: RuleStatus }): ReactNode {
+  const severity = status.errors > 0 ? "error" : "warning";
+  const findings = status.errors || status.warnings;
   return (
     <>
       {findings > 0 && (
@@ -131,12 +139,12 @@ function Status({ rule, facts }: { readonly rule: Rule; readonly facts: RuleFact
           {count(findings, severity)}
         </Chip>
       )}
-      <MatchCount rule={rule} matched={facts.matched} />
+      <MatchCount rule={rule} matched={status.matched} />
     </>
   );
 }
 
-function RuleItems({ rule, facts }: { readonly rule: Rule; readonly facts: RuleFacts | undefined }): ReactNode {
+function RuleItems({ rule, status }: { readonly rule: Rule; readonly status: RuleStatus | undefined }): ReactNode {
   return (
     <>
       <MenuItem icon={ListFilter} onAction={() => reviewRule(rule.address, "changed")}>
@@ -145,7 +153,7 @@ function RuleItems({ rule, facts }: { readonly rule: Rule; readonly facts: RuleF
       <MenuItem icon={FileCode} onAction={() => edit(() => setEmbedded(rule, !rule.embedded))}>
         {rule.embedded ? "Leave templates in ConfigMaps alone" : "Also reach templates in ConfigMaps"}
       </MenuItem>
-      {facts?.acceptable.map((check) => (
+      {status?.acceptable.map((check) => (
         <MenuItem
           key={check}
           icon={Check}

@@ -2,28 +2,36 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import type { RuleSet } from "#core/rules/model.ts";
 import { equal } from "#core/value/value.ts";
+import { useCheckedQuery, useQuery } from "../engine/use-query.ts";
 import { ExampleNote } from "../examples/ExampleNote.tsx";
 import { useShowRequest } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { useOpenRuleSet } from "../storage/rule-sets.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import type { RuleFindings } from "../worker/rule-form/rule-matches.ts";
 import { addLayer, addRule, BLANK_RULES } from "./actions.ts";
 import { BrokenRules } from "./BrokenRules.tsx";
 import { CustomPlaces } from "./CustomPlaces.tsx";
 import { focusTaken, useFocusPart, useFormFocus } from "./focus.ts";
+import { ImportOffer } from "./ImportOffer.tsx";
+import { useKeySuggestionUpdates } from "./key-suggestions.ts";
 import { LayerSection } from "./LayerSection.tsx";
+import type { RuleStatus } from "./RuleCard.tsx";
 import styles from "./RuleForm.module.css";
+import { DraftOwner, idsOfRuleSet } from "./rule-ids.ts";
 import { ruleSetOf } from "./rule-text.ts";
-import { useRuleFacts } from "./use-facts.ts";
 import { useRows } from "./use-rows.ts";
-import { useVocabularyUpdates } from "./vocabulary.ts";
 
 /** The rule text as a form. It keeps no copy of the rules: it shows what the text says, and edits the text. */
 export function RuleForm(): ReactNode {
   const ruleSet = ruleSetOf(useWorkspace((workspace) => workspace.rules));
   const generation = useFormFocus((focus) => focus.generation);
   const opened = useOpenRuleSet((open) => open.serial);
+  const ids = idsOfRuleSet(
+    useOpenRuleSet((open) => open.id),
+    opened,
+  );
   const form = useRef<HTMLDivElement>(null);
 
   const focus = useFocusPart({});
@@ -43,19 +51,23 @@ export function RuleForm(): ReactNode {
   return (
     <div ref={form} className={styles.form} tabIndex={-1}>
       <ExampleNote />
-      {ruleSet.problems.length > 0 ? (
+      {ruleSet.problems[0]?.isKustomization ? (
+        <ImportOffer />
+      ) : ruleSet.problems.length > 0 ? (
         <BrokenRules problems={ruleSet.problems} />
       ) : (
-        <Layers key={`${opened} ${generation}`} ruleSet={ruleSet} />
+        <DraftOwner value={ids.id}>
+          <Layers key={`${opened} ${generation}`} ruleSet={ruleSet} ids={ids.of(ruleSet)} />
+        </DraftOwner>
       )}
     </div>
   );
 }
 
-function Layers({ ruleSet }: { readonly ruleSet: RuleSet }): ReactNode {
-  const facts = useRuleFacts();
-  useVocabularyUpdates();
-  const customPlaces = useRows(ruleSet.customPlaces.length);
+function Layers({ ruleSet, ids }: { readonly ruleSet: RuleSet; readonly ids: readonly string[] }): ReactNode {
+  const statuses = useRuleStatuses();
+  useKeySuggestionUpdates();
+  const customPlaces = useRows("customPlaces", ruleSet.customPlaces.length);
   const isEmpty = ruleSet.layers.every(({ rules, address }) => rules.length === 0 && address.path.length === 0);
   const starters = BLANK_RULES.map(({ title, part }) => (
     <Button key={part} icon={Plus} onPress={() => addRule({ name: title }, part)}>
@@ -71,7 +83,7 @@ function Layers({ ruleSet }: { readonly ruleSet: RuleSet }): ReactNode {
         </EmptyState>
       )}
       {ruleSet.layers.map((layer, index) => (
-        <LayerSection key={index} layer={layer} index={index} facts={facts} />
+        <LayerSection key={index} layer={layer} index={index} statuses={statuses} ids={ids} />
       ))}
       <CustomPlaces places={ruleSet.customPlaces} list={customPlaces} />
       <div className={styles.footer}>
@@ -83,5 +95,16 @@ function Layers({ ruleSet }: { readonly ruleSet: RuleSet }): ReactNode {
         </Button>
       </div>
     </>
+  );
+}
+
+const NO_FINDINGS: RuleFindings = { errors: 0, warnings: 0, acceptable: [], refusedPlaces: [] };
+
+/** What the engine knows of each rule that ran, by its `order`. Findings follow a moment behind. */
+function useRuleStatuses(): ReadonlyMap<number, RuleStatus> {
+  const counts = useQuery("form", "matchCounts").answer ?? [];
+  const findings = useCheckedQuery("form", "ruleFindings").answer;
+  return new Map(
+    [...counts].map(([order, matches]) => [order, { ...matches, ...(findings?.get(order) ?? NO_FINDINGS) }]),
   );
 }

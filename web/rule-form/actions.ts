@@ -1,10 +1,10 @@
 import type { Layer, Rule } from "#core/rules/model.ts";
 import { type Mapping, textAt } from "#core/value/value.ts";
-import { partLabel } from "../review/wording.ts";
+import { uniqueName } from "../common/unique-name.ts";
+import { partLabel } from "../common/wording.ts";
 import { offerUndo } from "../state/rule-history.ts";
-import { freeName } from "../storage/free-name.ts";
 import { duplicate, insertRule, moveLayer, moveRule, type Position, removePart } from "./edits/structure.ts";
-import { type FocusTarget, restructure } from "./focus.ts";
+import { editStructure, type FocusTarget } from "./focus.ts";
 import { currentRuleSet } from "./rule-text.ts";
 
 /** Rules that start with one empty row. */
@@ -12,6 +12,7 @@ export const BLANK_RULES = [
   { title: "Label", part: "labels" },
   { title: "Annotation", part: "annotations" },
   { title: "Patch", part: "patch" },
+  { title: "Requirement", part: "require" },
 ] as const;
 
 /** Adds to the layer at `layer`, or else to the last one that is switched on. */
@@ -19,8 +20,8 @@ export function addRule(rule: Mapping, part: FocusTarget["part"], layer?: number
   const { layers } = currentRuleSet();
   const into = layer ?? layers.findLastIndex((candidate) => candidate.enabled);
   const target = layers[into];
-  const value = { ...rule, name: freeName(textAt(rule, ["name"]) ?? "Rule", target?.rules ?? []) };
-  restructure(
+  const value = { ...rule, name: uniqueName(textAt(rule, ["name"]) ?? "Rule", target?.rules ?? []) };
+  editStructure(
     () => (target && layer !== undefined ? insertRule(target, value) : [{ op: "addRule", value }]),
     () => {
       const now = currentRuleSet().layers;
@@ -31,8 +32,8 @@ export function addRule(rule: Mapping, part: FocusTarget["part"], layer?: number
 }
 
 export function addLayer(): void {
-  const value = { name: freeName("New layer", currentRuleSet().layers), rules: [] };
-  restructure(
+  const value = { name: uniqueName("New layer", currentRuleSet().layers), rules: [] };
+  editStructure(
     () => [{ op: "addLayer", value }],
     () => ({ layer: currentRuleSet().layers.length - 1, part: "name" }),
   );
@@ -42,7 +43,7 @@ export function duplicateAt(at: Position): void {
   const { part, siblings } = partAt(at);
   const copy = at.rule === undefined ? { layer: at.layer + 1 } : { ...at, rule: at.rule + 1 };
   if (!part) return;
-  restructure(
+  editStructure(
     () => duplicate(part, siblings),
     () => ({ ...copy, part: "name" }),
   );
@@ -54,7 +55,7 @@ export function removeAt(at: Position): void {
   const neighbour = at.rule === undefined ? { layer: next } : { ...at, rule: next };
   const target: FocusTarget = next < 0 ? { part: "grip" } : { ...neighbour, part: "grip" };
   if (!part) return;
-  const removed = restructure(
+  const removed = editStructure(
     () => removePart(part),
     () => target,
   );
@@ -68,7 +69,7 @@ export function move(from: Position, to: Position): void {
   const destination = layers[to.layer];
   if (!source || !destination || (from.layer === to.layer && from.rule === to.rule)) return;
   const rule = source.rules[from.rule ?? -1];
-  restructure(
+  editStructure(
     () => (rule ? moveRule(rule, destination, to.rule ?? 0) : moveLayer(source, to.layer)),
     () => ({ ...to, part: "grip" }),
   );

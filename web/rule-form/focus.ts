@@ -6,7 +6,7 @@ import { type EditMaker, edit } from "./rule-text.ts";
 /** Where the focus goes after an edit. With no position it goes to the form itself. */
 export interface FocusTarget extends Partial<Position> {
   /** The whole card, a control of its heading, or the kind of empty row that a new rule starts with. */
-  readonly part: "card" | "grip" | "name" | MetadataField | "patch";
+  readonly part: "card" | "grip" | "name" | MetadataField | "patch" | "require";
 }
 
 interface FormFocus {
@@ -18,7 +18,7 @@ interface FormFocus {
 export const useFormFocus = create<FormFocus>(() => ({ generation: 0 }));
 
 /** Makes an edit that adds, moves or removes a rule or a layer. */
-export function restructure(make: EditMaker, target: () => FocusTarget): boolean {
+export function editStructure(make: EditMaker, target: () => FocusTarget): boolean {
   if (!edit(make)) return false;
   useFormFocus.setState(({ generation }) => ({ target: target(), generation: generation + 1 }));
   return true;

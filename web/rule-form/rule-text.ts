@@ -1,16 +1,17 @@
 import type { RuleEdit } from "#core/findings/finding.ts";
 import { Refusal } from "#core/limits.ts";
-import { editRules } from "#core/rules/edit.ts";
+import { editRules, ruleSources } from "#core/rules/edit/edit.ts";
+import { cleanRuleText } from "#core/rules/file/clean.ts";
 import type { RuleSet } from "#core/rules/model.ts";
 import { parseRules } from "#core/rules/parse.ts";
 import type { Value } from "#core/value/value.ts";
 import { readYaml } from "#core/yaml/read.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { setRules } from "../state/rule-history.ts";
+import { type Drafts, setRules } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";
 
 /** An edit is parsed to check it, and then again by each part of the form that shows it. */
-function rememberLast<T>(read: (text: string) => T): (text: string) => T {
+function memoizeLast<T>(read: (text: string) => T): (text: string) => T {
   let last: { readonly text: string; readonly result: T } | undefined;
   return (text) => {
     if (last?.text !== text) last = { text, result: read(text) };
@@ -18,10 +19,12 @@ function rememberLast<T>(read: (text: string) => T): (text: string) => T {
   };
 }
 
-export const ruleSetOf = rememberLast((text) => parseRules([{ name: "rules.yaml", text }]));
+export const ruleSetOf = memoizeLast((text) => parseRules([{ name: "rules.yaml", text }]));
 
-/** The file as written, for what the rule set does not tell, such as whether one filter stands in a list. */
-export const writtenOf = rememberLast(readYaml);
+/** The file as written, for what the rule set does not tell, such as whether one filter is written as a list. */
+export const rawRulesOf = memoizeLast((text) => readYaml(cleanRuleText(text).text));
+
+export const ruleSourcesOf = memoizeLast(ruleSources);
 
 export function currentRuleSet(): RuleSet {
   return ruleSetOf(useWorkspace.getState().rules);
@@ -32,9 +35,9 @@ export type EditMaker = (written: Value) => readonly RuleEdit[];
 
 /** The text after the edits. Throws rather than return rules that no longer parse. */
 export function editedText(text: string, make: EditMaker): string {
-  const [fault] = ruleSetOf(text).problems;
-  if (fault) throw new Refusal(`Mend line ${fault.line} of the rules first. ${fault.message}`);
-  const edits = make(writtenOf(text));
+  const [unfixed] = ruleSetOf(text).problems;
+  if (unfixed) throw new Refusal(`Fix line ${unfixed.line} of the rules first. ${unfixed.message}`);
+  const edits = make(rawRulesOf(text));
   if (edits.length === 0) return text;
   const edited = editRules(text, edits);
   const [problem] = ruleSetOf(edited).problems;
@@ -43,9 +46,9 @@ export function editedText(text: string, make: EditMaker): string {
 }
 
 /** Edits the rules as one undo step, and tells whether that worked. If not, the user has been told why. */
-export function edit(make: EditMaker): boolean {
+export function edit(make: EditMaker, drafts?: Drafts): boolean {
   try {
-    setRules(editedText(useWorkspace.getState().rules, make));
+    setRules(editedText(useWorkspace.getState().rules, make), undefined, drafts);
     return true;
   } catch (error) {
     notifyFailure("The rules were not changed", error);

@@ -1,12 +1,15 @@
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useMemo, useRef } from "react";
+import { ruleKey } from "../common/keys.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";
-import { ruleKey } from "../engine/keys.ts";
 import { usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
 import { setRules } from "../state/rule-history.ts";
 import { useShowRequest } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { completeRuleFiles } from "./completion.ts";
+import styles from "./RulesPane.module.css";
+
+const ImportOffer = lazy(async () => ({ default: (await import("../rule-form/ImportOffer.tsx")).ImportOffer }));
 
 const PLACEHOLDER = "version: 1\nrules:\n  - match: { kinds: [Deployment] }\n    labels:\n      team: platform";
 
@@ -29,15 +32,24 @@ export function RulesEditor(): ReactNode {
   });
 
   return (
-    <Editor
-      ref={editor}
-      label="Rules as YAML"
-      language="yaml"
-      placeholder={PLACEHOLDER}
-      text={text}
-      onChange={(typed) => setRules(typed, "typing")}
-      markers={markers}
-      followsEdits
-    />
+    <>
+      {problems[0]?.isKustomization && (
+        <div className={styles.offer}>
+          <Suspense>
+            <ImportOffer />
+          </Suspense>
+        </div>
+      )}
+      <Editor
+        ref={editor}
+        label="Rules as YAML"
+        language="yaml"
+        placeholder={PLACEHOLDER}
+        text={text}
+        onChange={(typed) => setRules(typed, "typing")}
+        markers={markers}
+        followsEdits
+      />
+    </>
   );
 }

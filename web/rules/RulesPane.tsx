@@ -3,9 +3,10 @@ import { lazy, type ReactNode } from "react";
 import { usePreferences } from "../state/preferences.ts";
 import { redo, undo, useRuleHistory } from "../state/rule-history.ts";
 import { showPane } from "../state/view.ts";
-import { Boundary } from "../ui/Boundary.tsx";
+import { useOpenRuleSet } from "../storage/rule-sets.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Deferred, DeferredMenu } from "../ui/Deferred.tsx";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Pane } from "../ui/Pane.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./RulesPane.module.css";
@@ -21,10 +22,15 @@ const VIEWS = [
 
 export function RulesPane({ foldable }: { readonly foldable?: boolean }): ReactNode {
   const rulesAs = usePreferences((preferences) => preferences.rulesAs);
-  const status = <span className={styles.hint}>later rules win</span>;
+  const name = useOpenRuleSet((open) => open.name);
+  const status = (
+    <span className={styles.name} title={`The open rule set: ${name}`}>
+      {name}
+    </span>
+  );
   return (
     <Pane name="rules" title="Rules" foldable={foldable} status={status} tools={<Tools />}>
-      <Boundary key={rulesAs} what={rulesAs === "form" ? "The form" : "The editor"}>
+      <ErrorBoundary key={rulesAs} what={rulesAs === "form" ? "The form" : "The editor"}>
         <Deferred last={rulesAs === "yaml"}>
           {rulesAs === "form" ? (
             <div className={styles.form}>
@@ -34,7 +40,7 @@ export function RulesPane({ foldable }: { readonly foldable?: boolean }): ReactN
             <RulesEditor />
           )}
         </Deferred>
-      </Boundary>
+      </ErrorBoundary>
     </Pane>
   );
 }

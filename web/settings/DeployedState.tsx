@@ -1,84 +1,137 @@
-import type { ClipboardEvent, DragEvent, ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
+import { type ClipboardEvent, type ReactNode, useState } from "react";
+import { count, enumerate } from "#core/findings/words.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
+import type { FileLine } from "../common/marker.ts";
+import { hasDeployedState } from "../common/workspace.ts";
+import { usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { droppedFiles } from "../manifests/folders.ts";
-import { notifyFailure } from "../state/notices.ts";
+import { type Picked, pickFolder } from "../manifests/folders.ts";
+import { readThen } from "../manifests/open.ts";
+import { openDeployed } from "../manifests/open-chart.ts";
 import { replaceWorkspace } from "../state/replace.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useShowRequest } from "../state/view.ts";
+import { NO_DEPLOYED_STATE, useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
+import { Callout } from "../ui/Callout.tsx";
 import { Chip } from "../ui/Chip.tsx";
+import { CodeBlock } from "../ui/Code.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { readFiles } from "../ui/read-files.ts";
+import { Prose } from "../ui/Prose.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./settings.module.css";
 
 const NAME = "deployed.yaml";
 /** A text area stalls on more. */
-const LONGEST_SHOWN = 100_000;
+const MAX_SHOWN_LENGTH = 100_000;
 
-function setDeployed(against: readonly SourceFile[]): void {
-  useWorkspace.setState({ against, firstInstall: false });
+function replaceDeployed(against: readonly SourceFile[]): void {
+  replaceWorkspace({ ...NO_DEPLOYED_STATE, against, firstInstall: false }, "Opened the deployed state.");
 }
 
-function onPaste(event: ClipboardEvent): void {
+/** A paste over an earlier state gets a way back, and a long one never enters the field. */
+function onPaste(event: ClipboardEvent<HTMLTextAreaElement>): void {
   const text = event.clipboardData.getData("text/plain");
-  if (text.length <= LONGEST_SHOWN) return;
+  const { value, selectionStart, selectionEnd } = event.currentTarget;
+  const replacesAll = value !== "" && selectionEnd - selectionStart === value.length;
+  if (text.length <= MAX_SHOWN_LENGTH && !replacesAll) return;
   event.preventDefault();
-  setDeployed([{ name: NAME, text }]);
+  replaceDeployed([{ name: NAME, text }]);
 }
 
-function onDrop({ dataTransfer }: DragEvent): void {
-  if (!dataTransfer.types.includes("Files")) return;
-  droppedFiles(dataTransfer)
-    .then(readFiles)
-    .then(setDeployed, (error) => notifyFailure("Nothing was opened", error));
+export function openAsDeployed(picked: Picked | Promise<Picked>): void {
+  readThen(picked, openDeployed);
 }
 
 export function DeployedState(): ReactNode {
-  const against = useWorkspace((workspace) => workspace.against);
+  const isGiven = useWorkspace(hasDeployedState);
+  const isRendered = useWorkspace(({ againstChart, againstValues }) => Boolean(againstChart ?? againstValues));
+  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
   const firstInstall = useWorkspace((workspace) => workspace.firstInstall);
   const objects = useQuery("settings", "deployedCount").answer;
-  const [first = { name: NAME, text: "" }] = against;
   const tone = objects ? "success" : "warning";
   return (
     <div className={styles.setting}>
       <h3>Deployed state</h3>
       <p>
-        An upgrade is checked against the manifests as they came. If something else runs, paste it from{" "}
-        <code>helm get manifest</code> or <code>kubectl get -o yaml</code>.
+        An upgrade is checked against {hasChart ? "the chart's own render" : "the manifests as they came"}. If something
+        else runs, open that version of the chart, or paste from <code>helm get manifest</code> or{" "}
+        <code>kubectl get -o yaml</code>.
       </p>
-      {against.length <= 1 && first.text.length <= LONGEST_SHOWN ? (
-        <TextArea
-          mono
-          rows={6}
-          wrap="off"
-          aria-label="Deployed state"
-          value={first.text}
-          onChange={({ target: { value } }) => setDeployed(value === "" ? [] : [{ name: first.name, text: value }])}
-          onPaste={onPaste}
-          onDrop={onDrop}
-        />
-      ) : (
-        <code>{against.length === 1 ? first.name : count(against.length, "file")}</code>
-      )}
+      {isRendered ? <DeployedChart /> : <DeployedManifests />}
+      <RequestedLine />
       <div className={styles.row}>
-        <FileButton multiple size="small" onOpen={setDeployed}>
+        <FileButton multiple size="small" onPick={(files) => openAsDeployed({ files, folders: [] })}>
           Open files
         </FileButton>
-        {against.length > 0 && (
-          <Button size="small" onPress={() => replaceWorkspace({ against: [] }, "Cleared the deployed state.")}>
+        <Button size="small" onPress={() => pickFolder(openAsDeployed)}>
+          Open a folder
+        </Button>
+        {isGiven && (
+          <Button size="small" onPress={() => replaceWorkspace(NO_DEPLOYED_STATE, "Cleared the deployed state.")}>
             Clear
           </Button>
         )}
         {firstInstall && <Chip>Not used for a first install</Chip>}
-        {!firstInstall && against.length > 0 && objects !== undefined && (
+        {!firstInstall && isGiven && objects !== undefined && (
           <Chip tone={tone} icon={TONE_ICONS[tone]}>
             {count(objects, "deployed object")}
           </Chip>
         )}
       </div>
+    </div>
+  );
+}
+
+function DeployedManifests(): ReactNode {
+  const against = useWorkspace((workspace) => workspace.against);
+  const [first = { name: NAME, text: "" }] = against;
+  if (against.length > 1) return <code>{count(against.length, "file")}</code>;
+  if (first.text.length > MAX_SHOWN_LENGTH) return <code>{first.name}</code>;
+  return (
+    <TextArea
+      mono
+      rows={4}
+      wrap="off"
+      aria-label="Deployed state"
+      value={first.text}
+      onChange={({ target: { value } }) =>
+        useWorkspace.setState({ against: value === "" ? [] : [{ name: first.name, text: value }], firstInstall: false })
+      }
+      onPaste={onPaste}
+    />
+  );
+}
+
+function DeployedChart(): ReactNode {
+  const packedName = useWorkspace(({ againstChart }) => againstChart?.name);
+  const values = useWorkspace(({ againstValues }) => againstValues);
+  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const status = usePreview((preview) => preview.deployedChart);
+  const chart = status ? `\`${status.name} ${status.version}\`` : packedName ? `\`${packedName}\`` : "The same chart";
+  const own = values && `other values, from ${enumerate(values.map(({ name }) => `\`${name}\``))}.`;
+  const same = `${hasChart ? "the same values" : "its defaults"}. Open a values file here to give it others.`;
+  return (
+    <Callout tone={status?.problem ? "error" : "note"}>
+      <Prose text={`${chart}, rendered with ${own ?? same} ${status?.problem?.reason ?? ""}`} />
+    </Callout>
+  );
+}
+
+/** The lines around one that a finding led to. */
+function RequestedLine(): ReactNode {
+  const [place, setPlace] = useState<FileLine>();
+  const text = useWorkspace(({ against }) => against.find(({ name }) => name === place?.file)?.text);
+  useShowRequest("deployedLine", setPlace);
+  if (!place || text === undefined) return null;
+  const firstLine = Math.max(1, place.line - 2);
+  const excerpt = text.split("\n", place.line + 2).slice(firstLine - 1);
+  return (
+    <div className={styles.excerpt}>
+      <p>
+        <code>{place.file}</code>, line {place.line}
+      </p>
+      <CodeBlock label={`Line ${place.line} of ${place.file}`} text={excerpt.join("\n")} firstLine={firstLine} />
     </div>
   );
 }

@@ -1,21 +1,22 @@
-import { type ReactNode, useId } from "react";
+import { type ReactNode, useId, useState } from "react";
+import { DEPLOYER_NAMES, DEPLOYERS } from "#core/apiserver/deployers.ts";
+import { ReleaseFields } from "../chart/ReleaseFields.tsx";
+import { useFileDrop } from "../manifests/use-file-drop.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Input } from "../ui/fields.tsx";
-import { Segmented } from "../ui/Segmented.tsx";
-import { DeployedState } from "./DeployedState.tsx";
+import { Checkbox, Input, Select } from "../ui/fields.tsx";
+import { DeployedState, openAsDeployed } from "./DeployedState.tsx";
 import styles from "./settings.module.css";
 
-const APPLIERS = [
-  { value: "client", label: "kubectl or Argo CD" },
-  { value: "server", label: "Helm, Flux or server-side apply" },
-] as const;
+/** Earlier links and saved state say only that apply is server-side. */
+const SERVER_SIDE = "server-side";
+
+const DEPLOYER_OPTIONS = DEPLOYER_NAMES.map((name) => ({ value: name as string, label: DEPLOYERS[name].title }));
 
 export function SettingsDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
-  const namespace = useWorkspace((workspace) => workspace.namespace);
-  const serverSide = useWorkspace((workspace) => workspace.serverSide);
-  const id = useId();
+  const hasChart = useWorkspace(({ chart, againstChart }) => Boolean(chart ?? againstChart));
+  useFileDrop(openAsDeployed);
   const done = (
     <Button variant="primary" onPress={onClose}>
       Done
@@ -24,29 +25,76 @@ export function SettingsDialog({ onClose }: { readonly onClose: () => void }): R
   return (
     <Dialog title="How this reaches the cluster" onClose={onClose} footer={done}>
       <div className={styles.setting}>
-        <label htmlFor={id}>Release namespace</label>
+        <h3>Release</h3>
         <p>
-          Stands in for objects that name no namespace, as with <code>helm -n</code>. It is never written.
+          Exports and commands use these. As with <code>helm -n</code>, the namespace applies to objects that name none.
+          It is never written to them.
         </p>
-        <Input
-          id={id}
-          mono
-          placeholder="none"
-          value={namespace}
-          onChange={(event) => useWorkspace.setState({ namespace: event.target.value.trim() })}
-        />
+        <ReleaseFields />
       </div>
-      <div className={styles.setting}>
-        <h3>Who applies</h3>
-        <p>Client-side apply keeps a copy of each object in an annotation, which large CRDs do not fit into.</p>
-        <Segmented
-          label="Who applies"
-          options={APPLIERS}
-          value={serverSide ? "server" : "client"}
-          onChange={(value) => useWorkspace.setState({ serverSide: value === "server" })}
-        />
-      </div>
+      <Deployer />
       <DeployedState />
+      {hasChart && <Capabilities />}
     </Dialog>
+  );
+}
+
+function Deployer(): ReactNode {
+  const value = useWorkspace(({ deployer, serverSide }) => deployer || (serverSide ? SERVER_SIDE : ""));
+  const options = [
+    { value: "", label: "Not named" },
+    ...DEPLOYER_OPTIONS,
+    ...(value === SERVER_SIDE ? [{ value, label: "Any tool that applies server-side" }] : []),
+  ];
+  return (
+    <div className={styles.setting}>
+      <h3>Deployer</h3>
+      <p>It decides how objects are merged, which hooks count, and whether large CRDs fit.</p>
+      <Select
+        label="Deployer"
+        options={options}
+        value={value}
+        onChange={(deployer) => useWorkspace.setState({ deployer, serverSide: false })}
+      />
+    </div>
+  );
+}
+
+function Capabilities(): ReactNode {
+  const kubeVersion = useWorkspace((workspace) => workspace.kubeVersion);
+  const upgrade = useWorkspace((workspace) => workspace.upgrade);
+  const [apiVersions, setApiVersions] = useState(() => useWorkspace.getState().apiVersions.join(", "));
+  const id = useId();
+  function typeApiVersions(text: string): void {
+    setApiVersions(text);
+    useWorkspace.setState({ apiVersions: text.split(/[\s,]+/).filter(Boolean) });
+  }
+  return (
+    <div className={styles.setting}>
+      <h3>What the chart is told</h3>
+      <div className={styles.capabilities}>
+        <label htmlFor={`${id}-version`}>Kubernetes version</label>
+        <Input
+          id={`${id}-version`}
+          mono
+          placeholder="Helm's default"
+          value={kubeVersion}
+          onChange={(event) => useWorkspace.setState({ kubeVersion: event.target.value.trim() })}
+        />
+        <label htmlFor={`${id}-apis`}>Further API versions</label>
+        <Input
+          id={`${id}-apis`}
+          mono
+          placeholder="monitoring.coreos.com/v1, …"
+          value={apiVersions}
+          onChange={(event) => typeApiVersions(event.target.value)}
+        />
+      </div>
+      <Checkbox checked={upgrade} onChange={(checked) => useWorkspace.setState({ upgrade: checked })}>
+        <span>
+          Render with <code>.Release.IsUpgrade</code>
+        </span>
+      </Checkbox>
+    </div>
   );
 }

@@ -1,19 +1,23 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { messageOf } from "../state/notices.ts";
+import { whileOpening } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
+import { readFiles } from "../ui/read-files.ts";
 import { openLink } from "./open-link.ts";
 
 export function OpenLinkDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const [link, setLink] = useState("");
   const [problem, setProblem] = useState<string>();
 
+  const showProblem = (error: unknown): void => setProblem(messageOf(error));
+
   function open(text: string): void {
-    openLink(text).then(onClose, (error) => setProblem(messageOf(error)));
+    whileOpening(openLink(text)).then(onClose, showProblem);
   }
 
   function onKey(event: KeyboardEvent): void {
@@ -24,7 +28,9 @@ export function OpenLinkDialog({ onClose }: { readonly onClose: () => void }): R
 
   const footer = (
     <>
-      <FileButton onOpen={([file]) => open(file?.text ?? "")}>From a file…</FileButton>
+      <FileButton onPick={(files) => readFiles(files).then(([file]) => open(file?.text ?? ""), showProblem)}>
+        From a file…
+      </FileButton>
       <Button variant="primary" isDisabled={link.trim() === ""} onPress={() => open(link)}>
         Open
       </Button>

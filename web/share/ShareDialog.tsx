@@ -1,34 +1,37 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { code, enumerate } from "#core/findings/words.ts";
 import type { LinkPayload } from "#core/share/link.ts";
-import { isStale, usePreview } from "../engine/preview.ts";
+import { hasDeployedState, hasInput, hasValues } from "../common/workspace.ts";
+import { hasBrokenRules, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { openDialog } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
+import { download } from "../ui/copy-and-download.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Checkbox, Input } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
-import { download } from "../ui/transfer.ts";
-import { isLocal, linkBase } from "./base.ts";
-import { payloadOf } from "./payload.ts";
+import { isLocal, linkBase } from "./link-base.ts";
+import { describeLeftOut, type Included, payloadOf, RULES_ALONE } from "./payload.ts";
 import styles from "./ShareDialog.module.css";
 
 /** Chat tools start to cut or refuse a message at about this length. */
-const LONGEST_FOR_CHAT = 2_000;
-/** Chromium does not open a longer address. */
-const LONGEST_FOR_BROWSER = 2 * 1024 * 1024;
+const MAX_CHAT_LENGTH = 2_000;
+/** Firefox does not open a longer address. Chromium takes twice as much. */
+const MAX_BROWSER_LENGTH = 1024 * 1024;
 
 export function ShareDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const workspace = useWorkspace();
-  const [withManifests, setWithManifests] = useState(false);
-  const payload = payloadOf(workspace);
+  const [included, setIncluded] = useState(RULES_ALONE);
+  const payload = payloadOf(workspace, included);
   const base = linkBase();
-  const { answer, error, isPending } = useQuery("share", "shareLink", payload, base, withManifests);
-  const secrets = useQuery("share", "secretsFound").answer;
-  const isBroken = usePreview(isStale);
+  const { answer, error, isPending } = useQuery("share", "shareLink", payload, base);
+  const rulesHoldSecrets = useQuery("share", "rulesHoldSecrets", workspace.rules).answer;
+  const leftOut = describeLeftOut(payload.leftOut ?? [], "your");
+  const isBroken = usePreview(hasBrokenRules);
   const link = (!isPending && answer) || "";
 
   const footer = (
@@ -49,15 +52,7 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
       <p>
         <Prose text={contentsOf(payload)} /> All of it is in the link itself, so nothing is uploaded.
       </p>
-      <div>
-        <Checkbox checked={withManifests} disabled={workspace.files.length === 0} onChange={setWithManifests}>
-          Include the manifests
-        </Checkbox>
-        <p className={styles.aside}>
-          {secrets?.inManifests ? "Their Secret values are left out." : "Secret values are never included."} Whoever has
-          the link can read the rest, such as ConfigMaps and environment variables.
-        </p>
-      </div>
+      <Choices included={included} onChange={setIncluded} />
       <div className={styles.link}>
         <Input
           mono
@@ -74,13 +69,18 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
           <Prose text={error} />
         </Callout>
       )}
-      {secrets?.inRules && (
+      {leftOut && (
+        <Callout tone="warning" title={`The link lacks ${leftOut}`}>
+          Whoever opens it may see other findings than you do, and is told so.
+        </Callout>
+      )}
+      {rulesHoldSecrets && (
         <Callout tone="warning" title="A rule writes a Secret's data">
           Rules go into the link as they are written. Take out any real value first.
         </Callout>
       )}
-      {isBroken && <Callout tone="warning">The rules have a fault, and the link holds them with it.</Callout>}
-      {link.length > LONGEST_FOR_CHAT && <TooLong link={link} />}
+      {isBroken && <Callout tone="warning">The rules have an error, and the link holds them with it.</Callout>}
+      {link.length > MAX_CHAT_LENGTH && <TooLong link={link} />}
       {isLocal(base) && (
         <Callout tone="note" title="This is a local link">
           It leads to the machine of whoever opens it, so they need <code>kubestamp</code> running there. Or they paste
@@ -91,13 +91,57 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
   );
 }
 
+interface ChoicesProps {
+  readonly included: Included;
+  readonly onChange: (included: Included) => void;
+}
+
+function Choices({ included, onChange }: ChoicesProps): ReactNode {
+  const workspace = useWorkspace();
+  const choice = (part: keyof Included, label: string, isPossible: boolean): ReactNode => (
+    <Checkbox
+      checked={included[part] && isPossible}
+      disabled={!isPossible}
+      // The deployed state is ticked along, so that the receiver sees the same findings.
+      onChange={(checked) => onChange({ ...included, ...(part === "input" && { against: checked }), [part]: checked })}
+    >
+      {label}
+    </Checkbox>
+  );
+  const lacksValues = workspace.againstValues !== undefined && hasValues(workspace) && !included.values;
+  return (
+    <div className={styles.choices}>
+      {choice(
+        "input",
+        workspace.chart ? "Include the chart" : "Include the manifests",
+        hasInput(workspace) && !workspace.repository,
+      )}
+      {hasValues(workspace) && choice("values", "Include my values, with any passwords in them", included.input)}
+      {hasDeployedState(workspace) && choice("against", "Include the deployed state", included.input && !lacksValues)}
+      <p className={styles.aside}>
+        {workspace.chart ? (
+          <ChartFilesNote />
+        ) : (
+          "The values of their Secrets are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
+        )}
+      </p>
+    </div>
+  );
+}
+
+function ChartFilesNote(): ReactNode {
+  const names = useQuery("chart", "fileNames").answer?.otherValues.map(code) ?? [];
+  const including = names.length > 0 ? `, including ${enumerate(names)}` : "";
+  return <Prose text={`Whoever has the link can read every file of the chart${including}.`} />;
+}
+
 function TooLong({ link }: { readonly link: string }): ReactNode {
   const actions = (
     <Button size="small" icon={Download} onPress={() => download("kubestamp-link.txt", `${link}\n`)}>
       Download as a file
     </Button>
   );
-  const where = link.length > LONGEST_FOR_BROWSER ? "a browser's address bar" : "some chat tools";
+  const where = link.length > MAX_BROWSER_LENGTH ? "a browser's address bar" : "some chat tools";
   return (
     <Callout tone="warning" title={`This link is too long for ${where}`} actions={actions}>
       Send it as a file. “Open link” takes that file.
@@ -105,12 +149,13 @@ function TooLong({ link }: { readonly link: string }): ReactNode {
   );
 }
 
-function contentsOf({ namespace, firstInstall, serverSide }: LinkPayload): string {
+function contentsOf({ release, namespace, firstInstall, deployer, serverSide }: LinkPayload): string {
   const parts = [
     "the rules with their comments",
+    release && `the release name \`${release}\``,
     namespace && `the namespace \`${namespace}\``,
     firstInstall && "that this is a first install",
-    serverSide && "that it is applied server-side",
+    deployer ? `the deployer \`${deployer}\`` : serverSide && "that it is applied server-side",
   ];
   return `The link holds ${new Intl.ListFormat("en").format(parts.flatMap((part) => part || []))}.`;
 }

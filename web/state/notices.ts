@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { LeftOut } from "#core/share/inputs.ts";
 
 export interface Notice {
   /** May hold `backticks`. */
@@ -11,7 +12,7 @@ export interface Notice {
   readonly sticky?: boolean;
 }
 
-const MOST_NOTICES = 4;
+const MAX_NOTICES = 4;
 
 export const useNotices = create<readonly Notice[]>(() => []);
 
@@ -21,7 +22,7 @@ export function topicOf(notice: Notice): string {
 
 export function notify(notice: Notice): void {
   dismiss(topicOf(notice));
-  useNotices.setState((notices) => [...notices, notice].slice(-MOST_NOTICES), true);
+  useNotices.setState((notices) => [...notices, notice].slice(-MAX_NOTICES), true);
 }
 
 export function dismiss(topic: string): void {
@@ -35,4 +36,9 @@ export function messageOf(error: unknown): string {
 /** `outcome` says what it means for the user, such as "Nothing was opened". */
 export function notifyFailure(outcome: string, error: unknown): void {
   notify({ tone: "error", topic: outcome, message: `${outcome}. ${messageOf(error)}` });
+}
+
+/** The topic of a notice that asks for a part of the inputs. It goes when that part is given. */
+export function missingTopic(part: LeftOut): string {
+  return `missing ${part}`;
 }

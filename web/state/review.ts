@@ -1,13 +1,13 @@
 import { create } from "zustand";
 import type { CheckName } from "#core/findings/catalog.ts";
 import type { RuleAddress } from "#core/findings/finding.ts";
-import { ruleKey } from "../engine/keys.ts";
+import { ruleKey } from "../common/keys.ts";
 import { openDialog, showPane } from "./view.ts";
 
-export type Scope = "changed" | "problems" | "all";
+export type ListScope = "changed" | "problems" | "all";
 
 export interface ReviewFilter {
-  readonly scope: Scope;
+  readonly scope: ListScope;
   readonly text: string;
   /** A kind, a rule's key and a check. Empty stands for all. */
   readonly kind: string;
@@ -29,6 +29,8 @@ interface Review {
   readonly current?: string;
   /** The key of the object that was last opened side by side. */
   readonly whole?: string;
+  /** Counts how often other manifests or another chart were opened. */
+  readonly serial: number;
 }
 
 export const useReview = create<Review>(() => ({
@@ -37,11 +39,18 @@ export const useReview = create<Review>(() => ({
   allFolded: false,
   toggled: new Set(),
   revealed: new Set(),
+  serial: 0,
 }));
 
 /** Keys are positions, so nothing that is known by key holds for other manifests. */
 export function resetReview(): void {
-  useReview.setState({ filter: { ...NO_FILTER }, toggled: new Set(), revealed: new Set(), current: undefined });
+  useReview.setState(({ serial }) => ({
+    filter: { ...NO_FILTER },
+    toggled: new Set(),
+    revealed: new Set(),
+    current: undefined,
+    serial: serial + 1,
+  }));
 }
 
 export function setFilter(parts: Partial<ReviewFilter>): void {
@@ -55,7 +64,7 @@ export function toggleIn(set: "toggled" | "revealed", key: string): void {
 }
 
 /** Narrows the review to the objects that a rule changes, or is blamed for. */
-export function reviewRule(rule: RuleAddress, scope: Scope = "changed"): void {
+export function reviewRule(rule: RuleAddress, scope: ListScope = "changed"): void {
   useReview.setState({ filter: { ...NO_FILTER, scope, rule: ruleKey(rule) }, groupBy: "object" });
   showPane("preview");
 }
@@ -63,6 +72,11 @@ export function reviewRule(rule: RuleAddress, scope: Scope = "changed"): void {
 /** Narrows the review to the objects that have a finding of this check. */
 export function reviewCheck(check: CheckName): void {
   useReview.setState({ filter: { ...NO_FILTER, check }, groupBy: "object" });
+}
+
+/** Narrows the review to the objects that have an error or a warning. Findings are only on the cards by object. */
+export function reviewProblems(): void {
+  useReview.setState({ filter: { ...NO_FILTER, scope: "problems" }, groupBy: "object" });
 }
 
 export function showObject(key: string): void {

@@ -1,6 +1,6 @@
 // This brings a YAML parser with it: import it only from what loads on demand, or through `import()`.
 import type { RuleEdit } from "#core/findings/finding.ts";
-import { editRules } from "#core/rules/edit.ts";
+import { editRules } from "#core/rules/edit/edit.ts";
 import { notifyFailure } from "./notices.ts";
 import { setRules } from "./rule-history.ts";
 import { useWorkspace } from "./workspace.ts";

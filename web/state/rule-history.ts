@@ -2,52 +2,60 @@ import { create } from "zustand";
 import { dismiss, notify } from "./notices.ts";
 import { useWorkspace } from "./workspace.ts";
 
-interface RuleHistory {
-  readonly past: readonly string[];
-  readonly future: readonly string[];
-  /** The latest change, if the next may join it in one undo step. */
-  readonly open?: { readonly group: string; readonly time: number };
-  /** The present text came by undo or redo. */
-  readonly isRetraced?: boolean;
+/** Rows of the form that cannot be written to the rules yet, each with the reason. */
+export type Drafts = ReadonlyMap<string, { readonly fields: unknown; readonly problem: string }>;
+
+interface Step {
+  readonly rules: string;
+  readonly drafts: Drafts;
 }
 
-const MOST_STEPS = 200;
+interface RuleHistory {
+  readonly past: readonly Step[];
+  readonly future: readonly Step[];
+  /** The latest change, if the next may join it in one undo step. */
+  readonly open?: { readonly group: string; readonly time: number };
+}
+
+const MAX_STEPS = 200;
 const PAUSE_MS = 1_000;
 
-/** One history for typing, form edits, fixes and whatever replaces the rules. */
+export const useDrafts = create<Drafts>(() => new Map());
+
+/** One history for typing, drafts, form edits and fixes. It starts again with each rule set that is opened. */
 export const useRuleHistory = create<RuleHistory>(() => ({ past: [], future: [] }));
 
 /** Changes with the same `group`, such as the keystrokes in one field, are one undo step until the user pauses. */
-export function setRules(text: string, group?: string): void {
-  const { rules } = useWorkspace.getState();
-  if (text === rules) return;
+export function setRules(rules: string, group?: string, drafts = useDrafts.getState()): void {
+  const before = present();
+  if (rules === before.rules && drafts === before.drafts) return;
   const { past, open } = useRuleHistory.getState();
   const time = Date.now();
   const joins = open !== undefined && open.group === group && time - open.time < PAUSE_MS;
-  useRuleHistory.setState({
-    past: joins ? past : [...past, rules].slice(-MOST_STEPS),
-    future: [],
-    isRetraced: false,
-    open: group === undefined ? undefined : { group, time },
-  });
-  useWorkspace.setState({ rules: text });
+  travel(
+    { rules, drafts },
+    {
+      past: joins ? past : [...past, before].slice(-MAX_STEPS),
+      future: [],
+      open: group === undefined ? undefined : { group, time },
+    },
+  );
 }
 
 export function undo(): void {
   const { past, future } = useRuleHistory.getState();
-  travel(past.at(-1), { past: past.slice(0, -1), future: [...future, useWorkspace.getState().rules] });
+  travel(past.at(-1), { past: past.slice(0, -1), future: [...future, present()] });
 }
 
 export function redo(): void {
   const { past, future } = useRuleHistory.getState();
-  travel(future.at(-1), { past: [...past, useWorkspace.getState().rules], future: future.slice(0, -1) });
+  travel(future.at(-1), { past: [...past, present()], future: future.slice(0, -1) });
 }
 
 /** Tells of the latest change. The offer goes with the next one, which is what its button would then undo. */
 export function offerUndo(message: string): void {
   notify({ topic: "undo", message, action: { label: "Undo", run: undo } });
-  const stop = useWorkspace.subscribe((now, before) => {
-    if (now.rules === before.rules) return;
+  const stop = useRuleHistory.subscribe(() => {
     dismiss("undo");
     stop();
   });
@@ -57,8 +65,13 @@ export function forgetRuleHistory(): void {
   useRuleHistory.setState({ past: [], future: [] }, true);
 }
 
-function travel(rules: string | undefined, history: RuleHistory): void {
-  if (rules === undefined) return;
-  useRuleHistory.setState({ ...history, isRetraced: true }, true);
-  useWorkspace.setState({ rules });
+function present(): Step {
+  return { rules: useWorkspace.getState().rules, drafts: useDrafts.getState() };
+}
+
+function travel(step: Step | undefined, history: RuleHistory): void {
+  if (!step) return;
+  useRuleHistory.setState(history, true);
+  useDrafts.setState(step.drafts, true);
+  if (step.rules !== useWorkspace.getState().rules) useWorkspace.setState({ rules: step.rules });
 }

@@ -1,16 +1,21 @@
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
-import type { RuleAddress } from "#core/findings/finding.ts";
+import type { RuleAddress, TemplateLine } from "#core/findings/finding.ts";
+import type { FileLine } from "../common/marker.ts";
 import { usePreferences } from "./preferences.ts";
 
 export type Pane = "manifests" | "rules" | "preview";
+export type ChartTab = "values" | "defaults" | "templates" | "rendered";
 export type DialogName = "export" | "share" | "openLink" | "settings" | "shortcuts" | "wholeObject";
 
 /** Things that a pane has been asked to bring into sight. Each waits until that pane takes it. */
 interface Requests {
   readonly rule?: RuleAddress;
   readonly ruleLine?: number;
-  readonly manifestLine?: { readonly file: string; readonly line: number };
+  readonly manifestLine?: FileLine;
+  readonly deployedLine?: FileLine;
+  readonly valuesLine?: FileLine;
+  readonly templateLine?: TemplateLine;
   /** An object's key. */
   readonly object?: string;
   /** The object after or before the current one. */
@@ -21,16 +26,37 @@ interface View {
   /** The pane in front, where the window has room for only one. */
   readonly pane: Pane;
   readonly folded?: "manifests" | "rules";
+  readonly chartTab: ChartTab;
   readonly dialog?: DialogName;
   /** Shows the result after this layer, from 0. Exports always have all layers. */
   readonly throughLayer?: number;
+  /** Shows deployed against new, in place of before against after the rules. It needs a deployed state. */
+  readonly showsUpgrade: boolean;
   readonly requests: Requests;
+  /** How many files, links or examples are on their way into the workspace. */
+  readonly opening: number;
 }
 
-export const useView = create<View>(() => ({ pane: "preview", requests: {} }));
+export const useView = create<View>(() => ({
+  pane: "preview",
+  chartTab: "values",
+  showsUpgrade: false,
+  requests: {},
+  opening: 0,
+}));
 
-export function openDialog(dialog: DialogName): void {
-  useView.setState({ dialog });
+/** Shows the preview as busy until `work` ends, since what it shows meanwhile is about to be replaced. */
+export async function whileOpening<T>(work: Promise<T>): Promise<T> {
+  useView.setState(({ opening }) => ({ opening: opening + 1 }));
+  try {
+    return await work;
+  } finally {
+    useView.setState(({ opening }) => ({ opening: opening - 1 }));
+  }
+}
+
+export function openDialog(dialog: DialogName, requests: Requests = {}): void {
+  useView.setState({ dialog, requests });
 }
 
 export function closeDialog(): void {
@@ -39,6 +65,11 @@ export function closeDialog(): void {
 
 export function showPane(pane: Pane, requests: Requests = {}): void {
   useView.setState(({ folded }) => ({ pane, requests, folded: folded === pane ? undefined : folded }));
+}
+
+export function showChartTab(chartTab: ChartTab, requests: Requests = {}): void {
+  useView.setState({ chartTab, dialog: undefined });
+  showPane("manifests", requests);
 }
 
 /** The form and the YAML editor both follow this. */

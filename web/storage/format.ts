@@ -1,5 +1,8 @@
-import type { SourceFile } from "#core/manifest/model.ts";
+import { type LeftOut, readInputs, readSourceFiles, withoutDefaults } from "#core/share/inputs.ts";
 import { child, listAt, textAt, type Value } from "#core/value/value.ts";
+import { type Inputs, type Settings, settingsOf } from "../common/workspace.ts";
+import type { RuleSetChoice, Snapshot } from "../state/replace.ts";
+import { EMPTY_INPUTS } from "../state/workspace.ts";
 
 /** docs/page.md describes these records. Every later release must read them: add fields, never change one. */
 export const STORAGE_VERSION = 1;
@@ -16,7 +19,7 @@ export interface SavedRuleSet {
 }
 
 /** What one tab shows. */
-export interface SavedTab {
+export interface SavedTab extends Settings {
   /** The id of the rule set on show, or null for rules that are not saved, such as an untouched example's. */
   readonly ruleSet: string | null;
   readonly name: string;
@@ -28,21 +31,23 @@ export interface SavedTab {
   readonly manifests: string | null;
   /** Whether the tab had manifests that were not saved, because they hold Secret values. */
   readonly withheld: boolean;
-  readonly namespace: string;
-  readonly firstInstall: boolean;
-  readonly serverSide: boolean;
+  /** The inputs that were replaced. Each has a record like the manifests', under its id. */
+  readonly snapshots: readonly Omit<Snapshot, "inputs">[];
 }
 
-export interface SavedManifests {
-  readonly files: readonly SourceFile[];
-  readonly against: readonly SourceFile[];
-  /** The text of a chart profile. */
-  readonly profile: string | undefined;
-  readonly isExample: boolean;
+export interface SavedInputs {
+  readonly inputs: Inputs;
+  readonly leftOut: readonly LeftOut[];
 }
 
-export function writeRecord(record: SavedRuleSet | SavedTab | SavedManifests): string {
+export function writeRecord(record: object): string {
   return JSON.stringify({ version: STORAGE_VERSION, ...record });
+}
+
+export function writeInputs({ inputs, leftOut }: SavedInputs): string {
+  const { files, against, profile, isExample, savesValues, unedited } = inputs;
+  const shared = withoutDefaults({ ...inputs, leftOut });
+  return writeRecord({ ...shared, files, against, profile, isExample, savesValues, unedited });
 }
 
 // A reader gives undefined for a record that is missing, damaged or from a newer version.
@@ -65,26 +70,37 @@ export function readTab(text: string | null): SavedTab | undefined {
     example: textAt(record, ["example"]),
     manifests: textAt(record, ["manifests"]) ?? null,
     withheld: child(record, "withheld") === true,
-    namespace: textAt(record, ["namespace"]) ?? "",
-    firstInstall: child(record, "firstInstall") === true,
-    serverSide: child(record, "serverSide") === true,
+    ...settingsOf({ ...EMPTY_INPUTS, ...readInputs(record) }),
+    snapshots: listAt(record, ["snapshots"]).map((snapshot) => ({
+      id: textAt(snapshot, ["id"]) ?? "",
+      label: textAt(snapshot, ["label"]) ?? "",
+      replacedAt: Number(child(snapshot, "replacedAt")),
+      ruleSet: readChoice(child(snapshot, "ruleSet")),
+    })),
   };
 }
 
-export function readManifestsRecord(text: string | null): SavedManifests | undefined {
+function readChoice(choice: Value | undefined): RuleSetChoice | undefined {
+  const rules = textAt(choice, ["rules"]);
+  if (rules === undefined) return undefined;
+  const [id, name, example] = ["id", "name", "example"].map((key) => textAt(choice, [key]));
+  return { id: id ?? null, name: name || "Rules", rules, example };
+}
+
+export function readSavedInputs(text: string | null): SavedInputs | undefined {
   const record = readRecord(text);
-  if (record === undefined) return undefined;
-  return {
-    files: filesAt(record, "files"),
-    against: filesAt(record, "against"),
+  const shared = record === undefined ? undefined : readInputs(record);
+  if (!shared) return undefined;
+  const { leftOut = [], ...given } = shared;
+  const inputs = {
+    ...EMPTY_INPUTS,
+    ...given,
     profile: textAt(record, ["profile"]),
     isExample: child(record, "isExample") === true,
+    savesValues: child(record, "savesValues") === true,
+    unedited: readSourceFiles(child(record, "unedited")),
   };
-}
-
-/** Unique, and in order of time when sorted. `crypto.randomUUID` is missing on a page served over plain HTTP. */
-export function newId(): string {
-  return `${Date.now().toString(36).padStart(9, "0")}-${Math.random().toString(36).slice(2, 10)}`;
+  return { inputs, leftOut };
 }
 
 function readRecord(text: string | null): Value | undefined {
@@ -94,11 +110,4 @@ function readRecord(text: string | null): Value | undefined {
   } catch {
     return undefined;
   }
-}
-
-function filesAt(record: Value, key: string): SourceFile[] {
-  return listAt(record, [key]).map((file) => ({
-    name: textAt(file, ["name"]) ?? "",
-    text: textAt(file, ["text"]) ?? "",
-  }));
 }

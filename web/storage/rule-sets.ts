@@ -1,22 +1,15 @@
 import { create } from "zustand";
+import { newId, uniqueName } from "../common/unique-name.ts";
+import type { Inputs } from "../common/workspace.ts";
 import { dismiss, notify } from "../state/notices.ts";
-import { replaceWorkspace } from "../state/replace.ts";
-import { useRuleHistory } from "../state/rule-history.ts";
-import { useWorkspace, type Workspace } from "../state/workspace.ts";
-import { dropRuleSet, type ListedRuleSet, listRuleSets, loadRuleSet, storeRuleSet } from "./device.ts";
-import { newId, RULE_SET_PREFIX } from "./format.ts";
-import { freeName } from "./free-name.ts";
+import { putInputs, REPLACED_TOPIC, type RuleSetChoice } from "../state/replace.ts";
+import { forgetRuleHistory, setRules } from "../state/rule-history.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { type ListedRuleSet, listRuleSets, loadRuleSet, removeRuleSet, storeRuleSet } from "./browser-storage.ts";
+import { RULE_SET_PREFIX } from "./format.ts";
 import { warnUnsaved } from "./warn.ts";
 
-export interface RuleSetChoice {
-  /** Null for rules that are not saved. They are from their first edit on. */
-  readonly id: string | null;
-  readonly name: string;
-  /** The text when this tab last opened or saved it. */
-  readonly rules: string;
-  /** The id of the example that the rules started from. */
-  readonly example?: string;
-}
+export type { RuleSetChoice };
 
 export const NEW_RULE_SET: RuleSetChoice = { id: null, name: "My rules", rules: "" };
 
@@ -26,20 +19,24 @@ export const useOpenRuleSet = create<RuleSetChoice & { readonly serial: number }
   serial: 0,
 }));
 
-/** The steps from one rule set to another. Undo and redo retrace them, and must not write one's text into the other. */
-const crossings: { readonly from: string; readonly to: RuleSetChoice }[] = [];
-
 const OTHER_TAB = "other tab";
 
 /** Shows other rules, with a way back. The rule set that was open stays as it is. */
-export function openRules(choice: RuleSetChoice, message: string, parts: Partial<Workspace> = {}): void {
-  saveRules();
-  const before = switchTo(choice);
-  replaceWorkspace({ ...parts, rules: choice.rules }, message, () => switchTo(before));
+export function openRules(choice: RuleSetChoice, message: string, parts: Partial<Inputs> = {}): void {
+  const ruleSet = switchTo(choice);
+  const before = putInputs(parts, ruleSet);
+  const undo = (): void => void putInputs(before, switchTo(asSaved(ruleSet)));
+  notify({ topic: REPLACED_TOPIC, message, action: { label: "Undo", run: undo } });
+}
+
+/** A rule set that was open earlier, with whatever was saved to it since. */
+export function asSaved(choice: RuleSetChoice): RuleSetChoice {
+  const saved = choice.id === null ? undefined : loadRuleSet(choice.id);
+  return { ...choice, ...(saved ?? { id: null }) };
 }
 
 /** Saves rules that came from outside, unless they are saved already. */
-export function keepRules(name: string, rules: string): RuleSetChoice {
+export function importRules(name: string, rules: string): RuleSetChoice {
   return listRuleSets().find((saved) => saved.rules === rules) ?? saveAsNew(name, rules);
 }
 
@@ -48,13 +45,8 @@ export function saveRules(): void {
   const { rules } = useWorkspace.getState();
   const open = useOpenRuleSet.getState();
   if (rules === open.rules) return;
-  // An edit may arrive at another set's very text, and is still an edit of this one.
-  const { isRetraced } = useRuleHistory.getState();
-  const crossing = isRetraced && crossings.findLast(({ from, to }) => from === open.rules && to.rules === rules);
   const stored = open.id === null ? undefined : loadRuleSet(open.id);
-  if (crossing) {
-    switchTo(crossing.to);
-  } else if (!stored) {
+  if (!stored) {
     useOpenRuleSet.setState(saveAsNew(open.name, rules));
   } else if (stored.rules !== open.rules) {
     const copy = saveAsNew(stored.name, rules);
@@ -67,7 +59,7 @@ export function saveRules(): void {
 }
 
 /** Heeds only the open rule set. Tabs that answered each other's every write would never stop. */
-export function noticeOtherTab({ key }: StorageEvent): void {
+export function onStorageChange({ key }: StorageEvent): void {
   const open = useOpenRuleSet.getState();
   if (key !== RULE_SET_PREFIX + open.id) return;
   const stored = open.id === null ? undefined : loadRuleSet(open.id);
@@ -79,9 +71,16 @@ export function noticeOtherTab({ key }: StorageEvent): void {
       topic: OTHER_TAB,
       sticky: true,
       message: `Another tab changed “${stored.name}”. If you edit here, this tab's rules are saved as a copy.`,
-      action: { label: "Load its changes", run: () => openSaved(stored) },
+      action: { label: "Load its changes", run: () => loadChanges(stored) },
     });
   }
+}
+
+/** The other tab's text arrives as an edit, so this tab's stays in the undo history. */
+function loadChanges(saved: ListedRuleSet): void {
+  const { rules } = loadRuleSet(saved.id) ?? saved;
+  useOpenRuleSet.setState({ rules });
+  setRules(rules);
 }
 
 export function openSaved(saved: ListedRuleSet): void {
@@ -92,34 +91,43 @@ export function saveCopy(): void {
   useOpenRuleSet.setState(saveAsNew(useOpenRuleSet.getState().name, useWorkspace.getState().rules));
 }
 
-export function renameRuleSet(id: string, name: string): void {
+/** Leaves the name as it is, and returns false, if another rule set has the new one. */
+export function renameRuleSet(id: string, name: string): boolean {
+  if (listRuleSets().some((other) => other.id !== id && other.name === name)) return false;
   const stored = loadRuleSet(id);
-  if (!stored || !tryToStore(id, name, stored.rules)) return;
-  if (useOpenRuleSet.getState().id === id) useOpenRuleSet.setState({ name });
+  const isStored = stored && tryToStore(id, name, stored.rules);
+  if (isStored && useOpenRuleSet.getState().id === id) useOpenRuleSet.setState({ name });
+  return true;
 }
 
-/** The rules on show stay, and are saved anew if they are edited. */
+/** The rules on show stay, and are saved again if they are edited. */
 export function deleteRuleSet(id: string): void {
-  dropRuleSet(id);
+  removeRuleSet(id);
   if (useOpenRuleSet.getState().id === id) useOpenRuleSet.setState({ id: null });
 }
 
-export function restoreRuleSet({ id, name, rules }: ListedRuleSet): void {
+/** Returns its name, which has a number if another rule set has taken the old one meanwhile. */
+export function restoreRuleSet({ id, name: wanted, rules }: ListedRuleSet): string {
   const open = useOpenRuleSet.getState();
-  if (tryToStore(id, name, rules) && open.id === null && open.rules === rules) useOpenRuleSet.setState({ id });
+  const name = uniqueName(wanted, listRuleSets());
+  if (tryToStore(id, name, rules) && open.id === null && open.rules === rules) useOpenRuleSet.setState({ id, name });
+  return name;
 }
 
-function switchTo(choice: RuleSetChoice): RuleSetChoice {
-  const before = useOpenRuleSet.getState();
-  crossings.push({ from: before.rules, to: choice }, { from: choice.rules, to: before });
-  useOpenRuleSet.setState({ ...choice, serial: before.serial + 1 }, true);
+/** Opens a rule set with an empty undo history, and returns the one that was open. */
+export function switchTo({ id, name, rules, example }: RuleSetChoice): RuleSetChoice {
+  saveRules();
+  const { serial, ...before } = useOpenRuleSet.getState();
+  useOpenRuleSet.setState({ id, name, rules, example, serial: serial + 1 }, true);
+  forgetRuleHistory();
+  useWorkspace.setState({ rules });
   dismiss(OTHER_TAB);
   return before;
 }
 
 function saveAsNew(wanted: string, rules: string): RuleSetChoice {
   const id = newId();
-  const name = freeName(wanted, listRuleSets());
+  const name = uniqueName(wanted, listRuleSets());
   return tryToStore(id, name, rules) ? { id, name, rules } : { id: null, name: wanted, rules };
 }
 

@@ -4,11 +4,11 @@ import styles from "./Code.module.css";
 import { CopyButton } from "./CopyButton.tsx";
 
 const KEY = /^([ -]*)("[^"]{0,400}"|[^\s#"'][^\s]{0,400})(:(?: .*)?)$/s;
-const LONGEST_LINE = 2_000;
+const MAX_LINE_LENGTH = 2_000;
 
 /** One line of YAML or JSON with its key or comment coloured. */
 export function CodeLine({ text }: { readonly text: string }): ReactNode {
-  const shown = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+  const shown = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
   if (shown.trimStart().startsWith("#")) return <span className={styles.comment}>{shown}</span>;
   const [, indent, key, rest] = KEY.exec(shown) ?? [];
   if (key === undefined) return shown;
@@ -27,15 +27,17 @@ interface CodeBlockProps {
   readonly text: string;
   /** The rest is counted, not drawn. */
   readonly maxLines?: number;
+  /** The number of the first line. */
+  readonly firstLine?: number;
 }
 
 /** Read-only text with line numbers. It fills a column and scrolls. */
-export function CodeBlock({ label, text, maxLines = 1_000 }: CodeBlockProps): ReactNode {
+export function CodeBlock({ label, text, maxLines = 1_000, firstLine = 1 }: CodeBlockProps): ReactNode {
   const lines = text.trimEnd().split(/\r?\n/);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
     <figure className={styles.block} aria-label={label} tabIndex={0}>
-      <pre>
+      <pre style={{ counterReset: `line ${firstLine - 1}` }}>
         {lines.slice(0, maxLines).map((line, index) => (
           <span key={index} className={styles.line}>
             <CodeLine text={line} />

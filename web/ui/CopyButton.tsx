@@ -1,7 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button, type ButtonProps } from "./Button.tsx";
-import { copyText } from "./transfer.ts";
+import { copyText } from "./copy-and-download.ts";
 
 interface CopyButtonProps extends Omit<ButtonProps, "onPress" | "icon"> {
   /** A function is called at the press, for text that is costly to make. */

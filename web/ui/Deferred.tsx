@@ -3,8 +3,8 @@ import { type ReactNode, Suspense, useLayoutEffect, useState } from "react";
 import { create } from "zustand";
 import { usePreview } from "../engine/preview.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { Boundary } from "./Boundary.tsx";
 import { Button } from "./Button.tsx";
+import { ErrorBoundary } from "./ErrorBoundary.tsx";
 
 interface DeferredProps {
   readonly fallback?: ReactNode;
@@ -44,11 +44,11 @@ export function DeferredMenu({ label, children }: { readonly label: string; read
     </Button>
   );
   return (
-    <Boundary
+    <ErrorBoundary
       what={`“${label}”`}
       onFailure={(error) => notifyFailure(`“${label}” stopped working, so reload the page`, error)}
     >
       <Deferred fallback={placeholder}>{children}</Deferred>
-    </Boundary>
+    </ErrorBoundary>
   );
 }

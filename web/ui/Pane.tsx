@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Pane as PaneName, useView } from "../state/view.ts";
-import { Boundary } from "./Boundary.tsx";
+import { ErrorBoundary } from "./ErrorBoundary.tsx";
 import styles from "./Pane.module.css";
 
 interface PaneProps {
@@ -36,7 +36,7 @@ export function Pane({ name, title, foldable, status, tools, children }: PanePro
         <div className={styles.tools}>{tools}</div>
       </div>
       <div className={styles.body} hidden={isFolded}>
-        <Boundary what={`“${title}”`}>{children}</Boundary>
+        <ErrorBoundary what={`“${title}”`}>{children}</ErrorBoundary>
       </div>
     </section>
   );

@@ -3,9 +3,15 @@ import { Tabs as AriaTabs, Tab, TabList, TabPanel } from "react-aria-components"
 import type { ChoiceProps } from "./Segmented.tsx";
 import styles from "./Tabs.module.css";
 
-/** The children are the selected tab's panel, a column that takes the rest of the height. */
-export function Tabs<T extends string>(props: ChoiceProps<T> & { readonly children: ReactNode }): ReactNode {
-  const { label, options, value, onChange, className = "", children } = props;
+interface TabsProps<T extends string> extends ChoiceProps<T> {
+  /** A panel that stays mounted while another tab is selected, so that it keeps its state. */
+  readonly kept?: { readonly value: T; readonly panel: ReactNode };
+  /** The selected tab's panel, a column that takes the rest of the height. */
+  readonly children: ReactNode;
+}
+
+export function Tabs<T extends string>(props: TabsProps<T>): ReactNode {
+  const { label, options, value, onChange, className = "", kept, children } = props;
   return (
     <AriaTabs
       className={`${styles.column} ${className}`}
@@ -19,9 +25,16 @@ export function Tabs<T extends string>(props: ChoiceProps<T> & { readonly childr
           </Tab>
         ))}
       </TabList>
-      <TabPanel key={value} id={value} className={styles.column}>
-        {children}
-      </TabPanel>
+      {kept && (
+        <TabPanel id={kept.value} className={styles.column} shouldForceMount>
+          {kept.panel}
+        </TabPanel>
+      )}
+      {value !== kept?.value && (
+        <TabPanel key={value} id={value} className={styles.column}>
+          {children}
+        </TabPanel>
+      )}
     </AriaTabs>
   );
 }

@@ -1,15 +1,23 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { Command } from "commander";
-import { summarize } from "../../src/preview.ts";
-import { formatJson } from "../../src/report/json.ts";
 import { formatMarkdown } from "../../src/report/markdown.ts";
-import type { FullReport } from "../../src/report/report.ts";
+import { type FullReport, formatJson } from "../../src/report/report.ts";
 import { formatSarif } from "../../src/report/sarif.ts";
 import { formatText } from "../../src/report/text.ts";
-import { run } from "../../src/run.ts";
+import { summarize } from "../../src/run/preview.ts";
+import { run } from "../../src/run/run.ts";
 import { UnusableInput } from "../files.ts";
 import { readRequest } from "../input.ts";
 import { VERSION } from "../installation.ts";
-import { failOnOption, formatOption, type RunOptions, withClusterOptions, withInput } from "../options.ts";
+import {
+  failOnOption,
+  formatOption,
+  type RunOptions,
+  withClusterOptions,
+  withInput,
+  withRepositoryOptions,
+} from "../options.ts";
 import { paintFor, print } from "../output.ts";
 import { exitStatus } from "../status.ts";
 
@@ -25,7 +33,7 @@ interface CheckOptions extends RunOptions {
 }
 
 export function checkCommand(): Command {
-  return withClusterOptions(withInput(new Command("check")))
+  return withRepositoryOptions(withClusterOptions(withInput(new Command("check"))))
     .description("say what a cluster would refuse, and what else the rules would break")
     .addOption(formatOption(Object.keys(FORMATS)))
     .addOption(failOnOption("error"))
@@ -41,8 +49,15 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
 /** Input that is refused unread gets a report too, because a pipeline expects one whatever happens. */
 async function reportOn(paths: string[], options: CheckOptions): Promise<FullReport> {
   try {
+    if (options.releases !== undefined) {
+      const { checkReleases } = await import("../releases/commands.ts");
+      return await checkReleases(options, options.format === "markdown" ? {} : undefined);
+    }
     const result = run(await readRequest(paths, options));
-    return { ...summarize(result), outcomes: result.outcomes };
+    const reference = options.chart;
+    const chart =
+      reference === undefined ? undefined : { reference, isFolder: existsSync(join(reference, "Chart.yaml")) };
+    return { ...summarize(result), outcomes: result.outcomes, chart };
   } catch (error) {
     if (error instanceof UnusableInput) return { objects: [], findings: [error.toFinding()], outcomes: [] };
     throw error;

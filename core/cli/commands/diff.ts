@@ -1,32 +1,80 @@
 import { Command } from "commander";
-import { summarize } from "../../src/preview.ts";
-import { formatDiff } from "../../src/report/diff.ts";
-import { countChanges } from "../../src/report/summary.ts";
-import { run } from "../../src/run.ts";
+import type { Finding } from "../../src/findings/finding.ts";
+import { Refusal } from "../../src/limits.ts";
+import { formatDiff, formatUpgrade, titledDiff } from "../../src/report/diff.ts";
+import { countChanges, countPairs, countReleases, countUpgrade } from "../../src/report/summary.ts";
+import { type Colorize, coloured } from "../../src/report/terminal.ts";
+import { upgradeChanges } from "../../src/review/upgrade.ts";
+import { summarize } from "../../src/run/preview.ts";
+import { type Run, run } from "../../src/run/run.ts";
 import { readRequest } from "../input.ts";
-import { failOnOption, type RunOptions, withClusterOptions, withInput } from "../options.ts";
+import { failOnOption, type RunOptions, withClusterOptions, withInput, withRepositoryOptions } from "../options.ts";
 import { notice, paintFor, print } from "../output.ts";
-import { reportFindings } from "../status.ts";
+import { EXIT, exitStatus, reportFindings } from "../status.ts";
 
 interface DiffOptions extends RunOptions {
   readonly showSecrets?: boolean;
+  readonly fromDeployed?: boolean;
+  readonly exitCode?: boolean;
 }
 
 export function diffCommand(): Command {
-  return withClusterOptions(withInput(new Command("diff")))
+  return withRepositoryOptions(withClusterOptions(withInput(new Command("diff"))))
     .description("print a diff for each object that the rules change; findings go to standard error")
+    .option("--from-deployed", "compare the deployed state with the result, not the input with the result")
     .option("--show-secrets", "do not mask the values of Secrets")
+    .option("--exit-code", "exit with 1 if the diff is not empty")
     .addOption(failOnOption())
     .action(diff);
 }
 
-async function diff(paths: string[], options: DiffOptions): Promise<void> {
-  const result = run(await readRequest(paths, options));
-  const { objects, findings } = summarize(result);
+interface Diffs {
+  readonly texts: readonly string[];
+  readonly summary: string;
+}
+
+function rulesDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions): Diffs {
+  const { objects, pairing } = summarize(result);
+  return {
+    texts: result.outcomes.map((outcome) => formatDiff(outcome, paint, showSecrets)),
+    summary: [countChanges(objects), ...(pairing ? [countPairs(pairing)] : [])].join("; "),
+  };
+}
+
+function upgradeDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions): Diffs {
+  const changes = upgradeChanges(result);
+  if (!changes) throw new Refusal("--from-deployed needs a deployed state. Give --against or --against-chart.");
+  return {
+    // An object that could not be read would show as removed.
+    texts: result.fatal.length > 0 ? [] : changes.map((change) => formatUpgrade(change, paint, showSecrets)),
+    summary: `Against the deployed state: ${countUpgrade(changes)}`,
+  };
+}
+
+async function diffsOf(paths: string[], options: DiffOptions): Promise<Diffs & { findings: readonly Finding[] }> {
   const paint = paintFor(process.stdout);
-  const diffs = result.outcomes.map((outcome) => formatDiff(outcome, paint, options.showSecrets)).filter(Boolean);
+  if (options.releases === undefined) {
+    const result = run(await readRequest(paths, options));
+    return {
+      ...(options.fromDeployed ? upgradeDiffs : rulesDiffs)(result, paint, options),
+      findings: result.findings(),
+    };
+  }
+  const { checkReleases } = await import("../releases/commands.ts");
+  const report = await checkReleases(options, { isColoured: paint === coloured, revealSecrets: options.showSecrets });
+  return {
+    texts: report.diffs?.map((each) => titledDiff(each, paint)) ?? [],
+    summary: `${countReleases(report.releases)}; ${countChanges(report.objects)}`,
+    findings: report.findings,
+  };
+}
+
+async function diff(paths: string[], options: DiffOptions): Promise<void> {
+  const { texts, summary, findings } = await diffsOf(paths, options);
+  const diffs = texts.filter(Boolean);
   // Standard output stays empty when nothing changes, as with any diff.
-  if (diffs.length > 0) print(`${diffs.join("\n")}\n${countChanges(objects)}\n`);
-  else if (result.fatal.length === 0) notice(countChanges(objects));
-  reportFindings(findings, options.failOn);
+  if (diffs.length > 0) print(`${diffs.join("\n")}\n${summary}\n`);
+  else if (exitStatus(findings, "never") !== EXIT.refused) notice(summary);
+  const status = reportFindings(findings, options.failOn);
+  if (options.exitCode && status === EXIT.done && diffs.length > 0) process.exitCode = EXIT.findings;
 }

@@ -3,14 +3,14 @@ import { Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT } from "../../src/share/link.ts";
 import { SESSION_KEY } from "../../src/share/session.ts";
 import { PAGE_FOLDER } from "../installation.ts";
-import { type InputOptions, withInput } from "../options.ts";
+import { type InputOptions, type RepositoryOptions, withInput, withRepositoryOptions } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { openBrowser } from "../ui/browser.ts";
 import { LOOPBACK, listen } from "../ui/listen.ts";
 import { createPageServer } from "../ui/server.ts";
 import { readSession } from "../ui/session.ts";
 
-interface UiOptions extends InputOptions {
+interface UiOptions extends InputOptions, RepositoryOptions {
   readonly port?: number;
   readonly open: boolean;
 }
@@ -18,7 +18,7 @@ interface UiOptions extends InputOptions {
 const SPARE_PORTS = 20;
 
 export function uiCommand(): Command {
-  return withInput(new Command("ui"))
+  return withRepositoryOptions(withInput(new Command("ui")))
     .description(`serve the page on ${LOOPBACK} and open it`)
     .option(
       "--port <N>",

@@ -1,82 +1,73 @@
-import { createReadStream, existsSync, realpathSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { createGunzip } from "node:zlib";
-import { unpackTar } from "modern-tar/fs";
-import { WRAPPER } from "../../src/export/kustomize.ts";
-import type { Chart, Release } from "../../src/export/model.ts";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, relative, resolve, sep } from "node:path";
+import type { ChartSource, ExportedRelease } from "../../src/export/model.ts";
 import { releaseIn } from "../../src/export/release.ts";
-import { mergeValues, readValues } from "../../src/helm/values-tree.ts";
 import { Refusal } from "../../src/limits.ts";
-import type { Run } from "../../src/run.ts";
+import type { Run } from "../../src/run/run.ts";
 import type { Mapping } from "../../src/value/value.ts";
-import { readTextFile } from "../files.ts";
-import { DEFAULT_RELEASE } from "../helm/render.ts";
+import { findGitRoot, pathInside } from "../git-root.ts";
 import type { InputOptions } from "../options.ts";
-import { causeOf } from "../system-error.ts";
+import { realPath } from "../write-files.ts";
 
-const UNPACKED = `${WRAPPER}/charts`;
+/** What rendering the chart has told. */
+export interface RenderedChart {
+  readonly files: ReadonlyMap<string, Uint8Array>;
+  readonly values: Mapping;
+}
+
+const REGISTRY_REFERENCE = /^(oci:\/\/.+)\/([^/:@]+)(?::([^@]+))?(?:@(.+))?$/;
+
+/** A path as a GitOps tool needs it. Where the export's folder is in no git repository, the current folder counts as one. */
+export function inRepositoryOf(folder: string, path: string): string | undefined {
+  return pathInside(findGitRoot(folder) ?? ".", path);
+}
 
 /** What the options say of the release, and else what its manifests do. `folder` is where the export goes. */
-export async function releaseOf(run: Run, options: InputOptions, folder: string): Promise<Release> {
+export function releaseOf(
+  run: Run,
+  rendered: RenderedChart | undefined,
+  options: InputOptions,
+  folder: string,
+): ExportedRelease {
   const detected = releaseIn(run);
-  const { chart, release, kubeVersion, apiVersions } = options;
-  if (chart === undefined) return { ...detected, name: release ?? detected.name };
-  return {
-    name: release ?? DEFAULT_RELEASE,
-    namespace: options.namespace,
-    chart: locate(chart, detected.chart, options, folder),
-    values: await readOwnValues(options.values ?? []),
-    kubeVersion,
-    apiVersions,
-  };
+  const { chart: reference, kubeVersion, apiVersions } = options;
+  if (reference === undefined || !rendered) return detected;
+  const chart = locate(reference, detected.chart, rendered, options, folder);
+  return { chart, values: rendered.values, kubeVersion, apiVersions };
 }
 
-async function readOwnValues(paths: readonly string[]): Promise<Mapping> {
-  let values: Mapping = {};
-  for (const path of paths) {
-    // The render has already emptied a pipe, and only helm fetches a URL.
-    if (!isFile(path))
-      throw new Refusal(`The export must hold the values of ${path}. Save them to a file, and name that.`);
-    values = mergeValues(values, readValues((await readTextFile(path)).text, path));
-  }
-  return values;
+/** Only helm fetches a values file by its URL, so an export could not hold it. */
+export function requireLocalValues({ values = [] }: InputOptions): void {
+  const url = values.find((path) => /^[a-z][\w+.-]+:\/\//i.test(path));
+  if (url) throw new Refusal(`The export must hold the values of ${url}. Save them to a file, and name that.`);
 }
 
-function locate(reference: string, detected: Chart | undefined, options: InputOptions, folder: string): Chart {
+function locate(
+  reference: string,
+  detected: ChartSource | undefined,
+  { files }: RenderedChart,
+  options: InputOptions,
+  folder: string,
+): ChartSource {
   const name = detected?.name ?? basename(reference);
   const version = options.chartVersion ?? detected?.version;
   if (options.repo) return { name: reference, version, repo: options.repo };
-  const [, registry, image, tag] = /^(oci:\/\/.+)\/([^/:@]+)(?::([^@]+))?/.exec(reference) ?? [];
-  if (image) return { name: image, version: tag ?? version, repo: registry };
+  const [, repo, image, tag, digest] = REGISTRY_REFERENCE.exec(reference) ?? [];
+  // kustomize can neither pull a chart by its digest nor read an archive, so it gets a copy.
+  if (image) return { name: image, version: tag ?? version, repo, ...(digest && { digest, files }) };
   if (!existsSync(reference)) return { name, version };
-  if (isFile(reference)) return { name, version, folder: `${UNPACKED}/${name}` };
+  if (statSync(reference).isFile()) return { name, version, files };
 
+  // kustomize follows links before it follows `..`, so the path must lead from one real place to the other.
   const chart = realpathSync(reference);
-  const above = relative(realPath(resolve(folder)), dirname(chart));
-  return { name, version, folder: join(above, basename(chart)).replaceAll(sep, "/") };
-}
-
-/** kustomize follows links before it follows `..`, so relative paths must start from the real place. */
-function realPath(path: string): string {
-  return existsSync(path) || dirname(path) === path
-    ? realpathSync(path)
-    : join(realPath(dirname(path)), basename(path));
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
-}
-
-/** kustomize reads no chart archive, so the export gets an unpacked copy. */
-export async function unpackIfArchive(reference: string, folder: string, chart: Chart | undefined): Promise<void> {
-  if (!isFile(reference) || !chart?.folder) return;
-  try {
-    // Templates of the copy from an earlier export would be rendered too.
-    const copy = join(folder, chart.folder);
-    if (existsSync(join(copy, "Chart.yaml"))) rmSync(copy, { recursive: true });
-    await pipeline(createReadStream(reference), createGunzip(), unpackTar(join(folder, UNPACKED)));
-  } catch (error) {
-    throw new Refusal(`Cannot unpack ${reference}: ${causeOf(error)}.`);
-  }
+  const path = relative(realPath(resolve(folder)), chart).replaceAll(sep, "/");
+  const pathInRepository = inRepositoryOf(folder, chart);
+  return {
+    name,
+    version,
+    folder: path.split("/").at(-1) === basename(chart) ? path : `${path || "."}/../${basename(chart)}`,
+    pathInRepository: pathInRepository === "" ? "." : pathInRepository,
+    // kustomize puts the folder's name into a `--values` flag, which helm splits at commas.
+    files: /[,"]/.test(basename(chart)) ? files : undefined,
+  };
 }

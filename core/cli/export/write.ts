@@ -1,31 +1,170 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, statSync } from "node:fs";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import type { Export } from "../../src/export/model.ts";
-import { SIGNATURE } from "../../src/export/text.ts";
+import { comment } from "../../src/export/text.ts";
+import { enumerate } from "../../src/findings/words.ts";
 import { Refusal } from "../../src/limits.ts";
-import { causeOf } from "../system-error.ts";
+import { walkFolder } from "../folders.ts";
+import { pathInside } from "../git-root.ts";
+import { causeOf, errorCode } from "../system-error.ts";
+import { type FileChange, realPath, writeAllOrNone } from "../write-files.ts";
 
-function contentOf(path: string): string {
-  return existsSync(path) ? readFileSync(path, "utf8") : "";
+/** Lists what exports wrote into a folder. Its name has no extension, so that no tool takes it for a manifest. */
+const RECORD = ".kubestamp-export";
+const RECORD_HEADER = comment(
+  "The files that kubestamp wrote here. It replaces or removes no others. Keep this with them.",
+);
+const RECORD_LINE = /^([\da-f]{64}) (\S+) (.+?)\r?$/gm;
+
+const CHECKSUM_LINE = /^# Checksum, by which kubestamp sees that nobody has edited this file: ([\da-f]{64})\r?\n$/m;
+
+const MAX_NAMED = 5;
+
+/** Helm deploys every file in these folders of a chart. */
+const DEPLOYED_FOLDERS = ["templates", "crds"];
+
+/** kustomize refuses a folder that has one of these beside `kustomization.yaml`. */
+const OTHER_KUSTOMIZATION_NAMES = ["kustomization.yml", "Kustomization"];
+
+interface RecordedFile {
+  readonly checksum: string;
+  readonly target: string;
 }
 
-/** Writes over an earlier export, which its first file gives away, but over nothing else. */
-export function writeFiles(folder: string, files: Export["files"]): void {
+/** git may have changed the line ends since. */
+function checksumOf(content: string | Uint8Array): string {
+  return createHash("sha256").update(Buffer.from(content).toString("latin1").replaceAll("\r\n", "\n")).digest("hex");
+}
+
+/** Undefined if nothing is there. */
+function read(path: string): Buffer | undefined {
   try {
-    const isOurs = contentOf(join(folder, files[0].path)).includes(`# ${SIGNATURE}`);
-    const foreign = files.find(({ path, text }) => !isOurs && ![text, ""].includes(contentOf(join(folder, path))));
-    if (foreign) {
+    if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+    if (statSync(path, { throwIfNoEntry: false })?.isFile()) return readFileSync(path);
+  } catch (error) {
+    throw new Refusal(`Cannot write ${path}: ${causeOf(error)}.`);
+  }
+  throw new Refusal(`${path} exists, and is not a regular file. Name another place with -o.`);
+}
+
+/** The chart would deploy the export's own files, or fail to render them. */
+export function requireOutsideTemplates(output: string): void {
+  for (let folder = realPath(resolve(output)); folder !== dirname(folder); folder = dirname(folder)) {
+    if (DEPLOYED_FOLDERS.includes(basename(folder)) && existsSync(join(dirname(folder), "Chart.yaml"))) {
       throw new Refusal(
-        `${join(folder, foreign.path)} exists, and kubestamp did not make it. Name another place with -o.`,
+        `Helm deploys every file in ${folder}, so an export cannot go there. Name another place with -o.`,
       );
     }
-    for (const { path, text, executable } of files) {
-      const target = join(folder, path);
-      mkdirSync(dirname(target), { recursive: true });
-      writeFileSync(target, text);
-      if (executable) chmodSync(target, 0o755);
-    }
-  } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`Cannot write to ${folder}: ${causeOf(error)}.`);
   }
+}
+
+/** Writes a standalone file, which carries its own checksum. */
+export function writeMainFile(path: string, text: string): void {
+  const old = read(path)?.toString();
+  const recorded = old && CHECKSUM_LINE.exec(old)?.[1];
+  if (old && ![recorded, checksumOf(text)].includes(checksumOf(old.replace(CHECKSUM_LINE, "")))) {
+    throw refusal(recorded ? [] : [path], recorded ? [path] : []);
+  }
+  const line = `Checksum, by which kubestamp sees that nobody has edited this file: ${checksumOf(text)}`;
+  writeAllOrNone([{ path, content: text + comment(line) }]);
+}
+
+/**
+ * Makes a folder hold this export, and nothing of the target's earlier one. It decides first, and refuses rather than lose
+ * anything. Gives the files that the user edited and that stay, because the export would write them as it did before.
+ * `inputs` are the files and folders that the export was made from, which must not change even if an earlier export wrote them.
+ */
+export function writeFolder(
+  folder: string,
+  target: string,
+  { files, chartCopy }: Export,
+  inputs: readonly string[] = [],
+): string[] {
+  for (const { path } of files) requireOneKustomization(join(folder, path));
+  const record = readRecord(folder);
+  const wanted = new Map<string, Omit<FileChange, "path">>([
+    ...[...record].flatMap(([path, file]) => (file.target === target ? [[path, { content: undefined }] as const] : [])),
+    ...files.map(({ path, text, executable }) => [path, { content: text, executable }] as const),
+    ...[...(chartCopy?.files ?? [])].map(([path, content]) => [`${chartCopy?.folder}/${path}`, { content }] as const),
+  ]);
+  // Helm would render whatever else lies in the copy.
+  const foreign = (chartCopy ? filesIn(folder, chartCopy.folder) : []).flatMap((path) =>
+    wanted.has(path) ? [] : join(folder, path),
+  );
+  const [edited, kept, changes]: [string[], string[], FileChange[]] = [[], [], []];
+
+  for (const [name, file] of wanted) {
+    const path = join(folder, name);
+    const old = read(path);
+    const [present, recorded] = [old && checksumOf(old), record.get(name)?.checksum];
+    const next = file.content === undefined ? undefined : checksumOf(file.content);
+    // A file of the user's does not become the export's by being the same.
+    if (recorded === undefined && present !== undefined && present === next) continue;
+    if (next === undefined) record.delete(name);
+    else record.set(name, { checksum: next, target });
+
+    const input = old && present !== next ? inputs.find((each) => pathInside(each, path) !== undefined) : undefined;
+    if (input !== undefined && recorded !== undefined && pathInside(input, folder) === undefined) {
+      throw new Refusal(`This export would change ${input}, which it is made from. Name another place with -o.`);
+    }
+    if (!old?.length || present === recorded || present === next) changes.push({ ...file, path });
+    else if (recorded === undefined) foreign.push(path);
+    else (recorded === next ? kept : edited).push(path);
+  }
+  if (foreign.length > 0 || edited.length > 0) throw refusal(foreign, edited);
+
+  const lines = [...record].map(([path, file]) => `${file.checksum} ${file.target} ${path}\n`);
+  writeAllOrNone([...changes, { path: join(folder, RECORD), content: RECORD_HEADER + lines.join("") }]);
+  for (const { path, content } of changes) if (content === undefined) removeEmptyFolders(dirname(path));
+  return kept;
+}
+
+function requireOneKustomization(path: string): void {
+  if (basename(path) !== "kustomization.yaml") return;
+  const other = OTHER_KUSTOMIZATION_NAMES.map((name) => join(dirname(path), name)).find((each) => existsSync(each));
+  if (other) {
+    throw new Refusal(
+      `${other} exists, and kustomize refuses a folder with two kustomizations. Name another place with -o.`,
+    );
+  }
+}
+
+function readRecord(folder: string): Map<string, RecordedFile> {
+  const lines = [...(read(join(folder, RECORD))?.toString() ?? "").matchAll(RECORD_LINE)];
+  const isInside = (path: string): boolean => posix.join("/", path) === `/${path}` && !path.includes("\\");
+  return new Map(
+    lines.flatMap(([, checksum = "", target = "", path = ""]) =>
+      isInside(path) ? [[path, { checksum, target }]] : [],
+    ),
+  );
+}
+
+function filesIn(folder: string, subfolder: string): string[] {
+  const path = join(folder, subfolder);
+  try {
+    return walkFolder(path).map((entry) => `${subfolder}/${entry.path}`);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return [];
+    throw new Refusal(`Cannot write to ${path}: ${causeOf(error)}.`);
+  }
+}
+
+/** It stops at the export's own folder at the latest, since that holds the record. */
+function removeEmptyFolders(folder: string): void {
+  if (!existsSync(folder) || !lstatSync(folder).isDirectory() || readdirSync(folder).length > 0) return;
+  rmdirSync(folder);
+  removeEmptyFolders(dirname(folder));
+}
+
+function refusal(foreign: readonly string[], edited: readonly string[]): Refusal {
+  const sentence = (paths: readonly string[], one: string, several: string): string[] =>
+    paths.length === 0 ? [] : [`${enumerate(paths, MAX_NAMED)} ${paths.length === 1 ? one : several}.`];
+  return new Refusal(
+    [
+      ...sentence(foreign, "exists, and kubestamp did not make it", "exist, and kubestamp did not make them"),
+      ...sentence(edited, "was edited after the last export", "were edited after the last export"),
+      "Nothing was written. Move what you want to keep, or name another place with -o.",
+    ].join(" "),
+  );
 }

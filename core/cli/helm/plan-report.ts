@@ -1,17 +1,17 @@
 import type { Finding } from "../../src/findings/finding.ts";
 import { count } from "../../src/findings/words.ts";
-import { describeSideChange, groupUnreached, remedyFor } from "../../src/helm/describe.ts";
-import type { Spot, ValuesPlan } from "../../src/helm/plan.ts";
+import { describeExtraChange, groupUnreached, remedyFor } from "../../src/helm/values/describe.ts";
+import type { FieldRef, Unreached, ValuesPlan } from "../../src/helm/values/plan.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import { formatPath } from "../../src/value/path.ts";
 
 /** Keys may be added within a version, but none is removed or given another meaning. */
 const REPORT_VERSION = 1;
 
-const MOST_OBJECTS_NAMED = 5;
+const MAX_NAMED = 5;
 
 export function formatPlanJson(plan: ValuesPlan, findings: readonly Finding[]): string {
-  const spelled = <T extends Spot>(spot: T): object => ({ ...spot, path: formatPath(spot.path) });
+  const spelled = <T extends FieldRef>(field: T): object => ({ ...field, path: formatPath(field.path) });
   const report = {
     version: REPORT_VERSION,
     ...plan,
@@ -26,7 +26,7 @@ export function formatPlanJson(plan: ValuesPlan, findings: readonly Finding[]): 
 }
 
 /** For standard error: what each key reaches, what none does, and what else will change. */
-export function formatPlanText(plan: ValuesPlan): string {
+export function formatPlanText(plan: ValuesPlan, remedy = remedyFor): string[] {
   const width = Math.max(0, ...plan.keys.map(({ key }) => key.length));
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
@@ -34,10 +34,14 @@ export function formatPlanText(plan: ValuesPlan): string {
     `Values ${plan.confidence === "guessed" ? "may " : ""}reach ${plan.reached} of ${count(plan.wanted, "change")} (${plan.confidence}).`,
     ...plan.keys.map(({ key, summary }) => `  ${key.padEnd(width)}  ${summary}`),
     ...groupUnreached(plan).flatMap(({ title, message, reason, changes }) =>
-      section(`warning: ${title}: ${message} [unreached]`, [nameObjects(changes), `remedy: ${remedyFor(reason)}`]),
+      section(`warning: ${title}: ${message} [unreached]`, [
+        nameObjects(changes),
+        ...nameTemplates(changes),
+        `remedy: ${remedy(reason)}`,
+      ]),
     ),
-    ...section("Spill, which no rule asks for:", plan.spill.map(describeSideChange)),
-    ...section("Checksums that change with it:", plan.checksums.map(describeSideChange)),
+    ...section("Spill, which no rule asks for:", plan.spill.map(describeExtraChange)),
+    ...section("Checksums that change with it:", plan.checksums.map(describeExtraChange)),
     ...section(
       "Not compared, as it differs between identical renders:",
       plan.unstable.map(({ object, path }) => `${describeObject(object)}: \`${formatPath(path)}\``),
@@ -46,11 +50,22 @@ export function formatPlanText(plan: ValuesPlan): string {
     ...(plan.confidence === "verified"
       ? []
       : ["To verify them, give the chart in place of its render: --chart CHART."]),
-  ].join("\n");
+  ];
 }
 
-function nameObjects(spots: readonly Spot[]): string {
-  const names = [...new Set(spots.map(({ object }) => describeObject(object)))];
-  const more = names.length - MOST_OBJECTS_NAMED;
-  return names.slice(0, MOST_OBJECTS_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+function nameObjects(fields: readonly FieldRef[]): string {
+  return nameSome(fields.map(({ object }) => describeObject(object)));
+}
+
+function nameTemplates(changes: readonly Unreached[]): string[] {
+  const lines = changes.flatMap(({ template, reason }) =>
+    template && reason !== "crds-folder" ? `${template.file}:${template.line}` : [],
+  );
+  return lines.length > 0 ? [`written at: ${nameSome(lines)}`] : [];
+}
+
+function nameSome(all: readonly string[]): string {
+  const names = [...new Set(all)];
+  const more = names.length - MAX_NAMED;
+  return names.slice(0, MAX_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

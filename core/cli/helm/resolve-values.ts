@@ -2,23 +2,24 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
-import { loadBuiltInProfile } from "../../src/helm/built-in.ts";
-import type { ValuesPlan } from "../../src/helm/plan.ts";
-import { planValues } from "../../src/helm/plan-values.ts";
-import { type ChartProfile, readProfile } from "../../src/helm/profile.ts";
-import { proveValues } from "../../src/helm/prove.ts";
+import { loadBuiltInProfile } from "../../src/helm/profile/built-in.ts";
+import { type ChartProfile, readProfile } from "../../src/helm/profile/profile.ts";
+import type { ValuesPlan } from "../../src/helm/values/plan.ts";
+import { planValues } from "../../src/helm/values/plan-values.ts";
+import { verifyValues } from "../../src/helm/values/verify.ts";
 import { Refusal } from "../../src/limits.ts";
-import { type Run, run as runRules } from "../../src/run.ts";
+import { type Run, run as runRules } from "../../src/run/run.ts";
 import { readTextFile } from "../files.ts";
 import { readRequest } from "../input.ts";
 import { PAGE_FOLDER } from "../installation.ts";
-import type { InputOptions } from "../options.ts";
+import { type ClusterOptions, type InputOptions, releaseOptions } from "../options.ts";
 import { readRules } from "../rules.ts";
 import { causeOf } from "../system-error.ts";
-import { probeChart, showProgress } from "./learn-chart.ts";
-import { type OpenChart, withChart } from "./render.ts";
+import { inputOf } from "./chart-input.ts";
+import { helmRender, showProgress } from "./learn-profile.ts";
+import { chartReleaseOf, type OpenRelease, withRelease } from "./open-release.ts";
 
-export interface ValuesOptions extends InputOptions {
+export interface ValuesOptions extends InputOptions, Pick<ClusterOptions, "deployer"> {
   readonly profile?: string;
   readonly allowSpill?: boolean;
 }
@@ -53,20 +54,31 @@ export async function resolveValues(paths: readonly string[], options: ValuesOpt
 /** Runs the rules on the chart's render, and keeps the chart open for further renders. */
 export async function withChartRun<T>(
   reference: string,
-  options: InputOptions,
-  use: (run: Run, chart: OpenChart) => Promise<T>,
+  options: ValuesOptions,
+  use: (run: Run, release: OpenRelease) => Promise<T>,
 ): Promise<T> {
   const rules = await readRules(options);
   showProgress(`Rendering ${reference}`);
-  return withChart(reference, options, (chart) =>
-    use(runRules({ files: [chart.file], rules, namespace: options.namespace }), chart),
+  return withRelease(reference, { ...options, trace: true }, (release) =>
+    use(runRules({ ...inputOf(release), rules, ...releaseOptions(options), deployer: options.deployer }), release),
   );
 }
 
-export async function proveOnChart(run: Run, chart: OpenChart, { allowSpill }: ValuesOptions): Promise<ValuesPlan> {
+export async function proveOnChart(run: Run, release: OpenRelease, options: ValuesOptions): Promise<ValuesPlan> {
   if (run.fatal.length > 0) return planValues(run);
-  const profile = await probeChart(chart, run.input);
-  return proveValues({ ...chart, run, profile, allowSpill, onProgress: showProgress });
+  let shown = "";
+  return verifyValues({
+    ...chartReleaseOf(release),
+    ...(release.renderer === "helm" && { renderer: "helm", render: helmRender(release) }),
+    run,
+    traced: release.builtIn ?? null,
+    probeWithRender: options.renderer === "helm",
+    allowSpill: options.allowSpill,
+    onProgress({ step }) {
+      if (step !== shown) showProgress(step);
+      shown = step;
+    },
+  });
 }
 
 async function readProfileFile(path: string): Promise<ChartProfile> {

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
-import { extname, join, relative, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { extname, join } from "node:path";
 import { Refusal } from "../../src/limits.ts";
+import { walkFolder } from "../folders.ts";
 
 export interface PageFile {
   readonly path: string;
@@ -26,10 +27,9 @@ export function listPage(folder: string): Map<string, PageFile> {
     throw new Refusal(`The page is missing from ${folder}. In a checkout, run "npm run build".`);
   }
   const files = new Map<string, PageFile>();
-  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    if (!entry.isFile()) continue;
-    const path = join(entry.parentPath, entry.name);
-    const url = `/${relative(folder, path).replaceAll(sep, "/")}`;
+  for (const entry of walkFolder(folder).filter(({ isFile }) => isFile)) {
+    const path = join(folder, entry.path);
+    const url = `/${entry.path}`;
     const headers = {
       "Content-Type": CONTENT_TYPES.get(extname(path)) ?? "application/octet-stream",
       // An asset's name holds a hash of its content.

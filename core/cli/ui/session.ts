@@ -1,26 +1,52 @@
-import { formatProfile } from "../../src/helm/profile.ts";
+import { formatProfile } from "../../src/helm/profile/profile.ts";
 import { joinRules } from "../../src/share/join-rules.ts";
 import type { Session } from "../../src/share/session.ts";
-import { learnChart } from "../helm/learn-chart.ts";
+import { withHelm } from "../helm/helm-binary.ts";
+import { locateChart } from "../helm/helm-commands.ts";
+import { learnProfile } from "../helm/learn-profile.ts";
+import { loadChart } from "../helm/load-chart.ts";
+import { renderOptions, requireLocalFiles } from "../helm/open-release.ts";
 import { checkSources, readInput } from "../input.ts";
-import type { InputOptions } from "../options.ts";
+import type { InputOptions, RepositoryOptions } from "../options.ts";
 import { readRules } from "../rules.ts";
 
 /** What the arguments give the page to start from, if anything. Standard input is read only when `-` asks for it. */
-export async function readSession(paths: readonly string[], options: InputOptions): Promise<Session | undefined> {
-  checkSources(paths, options);
+export async function readSession(
+  paths: readonly string[],
+  options: InputOptions & RepositoryOptions,
+): Promise<Session | undefined> {
+  if (options.releases === undefined) checkSources(paths, options);
   const ruleFiles = await readRules(options);
   const session: Session = {
-    // A single file goes as it is, even with faults: the page is the place to mend them.
+    // A single file goes as it is, even with errors: the page is the place to fix them.
     rules: ruleFiles.length > 1 ? joinRules(ruleFiles) : ruleFiles[0]?.text,
+    release: options.release,
     namespace: options.namespace,
     ...(await readManifests(paths, options)),
   };
   return Object.values(session).some((part) => part !== undefined) ? session : undefined;
 }
 
-async function readManifests(paths: readonly string[], options: InputOptions): Promise<Session> {
-  if (options.chart === undefined) return paths.length > 0 ? { files: await readInput(paths, options) } : {};
-  const { file, profile } = await learnChart(options.chart, options);
+async function readManifests(paths: readonly string[], options: InputOptions & RepositoryOptions): Promise<Session> {
+  if (options.releases !== undefined) {
+    const { packRepository } = await import("../releases/session.ts");
+    const { kubeVersion, apiVersions, upgrade } = options;
+    return { repository: await packRepository(options), kubeVersion, apiVersions, upgrade };
+  }
+  if (options.chart === undefined) return paths.length > 0 ? { files: (await readInput(paths, options)).files } : {};
+  if (options.renderer !== "helm") return readChart(options.chart, options);
+  // The page cannot run helm, so it gets what helm rendered, and a profile.
+  const { file, profile } = await learnProfile(options.chart, options);
   return { files: [file], profile: formatProfile(profile) };
+}
+
+/** Nothing is rendered here: the page is the place to fix values that do not work. */
+async function readChart(reference: string, request: InputOptions): Promise<Session> {
+  const options = await renderOptions(request);
+  requireLocalFiles(options);
+  const chart = await withHelm(async (helm) => loadChart(await locateChart(helm, reference, request)));
+  const files = [...chart.files].map(([path, bytes]) => ({ path, base64: Buffer.from(bytes).toString("base64url") }));
+  const { set, setString, kubeVersion, apiVersions, upgrade } = request;
+  const values = options.valuesFiles;
+  return { chart: { name: chart.metadata.name, files }, values, set, setString, kubeVersion, apiVersions, upgrade };
 }

@@ -1,22 +1,26 @@
-import type { Observation } from "../findings/finding.ts";
-import type { Catalog } from "../kinds/catalog.ts";
-import type { Manifest } from "../manifest/model.ts";
+import type { DeployOptions } from "../apiserver/apply-plan.ts";
+import type { RawFinding } from "../findings/finding.ts";
+import type { KindCatalog } from "../kinds/catalog.ts";
+import type { Input, Manifest } from "../manifest/model.ts";
+import type { ReleaseIdentity } from "../manifest/release.ts";
 import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 
-export interface CheckContext {
+export interface CheckContext extends DeployOptions {
   /** One per object of the input, in order. */
   readonly outcomes: readonly Outcome[];
   /** What runs now: the `--against` objects, nothing on a first install, else the input. */
   readonly deployed: readonly Manifest[];
+  /** The deployed state, if the user gave one. */
+  readonly against: Input | undefined;
   /** One per rule that ran. */
   readonly usage: readonly RuleUsage[];
-  readonly catalog: Catalog;
+  readonly catalog: KindCatalog;
   /** The release namespace, if the user named one. */
   readonly namespace: string | undefined;
-  readonly serverSide: boolean;
+  readonly release: ReleaseIdentity;
   /** The rule file to which a fix adds a new rule: the last one. */
   readonly fixFile: number;
 }
 
 /** A check only looks. To tell what the rules introduced, it may be run a second time on outcomes with no changes. */
-export type Check = (context: CheckContext) => Iterable<Observation>;
+export type Check = (context: CheckContext) => Iterable<RawFinding>;

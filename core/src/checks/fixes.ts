@@ -1,4 +1,5 @@
 import type { Fix, RuleEdit } from "../findings/finding.ts";
+import { ruleName } from "../findings/words.ts";
 import { kindId } from "../kinds/kind.ts";
 import { PLACE_NOUNS, type PlaceName } from "../kinds/place.ts";
 import { describeObject } from "../manifest/describe.ts";
@@ -14,7 +15,7 @@ function editEach(
 ): Fix | undefined {
   const file = rules[0]?.address.file;
   if (file === undefined || rules.some((rule) => rule.address.file !== file)) return undefined;
-  const names = rules.length > 2 ? `${rules.length} rules` : rules.map(({ name }) => `“${name}”`).join(" and ");
+  const names = rules.length > 2 ? `${rules.length} rules` : rules.map((rule) => ruleName(rule, "rule")).join(" and ");
   return { title: `${action} ${names}`, file, edits: rules.flatMap(edit) };
 }
 

@@ -79,14 +79,14 @@ describe("its fixes", () => {
     ["a selector's label that changes", web, rules("places: [pods, selectors], labels: { app: new }"), "exclude"],
     ["two rules", job(), rules("places: pods, labels: { a: b }", "places: pods, labels: { a: c }"), "exclude"],
   ])("%s", (_title, manifests, ruleFile, expected) => {
-    const mended = fixed("immutable", manifests, `# ours\n${ruleFile}`);
-    expect(mended).toContain(expected);
-    expect(mended).toContain("# ours");
-    expect(stamp(manifests, mended).findings.filter(({ severity }) => severity === "error")).toEqual([]);
+    const fixedRules = fixed("immutable", manifests, `# ours\n${ruleFile}`);
+    expect(fixedRules).toContain(expected);
+    expect(fixedRules).toContain("# ours");
+    expect(stamp(manifests, fixedRules).findings.filter(({ severity }) => severity === "error")).toEqual([]);
   });
 
   it("excludes the Job and nothing else", () => {
-    const mended = applyFix(owner("pods"), found("immutable", job() + web, owner("pods"))[0]);
-    expect(stamp(job() + web, mended).objects.map(({ changed }) => changed)).toEqual([false, true]);
+    const fixedRules = applyFix(owner("pods"), found("immutable", job() + web, owner("pods"))[0]);
+    expect(stamp(job() + web, fixedRules).objects.map(({ changed }) => changed)).toEqual([false, true]);
   });
 });

@@ -63,7 +63,7 @@ describe("its fix sets a value to its text as typed", () => {
     expect(result.objects.map(({ changed }) => changed)).toEqual([true, false, false]);
   });
 
-  it("is not offered where it would also reach a namesake", () => {
+  it("is not offered where it would also reach another object of that name", () => {
     const [finding] = found("invalid-metadata", configMap("a", "labels: { v: 1 }") + configMap("a", "namespace: b"));
     expect(finding.fix).toBeUndefined();
   });

@@ -1,10 +1,10 @@
-import type { Observation } from "../findings/finding.ts";
+import { notText } from "../apiserver/metadata/maps.ts";
+import type { MetadataError } from "../apiserver/metadata/metadata-error.ts";
+import { metadataErrors, syntaxErrors } from "../apiserver/metadata/validate-metadata.ts";
+import type { RawFinding } from "../findings/finding.ts";
 import { code } from "../findings/words.ts";
 import { kindId } from "../kinds/kind.ts";
 import { changeAt, type Outcome } from "../rules/outcome.ts";
-import type { Fault } from "../server/metadata/fault.ts";
-import { metadataFaults, syntaxFaults } from "../server/metadata/faults.ts";
-import { notText } from "../server/metadata/maps.ts";
 import { formatPath, startsWith } from "../value/path.ts";
 import { textAt, valueAt } from "../value/value.ts";
 import type { CheckContext } from "./check.ts";
@@ -12,10 +12,10 @@ import { isInMetadataMap, quoteFix } from "./quote-fix.ts";
 import { submissionsOf } from "./submissions.ts";
 
 /** kubectl cannot read `.inf` or `.nan` anywhere, not even in a map that the server does not look at. */
-function notFinite({ manifest, value }: Outcome): Fault[] {
-  return (manifest.section.document?.oddities ?? []).flatMap((oddity) => {
-    if (oddity.type !== "not-finite" || !startsWith(oddity.path, manifest.root)) return [];
-    const path = oddity.path.slice(manifest.root.length);
+function notFinite({ manifest, value }: Outcome): MetadataError[] {
+  return (manifest.section.document?.warnings ?? []).flatMap((warning) => {
+    if (warning.type !== "not-finite" || !startsWith(warning.path, manifest.root)) return [];
+    const path = warning.path.slice(manifest.root.length);
     const current = valueAt(value, path);
     const remains = typeof current === "number" && !Number.isFinite(current) && isInMetadataMap(path);
     return remains ? notText(path, code(String(path.at(-1))), current) : [];
@@ -23,31 +23,32 @@ function notFinite({ manifest, value }: Outcome): Fault[] {
 }
 
 /** A template is not a manifest yet, so only what a rule wrote into it is judged, and no template action. */
-function faultsInEmbedded({ manifest, value, changes }: Outcome): Fault[] {
+function errorsInEmbedded({ manifest, value, changes }: Outcome): MetadataError[] {
   if (changes.length === 0) return [];
-  return syntaxFaults(value, kindId(manifest), true).filter(({ path }) => {
+  return syntaxErrors(value, kindId(manifest), true).filter(({ path }) => {
     const isWritten = changes.some((change) => change.after !== undefined && startsWith(path, change.path));
     return isWritten && !`${path.at(-1)} ${textAt(value, path)}`.includes("{{");
   });
 }
 
-function observe(outcome: Outcome, { path, summary, reason, remedy }: Fault): Observation {
+function toFinding(outcome: Outcome, { path, summary, reason, remedy }: MetadataError): RawFinding {
   const rule = changeAt(outcome, path)?.rule;
   const message = `This ${outcome.manifest.kind} would be refused: ${summary}. ${reason}`;
   return { check: "invalid-metadata", message, remedy, object: outcome.manifest, path, rule };
 }
 
-export function* invalidMetadata(context: CheckContext): Iterable<Observation> {
+export function* invalidMetadata(context: CheckContext): Iterable<RawFinding> {
   for (const { outcome, submission } of submissionsOf(context)) {
     const reported = new Set<string>();
-    for (const fault of [...metadataFaults(submission), ...notFinite(outcome)]) {
-      const id = formatPath(fault.path) + fault.summary;
+    for (const error of [...metadataErrors(submission), ...notFinite(outcome)]) {
+      const id = formatPath(error.path) + error.summary;
       if (reported.has(id)) continue;
       reported.add(id);
-      const observation = observe(outcome, fault);
-      const canQuote = fault.needsQuotes && !observation.rule;
-      yield { ...observation, fix: canQuote ? quoteFix(context, outcome.manifest, fault.path) : undefined };
+      const finding = toFinding(outcome, error);
+      const canQuote = error.needsQuotes && !finding.rule;
+      yield { ...finding, fix: canQuote ? quoteFix(context, outcome.manifest, error.path) : undefined };
     }
-    for (const embedded of outcome.embedded) yield* faultsInEmbedded(embedded).map((fault) => observe(embedded, fault));
+    for (const embedded of outcome.embedded)
+      yield* errorsInEmbedded(embedded).map((error) => toFinding(embedded, error));
   }
 }

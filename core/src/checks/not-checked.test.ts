@@ -15,7 +15,7 @@ const move = rules("name: Move, match: { kinds: [Link] }, patch: { spec: { addre
 
 describe("not-checked", () => {
   it.each(["url(self).getHost() == url(oldSelf).getHost()", "self == oldSelf &&", "self + oldSelf"])(
-    "stands in for a verdict on `%s`",
+    "is reported instead of a verdict on `%s`",
     (rule) => {
       expect(found("not-checked", crd(rule) + link, move)).toMatchObject([{ path: "spec.address", rule: "#1/Move" }]);
       expect(found("immutable", crd(rule) + link, move)).toEqual([]);

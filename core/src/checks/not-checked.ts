@@ -1,17 +1,17 @@
-import type { Observation } from "../findings/finding.ts";
+import { updateErrors } from "../apiserver/immutable/validate-update.ts";
+import type { RawFinding } from "../findings/finding.ts";
 import { code } from "../findings/words.ts";
-import { isMadeAnew } from "../server/delivery.ts";
-import { objectionsTo } from "../server/immutable/objections.ts";
 import { formatPath } from "../value/path.ts";
 import { textAt } from "../value/value.ts";
-import { changesAt } from "./cause.ts";
+import { changesAt } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
-import { type Submitted, submissionsOf } from "./submissions.ts";
+import { pairingError } from "./deployed/nothing-paired.ts";
+import { type SubmittedOutcome, submissionsOf } from "./submissions.ts";
 
 /** A render often names no namespace, and a live object always does. Unpaired, nothing would be immutable. */
-function missedPairing({ outcome, submission }: Submitted): Observation | undefined {
-  const { value, kind, kindId, deployed, cluster } = submission;
-  if (deployed || isMadeAnew(value) || textAt(value, ["metadata", "namespace"])) return undefined;
+function missedPairing({ outcome, submission }: SubmittedOutcome): RawFinding | undefined {
+  const { value, kind, kindId, counterpart, cluster } = submission;
+  if (counterpart || textAt(value, ["metadata", "namespace"])) return undefined;
   const namespace = cluster
     .named(kindId, textAt(value, ["metadata", "name"]))
     .find((other) => other.namespace)?.namespace;
@@ -19,18 +19,20 @@ function missedPairing({ outcome, submission }: Submitted): Observation | undefi
   return {
     check: "not-checked",
     message: `This ${kind} was checked as a new object. It names no namespace, and the deployed one is in ${code(namespace)}.`,
-    remedy: `Set the release namespace, as with ${code(`-n ${namespace}`)}.`,
+    remedy: "Set the release namespace.",
+    setting: { name: "namespace", value: namespace },
     object: outcome.manifest,
   };
 }
 
-export function* notChecked(context: CheckContext): Iterable<Observation> {
+export function* notChecked(context: CheckContext): Iterable<RawFinding> {
+  const lacksNamespace = context.namespace === undefined && pairingError(context)?.setting?.name !== "namespace";
   for (const submitted of submissionsOf(context)) {
     const { outcome, submission } = submitted;
-    const missed = context.namespace === undefined ? missedPairing(submitted) : undefined;
+    const missed = lacksNamespace ? missedPairing(submitted) : undefined;
     if (missed) yield missed;
 
-    for (const { uncertain, path, reason, remedy = "" } of objectionsTo(submission)) {
+    for (const { uncertain, path, reason, remedy = "" } of updateErrors(submission)) {
       if (!uncertain) continue;
       const subject = path.length > 0 ? code(formatPath(path)) : `this ${submission.kind}`;
       yield {

@@ -1,13 +1,13 @@
+import { POD_TEMPLATE } from "../apiserver/pod-template.ts";
 import type { Fix } from "../findings/finding.ts";
 import { kindId } from "../kinds/kind.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { scalarTextAt } from "../manifest/position.ts";
 import { formatPointer } from "../patch/pointer.ts";
-import { POD_TEMPLATE } from "../server/pod-template.ts";
-import { groupBy } from "../value/group-by.ts";
+import { groupBy } from "../value/maps.ts";
+import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { remember } from "../value/remember.ts";
 import { equal, type Mapping } from "../value/value.ts";
 import type { CheckContext } from "./check.ts";
 import { filterFor } from "./fixes.ts";
@@ -17,11 +17,11 @@ export function isInMetadataMap(path: Path): boolean {
 }
 
 const nameOf = ({ kind, name }: Manifest): string => `${kind} ${name}`;
-const namesakes = remember(({ outcomes }: CheckContext) => groupBy(outcomes, ({ manifest }) => nameOf(manifest)));
+const sameName = memoize(({ outcomes }: CheckContext) => groupBy(outcomes, ({ manifest }) => nameOf(manifest)));
 
 /** Whether a filter for this object would match another one too, which need not have the key. */
 function hasTwin(context: CheckContext, manifest: Manifest): boolean {
-  return (namesakes(context).get(nameOf(manifest)) ?? []).some(
+  return (sameName(context).get(nameOf(manifest)) ?? []).some(
     ({ manifest: other }) =>
       other !== manifest && (!manifest.namespace || (other.namespace ?? context.namespace) === manifest.namespace),
   );

@@ -1,10 +1,10 @@
-import type { Observation } from "../findings/finding.ts";
-import { rolloutCauses } from "../server/rollout.ts";
-import { changesAt, describeCause } from "./cause.ts";
+import { rolloutCauses } from "../apiserver/rollout.ts";
+import type { RawFinding } from "../findings/finding.ts";
+import { changesAt, describeCause } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
 import { submissionsOf } from "./submissions.ts";
 
-export function* restart(context: CheckContext): Iterable<Observation> {
+export function* restart(context: CheckContext): Iterable<RawFinding> {
   // Spares the pass without rules the pairing of every object with itself.
   if (context.outcomes.every(({ value }, index) => value === context.deployed[index]?.value)) return;
   for (const { outcome, submission } of submissionsOf(context)) {

@@ -1,25 +1,25 @@
-import type { Observation } from "../findings/finding.ts";
+import type { RawFinding } from "../findings/finding.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { formatPath } from "../value/path.ts";
 import type { Check, CheckContext } from "./check.ts";
 
-export interface Judged {
-  readonly observation: Observation;
+export interface CheckResult {
+  readonly finding: RawFinding;
   readonly introduced: boolean;
 }
 
 /** Runs each check, and where it finds something, runs it again without the rules to see what was there before. */
-export function runChecks(checks: readonly Check[], context: CheckContext): Judged[] {
+export function runChecks(checks: readonly Check[], context: CheckContext): CheckResult[] {
   const anyChange = context.outcomes.some((outcome) => outcome.changes.length > 0);
   let bare: CheckContext | undefined;
   return checks.flatMap((check) => {
-    const observations = [...check(context)];
-    if (!anyChange || observations.length === 0) {
-      return observations.map((observation) => ({ observation, introduced: observation.rule !== undefined }));
+    const findings = [...check(context)];
+    if (!anyChange || findings.length === 0) {
+      return findings.map((finding) => ({ finding, introduced: finding.rule !== undefined }));
     }
     bare ??= { ...context, outcomes: context.outcomes.map(unchanged), usage: [] };
     const before = new Set([...check(bare)].map(identityOf));
-    return observations.map((observation) => ({ observation, introduced: !before.has(identityOf(observation)) }));
+    return findings.map((finding) => ({ finding, introduced: !before.has(identityOf(finding)) }));
   });
 }
 
@@ -27,6 +27,7 @@ function unchanged({ manifest, embedded }: Outcome): Outcome {
   return { manifest, value: manifest.value, changes: [], embedded: embedded.map(unchanged) };
 }
 
-function identityOf({ check, object, path, related }: Observation): string {
-  return [check, object?.index, object?.embeddedAt?.position, formatPath(path ?? []), related?.[0]?.index].join("\n");
+function identityOf({ check, object, path, related, deployedObject }: RawFinding): string {
+  const other = related?.[0] ?? deployedObject;
+  return [check, object?.index, object?.embeddedAt?.position, formatPath(path ?? []), other?.index].join("\n");
 }

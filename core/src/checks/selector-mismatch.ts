@@ -1,17 +1,17 @@
-import type { Observation } from "../findings/finding.ts";
-import { mismatchOf } from "../server/own-selector.ts";
-import { changesAt, culpritAmong, describeCause, rulesBehind } from "./cause.ts";
+import { mismatchOf } from "../apiserver/own-selector.ts";
+import type { RawFinding } from "../findings/finding.ts";
+import { changesAt, changeToBlame, describeCause, rulesBehind } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
 import { excludeObject } from "./fixes.ts";
 import { submissionsOf, withoutRules } from "./submissions.ts";
 
-export function* selectorMismatch(context: CheckContext): Iterable<Observation> {
+export function* selectorMismatch(context: CheckContext): Iterable<RawFinding> {
   for (const submitted of submissionsOf(context)) {
     const { outcome, submission } = submitted;
     const mismatch = mismatchOf(submission);
     if (!mismatch) continue;
     const changes = changesAt(outcome, mismatch.causes);
-    const culprit = culpritAmong(changes, "selector-mismatch");
+    const culprit = changeToBlame(changes, "selector-mismatch");
     const isDueToRules = culprit !== undefined && !mismatchOf(withoutRules(submitted));
     const verdict = `This ${submission.kind} would be refused: ${mismatch.summary}.`;
     yield {

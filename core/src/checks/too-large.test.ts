@@ -12,7 +12,8 @@ describe("too-large", () => {
     expect(finding.message).toMatch(
       /^This CustomResourceDefinition would be refused as too large\. .* 270\d{3} bytes.*copy/,
     );
-    expect(finding.remedy).toMatch(/ServerSideApply=true.*Helm, Flux.*check with `--server-side`/);
+    expect(finding.remedy).toMatch(/ServerSideApply=true.*Helm, Flux.*name it as the deployer/);
+    expect(finding.setting).toEqual({ name: "deployer" });
   });
 
   it.each([

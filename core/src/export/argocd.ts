@@ -1,79 +1,127 @@
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { editsOf } from "./edits.ts";
-import { chartWrapper } from "./kustomize.ts";
-import { kustomizeOperations } from "./kustomize-patches.ts";
-import type { Export, ExportFile, ExportNote, ExportRequest } from "./model.ts";
-import { about, kustomizeNotes, planNotes, twinsIn } from "./notes.ts";
-import { chartOf, releaseNameOf, valuesOf } from "./release.ts";
-import { targetPatches } from "./targets.ts";
-import { comment, defined, SIGNATURE } from "./text.ts";
+import { HELM_FOLDER, helmKustomization } from "./kustomize.ts";
+import type { Export, ExportFile, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import {
+  dependencyNotes,
+  duplicatesIn,
+  kustomizeNotes,
+  missingValuesNotes,
+  noteAbout,
+  planNotes,
+  releaseNotes,
+} from "./notes.ts";
+import { hasNull } from "./nulls.ts";
+import { planPatches } from "./plan-patches.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
+import { comment, SIGNATURE, withoutUndefined } from "./text.ts";
 
-const GIT_SOURCE = { repoURL: "https://git.example.com/deployments.git", targetRevision: "HEAD" };
+export const ARGO_CD: ExportTarget = {
+  title: "An Application, with kustomize for what values miss",
+  deployer: "argocd",
+  holdsValues: true,
+  needsFolder: false,
+  build: exportArgoCd,
+};
+
+const GIT_PLACEHOLDER = "https://git.example.com/deployments.git";
+const CHARTS_PLACEHOLDER = "https://charts.example.com";
 
 const PRECEDENCE: ExportNote = {
   severity: "note",
-  message: "An Application's `helm.parameters` win over `valuesObject`, which wins over `values` and `valueFiles`.",
+  message:
+    "An Application's `helm.parameters` win over its values. If it has `valuesObject`, Argo CD ignores `values` altogether.",
 };
 
-function application(request: ExportRequest, path: string, purpose: string, source: Mapping): ExportFile {
-  const destination = defined({ server: "https://kubernetes.default.svc", namespace: request.release.namespace });
-  const manifest = {
-    apiVersion: "argoproj.io/v1alpha1",
-    kind: "Application",
-    metadata: { name: releaseNameOf(request), namespace: "argocd" },
-    spec: { project: "default", destination, source },
-  };
-  const standIn =
-    source.repoURL === request.release.chart?.repo?.replace("oci://", "") ? [] : ["`repoURL` is a stand-in."];
-  return { path, text: comment(SIGNATURE, purpose, ...standIn) + formatYaml(manifest) };
-}
-
-function helmSource(request: ExportRequest): Mapping {
-  const { name, version, repo, folder } = chartOf(request);
-  const helm = { releaseName: releaseNameOf(request), valuesObject: valuesOf(request) };
-  if (folder) return { ...GIT_SOURCE, path: name, helm };
-  // Argo CD names a registry of charts without its scheme.
-  const repoURL = repo?.replace("oci://", "") ?? "https://charts.example.com";
-  return { repoURL, chart: name, targetRevision: version ?? "*", helm };
-}
-
-/** An Application with `valuesObject`. Argo CD has no post-renderer, so what remains takes a second one, with kustomize. */
-export function exportArgoCd(request: ExportRequest): Export {
+/** Argo CD has no post-renderer, so what the values miss takes a second Application, with kustomize. */
+function exportArgoCd(request: ExportRequest): Export {
   const { run, plan } = request;
   const edits = editsOf(request);
   const purpose = edits.length > 0 ? "Helm values alone, which leave some changes out." : "Helm values.";
   const withValues = application(request, "application.yaml", purpose, helmSource(request));
-  const notes = [...planNotes(request, edits, true), ...(plan?.reached ? [PRECEDENCE] : [])];
+  const notes = [
+    ...releaseNotes(request),
+    ...missingValuesNotes(request),
+    ...planNotes(request, edits, true),
+    ...(plan?.reached ? [PRECEDENCE] : []),
+  ];
   if (edits.length === 0) {
-    return {
-      files: [withValues],
-      steps: [{ title: "Merge `spec.source.helm.valuesObject` into your Application" }],
-      notes,
-    };
+    const title = hasNull(valuesOf(request))
+      ? "Merge `spec.source.helm.values` into your Application, and move what its `valuesObject` holds there too"
+      : "Merge `spec.source.helm.valuesObject` into your Application, and move what its `values` holds there too";
+    return { files: [withValues], steps: [{ title }], notes: [...notes, ...dependencyNotes(request, false)] };
   }
 
-  const targeted = targetPatches(run.input.objects, edits, kustomizeOperations);
-  const wrapper = chartWrapper(request, targeted.patches);
+  const planned = planPatches({ run, edits, isUncertain: isUncertain(plan) });
+  const wrapper = helmKustomization(request, planned.patches);
   // With no values to offer, an Application for the chart alone would do nothing.
   const name = plan ? "application-kustomize.yaml" : withValues.path;
-  const source = { ...GIT_SOURCE, path: wrapper.path };
-  const withKustomize = application(request, name, "Every change, through kustomize.", source);
+  const folder = request.folderInRepository ?? request.folder.split("/").findLast((step) => /[^.]/.test(step)) ?? "";
+  const path = folder ? `${folder}/${HELM_FOLDER}` : HELM_FOLDER;
+  const withKustomize = application(request, name, "Every change, through kustomize.", gitSource(path));
+  const moved = `Put the files in the folder \`${folder || "."}\` of your repository, which \`spec.source.path\` names`;
   return {
     files: plan ? [withValues, withKustomize, ...wrapper.files] : [withKustomize, ...wrapper.files],
+    chartCopy: wrapper.chartCopy,
     steps: [
+      ...(request.folderInRepository === undefined ? [{ title: moved }] : []),
       { title: `Commit the files, and give your Application the \`spec.source\` of \`${name}\`` },
       { title: "Set `kustomize.buildOptions: --enable-helm` in the ConfigMap `argocd-cm`" },
       ...wrapper.steps,
     ],
     notes: [
-      ...about(
+      ...noteAbout(
         plan ? edits.map(({ outcome }) => outcome.manifest) : [],
         "note",
         `Argo CD runs no post-renderer, so \`${withValues.path}\` leaves some changes out. \`${name}\` makes them all.`,
       ),
       ...notes,
-      ...kustomizeNotes(request, edits, targeted, twinsIn(run.input.objects).flat()),
+      ...kustomizeNotes(request, edits, planned, duplicatesIn(run.input.objects).flat()),
     ],
+  };
+}
+
+function application(request: ExportRequest, path: string, purpose: string, source: Mapping): ExportFile {
+  const { namespace } = request.run.release;
+  const manifest = {
+    apiVersion: "argoproj.io/v1alpha1",
+    kind: "Application",
+    metadata: { name: releaseNameOf(request), namespace: "argocd" },
+    spec: {
+      project: "default",
+      destination: withoutUndefined({ server: "https://kubernetes.default.svc", namespace }),
+      source,
+    },
+  };
+  const isPlaceholder = source.repoURL === GIT_PLACEHOLDER || source.repoURL === CHARTS_PLACEHOLDER;
+  const remarks = [
+    ...(isPlaceholder ? ["`repoURL` is a placeholder."] : []),
+    ...[...releaseNotes(request), ...missingValuesNotes(request)].map(({ message }) => message),
+  ];
+  return { path, text: comment(SIGNATURE, purpose, ...remarks) + formatYaml(manifest) };
+}
+
+function gitSource(path: string): Mapping {
+  return { repoURL: GIT_PLACEHOLDER, targetRevision: "HEAD", path };
+}
+
+function helmSource(request: ExportRequest): Mapping {
+  const { name, version, repo, digest, folder, pathInRepository } = chartOf(request);
+  const { kubeVersion, apiVersions } = request.release;
+  const values = valuesOf(request);
+  const helm = withoutUndefined({
+    releaseName: releaseNameOf(request),
+    kubeVersion,
+    apiVersions,
+    ...(hasNull(values) ? { values: formatYaml(values) } : { valuesObject: values }),
+  });
+  if (folder) return { ...gitSource(pathInRepository ?? name), helm };
+  // Only an OCI source, which Argo CD has from 3.1 on, takes a digest. A Helm source names a registry without its scheme.
+  if (digest) return { repoURL: `${repo}/${name}`, targetRevision: digest, path: ".", helm };
+  return {
+    repoURL: repo?.replace("oci://", "") ?? CHARTS_PLACEHOLDER,
+    chart: name,
+    targetRevision: version ?? "*",
+    helm,
   };
 }

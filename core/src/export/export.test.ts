@@ -1,14 +1,15 @@
 import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { stamp } from "../../test/support.ts";
-import { planValues } from "../helm/plan-values.ts";
-import { run } from "../run.ts";
+import { planValues } from "../helm/values/plan-values.ts";
+import { run } from "../run/run.ts";
 import { readYaml } from "../yaml/read.ts";
-import { EXPORTERS } from "./export.ts";
 import { releaseIn } from "./release.ts";
-import { zipFiles } from "./zip.ts";
+import { EXPORT_TARGETS } from "./targets.ts";
+import { zipExport } from "./zip.ts";
 
 const LABEL = "version: 1\nrules:\n  - labels: { team: pay }\n";
+const BY_NAME = `${LABEL}    exclude: { names: other }\n`;
 
 const account = (metadata, source = "templates/a.yaml") =>
   `---\n# Source: shop/${source}\napiVersion: v1\nkind: ServiceAccount\nmetadata: { ${metadata} }\n`;
@@ -17,20 +18,33 @@ const hook = account("name: a, annotations: { helm.sh/hook: pre-install }");
 const inCrds = account("name: c", "crds/c.yaml");
 const nameless = account("generateName: a-");
 
-function exported(route, text, rules = LABEL, planOf = () => undefined) {
+function exported(targetName, text, rules = BY_NAME, planOf = () => undefined) {
   const result = run({ files: [{ name: "in.yaml", text }], rules: [rules] });
-  return EXPORTERS[route]({ run: result, release: releaseIn(result), folder: "out", plan: planOf(result) });
+  return EXPORT_TARGETS[targetName].build({
+    run: result,
+    release: releaseIn(result),
+    folder: "out",
+    plan: planOf(result),
+  });
 }
 
 const warnings = ({ notes }) => notes.filter(({ severity }) => severity === "warning").map(({ message }) => message);
 const main = ({ files }) => readYaml(files[0].text);
 
-describe("what a route cannot do", () => {
+describe("what an export cannot do", () => {
+  it("includes a release under a name that Helm refuses", () => {
+    const result = run({ files: [{ name: "a", text: plain }], rules: [LABEL], release: "My App", namespace: "a_b" });
+    expect(warnings(EXPORT_TARGETS.flux.build({ run: result, release: releaseIn(result), folder: "out" }))).toEqual([
+      expect.stringContaining("`My App` cannot be a release's name"),
+      expect.stringContaining("`a_b` cannot be a release's namespace"),
+    ]);
+  });
+
   it.each([
     ["kustomize", plain + inCrds, []],
     ["kustomize", plain + hook, ["two objects have one kind and name"]],
     ["kustomize", nameless, ["an object has no name", "their changes are left out"]],
-    ["kustomize", account("name: a, labels: { a: b, a: c }"), ["a key stands twice"]],
+    ["kustomize", account("name: a, labels: { a: b, a: c }"), ["a duplicate key"]],
     ["kustomize", account("name: a, generation: 9007199254740993"), ["rounds integers"]],
     ["kustomize", account('name: a, annotations: { "123": a }'), ["key looks like a number"]],
     ["kustomize", account('name: a, annotations: { 1.2.3: a, "on": a }, labels: { "123": a }'), []],
@@ -40,8 +54,8 @@ describe("what a route cannot do", () => {
     ["flux", plain + inCrds, ["files in `crds/`"]],
     ["post-renderer", plain + nameless, []],
     ["post-renderer", inCrds + hook, ["files in `crds/`", "Helm 3 does not post-render hooks"]],
-  ])("is said for %s (case %#)", (route, text, expected) => {
-    expect(warnings(exported(route, text))).toEqual(expected.map((part) => expect.stringContaining(part)));
+  ])("is said for %s (case %#)", (targetName, text, expected) => {
+    expect(warnings(exported(targetName, text))).toEqual(expected.map((part) => expect.stringContaining(part)));
   });
 
   it("includes resting on guessed values", () => {
@@ -61,7 +75,7 @@ describe("patches", () => {
   });
 
   it("tell a hook from its twin, which Flux then builds apart", () => {
-    const { spec } = main(exported("flux", plain + hook, `${LABEL}    match: { annotations: helm.sh/hook }\n`));
+    const { spec } = main(exported("flux", plain + hook, `${BY_NAME}    match: { annotations: helm.sh/hook }\n`));
     expect(spec.postRenderStrategy).toBe("separate");
     expect(spec.postRenderers[0].kustomize.patches).toMatchObject([{ target: { annotationSelector: "helm.sh/hook" } }]);
   });
@@ -92,7 +106,8 @@ describe("a post-renderer for the rest", () => {
 });
 
 it("zips the files into one folder", () => {
-  const { files } = exported("post-renderer", plain);
-  const entries = Object.entries(unzipSync(zipFiles("out", files))).map(([path, bytes]) => [path, strFromU8(bytes)]);
+  const result = exported("post-renderer", plain);
+  const { files } = result;
+  const entries = Object.entries(unzipSync(zipExport("out", result))).map(([path, bytes]) => [path, strFromU8(bytes)]);
   expect(entries).toEqual(files.map(({ path, text }) => [`out/${path}`, text]));
 });

@@ -1,66 +1,142 @@
+import { enumerate } from "../findings/words.ts";
+import { isFromCrdsFolder } from "../manifest/helm-source.ts";
+import type { Manifest } from "../manifest/model.ts";
+import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { editsOf } from "./edits.ts";
-import { formatPatches, kustomizeOperations } from "./kustomize-patches.ts";
-import type { Export, ExportRequest } from "./model.ts";
-import { about, editedCrdFiles, editedHooks, kustomizeNotes, planNotes, twinsIn } from "./notes.ts";
-import { chartOf, releaseNameOf, valuesOf } from "./release.ts";
-import { isHelmHook, targetPatches } from "./targets.ts";
-import { comment, defined, indent, SIGNATURE, slug } from "./text.ts";
+import { formatPatches } from "./kustomize-patches.ts";
+import type { ChartSource, Export, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import {
+  dependencyNotes,
+  duplicatesIn,
+  editedCrdFiles,
+  editedHooks,
+  kustomizeNotes,
+  missingValuesNotes,
+  noteAbout,
+  planNotes,
+  releaseNotes,
+} from "./notes.ts";
+import { hasNull, pickEntries, withoutRemovals } from "./nulls.ts";
+import { isHelmHook } from "./patch-targets.ts";
+import { planPatches } from "./plan-patches.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
+import { comment, indent, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 
-/** A HelmRelease with `values` and `postRenderers`. */
-export function exportFlux(request: ExportRequest): Export {
-  const { run, release } = request;
-  const chart = chartOf(request);
-  const name = releaseNameOf(request);
-  const values = valuesOf(request);
+export const FLUX: ExportTarget = {
+  title: "A HelmRelease with values and patches",
+  deployer: "flux-helm",
+  holdsValues: true,
+  needsFolder: false,
+  build: (request) => exportFlux({ ...request, plan: request.plan && withoutRemovals(request.run, request.plan) }),
+};
 
+/** As fluxcd/pkg's envsubst reads them. */
+const VARIABLE = /(?<!\$)\$\{[_a-zA-Z]\w*[^}]*\}/;
+
+const SUBSTITUTION: ExportNote = {
+  severity: "note",
+  message:
+    "The file holds `${…}`, which a Flux Kustomization with `postBuild` fills in. To keep it as text, write `$${…}`.",
+};
+
+function exportFlux(request: ExportRequest): Export {
+  const { run, plan } = request;
   const edits = editsOf(request);
-  const crds = new Set(editedCrdFiles(edits));
-  const reachable = edits.filter(({ outcome }) => !crds.has(outcome.manifest));
-  const targeted = targetPatches(run.input.objects, reachable, kustomizeOperations);
-  const hasPatches = targeted.patches.length > 0;
+  const isPatched = (manifest: Manifest): boolean => !isFromCrdsFolder(manifest);
+  const reachable = edits.filter(({ outcome }) => isPatched(outcome.manifest));
+  const planned = planPatches({ run, edits, isPatched, isUncertain: isUncertain(plan) });
+  const hasPatches = planned.patches.length > 0;
+  const { duplicates, needsSeparateHooks } = duplicatesForFlux(run.input.objects);
 
-  // Flux can hand kustomize the hooks in a build of their own, which keeps a hook apart from its twin.
-  const allTwins = twinsIn(run.input.objects).flat();
-  const twins = [true, false].flatMap((hook) => twinsIn(allTwins.filter((twin) => isHelmHook(twin) === hook)).flat());
-  const separate = hasPatches && twins.length < allTwins.length;
-
-  const sourceRef = { kind: chart.folder ? "GitRepository" : "HelmRepository", name: slug(chart.name) };
+  const name = releaseNameOf(request);
+  const metadata = (suffix = ""): Mapping =>
+    withoutUndefined({ name: name + suffix, namespace: run.release.namespace });
+  const allValues = valuesOf(request);
+  const values = pickEntries(allValues, "others");
+  const nulls = hasNull(allValues) && {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: metadata("-nulls"),
+    data: { "values.yaml": formatYaml(pickEntries(allValues, "nulls")) },
+  };
+  const needed = withoutUndefined({
+    valuesFrom: nulls ? [{ kind: "ConfigMap", name: `${name}-nulls` }] : undefined,
+    values: Object.keys(values).length > 0 ? values : undefined,
+    postRenderStrategy: needsSeparateHooks ? "separate" : undefined,
+  });
+  const { chartFields, source } = sourceOf(chartOf(request), metadata());
   const helmRelease = {
     apiVersion: "helm.toolkit.fluxcd.io/v2",
     kind: "HelmRelease",
-    metadata: defined({ name, namespace: release.namespace }),
-    spec: defined({
-      interval: "10m",
-      releaseName: name,
-      chart: { spec: defined({ chart: chart.name, version: chart.version, sourceRef }) },
-      values: Object.keys(values).length > 0 ? values : undefined,
-      postRenderStrategy: separate ? "separate" : undefined,
-    }),
+    metadata: metadata(),
+    spec: { interval: "10m", releaseName: name, ...chartFields, ...needed },
   };
-  const text =
-    comment(SIGNATURE, "`spec.chart` is a stand-in: point it at your source.") +
+  const cautions = [...releaseNotes(request), ...missingValuesNotes(request)];
+  const placeholder = source ? [] : ["`spec.chart.spec.sourceRef` is a placeholder: point it at your source."];
+  const body =
     formatYaml(helmRelease) +
-    (hasPatches ? `  postRenderers:\n    - kustomize:\n${indent(formatPatches(targeted.patches), 8)}` : "");
+    (hasPatches ? `  postRenderers:\n    - kustomize:\n${indent(formatPatches(planned.patches), 8)}` : "") +
+    [nulls, source].map((object) => (object ? `---\n${formatYaml(object)}` : "")).join("");
 
+  const fields = [...Object.keys(needed), ...(hasPatches ? ["postRenderers"] : [])].map((key) => `\`spec.${key}\``);
+  const merge = `Merge ${enumerate(fields)} into your HelmRelease${nulls ? ", and add the ConfigMap that follows it" : ""}`;
   return {
-    files: [{ path: "helmrelease.yaml", text }],
+    files: [
+      {
+        path: "helmrelease.yaml",
+        text: comment(SIGNATURE, ...placeholder, ...cautions.map(({ message }) => message)) + body,
+      },
+    ],
     steps: [
-      { title: "Merge `spec.values` and `spec.postRenderers` into your HelmRelease, or set `spec.chart` in this one" },
+      ...(fields.length > 0 ? [{ title: merge }] : []),
+      { title: `If you have no HelmRelease yet, commit this file${source ? "" : " with your own `sourceRef`"}` },
     ],
     notes: [
+      ...cautions,
       ...planNotes(request, edits, true),
-      ...about(
-        [...crds],
+      ...noteAbout(
+        editedCrdFiles(edits),
         "warning",
         "Flux applies files in `crds/` without post-rendering, so their changes are left out. Use the kustomize export for them.",
       ),
-      ...about(
+      ...noteAbout(
         editedHooks(reachable),
         "note",
         "Flux post-renders hooks from helm-controller 1.6 on, unless `postRenderStrategy` is `nohooks`.",
       ),
-      ...kustomizeNotes(request, reachable, targeted, twins),
+      ...(reachable.length > 0
+        ? kustomizeNotes(request, reachable, planned, duplicates)
+        : dependencyNotes(request, false)),
+      ...(VARIABLE.test(body) ? [SUBSTITUTION] : []),
     ],
+  };
+}
+
+/** Objects that kustomize would take for one. Flux can hand it the hooks in a build of their own, which parts a hook from its twin. */
+export function duplicatesForFlux(objects: readonly Manifest[]): {
+  duplicates: Manifest[];
+  needsSeparateHooks: boolean;
+} {
+  const all = duplicatesIn(objects).flat();
+  const duplicates = [true, false].flatMap((hook) =>
+    duplicatesIn(all.filter((duplicate) => isHelmHook(duplicate) === hook)).flat(),
+  );
+  return { duplicates, needsSeparateHooks: duplicates.length < all.length };
+}
+
+/** Only an OCIRepository can pin a digest. */
+function sourceOf(chart: ChartSource, metadata: Mapping): { chartFields: Mapping; source?: Mapping } {
+  const { name, version, repo, digest, folder, pathInRepository } = chart;
+  if (digest) {
+    const layerSelector = { mediaType: "application/vnd.cncf.helm.chart.content.v1.tar+gzip", operation: "copy" };
+    const spec = { interval: "10m", url: `${repo}/${name}`, ref: { digest }, layerSelector };
+    return {
+      chartFields: { chartRef: { kind: "OCIRepository", name: metadata.name ?? name } },
+      source: { apiVersion: "source.toolkit.fluxcd.io/v1", kind: "OCIRepository", metadata, spec },
+    };
+  }
+  const sourceRef = { kind: folder || pathInRepository ? "GitRepository" : "HelmRepository", name: slug(name) };
+  return {
+    chartFields: { chart: { spec: withoutUndefined({ chart: pathInRepository ?? name, version, sourceRef }) } },
   };
 }

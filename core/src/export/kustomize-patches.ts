@@ -1,61 +1,82 @@
-import { count } from "../findings/words.ts";
-import type { Rest } from "../helm/rest.ts";
+import { count, enumerate } from "../findings/words.ts";
 import { setAt } from "../value/update.ts";
-import { isMapping, type Mapping, mappingAt, valueAt } from "../value/value.ts";
+import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { operationsBetween, type PatchOperation, spellOperation } from "./operations.ts";
-import { HOOK, type Target, type TargetedPatch } from "./targets.ts";
-import { comment, defined, indent } from "./text.ts";
+import { type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
+import type { KindPatch } from "./kind-patches.ts";
+import { HOOK_ANNOTATION, type TargetedPatch } from "./patch-targets.ts";
+import type { PlannedPatch } from "./plan-patches.ts";
+import { comment, indent, withoutUndefined } from "./text.ts";
 
-const ANNOTATIONS = ["metadata", "annotations"];
-
-/** kustomize keeps notes of its own among an object's annotations, so the map is always there, and must stay. */
-function withAnnotations(object: Mapping): Mapping {
-  return setAt(object, ANNOTATIONS, mappingAt(object, ANNOTATIONS) ?? {});
+/** An item of a kustomization's `patches`, and what it is for. */
+export interface KustomizePatch {
+  readonly title: string;
+  readonly target: Mapping;
+  readonly patch: string;
 }
 
-/**
- * JSON patches and not strategic merges, because kustomize's merge also rewrites what it was not asked to: it drops
- * empty fields and repeated variables, and replaces the lists of custom kinds.
- */
-export function kustomizeOperations({ base, outcome }: Rest): PatchOperation[] {
-  return operationsBetween(withAnnotations(base), withAnnotations(outcome.value)).flatMap((operation) => {
-    const { op, path } = operation;
-    const createsMap = op === "add" && isMapping(operation.value) && path.every((step) => typeof step === "string");
-    // Should a later version of the chart fill this map, the build must fail and not overwrite it in silence.
-    return createsMap && valueAt(base, path) == null ? [{ op: "test", path, value: null }, operation] : [operation];
-  });
+/** kustomize wants these in a merge patch, and ignores them where the patch has a target. */
+const MERGE_HEADER = { apiVersion: "v1", kind: "Any", metadata: { name: "any" } };
+
+export function toKustomizePatch(patch: PlannedPatch): KustomizePatch {
+  return "target" in patch ? byName(patch) : byKind(patch);
+}
+
+function byName({ target, operations, rules }: TargetedPatch): KustomizePatch {
+  const { group, kind, names, namespace, isHook } = target;
+  return {
+    title: `${count(names.length, `${kind} object`)}, by ${rules.join(", ")}`,
+    target: withoutUndefined({
+      group: group === undefined ? undefined : anyOf([group]),
+      kind: anyOf([kind]),
+      name: anyOf(names),
+      namespace: namespace === undefined ? undefined : anyOf([namespace ?? "default"]),
+      annotationSelector: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK_ANNOTATION}`,
+    }),
+    patch: jsonPatchText(operations),
+  };
+}
+
+function byKind(patch: KindPatch): KustomizePatch {
+  const { rule, kinds, group, labels, annotations, path, entries, hasMap, changedKinds = [] } = patch;
+  const today = !kinds && changedKinds.length > 0 ? ` (today ${enumerate(changedKinds, 5)})` : "";
+  const operations = entries.map(
+    ([key, value]): PatchOperation =>
+      value === null ? { op: "remove", path: [...path, key] } : { op: "add", path: [...path, key], value },
+  );
+  return {
+    title: `Every ${kinds ? enumerate(kinds, 5) : "object"}${today}, by ${rule.id}`,
+    target: withoutUndefined({
+      group: group === undefined ? undefined : anyOf([group]),
+      kind: kinds ? anyOf(kinds) : ".*",
+      labelSelector: labels.join(",") || undefined,
+      annotationSelector: annotations.join(",") || undefined,
+    }),
+    patch: hasMap ? jsonPatchText(operations) : patchText(setAt(MERGE_HEADER, path, Object.fromEntries(entries))),
+  };
 }
 
 /** Every field of a target is a regular expression, which kustomize anchors. */
-function anyOf(...texts: string[]): string {
+function anyOf(texts: readonly string[]): string {
   const pattern = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
   return texts.length > 1 ? `(${pattern})` : pattern || "^$";
 }
 
-function selectorOf({ group, kind, names, namespace, isHook }: Target): Mapping {
-  return defined({
-    group: group === undefined ? undefined : anyOf(group),
-    kind: anyOf(kind),
-    name: anyOf(...names),
-    namespace: namespace === undefined ? undefined : anyOf(namespace ?? "default"),
-    annotationSelector: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK}`,
-  });
+function jsonPatchText(operations: readonly PatchOperation[]): string {
+  return patchText(operations.map(toJsonPatchOperation));
 }
 
-function patchText(operations: readonly PatchOperation[]): string {
-  const text = formatYaml(operations.map(spellOperation));
+function patchText(patch: Mapping | readonly Mapping[]): string {
+  const text = formatYaml(patch);
   // kustomize trims a patch, which would take the last line end off a block of text at its end.
   return /\|$/m.test(text) ? text + comment("end") : text;
 }
 
 /** The `patches` field of a kustomization, each patch under a comment that names its rules. */
-export function formatPatches(patches: readonly TargetedPatch[]): string {
+export function formatPatches(patches: readonly PlannedPatch[]): string {
   if (patches.length === 0) return "patches: []\n";
-  const entries = patches.map(
-    ({ target, operations, rules }) =>
-      comment(`${count(target.names.length, `${target.kind} object`)}, by ${rules.join(", ")}`) +
-      formatYaml([{ target: selectorOf(target), patch: patchText(operations) }]),
-  );
+  const entries = patches
+    .map(toKustomizePatch)
+    .map(({ title, target, patch }) => comment(title) + formatYaml([{ target, patch }]));
   return `patches:\n${indent(entries.join(""), 2)}`;
 }

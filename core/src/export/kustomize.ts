@@ -1,91 +1,116 @@
-import { shellQuote } from "../helm/command.ts";
+import { shellQuote } from "../findings/words.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { editsOf } from "./edits.ts";
-import { formatPatches, kustomizeOperations } from "./kustomize-patches.ts";
-import type { Export, ExportFile, ExportRequest, ExportStep } from "./model.ts";
-import { about, editedCrdFiles, kustomizeNotes, planNotes, twinsIn } from "./notes.ts";
-import { chartOf, releaseNameOf, valuesOf } from "./release.ts";
-import { type TargetedPatch, targetPatches } from "./targets.ts";
-import { comment, defined, SIGNATURE } from "./text.ts";
+import { formatPatches } from "./kustomize-patches.ts";
+import type { Export, ExportFile, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
+import {
+  duplicatesIn,
+  editedCrdFiles,
+  kustomizeNotes,
+  missingValuesNotes,
+  noteAbout,
+  planNotes,
+  releaseNotes,
+} from "./notes.ts";
+import { type PlannedPatch, planPatches } from "./plan-patches.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
+import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 
 /** The subfolder that renders the chart. */
-export const WRAPPER = "helm";
+export const HELM_FOLDER = "helm";
 
-/** A Component of targeted patches and, where the chart is known, a kustomization that renders and patches it. */
-export function exportKustomize(request: ExportRequest): Export {
-  const { run, release, folder } = request;
+export const KUSTOMIZE: ExportTarget = {
+  title: "A Component of patches",
+  deployer: "kubectl",
+  holdsValues: false,
+  needsFolder: false,
+  build: exportKustomize,
+};
+
+/** A Component and, where the chart is known, a kustomization that renders and patches it. */
+function exportKustomize(request: ExportRequest): Export {
+  const { run, release, plan, folder } = request;
   const edits = editsOf(request);
-  const targeted = targetPatches(run.input.objects, edits, kustomizeOperations);
-  const wrapper = release.chart && chartWrapper(request, targeted.patches);
+  const planned = planPatches({ run, edits, isUncertain: isUncertain(plan) });
+  const wrapper = release.chart && helmKustomization(request, planned.patches);
   const component =
     comment(SIGNATURE, "List this folder under `components` in a kustomization.") +
     formatYaml({ apiVersion: "kustomize.config.k8s.io/v1alpha1", kind: "Component" }) +
-    formatPatches(targeted.patches);
+    formatPatches(planned.patches);
   return {
     files: [{ path: "kustomization.yaml", text: component }, ...(wrapper?.files ?? [])],
+    chartCopy: wrapper?.chartCopy,
     steps: [
       {
-        title: "Add the Component to your kustomization",
+        title: "Add the Component to the kustomization that lists these manifests",
         command: `kustomize edit add component ${shellQuote(folder)}`,
       },
       ...(wrapper?.steps ?? []),
     ],
     notes: [
+      ...(wrapper ? [...releaseNotes(request), ...missingValuesNotes(request)] : []),
       ...planNotes(request, edits, false),
-      ...kustomizeNotes(request, edits, targeted, twinsIn(run.input.objects).flat()),
-      ...about(
+      ...kustomizeNotes(request, edits, planned, duplicatesIn(run.input.objects).flat()),
+      ...noteAbout(
         editedCrdFiles(edits),
         "note",
-        `Files in \`crds/\` are patched only if they are rendered: with \`includeCRDs: true\`${wrapper ? `, as in \`${WRAPPER}/\`` : ""}, or \`helm template --include-crds\`.`,
+        `Files in \`crds/\` are patched only if they are rendered: with \`includeCRDs: true\`${wrapper ? `, as in \`${HELM_FOLDER}/\`` : ""}, or \`helm template --include-crds\`.`,
       ),
     ],
   };
 }
 
 /** It repeats the patches, because kustomize lets no folder use the one above it as a component. */
-export function chartWrapper(
+export function helmKustomization(
   request: ExportRequest,
-  patches: readonly TargetedPatch[],
-): { path: string; files: ExportFile[]; steps: ExportStep[] } {
-  const { namespace, values, kubeVersion, apiVersions } = request.release;
-  const { name, version, repo, folder } = chartOf(request);
-  const home = folder?.startsWith(`${WRAPPER}/`) ? folder.split("/").slice(1) : folder && ["..", ...folder.split("/")];
-  const helmChart = defined({
-    name: folder?.split("/").at(-1) ?? name,
-    repo,
-    version: repo && version,
-    releaseName: releaseNameOf(request),
-    namespace,
-    kubeVersion,
-    apiVersions,
-    includeCRDs: true,
-    // Also when it is empty: otherwise kustomize reads the chart's own file, and refuses if that lies outside its folder.
-    valuesFile: "values.yaml",
-  });
-  const kustomization = defined({
+  patches: readonly PlannedPatch[],
+): { files: ExportFile[]; steps: ExportStep[]; chartCopy: Export["chartCopy"] } {
+  const { values, kubeVersion, apiVersions } = request.release;
+  const { name, version, repo, digest, folder, files } = chartOf(request);
+  const chartCopy = files && { folder: `${HELM_FOLDER}/charts/${slug(name)}`, files };
+  const place = chartCopy?.folder ?? folder;
+  const steps = place?.startsWith(`${HELM_FOLDER}/`) ? place.split("/").slice(1) : place && ["..", ...place.split("/")];
+  // kustomize cannot pull a chart by its digest.
+  const pulledFrom = place || digest ? undefined : repo;
+  const kustomization = withoutUndefined({
     apiVersion: "kustomize.config.k8s.io/v1beta1",
     kind: "Kustomization",
-    helmGlobals: home ? { chartHome: home.slice(0, -1).join("/") } : undefined,
-    helmCharts: [helmChart],
+    helmGlobals: steps ? { chartHome: steps.slice(0, -1).join("/") || "." } : undefined,
+    helmCharts: [
+      withoutUndefined({
+        name: steps?.at(-1) ?? name,
+        repo: pulledFrom,
+        version: pulledFrom && version,
+        releaseName: releaseNameOf(request),
+        namespace: request.run.release.namespace,
+        kubeVersion,
+        apiVersions,
+        includeCRDs: true,
+        // Also when it is empty: otherwise kustomize reads the chart's own file, and refuses if that lies outside its folder.
+        valuesFile: "values.yaml",
+      }),
+    ],
   });
 
-  const path = `${request.folder}/${WRAPPER}`;
+  const path = `${request.folder}/${HELM_FOLDER}`;
+  const reference = digest ? [`${repo}/${name}@${digest}`] : ["CHART", ...(version ? ["--version", version] : [])];
   const pull: ExportStep = {
-    title: `\`${WRAPPER}/\` needs the chart's \`repo\`, or else a copy of the chart`,
-    command: `helm pull CHART${version ? ` --version ${shellQuote(version)}` : ""} --untar --untardir ${shellQuote(`${path}/charts`)}`,
+    title: `\`${HELM_FOLDER}/\` needs a copy of the chart${digest ? "" : ", or else the chart's `repo`"}`,
+    command: ["helm", "pull", ...reference, "--untar", "--untardir", `${path}/charts`].map(shellQuote).join(" "),
   };
   const text = comment(SIGNATURE, "Renders the chart, with its crds/ folder, and patches it.");
   return {
-    path,
     files: [
-      { path: `${WRAPPER}/kustomization.yaml`, text: text + formatYaml(kustomization) + formatPatches(patches) },
-      { path: `${WRAPPER}/values.yaml`, text: formatYaml(valuesOf(request), { quoteAll: true }) },
+      { path: `${HELM_FOLDER}/kustomization.yaml`, text: text + formatYaml(kustomization) + formatPatches(patches) },
+      { path: `${HELM_FOLDER}/values.yaml`, text: formatYaml(valuesOf(request), { quoteAll: true }) },
     ],
+    chartCopy,
     steps: [
-      ...(repo || folder ? [] : [pull]),
-      ...(values ? [] : [{ title: `Add the values with which you rendered the chart to \`${WRAPPER}/values.yaml\`` }]),
+      ...(place || pulledFrom ? [] : [pull]),
+      ...(values
+        ? []
+        : [{ title: `Add the values with which you rendered the chart to \`${HELM_FOLDER}/values.yaml\`` }]),
       {
-        title: `\`${WRAPPER}/\` renders and patches the chart in one step`,
+        title: `\`${HELM_FOLDER}/\` renders and patches the chart in one step`,
         command: `kustomize build --enable-helm ${shellQuote(path)}`,
       },
     ],

@@ -1,120 +1,176 @@
+import { isDnsName } from "../apiserver/metadata/syntax.ts";
 import type { ObjectRef } from "../findings/finding.ts";
-import { enumerate } from "../findings/words.ts";
-import type { Rest } from "../helm/rest.ts";
-import { isFromCrdsFolder } from "../helm/source.ts";
+import { code, enumerate } from "../findings/words.ts";
+import { describeExtraChange } from "../helm/values/describe.ts";
+import type { RemainingChanges } from "../helm/values/remaining.ts";
 import { describeObject } from "../manifest/describe.ts";
+import { isFromCrdsFolder } from "../manifest/helm-source.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Outcome } from "../rules/outcome.ts";
-import { groupBy } from "../value/group-by.ts";
+import { groupBy } from "../value/maps.ts";
 import { mappingAt, type Value } from "../value/value.ts";
+import { NON_STRING_KEY } from "./kind-patches.ts";
 import type { ExportNote, ExportRequest } from "./model.ts";
-import { isHelmHook, type Patches } from "./targets.ts";
+import { isHelmHook } from "./patch-targets.ts";
+import type { PatchPlan } from "./plan-patches.ts";
 
-const MOST_NAMED = 6;
+const MAX_NAMED = 6;
 
 /** A note that ends in a list of the objects that it is about, or no note if there are none. */
-export function about(objects: readonly ObjectRef[], severity: ExportNote["severity"], message: string): ExportNote[] {
+export function noteAbout(
+  objects: readonly ObjectRef[],
+  severity: ExportNote["severity"],
+  message: string,
+): ExportNote[] {
   if (objects.length === 0) return [];
   return [
     {
       severity,
-      message: `${message} This concerns ${enumerate([...new Set(objects.map(describeObject))], MOST_NAMED)}.`,
+      message: `${message} This concerns ${enumerate([...new Set(objects.map(describeObject))], MAX_NAMED)}.`,
     },
   ];
 }
 
-function edited(edits: readonly Rest[], test: (edit: Rest) => boolean): Manifest[] {
+function edited(edits: readonly RemainingChanges[], test: (edit: RemainingChanges) => boolean): Manifest[] {
   return edits.filter(test).map(({ outcome }) => outcome.manifest);
 }
 
-export function editedHooks(edits: readonly Rest[]): Manifest[] {
+export function editedHooks(edits: readonly RemainingChanges[]): Manifest[] {
   return edited(edits, ({ outcome }) => isHelmHook(outcome.manifest));
 }
 
-export function editedCrdFiles(edits: readonly Rest[]): Manifest[] {
+export function editedCrdFiles(edits: readonly RemainingChanges[]): Manifest[] {
   return edited(edits, ({ outcome }) => isFromCrdsFolder(outcome.manifest));
 }
 
-export function editedRenamed({ renamed = [] }: ExportRequest, edits: readonly Rest[]): Manifest[] {
+export function editedRenamed({ renamed = [] }: ExportRequest, edits: readonly RemainingChanges[]): Manifest[] {
   return edited(edits, ({ outcome }) => renamed.includes(outcome.manifest));
 }
 
 /** Objects that kustomize takes for one and the same. */
-export function twinsIn(objects: readonly Manifest[]): Manifest[][] {
+export function duplicatesIn(objects: readonly Manifest[]): Manifest[][] {
   const byIdentity = groupBy(
     objects.filter(({ name }) => name !== null),
     ({ apiVersion, kind, namespace, name }) => JSON.stringify([apiVersion, kind, namespace ?? "default", name]),
   );
-  return [...byIdentity.values()].filter((twins) => twins.length > 1);
+  return [...byIdentity.values()].filter((duplicates) => duplicates.length > 1);
 }
 
-function suffersFromRounding(value: Value): boolean {
+function hasUnsafeInteger(value: Value): boolean {
   if (typeof value === "bigint") return String(Number(value)) !== String(value);
-  return typeof value === "object" && Object.values(value ?? {}).some(suffersFromRounding);
+  return typeof value === "object" && Object.values(value ?? {}).some(hasUnsafeInteger);
 }
 
-/** kustomize writes annotation keys without quotes, and then fails on those that it reads back as no text. */
-const KEY_READ_AS_NO_TEXT =
-  /^(true|True|TRUE|false|False|FALSE|null|Null|NULL|\d[\d_]*(\.[\d_]*)?([eE]-?\d+)?|0[xX][\da-fA-F_]+|0[oO][0-7_]+|0[bB][01_]+|\d{4}-\d\d?-\d\d?)$/;
-
-function hasKeyReadAsNoText({ value }: Outcome): boolean {
-  return Object.keys(mappingAt(value, ["metadata", "annotations"]) ?? {}).some((key) => KEY_READ_AS_NO_TEXT.test(key));
+function hasNonStringKey({ value }: Outcome): boolean {
+  return Object.keys(mappingAt(value, ["metadata", "annotations"]) ?? {}).some((key) => NON_STRING_KEY.test(key));
 }
 
-/** What holds for every route that goes through kustomize. `twins` are those that it will meet in one build. */
+/** What holds for every export that goes through kustomize. `duplicates` are those that it will meet in one build. */
 export function kustomizeNotes(
   request: ExportRequest,
-  edits: readonly Rest[],
-  { patches, untargetable }: Patches,
-  twins: readonly Manifest[],
+  edits: readonly RemainingChanges[],
+  { patches, named, untargetable }: PatchPlan,
+  duplicates: readonly Manifest[],
 ): ExportNote[] {
   if (edits.length === 0) return [];
   const { run } = request;
   const instead = "Use the post-renderer, or `kubestamp apply`.";
-  const duplicateKeys = run.input.observations.flatMap(({ check, object }) =>
+  const duplicateKeys = run.input.findings.flatMap(({ check, object }) =>
     check === "duplicate-key" && object ? [object] : [],
   );
-  const byName: ExportNote = {
-    severity: "note",
-    message: "The patches pick objects by name. Export again when the release name, the values or the chart change.",
-  };
+  const renamed = new Set(request.renamed);
   return [
-    ...about(
+    ...noteAbout(
       run.input.objects.filter(({ name }) => name === null),
       "warning",
       `kustomize refuses input in which an object has no name, such as one with \`generateName\`. ${instead}`,
     ),
-    ...about(twins, "warning", `kustomize refuses input in which two objects have one kind and name. ${instead}`),
-    ...about(duplicateKeys, "warning", `kustomize refuses input in which a key stands twice. ${instead}`),
-    ...about(
-      run.outcomes.filter(hasKeyReadAsNoText).map(({ manifest }) => manifest),
+    ...noteAbout(
+      duplicates,
+      "warning",
+      `kustomize refuses input in which two objects have one kind and name. ${instead}`,
+    ),
+    ...noteAbout(duplicateKeys, "warning", `kustomize refuses input that has a duplicate key. ${instead}`),
+    ...noteAbout(
+      run.outcomes.filter(hasNonStringKey).map(({ manifest }) => manifest),
       "warning",
       `kustomize fails on an annotation whose key looks like a number, a date, \`true\`, \`false\` or \`null\`. ${instead}`,
     ),
-    ...about(
-      editedRenamed(request, edits),
+    ...noteAbout(
+      named.filter((manifest) => renamed.has(manifest)),
       "warning",
       `These objects get a new name in each render, so no patch will find them. ${instead}`,
     ),
-    ...about(untargetable, "warning", "No patch can pick these objects alone, so their changes are left out."),
-    ...about(
-      edited(edits, ({ outcome }) => suffersFromRounding(outcome.value)),
+    ...noteAbout(untargetable, "warning", "No patch can pick these objects alone, so their changes are left out."),
+    ...noteAbout(
+      edited(edits, ({ outcome }) => hasUnsafeInteger(outcome.value)),
       "warning",
       "kustomize rounds integers above 2^53 in an object that it patches.",
     ),
-    ...about(
+    ...noteAbout(
       edited(edits, ({ outcome, changes }) =>
         outcome.embedded.some((inner) => inner.changes.length > 0 && changes.some(({ path }) => path[0] === "data")),
       ),
       "note",
       "kustomize cannot edit a manifest that is held as text, so the patch holds the whole text and hides later changes to it.",
     ),
-    ...(patches.length > 0 ? [byName] : []),
+    ...noteAbout(
+      named,
+      "note",
+      "Some patches pick objects by name. Export again when the release name, the values or the chart change.",
+    ),
+    ...(patches.length > 0 ? dependencyNotes(request, named.length > 0) : []),
   ];
 }
 
-/** What to know when values do a part of the work. `carriesValues` says whether the export holds them itself. */
-export function planNotes({ plan }: ExportRequest, edits: readonly Rest[], carriesValues: boolean): ExportNote[] {
+/** The export rests on one render, and a cluster or an upgrade may get another. That matters most where it names objects. */
+export function dependencyNotes({ clusterDependencies = [] }: ExportRequest, picksByName: boolean): ExportNote[] {
+  if (clusterDependencies.length === 0) return [];
+  const consequence = picksByName
+    ? "The export picks objects by name, so it misses any that only a cluster or an upgrade gets."
+    : "Objects that only a cluster or an upgrade gets were not checked.";
+  return [{ severity: picksByName ? "warning" : "note", message: [consequence, ...clusterDependencies].join(" ") }];
+}
+
+const RELEASE_FIELDS = ["name", "namespace"] as const;
+const RELEASE_SETTINGS = { name: "release", namespace: "namespace" } as const;
+
+/** For an export that names the release. With a wrong name it would install a second release beside the first. */
+export function releaseNotes({ run: { release } }: ExportRequest): ExportNote[] {
+  const invalid = RELEASE_FIELDS.flatMap((field): ExportNote[] => {
+    const text = release[field];
+    if (!text || isDnsName(text)) return [];
+    const message = `${code(text)} cannot be a release's ${field}, which must be a DNS name in lower case.`;
+    return [{ severity: "warning", message, settings: [RELEASE_SETTINGS[field]] }];
+  });
+  const fields = RELEASE_FIELDS.filter((field) => !release[field] || release.guessed.includes(field));
+  if (fields.length === 0) return invalid;
+  const parts = fields.map((field) =>
+    release[field] ? `${field} ${code(release[field])} is a guess` : `${field} is not known`,
+  );
+  return [
+    ...invalid,
+    {
+      severity: "note",
+      message: `The release's ${parts.join(", and its ")}. A release under another name or namespace is a second release.`,
+      settings: fields.map((field) => RELEASE_SETTINGS[field]),
+    },
+  ];
+}
+
+/** For an export that renders the chart itself. */
+export function missingValuesNotes({ release }: ExportRequest): ExportNote[] {
+  const message =
+    "Your own values are missing from this export, since only their render is known. Without them it deploys the chart's defaults, so keep the values that you have.";
+  return release.values ? [] : [{ severity: "note", message }];
+}
+
+/** What to know when values do a part of the work. `holdsValues` says whether the export holds them itself. */
+export function planNotes(
+  { plan }: ExportRequest,
+  edits: readonly RemainingChanges[],
+  holdsValues: boolean,
+): ExportNote[] {
   const notes: ExportNote[] = [];
   if (edits.length === 0) {
     const message = plan?.wanted
@@ -123,9 +179,13 @@ export function planNotes({ plan }: ExportRequest, edits: readonly Rest[], carri
     notes.push({ severity: "note", message });
   }
   if (!plan?.reached) return notes;
-  if (!carriesValues && edits.length > 0) {
+  if (!holdsValues && edits.length > 0) {
     const message = `Helm values make ${plan.reached} of ${plan.wanted} changes. This export makes the others, so use both.`;
     notes.push({ severity: "note", message });
+  }
+  if (plan.spill.length > 0) {
+    const changes = enumerate(plan.spill.map(describeExtraChange), MAX_NAMED);
+    notes.push({ severity: "note", message: `The values also make changes that no rule asks for: ${changes}.` });
   }
   if (plan.confidence === "guessed") {
     const message = "The values are guessed. What they fail to do is not in this export: verify them first.";

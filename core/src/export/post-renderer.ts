@@ -1,10 +1,22 @@
-import { shellQuote } from "../helm/command.ts";
-import { SNIPPET_FILE } from "../helm/snippet.ts";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { DeployerName } from "../apiserver/deployers.ts";
+import { shellQuote } from "../findings/words.ts";
+import { upgradeCommand } from "../helm/values/helm-command.ts";
+import { SNIPPET_FILE } from "../helm/values/snippet.ts";
+import type { ReleaseIdentity } from "../manifest/release.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { editsOf } from "./edits.ts";
-import type { Export, ExportFile, ExportNote, ExportRequest } from "./model.ts";
-import { about, editedCrdFiles, editedHooks, editedRenamed, planNotes } from "./notes.ts";
-import { upgradeCommand } from "./release.ts";
+import type { Export, ExportFile, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import {
+  dependencyNotes,
+  editedCrdFiles,
+  editedHooks,
+  editedRenamed,
+  noteAbout,
+  planNotes,
+  releaseNotes,
+} from "./notes.ts";
+import { editsOf } from "./release.ts";
 import { restRules } from "./rest-rules.ts";
 import { comment, SIGNATURE, slug } from "./text.ts";
 
@@ -20,10 +32,16 @@ const WHOLE_RULES: ExportNote = {
   message: "Some objects cannot be picked by name, so the post-renderer runs all of the rules, and not just the rest.",
 };
 
-/** The rules stay in files of their own, so the namespace is the only text of the user's in the script. */
-function script(ruleFiles: readonly ExportFile[], namespace: string | undefined): string {
+/** The rules stay in files of their own, so the release's name and namespace are the only text of the user's in the script. */
+function script(
+  ruleFiles: readonly ExportFile[],
+  { name, namespace, guessed }: ReleaseIdentity,
+  deployer: DeployerName,
+): string {
   const options = [
-    ...(namespace ? [`--namespace ${shellQuote(namespace)}`] : []),
+    `--deployer=${deployer}`,
+    ...(name && !guessed.includes("name") ? [`--release=${shellQuote(name)}`] : []),
+    ...(namespace && !guessed.includes("namespace") ? [`--namespace=${shellQuote(namespace)}`] : []),
     ...ruleFiles.map(({ path }) => `--rules "$here/${path}"`),
   ];
   return `#!/bin/sh
@@ -44,8 +62,22 @@ function pluginManifest(name: string): string {
   });
 }
 
-/** A script for Helm 3 and a plugin for Helm 4. Each folder is complete, since neither Helm takes the other's form. */
-export function exportPostRenderer(request: ExportRequest): Export {
+/** Helm keeps all of a user's plugins in one place, so exports that do different things must differ in name. */
+function pluginName(chart: string | undefined, files: readonly ExportFile[]): string {
+  const digest = bytesToHex(sha256(utf8ToBytes(JSON.stringify(files.map(({ text }) => text)))));
+  return slug(`kubestamp ${chart ?? ""} ${digest.slice(0, 8)}`);
+}
+
+export const POST_RENDERER: ExportTarget = {
+  title: "A script for Helm 3 and a plugin for Helm 4",
+  deployer: "helm4",
+  holdsValues: false,
+  needsFolder: true,
+  build: exportPostRenderer,
+};
+
+/** Each of the two folders is complete, since neither Helm takes the other's form. */
+function exportPostRenderer(request: ExportRequest): Export {
   const { run, plan, release, folder } = request;
   const edits = editsOf(request);
   const rest = plan && editedRenamed(request, edits).length === 0 && restRules(run.input.objects, edits);
@@ -55,17 +87,21 @@ export function exportPostRenderer(request: ExportRequest): Export {
     text,
   }));
 
-  const plugin = slug(`kubestamp ${release.chart?.name ?? ""}`);
-  const runner = { path: SCRIPT, text: script(ruleFiles, run.request.namespace), executable: true };
+  const runner = (helm: DeployerName): ExportFile => ({
+    path: SCRIPT,
+    text: script(ruleFiles, run.release, helm),
+    executable: true,
+  });
+  const plugin = pluginName(release.chart?.name, [runner("helm4"), ...ruleFiles]);
   const inHelm3 = (file: ExportFile): ExportFile => ({ ...file, path: `helm3/${file.path}` });
   const inHelm4 = (file: ExportFile): ExportFile => ({ ...file, path: `helm4/${plugin}/${file.path}` });
-  const upgrade = `${upgradeCommand(release, ["YOUR-VALUES.yaml", ...(plan?.reached ? [SNIPPET_FILE] : [])])} --post-renderer`;
+  const upgrade = `${upgradeCommand(run.release, ["YOUR-VALUES.yaml", ...(plan?.reached ? [SNIPPET_FILE] : [])])} --post-renderer`;
 
   return {
     files: [
-      inHelm3(runner),
+      inHelm3(runner("helm3")),
       ...ruleFiles.map(inHelm3),
-      ...[{ path: "plugin.yaml", text: pluginManifest(plugin) }, runner, ...ruleFiles].map(inHelm4),
+      ...[{ path: "plugin.yaml", text: pluginManifest(plugin) }, runner("helm4"), ...ruleFiles].map(inHelm4),
     ],
     steps: [
       { title: "Helm 3 takes the script", command: `${upgrade} ${shellQuote(`${folder}/helm3/${SCRIPT}`)}` },
@@ -76,13 +112,15 @@ export function exportPostRenderer(request: ExportRequest): Export {
       { title: "Then name it", command: `${upgrade} ${plugin}` },
     ],
     notes: [
+      ...releaseNotes(request),
       ...planNotes(request, edits, false),
-      ...about(
+      ...(rest && edits.length > 0 ? dependencyNotes(request, true) : []),
+      ...noteAbout(
         editedCrdFiles(edits),
         "warning",
         "Helm installs files in `crds/` without post-rendering. Use the kustomize export for them.",
       ),
-      ...about(editedHooks(edits), "warning", "Helm 3 does not post-render hooks. Helm 4 does."),
+      ...noteAbout(editedHooks(edits), "warning", "Helm 3 does not post-render hooks. Helm 4 does."),
       ...(plan && !rest ? [WHOLE_RULES] : []),
       NEEDS_KUBESTAMP,
     ],

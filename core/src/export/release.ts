@@ -1,31 +1,22 @@
-import { shellQuote } from "../helm/command.ts";
-import { detectChart, detectRelease } from "../helm/detect.ts";
-import { mergeValues } from "../helm/values-tree.ts";
-import type { Run } from "../run.ts";
+import type { ValuesPlan } from "../helm/values/plan.ts";
+import { type RemainingChanges, remainingChanges } from "../helm/values/remaining.ts";
+import { mergeValues } from "../helm/values-file.ts";
+import type { Run } from "../run/run.ts";
 import type { Mapping } from "../value/value.ts";
-import type { Chart, ExportRequest, Release } from "./model.ts";
+import type { ChartSource, ExportedRelease, ExportRequest } from "./model.ts";
 
-/** What the manifests themselves tell of their release. */
-export function releaseIn({ input, request }: Run): Release {
-  const chart = detectChart(input);
-  return {
-    name: detectRelease(input),
-    namespace:
-      request.namespace ??
-      input.release.namespace ??
-      input.objects.find(({ namespace }) => namespace)?.namespace ??
-      undefined,
-    chart: chart ? { name: chart.name, version: chart.version ?? undefined } : undefined,
-  };
+/** What the manifests themselves tell of their chart. */
+export function releaseIn({ release: { chart } }: Run): ExportedRelease {
+  return { chart: chart && { name: chart.name, version: chart.version ?? undefined } };
 }
 
-/** The chart, or a stand-in for the user to fill in. */
-export function chartOf({ release }: ExportRequest): Chart {
+/** The chart, or a placeholder for the user to fill in. */
+export function chartOf({ release }: ExportRequest): ChartSource {
   return release.chart ?? { name: "my-chart" };
 }
 
 export function releaseNameOf(request: ExportRequest): string {
-  return request.release.name ?? chartOf(request).name;
+  return request.run.release.name ?? chartOf(request).name;
 }
 
 /** The user's own values, with the plan's on top. */
@@ -33,8 +24,14 @@ export function valuesOf({ release, plan }: ExportRequest): Mapping {
   return mergeValues(release.values ?? {}, plan?.values ?? {});
 }
 
-/** Names the values files, because an upgrade without them resets the release to the chart's defaults. */
-export function upgradeCommand({ name, namespace }: Release, valuesFiles: readonly string[]): string {
-  const flags = [...(namespace ? ["-n", namespace] : []), ...valuesFiles.flatMap((file) => ["-f", file])];
-  return ["helm", "upgrade", name ?? "RELEASE", "CHART", ...flags].map(shellQuote).join(" ");
+/** What an export must do: take each object from its `base` to its outcome. */
+export function editsOf({ run, plan }: Pick<ExportRequest, "run" | "plan">): RemainingChanges[] {
+  if (plan) return remainingChanges(run, plan);
+  return run.outcomes
+    .filter((outcome) => outcome.changes.length > 0)
+    .map((outcome) => ({ outcome, base: outcome.manifest.value, changes: [...outcome.changes] }));
+}
+
+export function isUncertain(plan: ValuesPlan | undefined): boolean {
+  return plan !== undefined && plan.confidence !== "verified";
 }

@@ -1,18 +1,18 @@
-import type { Rest } from "../helm/rest.ts";
+import type { RemainingChanges } from "../helm/values/remaining.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { setAt } from "../value/update.ts";
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { operationsBetween, type PatchOperation, spellOperation } from "./operations.ts";
-import { HOOK, type Target, type TargetedPatch, targetPatches } from "./targets.ts";
-import { comment, defined, SIGNATURE } from "./text.ts";
+import { operationsBetween, type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
+import { HOOK_ANNOTATION, type PatchTarget, type TargetedPatch, targetPatches } from "./patch-targets.ts";
+import { comment, SIGNATURE, withoutUndefined } from "./text.ts";
 
-function filterOf({ group, kind, names, namespace, isHook }: Target): Mapping {
-  return defined({
+function filterOf({ group, kind, names, namespace, isHook }: PatchTarget): Mapping {
+  return withoutUndefined({
     kinds: group === undefined ? kind : `${kind}.${group || "core"}`,
     names,
     namespaces: namespace ?? undefined,
-    annotations: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK}`,
+    annotations: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK_ANNOTATION}`,
   });
 }
 
@@ -25,18 +25,19 @@ function merges({ op, path }: PatchOperation): boolean {
 function ruleOf({ target, operations, rules }: TargetedPatch): Mapping {
   const [merged, others] = [operations.filter(merges), operations.filter((operation) => !merges(operation))];
   const patch = merged.reduce<Mapping>((root, edit) => setAt(root, edit.path, "value" in edit ? edit.value : null), {});
-  return defined({
+  return withoutUndefined({
     name: `${target.kind}: ${rules.join(", ")}`,
     match: filterOf(target),
     patch: merged.length > 0 ? patch : undefined,
-    jsonPatch: others.length > 0 ? others.map(spellOperation) : undefined,
+    jsonPatch: others.length > 0 ? others.map(toJsonPatchOperation) : undefined,
   });
 }
 
 /** A rule file that makes just these edits, or undefined if a filter cannot pick one of the objects alone. */
-export function restRules(objects: readonly Manifest[], edits: readonly Rest[]): string | undefined {
-  const { patches, untargetable } = targetPatches(objects, edits, ({ base, outcome }) =>
-    operationsBetween(base, outcome.value),
+export function restRules(objects: readonly Manifest[], edits: readonly RemainingChanges[]): string | undefined {
+  const { patches, untargetable } = targetPatches(
+    objects,
+    edits.map(({ base, outcome }) => ({ outcome, operations: operationsBetween(base, outcome.value) })),
   );
   const isVague = ({ target }: TargetedPatch): boolean =>
     target.namespace === null || target.names.some((name) => /[*?]/.test(name));

@@ -21,6 +21,6 @@ export function slug(text: string): string {
 }
 
 /** The entries that have a value. */
-export function defined<T>(entries: Record<string, T | undefined>): Record<string, T> {
+export function withoutUndefined<T>(entries: Record<string, T | undefined>): Record<string, T> {
   return Object.fromEntries(Object.entries(entries).filter((entry): entry is [string, T] => entry[1] !== undefined));
 }

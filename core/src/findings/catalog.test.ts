@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { SEVERITY_OF } from "./catalog.ts";
+import { CHECKS } from "./catalog.ts";
 
 const HEADINGS = { error: "Errors", warning: "Warnings", note: "Notes" };
 
@@ -10,6 +10,6 @@ it("docs/findings.md has an entry for every check, under its severity, and for n
     const heading = section.slice(0, section.indexOf("\n"));
     return [...section.matchAll(/^### `(.+)`\n\n[^#\n]/gm)].map(([, check]) => `${heading}: ${check}`);
   });
-  const checks = Object.entries(SEVERITY_OF).map(([check, severity]) => `${HEADINGS[severity]}: ${check}`);
+  const checks = Object.entries(CHECKS).map(([check, { severity }]) => `${HEADINGS[severity]}: ${check}`);
   expect(entries.sort()).toEqual(checks.sort());
 });

@@ -17,7 +17,7 @@ export interface ObjectRef {
   readonly embeddedAt?: { readonly key: string; readonly position: number };
 }
 
-/** Where a rule stands: which of the rule files, and the path in it, such as `["layers", 0, "rules", 2]`. */
+/** Where a rule is: which of the rule files, and the path in it, such as `["layers", 0, "rules", 2]`. */
 export interface RuleAddress {
   readonly file: number;
   readonly path: Path;
@@ -34,7 +34,12 @@ export interface RuleRef {
 /** One step of an edit to a rule file. Paths start at the file's root, and each step sees what the one before left. */
 export type RuleEdit =
   | { readonly op: "set" | "insert"; readonly path: Path; readonly value: Value }
-  | { readonly op: "remove"; readonly path: Path }
+  /** Only the comments about `deleted` go with it. That is `path` itself, unless it goes just because it would be empty. */
+  | { readonly op: "remove"; readonly path: Path; readonly deleted?: Path }
+  /** Removes a key whose default is `value`. If it has a comment, it is set to that value instead. */
+  | { readonly op: "reset"; readonly path: Path; readonly value: Value }
+  /** Sets a patch to YAML as it was typed, with its comments and quotes. */
+  | { readonly op: "setSource"; readonly path: Path; readonly text: string }
   /** Takes an item, with its comments, or a key to `path`. For an item, `path` counts after it was taken out. */
   | { readonly op: "move" | "copy"; readonly from: Path; readonly path: Path }
   /** Appends to the last layer that is switched on, whatever shape the file has, and even if it is empty. */
@@ -50,8 +55,44 @@ export interface Fix {
   readonly edits: readonly RuleEdit[];
 }
 
+/** A setting that a remedy asks for. The command line names its flag, and the page offers a button. */
+export interface SettingChange {
+  readonly name: "namespace" | "release" | "deployer" | "against" | "firstInstall";
+  /** Absent where only the user knows it. */
+  readonly value?: string;
+}
+
+/** A line of a chart's template. Files are named as in `# Source:`, and lines count from 1. */
+export interface TemplateLine {
+  readonly file: string;
+  readonly line: number;
+  /** The calls of `include`, `template` and `tpl` that led there, from the innermost. */
+  readonly includedFrom: readonly { readonly file: string; readonly line: number }[];
+}
+
+/** What the built-in renderer knows about a chart's render, beyond its text. */
+export interface RenderDetails {
+  /** Findings about the user's values. */
+  findings(): readonly RawFinding[];
+  /** What wrote a line of the render. */
+  templateAt(line: number): TemplateLine | undefined;
+  /** Sentences on the templates that ask about the cluster or an upgrade, and so may give other objects there. */
+  readonly dependencies: readonly string[];
+}
+
+interface FindingDetails {
+  /** Other objects that the message names. */
+  readonly related?: readonly ObjectRef[];
+  /** For a finding about an object that only the deployed state has. Its `index` counts in that state. */
+  readonly deployedObject?: ObjectRef;
+  readonly fix?: Fix;
+  readonly setting?: SettingChange;
+  /** Shell commands that carry the remedy out on the cluster, in order. kubestamp never runs them. */
+  readonly commands?: readonly string[];
+}
+
 /** What a stage or a check noticed. It becomes a finding once it has a severity and a line. */
-export interface Observation {
+export interface RawFinding extends FindingDetails {
   readonly check: CheckName;
   /** Plain sentences, with keys and paths in `backticks`. Never a Secret's value. */
   readonly message: string;
@@ -61,14 +102,15 @@ export interface Observation {
   readonly path?: Path;
   /** The rule to blame. */
   readonly rule?: RuleRef;
-  /** Other objects that the message names. */
-  readonly related?: readonly ObjectRef[];
-  readonly fix?: Fix;
   /** For what has no object, or knows its line better than the path does. */
-  readonly location?: { readonly file: string; readonly line: number };
+  readonly location?: { readonly file: string; readonly line: number; readonly deployed?: boolean };
+  /** The check under which an earlier release reported this. A rule that accepts that one accepts this finding too. */
+  readonly formerCheck?: CheckName;
+  /** Lowers the check's severity, where this case of it is harmless or only may happen. */
+  readonly asNote?: boolean;
 }
 
-export interface Finding {
+export interface Finding extends FindingDetails {
   readonly check: CheckName;
   readonly severity: Severity;
   /** False when the same finding appears with no rules. */
@@ -83,6 +125,10 @@ export interface Finding {
   readonly message: string;
   readonly remedy: string;
   readonly ruleAddress?: RuleAddress;
-  readonly related?: readonly ObjectRef[];
-  readonly fix?: Fix;
+  /** In a report on a repository, the `id` of its release. */
+  readonly release?: string;
+  /** What wrote that line, if the input is a chart. */
+  readonly template?: TemplateLine;
+  /** `file` and `line` refer to the deployed state, not to the input. */
+  readonly inDeployedState?: boolean;
 }

@@ -24,3 +24,15 @@ export function enumerate(names: readonly string[], most = names.length, total =
   const parts = total > most ? [...named, `${total - most} more`] : named;
   return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : parts.join("");
 }
+
+/** A rule's name in quotes, or else its number. `noun` goes before a number, in a sentence that does not say "rule" itself. */
+export function ruleName({ name }: { readonly name: string }, noun?: "Rule" | "rule"): string {
+  const number = /^#(\d+)$/.exec(name)?.[1];
+  if (number === undefined) return `“${name}”`;
+  return noun ? `${noun} ${number}` : number;
+}
+
+/** A word that a POSIX shell reads as this very text. */
+export function shellQuote(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,17 +1,18 @@
-import { entryOf } from "../value/entry-of.ts";
+import { getOrCreate } from "../value/maps.ts";
+import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { remember } from "../value/remember.ts";
 import { child, listAt, type Mapping, mappingAt, textAt } from "../value/value.ts";
-import { type GroupKind, type KindedObject, kindId, tableId } from "./kind.ts";
+import { canonicalKindId, type GroupKind, type KindedObject, kindId } from "./kind.ts";
 import { compileKindPattern, pluralOf } from "./names.ts";
 import type { CustomPlace, Place } from "./place.ts";
-import { placeSpec, slotsOf } from "./place-spec.ts";
+import { pathsOf, placeSpec } from "./place-spec.ts";
 import { PLACE_TABLE } from "./place-table.ts";
 import { findPlaces, findPodTemplates, type KindPlaces } from "./places.ts";
+import { findPossiblePlaces, type PossiblePlace } from "./possible-places.ts";
 import { RESOURCES } from "./resources.ts";
 
 /** What is known about kinds: our tables, the CRDs in the input and the rule set's `customPlaces`. */
-export interface Catalog {
+export interface KindCatalog {
   /** The last CRD in the input that defines the kind. */
   crdOf(group: string, kind: string): Mapping | undefined;
   /** That CRD's `openAPIV3Schema` for the version. */
@@ -25,6 +26,8 @@ export interface Catalog {
   placesOf(object: KindedObject): readonly Place[];
   /** The mappings that hold a pod's `metadata` and `spec`. For a bare Pod that is the object itself. */
   podTemplatesOf(object: KindedObject): readonly Path[];
+  /** What looks like a place in a custom resource, and is not among `placesOf`. */
+  possiblePlacesOf(object: KindedObject): readonly PossiblePlace[];
   knownPlacesOf(type: GroupKind): KindPlaces;
 }
 
@@ -32,15 +35,15 @@ export interface Catalog {
  * Gives the same catalog while the objects and the custom places stay the same, so that results can be cached by it.
  * Throws a `Refusal` if the path of a custom place cannot be read.
  */
-export function createCatalog(objects: readonly KindedObject[], customPlaces: readonly CustomPlace[]): Catalog {
+export function createCatalog(objects: readonly KindedObject[], customPlaces: readonly CustomPlace[]): KindCatalog {
   return rememberedCatalog(objects, JSON.stringify(customPlaces));
 }
 
-const rememberedCatalog = remember((objects: readonly KindedObject[], customPlaces: string) =>
+const rememberedCatalog = memoize((objects: readonly KindedObject[], customPlaces: string) =>
   buildCatalog(objects, JSON.parse(customPlaces)),
 );
 
-function buildCatalog(objects: readonly KindedObject[], customPlaces: readonly CustomPlace[]): Catalog {
+function buildCatalog(objects: readonly KindedObject[], customPlaces: readonly CustomPlace[]): KindCatalog {
   const crds = indexCrds(objects);
   const custom = customPlaces.map(({ kind, path, place }) => ({
     matches: compileKindPattern(kind),
@@ -61,11 +64,11 @@ function buildCatalog(objects: readonly KindedObject[], customPlaces: readonly C
   };
 
   const knownPlacesOf = oncePerKind((type): KindPlaces => {
-    const builtIn = RESOURCES.get(tableId(type))?.builtIn ?? false;
+    const builtIn = RESOURCES.get(canonicalKindId(type))?.builtIn ?? false;
     const crd = crdOf(type.group, type.kind);
     return {
       builtIn,
-      table: PLACE_TABLE.get(tableId(type)) ?? (builtIn ? [] : undefined),
+      table: PLACE_TABLE.get(canonicalKindId(type)) ?? (builtIn ? [] : undefined),
       custom: custom.filter(({ matches }) => matches(type, crd)).map(({ spec }) => spec),
     };
   });
@@ -81,7 +84,7 @@ function buildCatalog(objects: readonly KindedObject[], customPlaces: readonly C
   const hasPods = inspect(
     (value, known, schema) =>
       [...(known.table ?? []), ...known.custom].some(
-        (spec) => spec.name === "pods" && !spec.incidental && slotsOf(spec, value).length > 0,
+        (spec) => spec.name === "pods" && !spec.helperPods && pathsOf(spec, value).length > 0,
       ) || findPodTemplates(value, known, schema).length > 0,
   );
 
@@ -90,11 +93,12 @@ function buildCatalog(objects: readonly KindedObject[], customPlaces: readonly C
     schemaOf,
     knownPlacesOf,
     placesOf: inspect(findPlaces),
+    possiblePlacesOf: inspect(findPossiblePlaces),
     podTemplatesOf: inspect(findPodTemplates),
     pluralOf: (group, kind) => pluralOf(kind, crdOf(group, kind)),
     isNamespaced(group, kind) {
       const scope = textAt(crdOf(group, kind), ["spec", "scope"]);
-      return scope ? scope !== "Cluster" : (RESOURCES.get(tableId({ group, kind }))?.namespaced ?? true);
+      return scope ? scope !== "Cluster" : (RESOURCES.get(canonicalKindId({ group, kind }))?.namespaced ?? true);
     },
     kindMatcher(pattern) {
       if (pattern.trim().toLowerCase() === "workloads")
@@ -120,7 +124,7 @@ function indexCrds(objects: readonly KindedObject[]): Map<string, Mapping> {
 function oncePerKind<T>(compute: (type: GroupKind) => T): (type: GroupKind) => T {
   const byGroup = new Map<string, Map<string, T>>();
   return (type) => {
-    const byKind = entryOf(byGroup, type.group, () => new Map<string, T>());
-    return entryOf(byKind, type.kind, () => compute(type));
+    const byKind = getOrCreate(byGroup, type.group, () => new Map<string, T>());
+    return getOrCreate(byKind, type.kind, () => compute(type));
   };
 }

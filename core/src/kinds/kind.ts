@@ -31,7 +31,7 @@ const MOVED_FROM_EXTENSIONS = new Map([
 ]);
 
 /** The id under which the tables know a kind. */
-export function tableId({ group, kind }: GroupKind): string {
+export function canonicalKindId({ group, kind }: GroupKind): string {
   return kindId({ group: group === "extensions" ? (MOVED_FROM_EXTENSIONS.get(kind) ?? group) : group, kind });
 }
 

@@ -1,6 +1,6 @@
 import { compileGlob, isGlob } from "../match/glob.ts";
 import { listAt, type Mapping, textAt } from "../value/value.ts";
-import { type GroupKind, tableId } from "./kind.ts";
+import { canonicalKindId, type GroupKind } from "./kind.ts";
 import { RESOURCES } from "./resources.ts";
 
 /** The resource's name in API paths and RBAC rules: what its CRD says, else the regular English plural. */
@@ -20,7 +20,7 @@ function namesOf(type: GroupKind, crd: Mapping | undefined): string[] {
     type.kind.toLowerCase(),
     pluralOf(type.kind, crd),
     ...declared.filter((name) => typeof name === "string"),
-    ...(RESOURCES.get(tableId(type))?.shortNames ?? []),
+    ...(RESOURCES.get(canonicalKindId(type))?.shortNames ?? []),
   ];
 }
 

@@ -4,7 +4,7 @@ import { readManifests } from "../manifest/read.ts";
 import { formatPath } from "../value/path.ts";
 import { createCatalog } from "./catalog.ts";
 
-/** The places of the last object, less its own metadata. */
+/** The places of the last object, without its own metadata. */
 function placesIn(text, customPlaces = []) {
   const { objects } = readManifests([{ name: "in.yaml", text }]);
   return createCatalog(objects, customPlaces).placesOf(objects.at(-1)).slice(1);
@@ -31,6 +31,7 @@ test.each([
   ["argoproj.io/v1alpha1 Rollout", "workloadRef: { name: web }", ""],
   ["argoproj.io/v1alpha1 Workflow", "templates: [{ dag: {} }, { script: {} }]", "pods podMetadata, pods templates[1].metadata, children workflowMetadata"],
   ["argoproj.io/v1alpha1 CronWorkflow", "workflowSpec: {}", "pods workflowSpec.podMetadata, children workflowMetadata"],
+  ["kubevirt.io/v1 VirtualMachine", "template: { spec: { domain: {} } }", "pods template.metadata"],
   ["argoproj.io/v1alpha1 ApplicationSet", "template: {}", "children template.metadata"],
   ["argoproj.io/v1alpha1 Application", "syncPolicy: {}", ""],
   ["argoproj.io/v1alpha1 Application", "syncPolicy: { syncOptions: [CreateNamespace=true] }", "children syncPolicy.managedNamespaceMetadata"],

@@ -1,9 +1,9 @@
-import { findAll, findSlots, parsePathPattern } from "../match/path-pattern.ts";
+import { findAll, findSettablePaths, parsePathPattern } from "../match/path-pattern.ts";
 import { type Path, startsWith } from "../value/path.ts";
 import { isMapping, type Mapping, valueAt } from "../value/value.ts";
 import { discoverPodTemplates, schemaDropsMetadata } from "./discover.ts";
 import type { Place } from "./place.ts";
-import { type PlaceSpec, placeAt, slotsOf } from "./place-spec.ts";
+import { type PlaceSpec, pathsOf, placeAt } from "./place-spec.ts";
 
 /** What is known about where a kind keeps metadata. */
 export interface KindPlaces {
@@ -31,17 +31,24 @@ export function findPlaces(value: Mapping, known: KindPlaces, schema: Mapping | 
   const origin = known.builtIn ? "built-in" : "table";
   const places = [OBJECT_PLACE];
   for (const spec of known.table ?? []) {
-    if (spec.onRequest) continue;
-    for (const path of slotsOf(spec, value)) places.push(placeAt(spec.name, path, origin, spec.sideEffect));
+    if (spec.optIn) continue;
+    for (const path of pathsOf(spec, value)) places.push(placeAt(spec.name, path, origin, spec.sideEffect));
   }
   if (!known.table && known.custom.length === 0) {
     for (const template of discoverPodTemplates(value, schema)) {
       const sideEffect = schemaDropsMetadata(template) ? DROPPED_BY_SCHEMA : undefined;
-      places.push(placeAt("pods", [...template.path, "metadata"], template.podTemplateBy ?? "structure", sideEffect));
+      places.push(
+        placeAt(
+          "pods",
+          [...template.path, "metadata"],
+          template.podTemplate === "schema" ? "schema" : "structure",
+          sideEffect,
+        ),
+      );
     }
   }
   for (const template of findPodTemplates(value, known, schema)) {
-    for (const path of findSlots(valueAt(value, template) ?? null, EPHEMERAL_CLAIMS)) {
+    for (const path of findSettablePaths(valueAt(value, template) ?? null, EPHEMERAL_CLAIMS)) {
       places.push(placeAt("volumeClaims", [...template, ...path], known.table ? origin : "structure"));
     }
   }
@@ -51,10 +58,11 @@ export function findPlaces(value: Mapping, known: KindPlaces, schema: Mapping | 
 /** An entry of `customPlaces` adds to what is known, and keeps the side effect that the table knows for its path. */
 function withCustomPlaces(places: readonly Place[], value: Mapping, known: KindPlaces): Place[] {
   const sideEffectAt = (path: Path): string | undefined =>
-    known.table?.find((spec) => spec.sideEffect && slotsOf(spec, value).some((slot) => startsWith(path, slot)))
-      ?.sideEffect;
+    known.table?.find(
+      (spec) => spec.sideEffect && pathsOf(spec, value).some((metadataPath) => startsWith(path, metadataPath)),
+    )?.sideEffect;
   const custom = known.custom.flatMap((spec) =>
-    slotsOf(spec, value).map((path) => placeAt(spec.name, path, "customPlaces", sideEffectAt(path))),
+    pathsOf(spec, value).map((path) => placeAt(spec.name, path, "customPlaces", sideEffectAt(path))),
   );
   const identity = (place: Place): string => JSON.stringify([place.name, place.labels, place.annotations]);
   return [...new Map([...places, ...custom].map((place) => [identity(place), place])).values()];

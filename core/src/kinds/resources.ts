@@ -1,7 +1,7 @@
 /** Kinds by group, each followed by its short names. */
 type KindsByGroup = Readonly<Record<string, readonly string[]>>;
 
-/** As `kubectl api-resources` lists them for Kubernetes 1.34, less the kinds that are never stored. */
+/** As `kubectl api-resources` lists them for Kubernetes 1.34, without the kinds that are never stored. */
 const BUILT_IN_NAMESPACED: KindsByGroup = {
   core: [
     "ConfigMap cm",
@@ -95,23 +95,23 @@ const CUSTOM_CLUSTER_WIDE: KindsByGroup = {
   "snapshot.storage.k8s.io": ["VolumeSnapshotClass", "VolumeSnapshotContent"],
 };
 
-export interface Resource {
+export interface ApiResource {
   readonly builtIn: boolean;
   readonly namespaced: boolean;
   readonly shortNames: readonly string[];
 }
 
-function entries(table: KindsByGroup, traits: Omit<Resource, "shortNames">): [string, Resource][] {
+function entries(table: KindsByGroup, options: Omit<ApiResource, "shortNames">): [string, ApiResource][] {
   return Object.entries(table).flatMap(([group, kinds]) =>
-    kinds.map((row): [string, Resource] => {
+    kinds.map((row): [string, ApiResource] => {
       const [kind, ...shortNames] = row.split(" ");
-      return [`${kind}.${group}`, { ...traits, shortNames }];
+      return [`${kind}.${group}`, { ...options, shortNames }];
     }),
   );
 }
 
-/** By `tableId`. */
-export const RESOURCES: ReadonlyMap<string, Resource> = new Map([
+/** By `canonicalKindId`. */
+export const RESOURCES: ReadonlyMap<string, ApiResource> = new Map([
   ...entries(BUILT_IN_NAMESPACED, { builtIn: true, namespaced: true }),
   ...entries(BUILT_IN_CLUSTER_WIDE, { builtIn: true, namespaced: false }),
   ...entries(CUSTOM_NAMESPACED, { builtIn: false, namespaced: true }),

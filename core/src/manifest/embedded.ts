@@ -1,4 +1,4 @@
-import { remember } from "../value/remember.ts";
+import { memoize } from "../value/memoize.ts";
 import { type Mapping, mappingAt } from "../value/value.ts";
 import { YamlError } from "../yaml/error.ts";
 import { countBreaks } from "../yaml/lines.ts";
@@ -31,7 +31,7 @@ export function embeddedFiles(configMap: Manifest, value: Mapping = configMap.va
   return data && !configMap.host ? readData(data, configMap) : NONE;
 }
 
-const readData = remember((data: Mapping, host: Manifest): EmbeddedFile[] => {
+const readData = memoize((data: Mapping, host: Manifest): EmbeddedFile[] => {
   const files: EmbeddedFile[] = [];
   let position = 0;
   for (const [key, text] of Object.entries(data)) {

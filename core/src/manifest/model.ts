@@ -1,4 +1,4 @@
-import type { ObjectRef, Observation } from "../findings/finding.ts";
+import type { ObjectRef, RawFinding } from "../findings/finding.ts";
 import type { Path } from "../value/path.ts";
 import type { Mapping } from "../value/value.ts";
 import type { YamlDocument } from "../yaml/document.ts";
@@ -8,7 +8,7 @@ export interface SourceFile {
   readonly text: string;
 }
 
-/** A run of a file's text. A file's sections, joined, are the file less the noise that was dropped. */
+/** A run of a file's text. A file's sections, joined, are the file without the noise that was dropped. */
 export interface Section {
   readonly text: string;
   /** The line of the file on which it starts, from 1. */
@@ -26,7 +26,7 @@ export interface Manifest extends ObjectRef {
   /** Helm's `# Source:` path, which carries on to following documents that have none. */
   readonly source: string | null;
   readonly section: Section;
-  /** Where the object stands in its document: nowhere in particular, or for example at `["items", 2]`. */
+  /** The object's path in its document: empty, or for an item of a list `["items", 2]`. */
   readonly root: Path;
   /** The ConfigMap that holds this manifest as text. */
   readonly host?: Manifest;
@@ -41,7 +41,7 @@ export interface Input {
   readonly files: readonly InputFile[];
   /** In order, with lists unwrapped. Embedded manifests are not among them. */
   readonly objects: readonly Manifest[];
-  readonly observations: readonly Observation[];
+  readonly findings: readonly RawFinding[];
   /** What the header of `helm install --dry-run` or `helm get all` says. */
   readonly release: { readonly name?: string; readonly namespace?: string };
 }

@@ -1,9 +1,9 @@
+import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { remember } from "../value/remember.ts";
 import { locate } from "../yaml/document.ts";
 import type { Manifest, Section } from "./model.ts";
 
-const lineStartsOf = remember((section: Section): number[] => {
+const lineStartsOf = memoize((section: Section): number[] => {
   const starts = [0];
   for (let at = section.text.indexOf("\n"); at !== -1; at = section.text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;

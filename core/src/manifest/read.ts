@@ -1,50 +1,64 @@
-import type { Observation } from "../findings/finding.ts";
+import type { RawFinding } from "../findings/finding.ts";
 import { LIMITS, megabytes } from "../limits.ts";
 import { textAt } from "../value/value.ts";
 import { locate } from "../yaml/document.ts";
 import { countBreaks, nextToken } from "../yaml/lines.ts";
 import { describeObject } from "./describe.ts";
+import { extractYaml } from "./extract-yaml.ts";
 import type { Input, InputFile, Manifest, Section, SourceFile } from "./model.ts";
-import { dropNoise } from "./noise.ts";
-import { findObjects, POST_RENDER_FILENAME } from "./objects.ts";
-import { observeOddities } from "./oddities.ts";
+import { findObjects, isKustomization, POST_RENDER_FILENAME } from "./objects.ts";
 import { lineAt, lineOf } from "./position.ts";
-import { type Reading, readSection, TOO_MANY_VALUES } from "./read-section.ts";
+import { type ParsedSection, readSection, TOO_MANY_VALUES } from "./read-section.ts";
+import { ODD_SPACE } from "./spaces.ts";
 import { splitDocuments } from "./split.ts";
+import { streamFindings } from "./stream.ts";
+import { yamlWarningFindings } from "./yaml-warnings.ts";
+
+const UNBUILT_KUSTOMIZATION = {
+  message:
+    "This is a kustomization, so the folder must be built first. It passes through unchanged, and its patches, labels and names are not in what was checked.",
+  remedy: "Run `kustomize build` on its folder, and use that output.",
+};
+
+const KUSTOMIZATION_IN_CHART = {
+  message:
+    "The chart holds a kustomization, which Helm does not build and which is not an object. It passes through unchanged.",
+  remedy: "Leave the file out of the chart, for example with `.helmignore`.",
+};
 
 /** The documents of the last reading, by their text. After an edit, only the edited document is read again. */
 export interface DocumentCache {
-  readings: Map<string, Reading>;
+  readings: Map<string, ParsedSection>;
 }
 
 const KIND_LINE = /(?:^[ \t\u00a0-]*|[{,] ?)["']?kind["']? ?:/m;
 
 /** Helm prints an empty document for each template that is switched off, so there may be more documents than objects. */
-const MOST_DOCUMENTS = LIMITS.objects * 4;
+const MAX_DOCUMENTS = LIMITS.objects * 4;
 
-/** Reads files into objects. It never throws: what cannot be read becomes an observation, and the rest is still read. */
+/** Reads files into objects. It never throws: what cannot be read becomes a finding, and the rest is still read. */
 export function readManifests(files: readonly SourceFile[], cache?: DocumentCache): Input {
   const reader = new InputReader(cache?.readings);
   const passed = reader.read(files);
   if (cache) cache.readings = reader.readings;
-  return passed ? { files: [], objects: [], observations: [passed], release: {} } : reader.input;
+  return passed ? { files: [], objects: [], findings: [passed], release: {} } : reader.input;
 }
 
 class InputReader {
-  readonly readings = new Map<string, Reading>();
+  readonly readings = new Map<string, ParsedSection>();
   readonly input = {
     files: [] as InputFile[],
     objects: [] as Manifest[],
-    observations: [] as Observation[],
+    findings: [] as RawFinding[],
     release: {} as Input["release"],
   };
   private documents = 0;
   private nodes = 0;
 
-  constructor(private readonly earlier: ReadonlyMap<string, Reading> | undefined) {}
+  constructor(private readonly earlier: ReadonlyMap<string, ParsedSection> | undefined) {}
 
   /** Returns the limit that the input as a whole has passed, if any. */
-  read(files: readonly SourceFile[]): Observation | undefined {
+  read(files: readonly SourceFile[]): RawFinding | undefined {
     const { remedy } = TOO_MANY_VALUES;
     if (files.reduce((size, file) => size + file.text.length, 0) > LIMITS.inputBytes) {
       return {
@@ -61,39 +75,42 @@ class InputReader {
       const message = `The input holds more than the limit of ${LIMITS.objects.toLocaleString("en")} objects.`;
       return { check: "limit", message, remedy };
     }
-    for (const observation of observeTwins(this.input.objects)) this.input.observations.push(observation);
+    for (const finding of duplicateObjectFindings(this.input.objects)) this.input.findings.push(finding);
+    for (const finding of streamFindings(this.input)) this.input.findings.push(finding);
     return undefined;
   }
 
   private get isFull(): boolean {
-    return this.input.objects.length > LIMITS.objects || this.documents > MOST_DOCUMENTS || this.nodes > LIMITS.nodes;
+    return this.input.objects.length > LIMITS.objects || this.documents > MAX_DOCUMENTS || this.nodes > LIMITS.nodes;
   }
 
   private readFile({ name: file, text }: SourceFile): void {
-    const cleaned = dropNoise(text, KIND_LINE);
-    this.input.release = { ...cleaned.release, ...this.input.release };
-    for (const { line, what } of cleaned.dropped) this.ignored(`Left out of the result: ${what}.`, file, line);
+    const extracted = extractYaml(text, KIND_LINE);
+    this.input.release = { ...extracted.release, ...this.input.release };
+    for (const { line, what } of extracted.dropped) {
+      const message = `Left out of the result: ${what}.`;
+      this.input.findings.push({ check: "ignored-text", message, remedy: "Nothing to do.", location: { file, line } });
+    }
 
     const sections: Section[] = [];
     let linesBefore = 0;
     let source: string | null = null;
-    for (const written of splitDocuments(cleaned.text)) {
+    for (const written of splitDocuments(extracted.text)) {
       if (this.isFull) return;
-      const reading = this.readings.get(written) ?? this.earlier?.get(written) ?? readSection(written);
-      const { document, fault } = reading;
-      const section = { text: reading.text, line: cleaned.lines?.[linesBefore] ?? linesBefore + 1, document };
-      this.readings.set(written, reading);
+      const parsed = this.readings.get(written) ?? this.earlier?.get(written) ?? readSection(written);
+      const { document, error } = parsed;
+      const section = { text: parsed.text, line: extracted.lines?.[linesBefore] ?? linesBefore + 1, document };
+      this.readings.set(written, parsed);
       this.documents++;
       this.nodes += document?.layout.size ?? 0;
       sections.push(section);
       linesBefore += countBreaks(written);
       source = sourceOf(written) ?? source;
 
-      if (reading.text !== written)
-        this.ignored("No-break or zero-width spaces in the layout were mended.", file, section.line);
-      if (fault) {
-        const { line, ...description } = fault;
-        this.input.observations.push({ ...description, location: { file, line: section.line + line - 1 } });
+      if (parsed.text !== written) this.input.findings.push(fixedSpacesFinding(section, file));
+      if (error) {
+        const { line, ...description } = error;
+        this.input.findings.push({ ...description, location: { file, line: section.line + line - 1 } });
       }
       this.collectObjects(section, file, source);
     }
@@ -103,55 +120,68 @@ class InputReader {
   private collectObjects(section: Section, file: string, source: string | null): void {
     const { document } = section;
     if (!document) return;
-    const { objects, observations } = this.input;
+    const { objects, findings } = this.input;
+    if (isKustomization(document.value, file)) {
+      findings.push({
+        check: "not-a-manifest",
+        ...(source === null ? UNBUILT_KUSTOMIZATION : KUSTOMIZATION_IN_CHART),
+        location: { file, line: lineAt(section, document.layout.start(0)) },
+      });
+      return;
+    }
     const contents = findObjects(document.value);
     const first = objects.length;
     for (const identity of contents.objects) {
       const template = textAt(identity.value, ["metadata", "annotations", POST_RENDER_FILENAME]);
       objects.push({ index: objects.length, file, source: template ?? source, section, ...identity });
     }
-    for (const path of contents.strangers.slice(0, 100)) {
-      observations.push({
+    for (const path of contents.withoutKind.slice(0, 100)) {
+      findings.push({
         check: "not-a-manifest",
         message: `This ${path.length === 0 ? "document" : "item"} has no \`kind\`, so it passes through unchanged.`,
         remedy: "Remove it if it is not meant for the cluster, which would refuse it.",
         location: { file, line: lineAt(section, locate(document, path).offset) },
       });
     }
-    if (document.oddities.length > 0) observations.push(...observeOddities(document, objects.slice(first)));
-  }
-
-  private ignored(message: string, file: string, line: number): void {
-    this.input.observations.push({
-      check: "ignored-text",
-      message,
-      remedy: "Nothing to do.",
-      location: { file, line },
-    });
+    if (document.warnings.length > 0) findings.push(...yamlWarningFindings(document, objects.slice(first)));
   }
 }
 
-/** Helm's comment among those that open the document. */
+function fixedSpacesFinding(section: Section, file: string): RawFinding {
+  const kept = section.text.search(ODD_SPACE);
+  return {
+    check: "ignored-text",
+    message:
+      "No-break or zero-width spaces in the indentation and after keys were replaced, since YAML reads them as letters.",
+    remedy:
+      kept === -1
+        ? "Nothing to do."
+        : `Those in values and comments are kept, the first on line ${lineAt(section, kept)}. Replace any that you did not mean.`,
+    location: { file, line: section.line },
+  };
+}
+
+/** Helm's comment among those that open the document. On Windows, Helm writes some of them with backslashes. */
 function sourceOf(text: string): string | undefined {
   const opening = text.slice(0, nextToken(text, text.startsWith("---") ? 3 : 0));
-  return /^# Source: (.*\S)/m.exec(opening)?.[1];
+  return /^# Source: (.*\S)/m.exec(opening)?.[1]?.replaceAll("\\", "/");
 }
 
-function* observeTwins(objects: readonly Manifest[]): Generator<Observation> {
+function* duplicateObjectFindings(objects: readonly Manifest[]): Generator<RawFinding> {
   const seen = new Map<string, Manifest>();
   for (const object of objects) {
     if (object.name === null) continue;
     const id = `${object.group}\n${object.kind}\n${object.namespace}\n${object.name}`;
-    const twin = seen.get(id);
-    if (!twin) {
+    const earlier = seen.get(id);
+    if (!earlier) {
       seen.set(id, object);
       continue;
     }
     yield {
       check: "duplicate-object",
       object,
-      related: [twin],
-      message: `${describeObject(object)} also stands at ${twin.file}:${lineOf(twin)}. Both are kept, and rules apply to each.`,
+      related: [earlier],
+      message: `${describeObject(object)} is also defined at ${earlier.file}:${lineOf(earlier)}. Both are kept, and rules apply to each.`,
       remedy:
         "Nothing to do if one of them is a hook. Otherwise the later one replaces the earlier one in the cluster.",
     };

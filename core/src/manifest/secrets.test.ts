@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { named } from "../../test/manifests.ts";
 import { readManifests } from "./read.ts";
 import { holdsSecrets, withoutSecrets } from "./secrets.ts";
 
-const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n";
+const SECRET = named("Secret", "s");
 const COPY = JSON.stringify({ kind: "Secret", data: { k: "hunter2" } });
 const holds = (text: string): boolean => holdsSecrets(readManifests([{ name: "x", text }]));
 

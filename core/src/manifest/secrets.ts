@@ -8,6 +8,8 @@ import { readManifests } from "./read.ts";
 
 const LAST_APPLIED_PATH = ["metadata", "annotations", LAST_APPLIED];
 const MENTIONS_SECRET = /kind\\?["']?\s*:\s*\\?["']?Secret(?:List)?\b/;
+const SECRET_DATA_KEY = /^[#\t -]*(?:data|stringData):/m;
+const COMMENTED_ENTRY = /^[\t ]*#[#\t ]*(?!Source:)[\w.-]+:[\t ]+\S/m;
 
 /** Where a value holds Secret values: in Secrets at any depth, their last-applied copies, and texts that hold a Secret. */
 export function secretPaths(root: Value): Path[] {
@@ -38,15 +40,20 @@ export function secretPaths(root: Value): Path[] {
 /** A document that cannot be read counts if it mentions a Secret. So does one with a repeated key, which may hide a value. */
 function sectionHoldsSecrets({ text, document }: Section): boolean {
   if (!text.includes("Secret")) return false;
-  if (!document || document.oddities.length > 0) return MENTIONS_SECRET.test(text);
-  return secretPaths(document.value).length > 0;
+  if (!document || document.warnings.length > 0) return MENTIONS_SECRET.test(text);
+  return secretPaths(document.value).length > 0 || commentsHoldSecret(text);
+}
+
+/** A Secret, or an entry of one, that is commented out. */
+function commentsHoldSecret(text: string): boolean {
+  return MENTIONS_SECRET.test(text) && SECRET_DATA_KEY.test(text) && COMMENTED_ENTRY.test(text);
 }
 
 export function holdsSecrets(input: Input): boolean {
   return input.files.some((file) => file.sections.some(sectionHoldsSecrets));
 }
 
-/** The text with every Secret value emptied. Such documents are printed anew, because a comment may hold an old value. */
+/** The text with every Secret value emptied. Such documents are reprinted, because a comment may hold an old value. */
 export function withoutSecrets(text: string): string {
   const sections = readManifests([{ name: "", text }]).files.flatMap((file) => file.sections);
   const cleaned = sections.map((section) => {
@@ -54,9 +61,10 @@ export function withoutSecrets(text: string): string {
     const opening = `---\n${/^# Source: .*\n/m.exec(section.text)?.[0] ?? ""}`;
     if (!section.document) return `${opening}# A Secret that could not be read was left out.\n`;
     const { value } = section.document;
-    return opening + formatYaml(secretPaths(value).reduce((emptied, path) => setAt(emptied, path, ""), value));
+    if (value === null) return `${opening}# A Secret that was commented out was left out.\n`;
+    return opening + formatYaml(secretPaths(value).reduce<Value>((emptied, path) => setAt(emptied, path, ""), value));
   });
-  // A JSON stream has no markers, and what follows a document that was printed anew needs one.
+  // A JSON stream has no markers, and what follows a document that was reprinted needs one.
   const anyChanged = cleaned.some((part, index) => part !== sections[index]?.text);
   return cleaned
     .map((part) => (anyChanged && !part.startsWith("---") ? `---\n${part.replace(/\n?$/, "\n")}` : part))

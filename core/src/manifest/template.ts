@@ -1,19 +1,19 @@
 import { startsLine } from "../yaml/lines.ts";
 
-export interface Span {
+export interface TextRange {
   readonly start: number;
   readonly end: number;
 }
 
 /** A Go template, made readable as YAML. */
-export interface Template {
+export interface MaskedTemplate {
   /** As long as the original. A line that holds only actions is a comment, and an action inside a line is `xxx`. */
   readonly masked: string;
-  readonly actions: readonly Span[];
+  readonly actions: readonly TextRange[];
   /** From each outermost `if`, `range` or `with` to its `end`. */
-  readonly blocks: readonly Span[];
+  readonly blocks: readonly TextRange[];
   /** Actions on a line of their own that print something, which may be any YAML at all. */
-  readonly printers: readonly Span[];
+  readonly printers: readonly TextRange[];
 }
 
 const LINE_END = /[ \t\r]*(\n|$)/y;
@@ -21,10 +21,10 @@ const OPENS_BLOCK = /^\{\{-?\s*(if|range|with|define|block)\b/;
 const CLOSES_BLOCK = /^\{\{-?\s*end\b/;
 const PRINTS_NOTHING = /^\{\{-?\s*((if|range|with|define|else|end|break|continue)\b|\/\*|\$\w*\s*:?=)/;
 
-export function maskTemplate(text: string): Template {
+export function maskTemplate(text: string): MaskedTemplate {
   const actions = findActions(text);
-  const blocks: Span[] = [];
-  const printers: Span[] = [];
+  const blocks: TextRange[] = [];
+  const printers: TextRange[] = [];
   let masked = "";
   let [depth, blockStart] = [0, 0];
 
@@ -46,13 +46,13 @@ export function maskTemplate(text: string): Template {
 }
 
 /** A string or a comment inside an action may hold `}}`. */
-function findActions(text: string): Span[] {
+function findActions(text: string): TextRange[] {
   const closers = new Map([
     ['"', '"'],
     ["`", "`"],
     ["/*", "*/"],
   ]);
-  const actions: Span[] = [];
+  const actions: TextRange[] = [];
   for (let start = text.indexOf("{{"); start !== -1; ) {
     let position = start + 2;
     let closer: string | undefined;
@@ -70,8 +70,8 @@ function findActions(text: string): Span[] {
 }
 
 /** Joins actions that have only spaces between them. */
-function groupByLine(text: string, actions: readonly Span[]): (Span & { actions: Span[] })[] {
-  const rows: { start: number; end: number; actions: Span[] }[] = [];
+function groupByLine(text: string, actions: readonly TextRange[]): (TextRange & { actions: TextRange[] })[] {
+  const rows: { start: number; end: number; actions: TextRange[] }[] = [];
   for (const action of actions) {
     const row = rows.at(-1);
     if (row && /^ *$/.test(text.slice(row.end, action.start))) {

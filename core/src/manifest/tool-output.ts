@@ -1,13 +1,15 @@
-export interface Line {
+export interface InputLine {
   /** In the file, from 1. */
   readonly number: number;
   readonly text: string;
+  /** Part of a quoted string, whatever it looks like. */
+  readonly isQuoted?: boolean;
 }
 
 /** Told of each line that is left out, and of what it is. */
-export type Drop = (line: Line, what: string) => void;
+export type DropLine = (line: InputLine, what: string) => void;
 
-export interface Release {
+export interface ReleaseHeader {
   name?: string;
   namespace?: string;
 }
@@ -16,13 +18,15 @@ const PROMPT =
   /^(?:\([\w.-]+\) )?(?:[$%❯➜λ](?: |$)|PS [^>\n]*>|[A-Z]:\\[^>\n]*>|\[?[\w.-]+@[\w.-]+[: ][^$#%\n]*[$#%](?: |$))/;
 const TOOL_MESSAGE =
   /^(?:Pulled: |Digest: sha256:|WARNING: |Warning: |[\w-]+\.go:\d+: |level=[A-Z]+ msg=|[IWE]\d{4} \d\d:\d\d|\d{4}\/\d\d\/\d\d \d\d:\d\d|Release "[^"\n]*" (?:has been|does not exist)|Hang tight while |\.\.\.Successfully got |Update Complete\. |Saving \d+ charts|Downloading \S+ from repo|Deleting outdated charts)/;
-const HELM_HEADER = /^(?:NAME: |USER-SUPPLIED VALUES:$)/;
+const HELM_HEADER =
+  /^(?:(?:NAME|LAST DEPLOYED|NAMESPACE|STATUS|REVISION|DESCRIPTION|CHART|VERSION|APP_VERSION|APPLY_METHOD|TEST SUITE): |(?:USER-SUPPLIED|COMPUTED) VALUES: *$)/;
+export const HELM_NOTES = /^NOTES:\s*$/;
 const HELM_SECTION = /^(?:HOOKS|MANIFEST): *$/;
 
 const STARTS_OUTPUT = /^(?:---|#|[{[]|`|apiVersion:|kind:|version:|rules:|layers:|NAME: |$)/;
 
 const AFTER_BREAK = new RegExp(
-  `\\n(?=\\S)(?:${[PROMPT, TOOL_MESSAGE, HELM_SECTION].map(({ source }) => source.slice(1)).join("|")})`,
+  `\\n(?=\\S)(?:${[PROMPT, TOOL_MESSAGE, HELM_HEADER, HELM_SECTION, HELM_NOTES].map(({ source }) => source.slice(1)).join("|")})`,
   "m",
 );
 
@@ -40,12 +44,16 @@ const DESCRIPTIONS: Partial<Record<Part, string>> = {
 };
 
 /** Drops prompts, messages and the frame of Helm's report. Returns the output of each command that was pasted. */
-export function dropToolOutput(lines: readonly Line[], release: Release, drop: Drop): Line[][] {
-  const outputs: Line[][] = [[]];
+export function dropToolOutput(lines: readonly InputLine[], release: ReleaseHeader, drop: DropLine): InputLine[][] {
+  const outputs: InputLine[][] = [[]];
   const lastSection = lines.findLastIndex((line) => HELM_SECTION.test(line.text));
   let part: Part = "manifests";
   for (const [index, line] of lines.entries()) {
     const { text } = line;
+    if (line.isQuoted && part !== "notes" && part !== "header") {
+      outputs.at(-1)?.push(line);
+      continue;
+    }
     const around = { previous: lines[index - 1]?.text ?? "", next: lines[index + 1]?.text ?? "" };
     part = partOf(text, part, { ...around, inReport: index < lastSection, atStart: outputs.at(-1)?.length === 0 });
     const isHeading = part === "sections" && HELM_SECTION.test(text);
@@ -84,7 +92,9 @@ function partOf(text: string, current: Part, { previous, next, inReport, atStart
   const endsOutput = atStart || continues(text) || STARTS_OUTPUT.test(next) || mayHoldToolOutput(next);
   if (PROMPT.test(text) && endsOutput) return "command";
   if (HELM_SECTION.test(text)) return "sections";
-  if (inReport && HELM_HEADER.test(text)) return "header";
-  if (current === "sections" && /^NOTES:\s*$/.test(text)) return "notes";
+  if (HELM_HEADER.test(text) && (inReport || HELM_HEADER.test(next))) return "header";
+  if (HELM_NOTES.test(text)) return "notes";
+  if (current === "header" && /^(?:---\s*$|# Source: )/.test(text)) return "manifests";
+  if (current === "header" && /^[A-Z _]+: ./.test(previous) && /^(?:apiVersion|kind):/.test(text)) return "manifests";
   return current === "command" ? "manifests" : current;
 }

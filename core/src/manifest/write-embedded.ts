@@ -6,7 +6,7 @@ import { planEdits } from "../yaml/edit/plan.ts";
 import { columnOf, nextToken, type TextEdit } from "../yaml/lines.ts";
 import { applyToText, rewriteDocument } from "../yaml/rewrite.ts";
 import { readMasked } from "./embedded.ts";
-import { maskTemplate, type Span, type Template } from "./template.ts";
+import { type MaskedTemplate, maskTemplate, type TextRange } from "./template.ts";
 
 export type EmbeddedWrite = { readonly text: string; readonly obstacle?: undefined } | { readonly obstacle: string };
 
@@ -38,7 +38,7 @@ export function writeEmbedded(text: string, document: YamlDocument, after: Value
 }
 
 /** Whether it takes running the template to tell if the entry at a path is there. */
-export function isUncertain(text: string, document: YamlDocument, path: Path): boolean {
+export function dependsOnTemplate(text: string, document: YamlDocument, path: Path): boolean {
   const template = maskTemplate(text);
   const { offset, depth } = locate(document, path);
   if (depth === path.length) return template.blocks.some(({ start, end }) => start < offset && offset < end);
@@ -46,21 +46,21 @@ export function isUncertain(text: string, document: YamlDocument, path: Path): b
   return siblings.some((key) => key.includes("{{")) || mayBePrinted(template, document, path);
 }
 
-function touchesTemplate(text: string, { actions, blocks }: Template, edit: TextEdit): boolean {
-  const overlaps = (span: Span): boolean => span.start < edit.end && edit.start < span.end;
+function touchesTemplate(text: string, { actions, blocks }: MaskedTemplate, edit: TextEdit): boolean {
+  const overlaps = (span: TextRange): boolean => span.start < edit.end && edit.start < span.end;
   // `-}}` swallows the line break and the indentation of whatever comes next.
   return actions.some(overlaps) || blocks.some(overlaps) || text.slice(0, edit.start).trimEnd().endsWith("-}}");
 }
 
-/** Whether an action such as `{{ toYaml .Labels }}` stands in the collection that the path ends in. */
-function mayBePrinted({ printers, masked }: Template, document: YamlDocument, path: Path): boolean {
+/** Whether an action such as `{{ toYaml .Labels }}` is inside the collection that the path ends in. */
+function mayBePrinted({ printers, masked }: MaskedTemplate, document: YamlDocument, path: Path): boolean {
   const { layout } = document;
   const { node, offset } = locate(document, path.slice(0, -1));
   const isEmpty = layout.start(node) === layout.end(node);
   const column = isEmpty ? Number.POSITIVE_INFINITY : columnOf(masked, layout.start(node));
   return printers.some((printer) => {
     if (printer.start < offset || printer.start > nextToken(masked, layout.end(node))) return false;
-    // What stands further right, or before something that does, is part of a deeper collection.
+    // What is indented further, or comes before something that is, is part of a deeper collection.
     const indent = /indent\s+(\d+)/.exec(masked.slice(printer.start, printer.end))?.[1];
     const printedAt = indent === undefined ? columnOf(masked, printer.start) : Number(indent);
     return Math.max(printedAt, columnOf(masked, nextToken(masked, printer.start))) <= column;

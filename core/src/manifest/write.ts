@@ -1,10 +1,12 @@
-import { groupBy } from "../value/group-by.ts";
+import { groupBy } from "../value/maps.ts";
 import { setAt } from "../value/update.ts";
 import { child, equal, isList, type Mapping, type Value } from "../value/value.ts";
 import { locate, type YamlDocument } from "../yaml/document.ts";
 import { isJson } from "../yaml/edit/style.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { columnOf, lineEnding, lineStart, nextLineStart, nextToken } from "../yaml/lines.ts";
+import { isStrictJson } from "../yaml/kubectl-syntax.ts";
+import { columnOf, lineEnding, marginAt, nextLineStart } from "../yaml/lines.ts";
+import { doubleQuote } from "../yaml/quote.ts";
 import { readDocument } from "../yaml/read.ts";
 import { type Rewrite, rewriteDocument } from "../yaml/rewrite.ts";
 import { readMasked } from "./embedded.ts";
@@ -13,13 +15,13 @@ import { lineAt } from "./position.ts";
 import { maskTemplate } from "./template.ts";
 import { writeEmbedded } from "./write-embedded.ts";
 
-export interface Edited {
+export interface EditedObject {
   readonly manifest: Manifest;
   readonly value: Mapping;
 }
 
 /** The new value of each document that holds one of the edited objects. */
-export function editedDocuments(objects: readonly Edited[]): Map<Section, Value> {
+export function editedDocuments(objects: readonly EditedObject[]): Map<Section, Value> {
   const edited = objects.filter(({ manifest, value }) => value !== manifest.value);
   const bySection = groupBy(edited, ({ manifest }) => manifest.section);
   return new Map(
@@ -28,7 +30,7 @@ export function editedDocuments(objects: readonly Edited[]): Map<Section, Value>
 }
 
 /** Copies each list once, however many of its items changed. */
-function withObjects(value: Value, objects: readonly Edited[], depth: number): Value {
+function withObjects(value: Value, objects: readonly EditedObject[], depth: number): Value {
   const [first] = objects;
   if (!first || first.manifest.root.length === depth) return first?.value ?? value;
   const byStep = groupBy(objects, ({ manifest }) => manifest.root[depth]);
@@ -42,11 +44,11 @@ export function rewriteSection(section: Section, value: Value | undefined): Rewr
 }
 
 /** All files as one stream. JSON files stay a JSON stream; anything else gets `---` where two documents would run together. */
-export function writeManifests(input: Input, objects: readonly Edited[]): string {
+export function writeManifests(input: Input, objects: readonly EditedObject[]): string {
   const values = editedDocuments(objects);
   const sections = input.files.flatMap((file) => file.sections);
   const holdsJson = ({ document }: Section): boolean => document !== undefined && isJson(document);
-  const separates = input.files.length > 1 && !sections.every(holdsJson);
+  const separates = input.files.length > 1 && !sections.every((each) => holdsJson(each) && isStrictJson(each.text));
 
   const parts: string[] = [];
   for (const file of input.files) {
@@ -63,12 +65,18 @@ export function writeManifests(input: Input, objects: readonly Edited[]): string
   return parts.join("");
 }
 
-/** kubectl takes no bare array in a stream, and its YAML reader does not know JSON's escapes for emoji. */
+const JSON_ONLY = /\\\/|\\ud[89a-f]|[\x7f-\x9f\u2028\u2029\ufffe\uffff]/i;
+
+/** kubectl takes no bare array in a stream, and its YAML reader lacks some of JSON's escapes and characters. */
 function forStream({ document }: Section, json: string, amongYaml: boolean): string {
   const isArray = isList(document?.value) && json.trimStart().startsWith("[");
   const text = isArray ? `{"apiVersion": "v1", "kind": "List", "items": ${json.trim()}}\n` : json;
-  const unescaped = (code: string): string => (code === "\\\\" ? code : JSON.parse(`"${code}"`));
-  return amongYaml ? text.replace(/\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}/gi, unescaped) : text;
+  if (!amongYaml || !isStrictJson(text)) return text;
+  const forYaml = (quoted: string): string => (JSON_ONLY.test(quoted) ? doubleQuote(JSON.parse(quoted)) : quoted);
+  return text
+    .trimStart()
+    .replace(/"[^"\\]*(?:\\.[^"\\]*)*"/g, forYaml)
+    .replace(/\s+$/, lineEnding(text));
 }
 
 /** One object's own text, as a document of its own. */
@@ -79,7 +87,7 @@ export interface Excerpt {
   readonly line: number;
 }
 
-/** An item of a list is cut out and moved to the left, or printed anew if it leans on anchors outside itself. */
+/** An item of a list is cut out and moved to the left, or reprinted if it uses anchors outside itself. */
 export function excerptOf({ section, root, value }: Manifest): Excerpt {
   const { document } = section;
   if (document && root.length === 0) return { text: section.text, document, line: section.line };
@@ -87,9 +95,9 @@ export function excerptOf({ section, root, value }: Manifest): Excerpt {
   const node = document ? locate(document, root).node : 0;
   const [start, end] = document ? [document.layout.start(node), document.layout.end(node)] : [0, 0];
   const inFlow = section.text[start] === "{";
-  const column = inFlow ? nextToken(section.text, lineStart(section.text, end - 1)) : start;
-  const margin = new RegExp(`\\n[ \\t]{0,${columnOf(section.text, column)}}`, "g");
-  const cut = section.text.slice(start, inFlow ? end : nextLineStart(section.text, end)).replace(margin, "\n");
+  const written = section.text.slice(start, inFlow ? end : nextLineStart(section.text, end));
+  const margin = inFlow ? marginAt(written, written.length).length : columnOf(section.text, start);
+  const cut = written.replace(new RegExp(`\\n[ \\t]{0,${margin}}`, "g"), "\n");
   const line = lineAt(section, start);
   const reread = readMasked(section.text === document?.text ? cut : maskTemplate(cut).masked, cut);
   if (reread && equal(reread.value, value)) return { text: cut, document: reread, line };

@@ -1,5 +1,5 @@
 import { Refusal } from "../limits.ts";
-import type { Requirement, Selector } from "./requirement.ts";
+import type { Selector, SelectorRequirement } from "./selector.ts";
 
 type Field = "labels" | "annotations";
 
@@ -21,7 +21,7 @@ export function parseSelector(text: string, field: Field = "annotations"): Selec
   });
 }
 
-/** Splits at the commas that stand outside parentheses. */
+/** Splits at the commas outside parentheses. */
 function splitTerms(text: string): string[] {
   const terms: string[] = [];
   let start = 0;
@@ -37,7 +37,7 @@ function splitTerms(text: string): string[] {
   return [...terms, text.slice(start)];
 }
 
-function parseTerm(term: string): Requirement {
+function parseTerm(term: string): SelectorRequirement {
   if (term === "") throw new Refusal("The selector has a comma with nothing before or after it.");
   const negated = term.startsWith("!");
   const body = negated ? term.slice(1).trimStart() : term;
@@ -56,7 +56,7 @@ function parseTerm(term: string): Requirement {
   throw new Refusal(`In the selector, \`${term}\` cannot be read. ${hintFor(key, rest)}`);
 }
 
-function parseComparison(key: string, comparison: string, text: string): Requirement {
+function parseComparison(key: string, comparison: string, text: string): SelectorRequirement {
   const value = oneWord(text);
   if (comparison !== ">" && comparison !== "<") {
     return { key, operator: comparison === "!=" ? "NotIn" : "In", values: [value] };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findAll, findSlots, formatForEveryItem, parsePathPattern } from "./path-pattern.ts";
+import { findAll, findSettablePaths, formatForEveryItem, parsePathPattern } from "./path-pattern.ts";
 
 const VALUE = { spec: { pools: [{ meta: {} }, {}, "text"], roles: { a: {}, "b.c/d": {} }, gone: null } };
 
@@ -11,8 +11,8 @@ test.each([
   ["spec.gone.meta", []],
   ["spec.constructor.meta", []],
   ["spec.pools.meta", []],
-])("the slots of %s", (text, paths) => {
-  expect(findSlots(VALUE, parsePathPattern(text)).map((path) => path.join(" "))).toEqual(paths);
+])("the settable paths of %s", (text, paths) => {
+  expect(findSettablePaths(VALUE, parsePathPattern(text)).map((path) => path.join(" "))).toEqual(paths);
 });
 
 test("findAll needs the last step too", () => {

@@ -33,7 +33,7 @@ export function parsePathPattern(text: string): PathPattern {
   return steps;
 }
 
-/** Spells a path so that it stands for every item of each list on it. */
+/** Formats a path so that it matches every item of each list on it. */
 export function formatForEveryItem(path: Path): string {
   return path.reduce<string>((text, step) => {
     if (typeof step === "number") return `${text}[]`;
@@ -42,16 +42,16 @@ export function formatForEveryItem(path: Path): string {
   }, "");
 }
 
-export interface Found {
+export interface PathMatch {
   readonly path: Path;
   readonly value: Value;
 }
 
 /** What exists at a pattern. A null counts as absent. */
-export function findAll(root: Value, pattern: PathPattern): Found[] {
-  let found: Found[] = [{ path: [], value: root }];
+export function findAll(root: Value, pattern: PathPattern): PathMatch[] {
+  let found: PathMatch[] = [{ path: [], value: root }];
   for (const step of pattern) {
-    const next: Found[] = [];
+    const next: PathMatch[] = [];
     for (const parent of found) {
       for (const key of keysFor(step, parent.value)) {
         const value = child(parent.value, key);
@@ -64,7 +64,7 @@ export function findAll(root: Value, pattern: PathPattern): Found[] {
 }
 
 /** Like `findAll`, but a last step that is a key need not exist: it is enough that its parent is a mapping. */
-export function findSlots(root: Value, pattern: PathPattern): Path[] {
+export function findSettablePaths(root: Value, pattern: PathPattern): Path[] {
   const last = pattern.at(-1);
   if (typeof last !== "string") return findAll(root, pattern).map(({ path }) => path);
   return findAll(root, pattern.slice(0, -1))

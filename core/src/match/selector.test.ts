@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seeded } from "../../test/seed.ts";
 import { Refusal } from "../limits.ts";
-import { matchesSelector, parseSelector, selectorFromMap, selectorFromValue } from "./selector.ts";
+import { parseSelector } from "./parse-selector.ts";
+import { matchesSelector, selectorFromMap, selectorFromValue } from "./selector.ts";
 
 const LABELS = { app: "web", "example.org/tier": "front", weight: "7", blank: "", number: 1, dropped: null };
 

@@ -1,8 +1,14 @@
 import { child, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../value/value.ts";
-import type { Requirement, Selector } from "./requirement.ts";
 
-export { parseSelector } from "./parse-selector.ts";
-export type { Requirement, Selector };
+/** A condition on one label. `key=value` is `In` with one value, and `key!=value` is `NotIn`. */
+export interface SelectorRequirement {
+  readonly key: string;
+  readonly operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+  readonly values: readonly string[];
+}
+
+/** All requirements must hold, so an empty selector matches everything. */
+export type Selector = readonly SelectorRequirement[];
 
 const INTEGER = /^[+-]?\d+$/;
 const EXPRESSION_OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"] as const;
@@ -10,7 +16,7 @@ const EXPRESSION_OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"] as const;
 /** A plain key/value selector, as a Service has. A null entry asks for nothing, since kubectl drops it. */
 export function selectorFromMap(map: Value | undefined): Selector {
   if (!isMapping(map)) return [];
-  return Object.keys(map).flatMap((key): Requirement[] => {
+  return Object.keys(map).flatMap((key): SelectorRequirement[] => {
     const value = labelText(map, key);
     return value === undefined ? [] : [{ key, operator: "In", values: [value] }];
   });
@@ -24,7 +30,7 @@ export function selectorFromValue(labelSelector: Value | undefined): Selector {
   ];
 }
 
-function requirementFromExpression(expression: Value): Requirement {
+function requirementFromExpression(expression: Value): SelectorRequirement {
   const key = textAt(expression, ["key"]) ?? "";
   const operator = EXPRESSION_OPERATORS.find((name) => name === child(expression, "operator"));
   // An unknown operator selects nothing.
@@ -37,7 +43,7 @@ export function matchesSelector(selector: Selector, labels: Mapping | undefined)
 }
 
 /** Whether a label's value, or its absence, meets a requirement on that label. */
-export function satisfies({ operator, values }: Requirement, value: string | undefined): boolean {
+export function satisfies({ operator, values }: SelectorRequirement, value: string | undefined): boolean {
   if (value === undefined) return operator === "NotIn" || operator === "DoesNotExist";
   switch (operator) {
     case "In":

@@ -1,6 +1,6 @@
 import { formatPath, type Path } from "../value/path.ts";
 import { child, isList, type List, type Mapping, type Value } from "../value/value.ts";
-import { mention } from "./dropped.ts";
+import { quoteValue } from "./dropped.ts";
 import { PatchFailure } from "./result.ts";
 
 export const SET_ORDER = "$setElementOrder/";
@@ -20,7 +20,7 @@ export function strategyOf(patch: Value, path: Path): "merge" | "replace" | "del
   const strategy = child(patch, "$patch") ?? "merge";
   if (strategy === "merge" || strategy === "replace" || strategy === "delete") return strategy;
   throw new PatchFailure(
-    `\`$patch\` ${place(path)} is ${mention(strategy)}, which means nothing.`,
+    `\`$patch\` ${place(path)} is ${quoteValue(strategy)}, which means nothing.`,
     "Write `$patch: replace` or `$patch: delete`, or leave it out to merge.",
     path,
   );

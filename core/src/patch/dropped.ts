@@ -1,12 +1,12 @@
 import { code, enumerate } from "../findings/words.ts";
-import { groupBy } from "../value/group-by.ts";
 import { toJson } from "../value/json.ts";
+import { groupBy } from "../value/maps.ts";
 import { child, equal, isList, isMapping, type List, textAt, type Value } from "../value/value.ts";
 
 const MAX_NAMED = 6;
 
 /** A value as a message shows it. */
-export function mention(value: Value): string {
+export function quoteValue(value: Value): string {
   return code(typeof value === "string" ? value : toJson(value));
 }
 
@@ -27,20 +27,20 @@ function droppedItems(before: List, after: List): string[] {
   return before.flatMap((item) => {
     if (kept.has(item)) return [];
     const name = textAt(item, ["name"]);
-    const rivals = isList(item) ? after : isMapping(item) ? (mappings.get(name) ?? []) : [];
-    if (rivals.some((other) => contains(other, item))) return [];
-    if (name === undefined) return [mention(item)];
-    const [successor] = rivals;
-    if (!successor) return [mention(name)];
-    return droppedKeys(item, successor).map((key) => `the ${mention(key)} of ${mention(name)}`);
+    const candidates = isList(item) ? after : isMapping(item) ? (mappings.get(name) ?? []) : [];
+    if (candidates.some((other) => contains(other, item))) return [];
+    if (name === undefined) return [quoteValue(item)];
+    const [successor] = candidates;
+    if (!successor) return [quoteValue(name)];
+    return droppedKeys(item, successor).map((key) => `the ${quoteValue(key)} of ${quoteValue(name)}`);
   });
 }
 
-/** Names the keys or items that are gone once `after` stands in place of `before`. Undefined if none is. */
+/** Names the keys or items that are gone once `after` replaces `before`. Undefined if none is. */
 export function describeDropped(before: Value | undefined, after: Value): string | undefined {
   if (before === undefined) return undefined;
   const dropped = isList(before)
     ? droppedItems(before, isList(after) ? after : [])
-    : droppedKeys(before, after).map(mention);
+    : droppedKeys(before, after).map(quoteValue);
   return dropped.length > 0 ? enumerate(dropped, MAX_NAMED) : undefined;
 }

@@ -71,7 +71,7 @@ describe("applyJsonPatch", () => {
 });
 
 describe.skipIf(!hasShared())("the JSON Patch suite", () => {
-  /** The suite's documents are not objects, so each stands under `spec`. A malformed pointer stays malformed. */
+  /** The suite's documents are not objects, so each is put under `spec`. A malformed pointer stays malformed. */
   const nest = (pointer) => (typeof pointer === "string" && /^(\/|$)/.test(pointer) ? `/spec${pointer}` : pointer);
 
   it("passes through a rule file", () => {

@@ -1,11 +1,11 @@
 import { formatPath, type Path } from "../value/path.ts";
 import { removeAt, setAt } from "../value/update.ts";
 import { child, equal, isMapping, type List, listAt, textAt, type Value, valueAt } from "../value/value.ts";
-import { describeDropped, mention } from "./dropped.ts";
-import { checkDepth, checkSize } from "./growth.ts";
+import { describeDropped, quoteValue } from "./dropped.ts";
 import { resolvePointer } from "./pointer.ts";
 import { attempt, PatchFailure, type PatchNote, type PatchResult } from "./result.ts";
-import { reuse } from "./reuse.ts";
+import { shareUnchanged } from "./share-unchanged.ts";
+import { checkDepth, checkSize } from "./size-limits.ts";
 
 interface Step {
   readonly root: Value;
@@ -43,8 +43,8 @@ function applyOperation(step: Step): Value {
   const apply = typeof name === "string" ? OPERATIONS.get(name) : undefined;
   if (apply) return apply(step);
   throw new PatchFailure(
-    name === undefined ? "it has no `op`." : `there is no operation ${mention(name)}.`,
-    `Set \`op\` to one of ${[...OPERATIONS.keys()].map(mention).join(", ")}.`,
+    name === undefined ? "it has no `op`." : `there is no operation ${quoteValue(name)}.`,
+    `Set \`op\` to one of ${[...OPERATIONS.keys()].map(quoteValue).join(", ")}.`,
   );
 }
 
@@ -66,7 +66,7 @@ function existing(step: Step, member: "path" | "from"): Path {
 
 function put(root: Value, path: Path, value: Value): Value {
   checkDepth(path.length, value);
-  return setAt(root, path, reuse(valueAt(root, path), value));
+  return setAt(root, path, shareUnchanged(valueAt(root, path), value));
 }
 
 function add(step: Step, value: Value): Value {
@@ -116,7 +116,7 @@ function test(step: Step): Value {
   const path = existing(step, "path");
   const [actual, expected] = [valueAt(step.root, path) ?? null, valueIn(step)];
   if (equal(actual, expected)) return step.root;
-  const show = (value: Value): string => `${typeof value === "string" ? "the text " : ""}${mention(value)}`;
+  const show = (value: Value): string => `${typeof value === "string" ? "the text " : ""}${quoteValue(value)}`;
   // A ConfigMap's text may hold a Secret too, so nothing under `data` is shown either.
   const isPrivate = child(step.root, "kind") === "Secret" || path.length === 0 || path[0] === "data";
   throw new PatchFailure(

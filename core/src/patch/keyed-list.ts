@@ -1,17 +1,17 @@
-import { groupBy } from "../value/group-by.ts";
 import { toJson } from "../value/json.ts";
+import { groupBy } from "../value/maps.ts";
 import { formatPath, type Path } from "../value/path.ts";
 import { child, type List, type Value } from "../value/value.ts";
-import { mention } from "./dropped.ts";
+import { quoteValue } from "./dropped.ts";
+import type { MergeKey } from "./merge-schema.ts";
 import { PatchFailure, type PatchNote } from "./result.ts";
-import type { MergeKey } from "./shape.ts";
 
 /** An item of the merged list, before its patches are applied. */
-export interface Slot {
+export interface MergedItem {
   readonly original?: Value;
   readonly patches: Value[];
   readonly identity: string;
-  /** Where it stood. A new port counts as standing just behind the last one with its number. */
+  /** Its index in the original list. A new port is placed just after the last one with its number. */
   readonly position?: number;
 }
 
@@ -31,47 +31,53 @@ function requireKeys(items: List, keys: readonly MergeKey[], path: Path): void {
   }
 }
 
-/** kubectl's order: the named items as named, and each other item before the first of them that it stood before. */
-function interleave(named: readonly Slot[], others: readonly Slot[]): Slot[] {
-  const slots: Slot[] = [];
+/** kubectl's order: the named items as named, and each other item before the first of them that it preceded. */
+function interleave(named: readonly MergedItem[], others: readonly MergedItem[]): MergedItem[] {
+  const entries: MergedItem[] = [];
   let next = 0;
-  for (const slot of named) {
-    for (let other = others[next]; other && (other.position ?? 0) < (slot.position ?? 0); other = others[++next]) {
-      slots.push(other);
+  for (const entry of named) {
+    for (let other = others[next]; other && (other.position ?? 0) < (entry.position ?? 0); other = others[++next]) {
+      entries.push(other);
     }
-    slots.push(slot);
+    entries.push(entry);
   }
-  return [...slots, ...others.slice(next)];
+  return [...entries, ...others.slice(next)];
 }
 
 /** Pairs a patch's items with a list's, drops the deleted ones, and puts the rest in their final order. */
-export function planList(original: List, patch: List, keys: readonly MergeKey[], path: Path, order?: List): Slot[] {
+export function planList(
+  original: List,
+  patch: List,
+  keys: readonly MergeKey[],
+  path: Path,
+  order?: List,
+): MergedItem[] {
   requireKeys(patch, keys, path);
   const isDeletion = (item: Value): boolean => child(item, "$patch") === "delete";
   const deleted = new Set(patch.filter(isDeletion).map((item) => identityOf(item, keys)));
-  const slots: Slot[] = original
+  const entries: MergedItem[] = original
     .map((item, position) => ({ original: item, patches: [], identity: identityOf(item, keys), position }))
     .filter(({ identity }) => !deleted.has(identity));
-  const byIdentity = new Map(slots.toReversed().map((slot) => [slot.identity, slot]));
+  const byIdentity = new Map(entries.toReversed().map((entry) => [entry.identity, entry]));
   const lastPositions = new Map(original.map((item, position) => [firstKeyOf(item, keys), position]));
 
   const edits = patch.filter((item) => !isDeletion(item));
   for (const item of edits) {
     const identity = identityOf(item, keys);
-    let slot = byIdentity.get(identity);
-    if (!slot) {
+    let entry = byIdentity.get(identity);
+    if (!entry) {
       const sibling = keys.length > 1 ? lastPositions.get(firstKeyOf(item, keys)) : undefined;
-      slot = { patches: [], identity, position: sibling === undefined ? undefined : sibling + 0.5 };
-      byIdentity.set(identity, slot);
-      slots.push(slot);
+      entry = { patches: [], identity, position: sibling === undefined ? undefined : sibling + 0.5 };
+      byIdentity.set(identity, entry);
+      entries.push(entry);
     }
-    slot.patches.push(item);
+    entry.patches.push(item);
   }
 
   const named = new Set([...(order ?? []), ...edits].flatMap((item) => byIdentity.get(identityOf(item, keys)) ?? []));
   return interleave(
     [...named],
-    slots.filter((slot) => !named.has(slot)),
+    entries.filter((entry) => !named.has(entry)),
   );
 }
 
@@ -85,15 +91,15 @@ export function portClashes(original: List, patch: List, keys: readonly MergeKey
   if (!number || !protocol) return [];
   const byNumber = groupBy([...original, ...patch], (port) => firstKeyOf(port, keys));
   return patch.flatMap((item) => {
-    const namesakes = byNumber.get(firstKeyOf(item, keys)) ?? [];
-    const hit = child(item, "$patch") === "delete" ? namesakes : namesakes.slice(0, 1);
+    const sameNumber = byNumber.get(firstKeyOf(item, keys)) ?? [];
+    const hit = child(item, "$patch") === "delete" ? sameNumber : sameNumber.slice(0, 1);
     const mistaken = hit.find((other) => identityOf(other, keys) !== identityOf(item, keys));
     if (!mistaken) return [];
-    const protocolOf = (port: Value): string => mention(child(port, protocol.name) ?? protocol.fallback ?? null);
+    const protocolOf = (port: Value): string => quoteValue(child(port, protocol.name) ?? protocol.fallback ?? null);
     return {
       check: "differs-from-kubectl",
       path,
-      message: `Port ${mention(child(item, number.name) ?? null)} over ${protocolOf(item)} is kept apart from the one over ${protocolOf(mistaken)}. \`kubectl patch\` matches ports by their number alone, and would take one for the other.`,
+      message: `Port ${quoteValue(child(item, number.name) ?? null)} over ${protocolOf(item)} is kept apart from the one over ${protocolOf(mistaken)}. \`kubectl patch\` matches ports by their number alone, and would take one for the other.`,
       remedy: "Apply kubestamp's output or one of its exports, and do not hand this patch to `kubectl patch`.",
     };
   });

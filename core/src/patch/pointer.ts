@@ -1,6 +1,6 @@
 import type { Path } from "../value/path.ts";
 import { child, isList, isMapping, type Value } from "../value/value.ts";
-import { mention } from "./dropped.ts";
+import { quoteValue } from "./dropped.ts";
 import { PatchFailure } from "./result.ts";
 
 const INDEX = /^(0|[1-9][0-9]*)$/;
@@ -27,7 +27,7 @@ function parsePointer(pointer: string): string[] {
     .map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
-/** The path that a pointer names. All of it must exist, but for `adding`, where the last step may be new. */
+/** The path that a pointer names. All of it must exist, except for `adding`, where the last step may be new. */
 export function resolvePointer(root: Value, pointer: string, adding = false): Path {
   const tokens = parsePointer(pointer);
   const path: (string | number)[] = [];
@@ -49,7 +49,7 @@ function resolveIndex(length: number, token: string, mayBeNew: boolean, list: Pa
   const where = `\`${formatPointer(list)}\``;
   if (!INDEX.test(token)) {
     throw new PatchFailure(
-      `${where} is a list, and ${mention(token)} is not a position in it.`,
+      `${where} is a list, and ${quoteValue(token)} is not a position in it.`,
       "Count items from 0, or end an `add` with `-` to append. To pick an item by its name, use a `patch`.",
       list,
     );

@@ -1,29 +1,31 @@
-import type { Catalog } from "../kinds/catalog.ts";
+import type { KindCatalog } from "../kinds/catalog.ts";
 import { formatPath, type Path } from "../value/path.ts";
 import { putKey } from "../value/update.ts";
 import { child, equal, isList, isMapping, type List, type Mapping, type Value } from "../value/value.ts";
 import { DELETE_FROM, directiveList, fieldOf, isDirective, RETAIN_KEYS, SET_ORDER, strategyOf } from "./directives.ts";
 import { describeDropped } from "./dropped.ts";
 import { planList, portClashes } from "./keyed-list.ts";
+import { type MergeSchema, mergeSchemaOf, type PatchedObject } from "./merge-schema.ts";
 import { attempt, PatchFailure, type PatchNote, type PatchResult } from "./result.ts";
-import { reuse } from "./reuse.ts";
-import { type PatchTarget, type Shape, shapeOf } from "./shape.ts";
+import { shareUnchanged } from "./share-unchanged.ts";
 
-/** Where the merge stands. */
+/** The merge's current position. */
 interface Cursor {
   readonly path: Path;
-  readonly shape: Shape;
+  readonly schema: MergeSchema;
   readonly notes: PatchNote[];
 }
 
 /** Applies a strategic merge patch as `kubectl patch` does, and says where the result differs on purpose. */
-export function strategicMerge(target: PatchTarget, patch: Mapping, catalog: Catalog): PatchResult<Mapping> {
-  const shape = shapeOf(target, catalog);
-  return attempt((notes) => reuse(target.value, mergeMapping(target.value, patch, { path: [], shape, notes })));
+export function strategicMerge(target: PatchedObject, patch: Mapping, catalog: KindCatalog): PatchResult<Mapping> {
+  const schema = mergeSchemaOf(target, catalog);
+  return attempt((notes) =>
+    shareUnchanged(target.value, mergeMapping(target.value, patch, { path: [], schema, notes })),
+  );
 }
 
 function descend(at: Cursor, step: string | number): Cursor {
-  return { ...at, path: [...at.path, step], shape: typeof step === "string" ? at.shape.field(step) : at.shape };
+  return { ...at, path: [...at.path, step], schema: typeof step === "string" ? at.schema.field(step) : at.schema };
 }
 
 function noteDropped(before: Value | undefined, after: Value, at: Cursor, remedy: string): void {
@@ -35,7 +37,7 @@ function noteDropped(before: Value | undefined, after: Value, at: Cursor, remedy
 
 function mergeMapping(original: Value | undefined, patch: Mapping, at: Cursor): Mapping {
   const isExplicit = strategyOf(patch, at.path) === "replace";
-  const base = isMapping(original) && !isExplicit && !at.shape.replace ? original : {};
+  const base = isMapping(original) && !isExplicit && !at.schema.replace ? original : {};
   const retained = directiveList(patch, RETAIN_KEYS, at.path);
   const merged: Record<string, Value> = {};
   for (const [key, value] of Object.entries(base)) if (retained?.includes(key) ?? true) putKey(merged, key, value);
@@ -47,7 +49,7 @@ function mergeMapping(original: Value | undefined, patch: Mapping, at: Cursor): 
     else putKey(merged, key, value);
   }
 
-  if (at.shape.replace && !isExplicit) {
+  if (at.schema.replace && !isExplicit) {
     noteDropped(original, merged, at, "Kubernetes never merges this field. Repeat in the patch what should stay.");
   }
   return merged;
@@ -64,7 +66,7 @@ function mergeField(original: Value | undefined, parent: Mapping, key: string, a
     const kept = isList(original)
       ? original.filter((item) => !unwanted.some((other) => equal(item, other)))
       : undefined;
-    if (patch === undefined && !(kept && at.shape.keys)) return kept ?? original;
+    if (patch === undefined && !(kept && at.schema.keys)) return kept ?? original;
     const merged = mergeList(kept, patch ?? [], at, order);
     // Deleting an item from a list that is not there must not leave `[]` behind.
     return !kept && merged.length === 0 && patch?.length ? original : merged;
@@ -82,7 +84,7 @@ function mergeField(original: Value | undefined, parent: Mapping, key: string, a
     }
     return undefined;
   }
-  if (at.shape.keys) {
+  if (at.schema.keys) {
     const message = `\`${formatPath(at.path)}\` is a list, but the patch has ${isMapping(patch) ? "a mapping" : "a single value"} there.`;
     throw new PatchFailure(message, "Start each item with `- `.", at.path);
   }
@@ -98,14 +100,14 @@ function mergeList(original: List | undefined, patch: List, at: Cursor, order: L
     isMapping(item) && Object.keys(item).join() === "$patch" && strategyOf(item, at.path) !== "delete";
   const items = patch.filter((item) => !isMarker(item));
   const isExplicit = patch.some((item) => isMarker(item) && strategyOf(item, at.path) === "replace");
-  const { keys } = at.shape;
+  const { keys } = at.schema;
 
   if (keys && !isExplicit) {
-    if (original && at.shape.builtIn) at.notes.push(...portClashes(original, items, keys, at.path));
-    return planList(original ?? [], items, keys, at.path, order).map((slot, index) =>
-      slot.patches.reduce<Value>(
+    if (original && at.schema.builtIn) at.notes.push(...portClashes(original, items, keys, at.path));
+    return planList(original ?? [], items, keys, at.path, order).map((entry, index) =>
+      entry.patches.reduce<Value>(
         (item, edit) => (isMapping(edit) ? mergeMapping(item, edit, descend(at, index)) : edit),
-        slot.original ?? null,
+        entry.original ?? null,
       ),
     );
   }

@@ -1,30 +1,35 @@
-import { type Requirement, type Selector, selectorFromValue } from "../match/selector.ts";
-import { child, listAt, mappingAt, textAt, valueAt } from "../value/value.ts";
+import { parsePathPattern } from "../match/path-pattern.ts";
+import { type Selector, type SelectorRequirement, selectorFromValue } from "../match/selector.ts";
+import { child, listAt, mappingAt, textAt, type Value, valueAt } from "../value/value.ts";
+import { NODE_TERMS, NODES } from "./pod-relations.ts";
+import { inNamespace, inNamespacesMatching, NAMESPACE, oneOf, POD, PSEUDO_LABEL } from "./pseudo-labels.ts";
 import {
-  type Effects,
+  type Consequences,
   everywhere,
   namespacesBy,
   ownNamespace,
   type Relation,
+  type RelationRow,
   relation,
-  type Site,
+  type SelectorContext,
   textsAt,
 } from "./relation.ts";
-import { inNamespace, inNamespacesMatching, NAMESPACE, oneOf, POD, TRAIT } from "./traits.ts";
 
 /** A controller owns the pods of its own template, whatever else its selector happens to match. */
-function ownPods({ selector, object, namespace }: Site): Selector[] {
+function ownPods({ selector, object, namespace }: SelectorContext): Selector[] {
   const reference = mappingAt(object, ["spec", "workloadRef"]);
   const kind = textAt(reference ?? object, ["kind"]) ?? "";
   const name = (reference ? textAt(reference, ["name"]) : textAt(object, ["metadata", "name"])) ?? "";
-  return [[...selector, inNamespace(namespace), oneOf(TRAIT.ownerKind, [kind]), oneOf(TRAIT.ownerName, [name])]];
+  return [
+    [...selector, inNamespace(namespace), oneOf(PSEUDO_LABEL.ownerKind, [kind]), oneOf(PSEUDO_LABEL.ownerName, [name])],
+  ];
 }
 
 /** It has no effects to report: the API server refuses a selector that misses its template. */
 export const WORKLOAD = relation("spec.selector", {
   selects: POD,
   absent: "noneEvenIfEmpty",
-  reach: ownPods,
+  scope: ownPods,
   editable: true,
   effects: {},
 });
@@ -32,7 +37,7 @@ export const WORKLOAD = relation("spec.selector", {
 const ADOPTION = relation("spec.selector", {
   selects: POD,
   absent: "noneEvenIfEmpty",
-  reach: (site) => ownNamespace(site).map((selector) => [...selector, oneOf(TRAIT.ownerKind, ["Pod"])]),
+  scope: (context) => ownNamespace(context).map((selector) => [...selector, oneOf(PSEUDO_LABEL.ownerKind, ["Pod"])]),
   effects: { gained: "Its controller would adopt such a pod, and may delete it as one too many." },
 });
 
@@ -40,7 +45,7 @@ const SERVICE = relation("spec.selector", {
   shape: "map",
   selects: POD,
   absent: "noneEvenIfEmpty",
-  reach: (site) => (child(site.parent, "type") === "ExternalName" ? [] : ownNamespace(site)),
+  scope: (context) => (child(context.parent, "type") === "ExternalName" ? [] : ownNamespace(context)),
   editable: true,
   effects: {
     lost: "Those pods would get no traffic from it.",
@@ -50,17 +55,17 @@ const SERVICE = relation("spec.selector", {
   },
 });
 
-const BUDGET = relation("spec.selector", {
+const DISRUPTION_BUDGET = relation("spec.selector", {
   selects: POD,
   editable: true,
   effects: {
     lost: "A drain could evict all those pods at once.",
-    gained: "Those pods would count towards the budget, and a pod under two budgets cannot be evicted.",
+    gained: "Those pods would count towards the PodDisruptionBudget, and a pod under two of them cannot be evicted.",
     gap: "A drain could evict them all in the meantime.",
   },
 });
 
-const POLICY = relation("spec.podSelector", {
+const NETWORK_POLICY = relation("spec.podSelector", {
   selects: POD,
   absent: "all",
   editable: true,
@@ -71,22 +76,22 @@ const POLICY = relation("spec.podSelector", {
   },
 });
 
-export const PEER_EFFECTS: Effects = {
+export const PEER_EFFECTS: Consequences = {
   lost: "That rule would no longer apply to their traffic.",
   gained: "That rule would apply to their traffic too.",
   gap: "That rule does not apply to their traffic in the meantime.",
 };
 
 const PEERS = ["spec.ingress[].from[]", "spec.egress[].to[]"].flatMap((peer) => {
-  const traits = { anyItem: true, part: "A peer of" };
-  const namesPods = ({ parent }: Site): boolean =>
+  const options = { anyItem: true, subject: "A peer of" };
+  const namesPods = ({ parent }: SelectorContext): boolean =>
     Boolean(mappingAt(parent, ["podSelector"]) ?? mappingAt(parent, ["namespaceSelector"]));
   return [
     relation(`${peer}.podSelector`, {
-      ...traits,
+      ...options,
       selects: POD,
       absent: "all",
-      reach: (site) => (namesPods(site) ? namespacesBy("namespaceSelector")(site) : []),
+      scope: (context) => (namesPods(context) ? namespacesBy("namespaceSelector")(context) : []),
       effects: {
         ...PEER_EFFECTS,
         lost: "The policy would no longer allow that traffic.",
@@ -94,9 +99,9 @@ const PEERS = ["spec.ingress[].from[]", "spec.egress[].to[]"].flatMap((peer) => 
       },
     }),
     relation(`${peer}.namespaceSelector`, {
-      ...traits,
+      ...options,
       selects: NAMESPACE,
-      reach: everywhere,
+      scope: everywhere,
       effects: {
         lost: "The policy would no longer allow traffic with the pods there.",
         gained: "The policy would allow traffic with pods there.",
@@ -105,27 +110,44 @@ const PEERS = ["spec.ingress[].from[]", "spec.egress[].to[]"].flatMap((peer) => 
   ];
 });
 
-/** One alternative per entry of `rules`. A `namespaceSelector` has no say over what lives in no namespace. */
-function webhookReach({ selector, parent }: Site): Selector[] {
-  const unlessAll = (key: string, values: string[]): Requirement[] =>
+const EVERY_RESOURCE: Value = { apiGroups: ["*"], resources: ["*"] };
+
+/** Requests for these carry no object, and so no labels for an `objectSelector`. */
+const WITHOUT_OBJECT = /\/(exec|attach|portforward|proxy)$/;
+
+const NOT_A_NAMESPACE: SelectorRequirement = { key: PSEUDO_LABEL.type, operator: "NotIn", values: [NAMESPACE] };
+
+/** Alternatives for each rule. A `namespaceSelector` has a say over Namespaces, but not over other cluster-wide kinds. */
+function admissionScope({ selector, parent }: SelectorContext, rules: readonly Value[]): Selector[] {
+  const unlessAll = (key: string, values: string[]): SelectorRequirement[] =>
     values.includes("*") ? [] : [oneOf(key, values)];
   const namespaces = inNamespacesMatching(selectorFromValue(child(parent, "namespaceSelector")));
   const clusterWide: Selector = [
-    { key: TRAIT.namespace, operator: "DoesNotExist", values: [] },
-    { key: TRAIT.type, operator: "NotIn", values: [NAMESPACE] },
+    { key: PSEUDO_LABEL.namespace, operator: "DoesNotExist", values: [] },
+    NOT_A_NAMESPACE,
   ];
-  return listAt(parent, ["rules"]).flatMap((rule) => {
-    const resources = textsAt(rule, ["resources"]).map((resource) => resource.replace(/\/.*/s, ""));
-    const kinds = [...unlessAll(TRAIT.group, textsAt(rule, ["apiGroups"])), ...unlessAll(TRAIT.resource, resources)];
-    return [namespaces, clusterWide].map((where) => [...selector, ...kinds, ...where]);
+  const reachOf = (scope: Value | undefined): Selector[] => {
+    if (scope === "Cluster") return [[...namespaces, oneOf(PSEUDO_LABEL.type, [NAMESPACE])], clusterWide];
+    if (scope !== "Namespaced") return [namespaces, clusterWide];
+    return [[...namespaces, { key: PSEUDO_LABEL.namespace, operator: "Exists", values: [] }, NOT_A_NAMESPACE]];
+  };
+  return rules.flatMap((rule) => {
+    const resources = textsAt(rule, ["resources"])
+      .filter((resource) => !WITHOUT_OBJECT.test(resource))
+      .map((resource) => resource.replace(/\/.*/s, ""));
+    const kinds = [
+      ...unlessAll(PSEUDO_LABEL.group, textsAt(rule, ["apiGroups"])),
+      ...unlessAll(PSEUDO_LABEL.resource, resources),
+    ];
+    return reachOf(child(rule, "scope")).map((where) => [...selector, ...kinds, ...where]);
   });
 }
 
 const WEBHOOKS = [
   relation("webhooks[].objectSelector", {
     absent: "all",
-    reach: webhookReach,
-    part: "A webhook of",
+    scope: (context) => admissionScope(context, listAt(context.parent, ["rules"])),
+    subject: "A webhook of",
     effects: {
       lost: "After this update the webhook would no longer be called for what it lost.",
       gained: "The webhook would be called for what it gained, and may change or refuse it.",
@@ -134,8 +156,8 @@ const WEBHOOKS = [
   relation("webhooks[].namespaceSelector", {
     selects: NAMESPACE,
     absent: "all",
-    reach: everywhere,
-    part: "A webhook of",
+    scope: everywhere,
+    subject: "A webhook of",
     effects: {
       lost: "The webhook would no longer be called for objects there.",
       gained: "The webhook would be called for objects there, and may change or refuse them.",
@@ -143,9 +165,43 @@ const WEBHOOKS = [
   }),
 ];
 
+/** A binding without rules of its own reaches whatever its policy does. */
+function admissionPolicy(match: string, within?: Relation["within"]): Relation[] {
+  return [
+    relation(`${match}.objectSelector`, {
+      absent: "all",
+      scope(context) {
+        const rules = listAt(context.parent, ["resourceRules"]);
+        if (!within) return admissionScope(context, rules);
+        // With no selector of its own, a binding would only repeat the findings on its policy.
+        return context.selector.length > 0 ? admissionScope(context, rules.length > 0 ? rules : [EVERY_RESOURCE]) : [];
+      },
+      within,
+      effects: {
+        lost: "After this update the policy would no longer apply to what it lost.",
+        gained: "The policy would apply to what it gained, and may change or refuse it.",
+      },
+    }),
+    relation(`${match}.namespaceSelector`, {
+      selects: NAMESPACE,
+      absent: "all",
+      scope: everywhere,
+      effects: {
+        lost: "The policy would no longer apply to objects there.",
+        gained: "The policy would apply to objects there, and may change or refuse them.",
+      },
+    }),
+  ];
+}
+
+const POLICY_BINDING = admissionPolicy("spec.matchResources", ({ object }) => ({
+  type: `${textAt(object, ["kind"])?.replace(/Binding$/, "")}.admissionregistration.k8s.io`,
+  name: textAt(object, ["spec", "policyName"]) ?? "",
+}));
+
 const AGGREGATION = relation("aggregationRule.clusterRoleSelectors[]", {
   selects: "ClusterRole.rbac.authorization.k8s.io",
-  reach: everywhere,
+  scope: everywhere,
   anyItem: true,
   effects: {
     lost: "Whoever is bound to it would lose those permissions.",
@@ -156,7 +212,7 @@ const AGGREGATION = relation("aggregationRule.clusterRoleSelectors[]", {
 const CLAIM = relation("spec.selector", {
   selects: "PersistentVolume.core",
   absent: "all",
-  reach: everywhere,
+  scope: everywhere,
   effects: {
     lost: "Unless it is bound already, it could not bind there.",
     emptied: "Unless it is bound already, it would stay pending.",
@@ -164,9 +220,16 @@ const CLAIM = relation("spec.selector", {
   },
 });
 
+const CLAIM_TEMPLATES: Relation = {
+  ...CLAIM,
+  pattern: parsePathPattern("spec.volumeClaimTemplates[].spec.selector"),
+  subject: "A claim template of",
+  effects: { lost: "New claims could not bind there.", gained: "New claims could bind there." },
+};
+
 const MANUAL_JOB: Relation = {
   ...WORKLOAD,
-  reach: (site) => (valueAt(site.object, ["spec", "manualSelector"]) === true ? ownPods(site) : []),
+  scope: (context) => (valueAt(context.object, ["spec", "manualSelector"]) === true ? ownPods(context) : []),
 };
 
 const REPLICATION: Relation[] = [
@@ -174,15 +237,31 @@ const REPLICATION: Relation[] = [
   { ...ADOPTION, shape: "map" },
 ];
 
-export const BUILT_IN_RELATIONS: readonly (readonly [string, string, readonly Relation[]])[] = [
-  ["core", "Service", [SERVICE]],
-  ["core", "ReplicationController", REPLICATION],
-  ["core", "PersistentVolumeClaim", [CLAIM]],
-  ["apps", "Deployment StatefulSet", [WORKLOAD]],
-  ["apps", "DaemonSet ReplicaSet", [WORKLOAD, ADOPTION]],
-  ["batch", "Job", [MANUAL_JOB]],
-  ["policy", "PodDisruptionBudget", [BUDGET]],
-  ["networking.k8s.io", "NetworkPolicy", [POLICY, ...PEERS]],
-  ["admissionregistration.k8s.io", "MutatingWebhookConfiguration ValidatingWebhookConfiguration", WEBHOOKS],
-  ["rbac.authorization.k8s.io", "ClusterRole", [AGGREGATION]],
+const VOLUME_NODES = relation("spec.nodeAffinity.required.nodeSelectorTerms[]", {
+  ...NODE_TERMS,
+  effects: { lost: "Pods that use the volume could not be placed there." },
+});
+
+const RUNTIME_NODES = relation("scheduling.nodeSelector", { ...NODES, shape: "map", absent: "all" });
+
+const api = (folder: string): string => `kubernetes/api: ${folder}/v1/types.go`;
+const ADMISSION = "admissionregistration.k8s.io";
+
+// biome-ignore format: one row per line
+export const BUILT_IN_RELATIONS: readonly RelationRow[] = [
+  ["core", "Service", [SERVICE], api("core")],
+  ["core", "ReplicationController", REPLICATION, api("core")],
+  ["core", "PersistentVolumeClaim", [CLAIM], api("core")],
+  ["core", "PersistentVolume", [VOLUME_NODES], api("core")],
+  ["node.k8s.io", "RuntimeClass", [RUNTIME_NODES], api("node")],
+  ["apps", "Deployment", [WORKLOAD], api("apps")],
+  ["apps", "StatefulSet", [WORKLOAD, CLAIM_TEMPLATES], api("apps")],
+  ["apps", "DaemonSet ReplicaSet", [WORKLOAD, ADOPTION], api("apps")],
+  ["batch", "Job", [MANUAL_JOB], api("batch")],
+  ["policy", "PodDisruptionBudget", [DISRUPTION_BUDGET], api("policy")],
+  ["networking.k8s.io", "NetworkPolicy", [NETWORK_POLICY, ...PEERS], api("networking")],
+  [ADMISSION, "MutatingWebhookConfiguration ValidatingWebhookConfiguration", WEBHOOKS, api("admissionregistration")],
+  [ADMISSION, "MutatingAdmissionPolicy ValidatingAdmissionPolicy", admissionPolicy("spec.matchConstraints"), api("admissionregistration")],
+  [ADMISSION, "MutatingAdmissionPolicyBinding ValidatingAdmissionPolicyBinding", POLICY_BINDING, api("admissionregistration")],
+  ["rbac.authorization.k8s.io", "ClusterRole", [AGGREGATION], api("rbac")],
 ];

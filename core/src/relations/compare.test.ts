@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { seeded } from "../../test/seed.ts";
 import { createCatalog } from "../kinds/catalog.ts";
 import { matchesSelector, selectorFromValue } from "../match/selector.ts";
-import { compareScenes } from "./compare.ts";
-import { createScene, createSetting } from "./scene.ts";
+import { compareGraphs } from "./compare.ts";
+import { createGraph, graphOptions } from "./selector-graph.ts";
 
 const key = fc.constantFrom("a", "b", "constructor");
 const text = fc.constantFrom("x", "y", "");
@@ -36,17 +36,19 @@ test("the indexes find what comparing every selector with every pod finds", () =
         value: { metadata: { namespace: budget.namespace }, spec: { selector: at(budget, side) } },
       })),
     ];
-    const setting = createSetting([], createCatalog([], []), undefined);
-    const drifts = [...compareScenes(createScene(members("before"), setting), createScene(members("after"), setting))];
+    const setting = graphOptions([], createCatalog([], []), undefined);
+    const selectorChanges = [
+      ...compareGraphs(createGraph(members("before"), setting), createGraph(members("after"), setting)),
+    ];
 
     for (const [index, budget] of budgets.entries()) {
       const selects = (side, pod) =>
         pod.namespace === budget.namespace && matchesSelector(selectorFromValue(at(budget, side)), at(pod, side));
       const only = (side, other) => pods.flatMap((pod, n) => (selects(side, pod) && !selects(other, pod) ? [n] : []));
-      const flips = drifts.find(({ owner }) => owner === pods.length + index)?.flips;
+      const flips = selectorChanges.find(({ owner }) => owner === pods.length + index)?.matches;
       expect(flips?.lost.map(({ after }) => after.owner) ?? []).toEqual(only("before", "after"));
       expect(flips?.gained.map(({ after }) => after.owner) ?? []).toEqual(only("after", "before"));
-      if (flips?.lost.length) expect(flips.emptied).toBe(!pods.some((pod) => selects("after", pod)));
+      if (flips?.lost.length) expect(flips.stillMatches(() => true)).toBe(pods.some((pod) => selects("after", pod)));
     }
   });
   fc.assert(agrees, seeded(500));

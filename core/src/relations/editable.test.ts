@@ -5,7 +5,7 @@ import { readManifests } from "../manifest/read.ts";
 import { formatPath } from "../value/path.ts";
 import { editableSelectors } from "./editable.ts";
 
-/** The editable selectors of an object that stands after Deployment web, and what each selects. */
+/** The editable selectors of an object that follows Deployment web, and what each selects. */
 function editable(type, spec) {
   const text = workload("Deployment", "web") + object(`${type} one`, `spec: { ${spec} }`);
   const { objects } = readManifests([{ name: "in.yaml", text }]);

@@ -1,9 +1,10 @@
-import type { Catalog } from "../kinds/catalog.ts";
-import { entryOf } from "../value/entry-of.ts";
+import type { KindCatalog } from "../kinds/catalog.ts";
+import { getOrCreate } from "../value/maps.ts";
 import type { Path } from "../value/path.ts";
-import { listAt, mappingAt } from "../value/value.ts";
+import { listAt, mappingAt, valueAt } from "../value/value.ts";
 import { indexByLabels, matchesAny } from "./label-index.ts";
-import { allTargets, createScene, createSetting, type Member } from "./scene.ts";
+import type { Selectable } from "./selectables.ts";
+import { allSelectables, createGraph, type GraphObject, graphOptions } from "./selector-graph.ts";
 
 /** A label map of one of the objects, which may be absent. */
 export interface LabelMap {
@@ -21,25 +22,32 @@ export interface EditableSelector extends LabelMap {
 
 /** The selectors that the `selectors` place may edit: those that exist, are not empty and select something. */
 export function editableSelectors(
-  objects: readonly Member[],
-  catalog: Catalog,
+  objects: readonly GraphObject[],
+  catalog: KindCatalog,
   namespace: string | undefined,
 ): EditableSelector[] {
-  const scene = createScene(objects, createSetting(objects, catalog, namespace));
-  const search = indexByLabels(allTargets(scene), ({ labels }) => labels);
+  const graph = createGraph(objects, graphOptions(objects, catalog, namespace));
+  const search = indexByLabels(allSelectables(graph), ({ labels }) => labels);
   const selected = new Map<string, LabelMap[]>();
 
   return objects.flatMap(({ value }, owner) =>
-    scene.selectionsOf(owner).flatMap(({ relation, path, alternatives, signature }) => {
+    graph.selectorsOf(owner).flatMap(({ relation, path, alternatives, signature }) => {
       if (!relation.editable) return [];
       const isMap = relation.shape === "map";
       const mapPath = isMap ? path : [...path, "matchLabels"];
       const hasExpressions = !isMap && listAt(value, [...path, "matchExpressions"]).length > 0;
       const hasLabels = Object.values(mappingAt(value, mapPath) ?? {}).some((label) => label !== null);
       if (!hasExpressions && !hasLabels) return [];
-      const selects = entryOf(selected, signature, () =>
-        [...new Set(search(alternatives).flat())].filter(({ labels }) => matchesAny(alternatives, labels)),
-      );
+      const selects = getOrCreate(selected, signature, () => {
+        const matches = [...new Set(search(alternatives).flat())].filter(({ labels }) =>
+          matchesAny(alternatives, labels),
+        );
+        const keys = Object.keys(mappingAt(value, mapPath) ?? {});
+        // What an operator adds to its pods is good enough for a warning, but not for an edit.
+        const needsOperator = ({ byOperator, owner, path }: Selectable): boolean =>
+          Boolean(byOperator) && keys.some((key) => valueAt(objects[owner]?.value, [...path, key]) === undefined);
+        return matches.some(needsOperator) ? [] : matches;
+      });
       return selects.length > 0 ? [{ owner, path: mapPath, hasExpressions, selects }] : [];
     }),
   );

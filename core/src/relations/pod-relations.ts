@@ -1,43 +1,59 @@
 import type { Selector } from "../match/selector.ts";
 import { mappingAt } from "../value/value.ts";
-import { type Effects, everywhere, namespacesBy, type Relation, relation, type Site, textsAt } from "./relation.ts";
-import { inNamespace, NAMESPACE, POD } from "./traits.ts";
+import { inNamespace, NAMESPACE, POD } from "./pseudo-labels.ts";
+import {
+  type Consequences,
+  everywhere,
+  namespacesBy,
+  type Relation,
+  relation,
+  type SelectorContext,
+  textsAt,
+} from "./relation.ts";
 
 /** `namespaces` and `namespaceSelector` add up; with neither, a term looks in the pod's own namespace. */
-function affinityReach(site: Site): Selector[] {
-  const names = textsAt(site.parent, ["namespaces"]);
-  const bySelector = namespacesBy("namespaceSelector")(site);
+function affinityScope(context: SelectorContext): Selector[] {
+  const names = textsAt(context.parent, ["namespaces"]);
+  const bySelector = namespacesBy("namespaceSelector")(context);
   if (names.length === 0) return bySelector;
-  const byName = [...site.selector, inNamespace(...names)];
-  return mappingAt(site.parent, ["namespaceSelector"]) ? [byName, ...bySelector] : [byName];
+  const byName = [...context.selector, inNamespace(...names)];
+  return mappingAt(context.parent, ["namespaceSelector"]) ? [byName, ...bySelector] : [byName];
 }
 
-function affinity(field: string, part: string, required: Effects, preferred: Effects): Relation[] {
-  const terms: [string, Effects][] = [
+function affinity(field: string, subject: string, required: Consequences, preferred: Consequences): Relation[] {
+  const terms: [string, Consequences][] = [
     [`spec.affinity.${field}.requiredDuringSchedulingIgnoredDuringExecution[]`, required],
     [`spec.affinity.${field}.preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm`, preferred],
   ];
   return terms.flatMap(([term, effects]) => [
-    relation(`${term}.labelSelector`, { selects: POD, reach: affinityReach, part, effects }),
+    relation(`${term}.labelSelector`, { selects: POD, scope: affinityScope, subject, effects }),
     relation(`${term}.namespaceSelector`, {
       selects: NAMESPACE,
-      reach: everywhere,
-      part,
+      scope: everywhere,
+      subject,
       effects: { lost: "The scheduler would overlook the pods there.", gained: "The pods there would count too." },
     }),
   ]);
 }
 
-const TOGETHER: Effects = {
+const TOGETHER: Consequences = {
   lost: "The scheduler would no longer place them together.",
   gained: "The scheduler would count those pods as company too.",
 };
-const APART: Effects = {
+const APART: Consequences = {
   lost: "The scheduler would no longer keep them apart.",
   gained: "The scheduler would try to keep them apart.",
 };
 
-/** Selectors in any pod template, with paths from the template. */
+export const NODES = {
+  selects: "Node.core",
+  scope: everywhere,
+  effects: { lost: "New pods could not be placed there." },
+};
+
+export const NODE_TERMS = { ...NODES, shape: "nodeSelectorTerm", absent: "noneEvenIfEmpty", anyItem: true } as const;
+
+/** Selectors in any pod template, with paths from the template. Checked against kubernetes/api: core/v1/types.go. */
 export const POD_RELATIONS: readonly Relation[] = [
   ...affinity(
     "podAffinity",
@@ -51,9 +67,14 @@ export const POD_RELATIONS: readonly Relation[] = [
     { ...APART, gained: "They could not be placed together, so pods may stay pending." },
     APART,
   ),
+  relation("spec.nodeSelector", { ...NODES, shape: "map", absent: "all", subject: "The node selector of" }),
+  relation("spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[]", {
+    ...NODE_TERMS,
+    subject: "The node affinity of",
+  }),
   relation("spec.topologySpreadConstraints[].labelSelector", {
     selects: POD,
-    part: "A spread constraint of",
+    subject: "A spread constraint of",
     effects: {
       lost: "Those pods would no longer count when its pods are spread.",
       emptied: "Its pods would no longer be spread.",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "../run.ts";
+import { run } from "../run/run.ts";
 import { formatDiff } from "./diff.ts";
 import { plain } from "./terminal.ts";
 
@@ -41,6 +41,6 @@ test("line ends do not show", () => {
   expect(diffsOf(TEXT.replaceAll("\n", "\r\n"))).toEqual(diffsOf(TEXT));
 });
 
-test("a mark that reorders text is spelt out", () => {
+test("a mark that reorders text is printed as an escape", () => {
   expect(diffsOf(TEXT.replace("name: web", "name: web # \u202e"))[1]).toContain("name: web # \\u202e\n");
 });

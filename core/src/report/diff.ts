@@ -1,20 +1,39 @@
 import { describeObject } from "../manifest/describe.ts";
-import { type Hunk, reviewObject } from "../review/hunks.ts";
+import { type Hunk, type ObjectReview, reviewObject } from "../review/hunks.ts";
+import { reviewUpgrade, type UpgradeChange } from "../review/upgrade.ts";
 import type { Outcome } from "../rules/outcome.ts";
-import { type Paint, printable } from "./terminal.ts";
+import type { ObjectDiff } from "./report.ts";
+import { type Colorize, printable } from "./terminal.ts";
 
 /** One object's diff under its file and name, or nothing if it does not change. */
-export function formatDiff(outcome: Outcome, paint: Paint, revealSecrets = false): string {
-  const hunks = formatHunks(outcome, paint, revealSecrets);
+export function formatDiff(outcome: Outcome, paint: Colorize, revealSecrets = false): string {
   const { manifest } = outcome;
-  const title = printable(`${manifest.file}: ${describeObject(manifest)}`);
-  return hunks && `${paint("bold", `=== ${title}`)}\n${hunks}`;
+  return titledDiff(
+    { object: manifest, source: manifest.file, hunks: formatHunks(outcome, paint, revealSecrets) },
+    paint,
+  );
+}
+
+export function titledDiff({ object, source, hunks }: ObjectDiff, paint: Colorize): string {
+  return hunks && `${paint("bold", `=== ${printable(`${source}: ${describeObject(object)}`)}`)}\n${hunks}`;
 }
 
 /** Hunks as in a unified diff, with the file's line numbers. Each header names the path and the rules at work. */
-export function formatHunks(outcome: Outcome, paint: Paint, revealSecrets = false): string {
+export function formatHunks(outcome: Outcome, paint: Colorize, revealSecrets = false): string {
   if (outcome.changes.length === 0) return "";
-  const lines = reviewObject(outcome, { revealSecrets }).hunks.flatMap((hunk) => [
+  return formatReview(reviewObject(outcome, { revealSecrets }), paint);
+}
+
+/** What an upgrade does to one object, or nothing if it stays as it is. */
+export function formatUpgrade(change: UpgradeChange, paint: Colorize, revealSecrets = false): string {
+  const { status, object } = change;
+  if (status === "unchanged") return "";
+  const title = printable(`${object.file}: ${describeObject(object)} (${status})`);
+  return `${paint("bold", `=== ${title}`)}\n${formatReview(reviewUpgrade(change, { revealSecrets }), paint)}`;
+}
+
+function formatReview({ hunks }: ObjectReview, paint: Colorize): string {
+  const lines = hunks.flatMap((hunk) => [
     paint("cyan", printable(headerOf(hunk))),
     ...hunk.lines.map(({ type, text }) => {
       const shown = printable(text.replace(/\r$/, ""));

@@ -47,6 +47,8 @@ ${"kubestamp: warning: Nothing matches. [no-match]\n  remedy: Check the kinds.\n
 
   test("confirms a clean result", () => {
     expect(formatText(reportOf(), plain)).toBe("1 of 2 objects change; no findings\n");
+    const empty = { ...reportOf(), objects: [], outcomes: [] };
+    expect(formatText(empty, plain)).toBe("0 of 0 objects change; nothing was checked\n");
   });
 
   test("colours the severity", () => {

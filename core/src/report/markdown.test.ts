@@ -1,7 +1,7 @@
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { summarize } from "../preview.ts";
-import { run } from "../run.ts";
+import { summarize } from "../run/preview.ts";
+import { run } from "../run/run.ts";
 import { formatMarkdown } from "./markdown.ts";
 
 function markdownOf(objects: object[], rule: object, file = "in.yaml") {
@@ -19,7 +19,7 @@ test("has the summary, the findings and the diff", () => {
   expect(markdown).toMatch(/\n\n#### `Service web` in `in.yaml`\n\n```diff\n@@ [^`]*\n\+ .*not valid[^`]*\n```\n$/);
 });
 
-test("the user's text stays text wherever it stands", () => {
+test("the user's text stays text wherever it appears", () => {
   const text = "`<img src=x> [a](https://example.com) @name\n# Title\n```\n<script>";
   const html = marked.parse(markdownOf([service(text)], { name: text, labels: { [text]: text } }, text), {
     async: false,

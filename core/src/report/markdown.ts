@@ -4,19 +4,20 @@ import { describeObject } from "../manifest/describe.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { formatHunks } from "./diff.ts";
 import { codeBlock, codeSpan, prose } from "./markdown-text.ts";
-import type { FullReport } from "./report.ts";
-import { locationOf, SEVERITIES, summaryOf } from "./summary.ts";
+import type { FullReport, ObjectDiff } from "./report.ts";
+import { locationOf, remedyOf, SEVERITIES, summaryOf } from "./summary.ts";
 import { plain } from "./terminal.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. This leaves room for headings and for a bot's own words. */
-const ROOM = 63_000;
+const MAX_LENGTH = 63_000;
 
-/** A pull request comment: the findings, gravest first, then the diff. It says so when not everything fits. */
+/** A pull request comment: the findings, most severe first, then the diff. It says so when not everything fits. */
 export function formatMarkdown(report: FullReport): string {
   const findings = SEVERITIES.flatMap((severity) => report.findings.filter((finding) => finding.severity === severity));
-  const changed = report.outcomes.filter((outcome) => outcome.changes.length > 0);
-  const listed = fit(findings, findingItem, changed.length > 0 ? ROOM / 2 : ROOM);
-  const diffs = fit(changed, objectDiff, ROOM - listed.text.length);
+  const changed: readonly (Outcome | ObjectDiff)[] =
+    report.diffs ?? report.outcomes.filter((outcome) => outcome.changes.length > 0);
+  const listed = fit(findings, findingItem, changed.length > 0 ? MAX_LENGTH / 2 : MAX_LENGTH);
+  const diffs = fit(changed, objectDiff, MAX_LENGTH - listed.text.length);
   return [
     `### kubestamp: ${summaryOf(report)}\n`,
     listed.text,
@@ -42,17 +43,22 @@ function fit<T>(items: readonly T[], format: (item: T) => string, room: number):
 function findingItem(finding: Finding): string {
   const { severity, check, object, path, rule } = finding;
   const location = locationOf(finding);
-  const where = [object && describeObject(object), path, location].flatMap((part) => (part ? [codeSpan(part)] : []));
+  const template = finding.template && `${finding.template.file}:${finding.template.line}`;
+  const where = [object && describeObject(object), path, location, template].flatMap((part) =>
+    part ? [codeSpan(part)] : [],
+  );
   return [
     `- **${severity}** \`${check}\`: ${prose(finding.message)}\n`,
     where.length > 0 ? `  - Where: ${where.join(", ")}\n` : "",
+    finding.release ? `  - Release: ${codeSpan(finding.release)}\n` : "",
     rule ? `  - Rule: ${codeSpan(rule)}\n` : "",
-    `  - Remedy: ${prose(finding.remedy)}\n`,
+    `  - Remedy: ${prose(remedyOf(finding))}\n`,
+    ...(finding.commands ?? []).map((command) => `    - ${codeSpan(command)}\n`),
   ].join("");
 }
 
-function objectDiff(outcome: Outcome): string {
-  const { manifest } = outcome;
-  const title = `#### ${codeSpan(describeObject(manifest))} in ${codeSpan(manifest.file)}`;
-  return `${title}\n\n${codeBlock("diff", formatHunks(outcome, plain))}\n`;
+function objectDiff(item: Outcome | ObjectDiff): string {
+  const { object, source, hunks } =
+    "hunks" in item ? item : { object: item.manifest, source: item.manifest.file, hunks: formatHunks(item, plain) };
+  return `#### ${codeSpan(describeObject(object))} in ${codeSpan(source)}\n\n${codeBlock("diff", hunks)}\n`;
 }

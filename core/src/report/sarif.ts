@@ -1,18 +1,19 @@
 import type { Location, Log, Result } from "sarif";
-import { SEVERITY_OF } from "../findings/catalog.ts";
+import { CHECKS } from "../findings/catalog.ts";
 import type { Finding } from "../findings/finding.ts";
 import { describeObject } from "../manifest/describe.ts";
-import type { Report } from "../preview.ts";
-import { CHECK_TITLES } from "./check-titles.ts";
+import type { FullReport } from "./report.ts";
+import { remedyOf } from "./summary.ts";
 import { printable } from "./terminal.ts";
 
 /** SARIF 2.1.0, which code scanning services read. */
-export function formatSarif({ findings }: Report, version: string): string {
+export function formatSarif(report: FullReport, version: string): string {
+  const findings = report.findings.map((finding) => atTemplate(finding, report));
   const checks = [...new Set(findings.map((finding) => finding.check))];
   const rules = checks.map((id) => ({
     id,
-    shortDescription: { text: CHECK_TITLES[id] },
-    defaultConfiguration: { level: SEVERITY_OF[id] },
+    shortDescription: { text: CHECKS[id].title },
+    defaultConfiguration: { level: CHECKS[id].severity },
   }));
   const results = findings.map((finding) => ({ ...toResult(finding), ruleIndex: checks.indexOf(finding.check) }));
   const log: Log = {
@@ -23,15 +24,24 @@ export function formatSarif({ findings }: Report, version: string): string {
   return `${JSON.stringify(log, null, 2)}\n`;
 }
 
+/** A service can only show a line of a file in the repository, and for a chart that is the template. */
+function atTemplate(finding: Finding, { chart, outcomes }: FullReport): Finding {
+  if (!chart || finding.file !== chart.reference || finding.inDeployedState) return finding;
+  const source = finding.template?.file ?? outcomes[finding.object?.index ?? -1]?.manifest.source;
+  if (!source) return { ...finding, line: null };
+  const file = chart.isFolder ? chart.reference.replace(/[\\/]*$/, "") + source.slice(source.indexOf("/")) : source;
+  return { ...finding, file, line: finding.template?.line ?? null };
+}
+
 function toResult(finding: Finding): Result {
-  const { check, severity, object, message, remedy, rule, path, introduced } = finding;
-  const text = `${object ? `${describeObject(object)}: ` : ""}${message} ${remedy}${rule ? ` (Rule: ${rule})` : ""}`;
+  const { check, severity, object, message, rule, path, introduced, release } = finding;
+  const text = `${object ? `${describeObject(object)}${release ? ` of ${release}` : ""}: ` : ""}${message} ${remedyOf(finding)}${rule ? ` (Rule: ${rule})` : ""}`;
   return {
     ruleId: check,
     level: severity,
     message: { text: literal(text) },
     locations: finding.file === null ? [] : [toLocation(finding, finding.file)],
-    properties: { introduced, rule, path },
+    properties: { introduced, rule, path, release },
   };
 }
 

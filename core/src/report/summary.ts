@@ -1,7 +1,9 @@
 import type { Severity } from "../findings/catalog.ts";
-import type { Finding } from "../findings/finding.ts";
-import { count } from "../findings/words.ts";
-import type { Report } from "../preview.ts";
+import type { Finding, SettingChange } from "../findings/finding.ts";
+import { code, count } from "../findings/words.ts";
+import type { UpgradeChange } from "../review/upgrade.ts";
+import type { Pairing, ReportedRelease } from "../run/preview.ts";
+import type { FullReport } from "./report.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
@@ -20,12 +22,52 @@ export function countChanges(objects: readonly { readonly changed: boolean }[]):
   return `${changed} of ${count(objects.length, "object")} ${objects.length === 1 ? "changes" : "change"}`;
 }
 
-export function summaryOf({ objects, findings }: Report): string {
-  return `${countChanges(objects)}; ${countFindings(findings)}`;
+/** "52 compared with the deployed state, 7 new, 1 removed". */
+export function countPairs({ paired, added, removed }: Pairing): string {
+  const others = [added > 0 && `${added} new`, removed > 0 && `${removed} removed`];
+  return [`${paired} compared with the deployed state`, ...others].filter(Boolean).join(", ");
+}
+
+/** "3 changed, 1 added, 9 removed, 12 unchanged". */
+export function countUpgrade(changes: readonly Pick<UpgradeChange, "status">[]): string {
+  return (["changed", "added", "removed", "unchanged"] as const)
+    .map((status) => `${changes.filter((change) => change.status === status).length} ${status}`)
+    .join(", ");
+}
+
+/** "8 releases", or "6 of 8 releases checked, 2 not checked, 1 other source not checked". */
+export function countReleases(found: readonly ReportedRelease[]): string {
+  const releases = found.filter(({ kind }) => kind !== "Source");
+  const checked = releases.filter((release) => release.checked).length;
+  const total = releases.reduce((sum, { nested = 0 }) => sum + 1 + nested, 0);
+  const [all, sources] = [count(total, "release"), found.length - releases.length];
+  const counted = checked === total ? all : `${checked} of ${all} checked, ${total - checked} not checked`;
+  return sources === 0 ? counted : `${counted}, ${count(sources, "other source")} not checked`;
+}
+
+export function summaryOf({ releases, objects, findings, pairing }: Omit<FullReport, "outcomes">): string {
+  const parts = [releases && countReleases(releases), countChanges(objects), pairing && countPairs(pairing)];
+  const verdict = objects.length + findings.length === 0 ? "nothing was checked" : countFindings(findings);
+  return [...parts, verdict].filter(Boolean).join("; ");
 }
 
 /** `web.yaml:12`, or as much of it as is known. */
 export function locationOf({ file, line }: Finding): string | undefined {
   if (file === null) return undefined;
   return line === null ? file : `${file}:${line}`;
+}
+
+const FLAGS: Record<SettingChange["name"], readonly [flag: string, placeholder: string]> = {
+  namespace: ["-n", "NAMESPACE"],
+  release: ["--release", "NAME"],
+  deployer: ["--deployer", "NAME"],
+  against: ["--against", "FILE"],
+  firstInstall: ["--first-install", ""],
+};
+
+/** The remedy, with the flag for the setting that it asks for. */
+export function remedyOf({ remedy, setting }: Finding): string {
+  if (!setting) return remedy;
+  const [flag, placeholder] = FLAGS[setting.name];
+  return `${remedy} Use ${code(`${flag} ${setting.value ?? placeholder}`.trim())}.`;
 }

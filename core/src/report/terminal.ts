@@ -1,10 +1,10 @@
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 
-export type Style = keyof typeof STYLES;
-export type Paint = (style: Style, text: string) => string;
+export type TerminalStyle = keyof typeof STYLES;
+export type Colorize = (style: TerminalStyle, text: string) => string;
 
-export const plain: Paint = (_style, text) => text;
-export const coloured: Paint = (style, text) => `\u001b[${STYLES[style]}m${text}\u001b[0m`;
+export const plain: Colorize = (_style, text) => text;
+export const coloured: Colorize = (style, text) => `\u001b[${STYLES[style]}m${text}\u001b[0m`;
 
 /** Control characters but the tab, Unicode's line ends, and the marks that reorder text. */
 const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
@@ -16,7 +16,7 @@ export function printable(text: string): string {
   );
 }
 
-/** The same for a text whose line ends are meant. */
-export function printableLines(text: string): string {
-  return text.split(/\r?\n/).map(printable).join("\n");
+/** A message that may run over several lines. A bar starts each further one, so that none can pass for a command to a CI runner. */
+export function messageLines(text: string): string[] {
+  return text.split(/\r?\n/).map((line, index) => (index === 0 ? line : `  | ${line.replace(/^ {2}/, "")}`));
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { deployment } from "../../test/manifests.ts";
-import { run } from "../run.ts";
+import { run } from "../run/run.ts";
 import { type ObjectReview, type ReviewOptions, reviewObject } from "./hunks.ts";
 
 function review(text: string, rules: string, options?: ReviewOptions): ObjectReview {

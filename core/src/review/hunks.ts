@@ -28,7 +28,7 @@ export interface HunkLine {
 }
 
 export interface Hunk {
-  /** The path under which the first changed line stands. */
+  /** The path that contains the first changed line. */
   readonly heading: string;
   readonly lines: readonly HunkLine[];
 }
@@ -51,7 +51,7 @@ export interface ReviewOptions {
 }
 
 /** Finding a line's rule takes time in the number of changes, and nobody reads this far in one object. */
-const MOST_BLAMED_LINES = 2000;
+const MAX_BLAMED_LINES = 2000;
 
 export function reviewObject(
   outcome: Outcome,
@@ -72,7 +72,7 @@ export function reviewObject(
   const inside = embeddedChanges(outcome);
   const toLine = (row: DiffRow): HunkLine => {
     const text = (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "";
-    const path = row.type === "same" || ++blamed > MOST_BLAMED_LINES ? undefined : pathOf(row);
+    const path = row.type === "same" || ++blamed > MAX_BLAMED_LINES ? undefined : pathOf(row);
     const change =
       path && (inside.get(lineId(path[1], { ...row, text })) ?? describeChange(blame(outcome, path, row.type)));
     return {

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 
-/** A line of a diff, with its position from 0 in each text. Where it is absent from one, that is where it would stand. */
+/** A line of a diff, with its position from 0 in each text. Where it is absent from one, that is where it would be. */
 export interface DiffRow {
   readonly type: "same" | "added" | "removed";
   readonly old: number;

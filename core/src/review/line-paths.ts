@@ -1,4 +1,4 @@
-import { entryOf } from "../value/entry-of.ts";
+import { getOrCreate } from "../value/maps.ts";
 import type { Path } from "../value/path.ts";
 import { entriesOf, isListNode, isMappingNode, type YamlDocument } from "../yaml/document.ts";
 import type { NodeId } from "../yaml/layout.ts";
@@ -22,7 +22,9 @@ export function pathsByLine(document: YamlDocument): (line: number) => Path {
     const offset = Math.min(nextToken(text, start, "-"), nextLineStart(text, start) - 1);
     const path: (string | number)[] = [];
     for (let node = 0; ; ) {
-      const inner = entryOf(children, node, () => childrenOf(document, node)).findLast((each) => each.start <= offset);
+      const inner = getOrCreate(children, node, () => childrenOf(document, node)).findLast(
+        (each) => each.start <= offset,
+      );
       if (!inner || layout.end(inner.node) < offset) return path;
       path.push(inner.step);
       node = inner.node;

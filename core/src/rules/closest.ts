@@ -1,4 +1,4 @@
-/** The candidate that a word is most likely a slip for, if any is close enough. */
+/** The candidate that a word is most likely a typo of, if any is close enough. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase().slice(0, 100);
   let best: string | undefined;
@@ -11,7 +11,7 @@ export function closest(word: string, candidates: Iterable<string>): string | un
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours. */
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   let twoAbove: number[] = [];
   let above = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let i = 1; i <= a.length; i++) {

@@ -1,61 +1,90 @@
-import type { Catalog } from "../kinds/catalog.ts";
+import { isHook } from "../apiserver/apply-plan.ts";
+import type { KindCatalog } from "../kinds/catalog.ts";
 import type { KindedObject } from "../kinds/kind.ts";
+import type { Place } from "../kinds/place.ts";
 import type { Manifest } from "../manifest/model.ts";
+import { scalarTextAt } from "../manifest/position.ts";
+import { type ReleaseIdentity, releaseNameOf } from "../manifest/release.ts";
 import { compileGlob } from "../match/glob.ts";
-import { matchesSelector, parseSelector } from "../match/selector.ts";
-import { mappingAt, textAt } from "../value/value.ts";
+import { parseSelector } from "../match/parse-selector.ts";
+import { matchesSelector } from "../match/selector.ts";
+import type { Path } from "../value/path.ts";
+import { type Mapping, mappingAt, textAt, valueAt } from "../value/value.ts";
 import type { Filter, MetadataField, Rule } from "./model.ts";
 
 /** An object as earlier rules left it. */
-export interface Subject extends KindedObject {
+export interface CurrentObject extends KindedObject {
   readonly manifest: Manifest;
 }
 
-export interface Scope {
-  readonly catalog: Catalog;
-  /** The release namespace. */
+export interface RuleContext {
+  readonly catalog: KindCatalog;
+  readonly release: ReleaseIdentity;
+  /** The release namespace, unless it is only a guess. */
   readonly namespace: string | undefined;
 }
 
 export type FilterKey = keyof Filter;
 
-export interface Condition {
+export interface FilterCondition {
   readonly key: FilterKey;
   readonly patterns: readonly string[];
-  readonly holds: (subject: Subject) => boolean;
+  readonly holds: (object: CurrentObject) => boolean;
 }
 
 /** A rule's `match` and `exclude`, ready to test. Each filter is a list of conditions that must all hold. */
-export interface Targeting {
-  readonly match: readonly (readonly Condition[])[];
-  readonly exclude: readonly (readonly Condition[])[];
-  selects(subject: Subject): boolean;
+export interface RuleMatcher {
+  readonly match: readonly (readonly FilterCondition[])[];
+  readonly exclude: readonly (readonly FilterCondition[])[];
+  selects(object: CurrentObject): boolean;
 }
 
-export function nameOf({ value, manifest }: Subject): string {
+export function nameOf({ value, manifest }: CurrentObject): string {
   return textAt(value, ["metadata", "name"]) ?? manifest.name ?? manifest.generateName ?? "";
 }
 
-export function namespaceOf(subject: Subject, scope: Scope): string | undefined {
-  if (!scope.catalog.isNamespaced(subject.group, subject.kind)) return undefined;
-  const { value, manifest } = subject;
-  return (
-    textAt(value, ["metadata", "namespace"]) || (manifest.namespace ?? manifest.host?.namespace ?? scope.namespace)
-  );
+export function namespaceOf(object: CurrentObject, context: RuleContext): string | undefined {
+  if (!context.catalog.isNamespaced(object.group, object.kind)) return undefined;
+  return writtenNamespaceOf(object) ?? context.namespace;
 }
 
-export function sourceOf({ manifest }: Subject): string {
-  return manifest.source ?? manifest.file;
+export function writtenNamespaceOf({ value, manifest }: CurrentObject): string | undefined {
+  return textAt(value, ["metadata", "namespace"]) || manifest.namespace || manifest.host?.namespace || undefined;
 }
 
-type Compile = (pattern: string, scope: Scope) => (subject: Subject) => boolean;
+export function releaseOf({ manifest }: CurrentObject, { release }: RuleContext): string | undefined {
+  return releaseNameOf(manifest.host ?? manifest, release);
+}
+
+/** A scalar as text. One that lacks its quotes, such as `1.10`, counts as it was typed. */
+export function textAsTyped(
+  { value: root, manifest }: CurrentObject,
+  path: Path,
+  value = valueAt(root, path),
+): string | undefined {
+  if (typeof value === "object" || value === undefined) return undefined;
+  if (typeof value === "string") return value;
+  return (valueAt(manifest.value, path) === value ? scalarTextAt(manifest, path) : undefined) ?? String(value);
+}
+
+/** The places of an object that a rule names. A bare Pod's metadata is both `object` and `pods`, and counts once. */
+export function placesFor(rule: Rule, object: CurrentObject, catalog: KindCatalog): Place[] {
+  const places = catalog.placesOf(object).filter(({ name }) => rule.places.includes(name));
+  return places.filter(({ labels }, index) => index === 0 || labels?.[0] !== "metadata");
+}
+
+export function sourceOf({ manifest }: CurrentObject): string {
+  return manifest.source ?? manifest.file.replaceAll("\\", "/");
+}
+
+type Compile = (pattern: string, context: RuleContext) => (object: CurrentObject) => boolean;
 
 const byGlob =
-  (read: (subject: Subject, scope: Scope) => string | undefined): Compile =>
-  (pattern, scope) => {
+  (read: (object: CurrentObject, context: RuleContext) => string | undefined): Compile =>
+  (pattern, context) => {
     const matches = compileGlob(pattern);
-    return (subject) => {
-      const text = read(subject, scope);
+    return (object) => {
+      const text = read(object, context);
       return text !== undefined && matches(text);
     };
   };
@@ -71,25 +100,48 @@ const COMPILERS: Record<FilterKey, Compile> = {
   kinds: (pattern, { catalog }) => catalog.kindMatcher(pattern),
   names: byGlob(nameOf),
   namespaces: byGlob(namespaceOf),
-  sources: byGlob(sourceOf),
+  sources: (pattern, context) => byGlob(sourceOf)(pattern.replaceAll("\\", "/"), context),
+  releases: byGlob(releaseOf),
+  hooks:
+    (wanted) =>
+    ({ value }) =>
+      String(isHook(value)) === wanted,
   labels: bySelector("labels"),
   annotations: bySelector("annotations"),
 };
 
-export function compileTargeting(rule: Rule, scope: Scope): Targeting {
-  const compile = (filter: Filter): Condition[] =>
+export function compileMatcher(rule: Rule, context: RuleContext): RuleMatcher {
+  const compile = (filter: Filter): FilterCondition[] =>
     (Object.keys(COMPILERS) as FilterKey[]).flatMap((key) => {
       const patterns = filter[key];
-      const tests = patterns?.map((pattern) => COMPILERS[key](pattern, scope)) ?? [];
-      return patterns ? { key, patterns, holds: (subject) => tests.some((test) => test(subject)) } : [];
+      const tests = patterns?.map((pattern) => COMPILERS[key](pattern, context)) ?? [];
+      return patterns ? { key, patterns, holds: (object) => tests.some((test) => test(object)) } : [];
     });
-  const match = (rule.match.length > 0 ? rule.match : [filterOfPatch(rule)]).map(compile);
+  const match = matchOf(rule).map(compile);
   const exclude = rule.exclude.map(compile);
-  return { match, exclude, selects: (subject) => anyHolds(match, subject) && !anyHolds(exclude, subject) };
+  return { match, exclude, selects: (object) => anyHolds(match, object) && !anyHolds(exclude, object) };
 }
 
-export function anyHolds(filters: Targeting["match"], subject: Subject): boolean {
-  return filters.some((conditions) => conditions.every((condition) => condition.holds(subject)));
+export function anyHolds(filters: RuleMatcher["match"], object: CurrentObject): boolean {
+  return filters.some((conditions) => conditions.every((condition) => condition.holds(object)));
+}
+
+/** A rule's `match` and `exclude` as a rule file has them, for another rule on the same objects. */
+export function writeFilters(rule: Rule): Mapping {
+  const write = ({ hooks, ...lists }: Filter): Mapping => ({
+    ...lists,
+    ...(hooks && { hooks: hooks.includes("true") }),
+  });
+  const sides = { match: matchOf(rule).filter((filter) => Object.keys(filter).length > 0), exclude: rule.exclude };
+  return Object.fromEntries(
+    Object.entries(sides).flatMap(([side, [first, ...others]]) =>
+      first ? [[side, others.length > 0 ? [first, ...others].map(write) : write(first)]] : [],
+    ),
+  );
+}
+
+function matchOf(rule: Rule): readonly Filter[] {
+  return rule.match.length > 0 ? rule.match : [filterOfPatch(rule)];
 }
 
 /** A patch as kustomize takes it names its own target. Without one, this filter is empty and every object passes it. */

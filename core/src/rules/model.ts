@@ -9,19 +9,51 @@ export interface Filter {
   readonly names?: readonly string[];
   readonly namespaces?: readonly string[];
   readonly sources?: readonly string[];
+  readonly releases?: readonly string[];
+  /** One item, `true` or `false`. */
+  readonly hooks?: readonly string[];
   /** kubectl selector strings. */
   readonly labels?: readonly string[];
   readonly annotations?: readonly string[];
 }
 
-export type MetadataField = "labels" | "annotations";
+export const METADATA_FIELDS = ["labels", "annotations"] as const;
+export type MetadataField = (typeof METADATA_FIELDS)[number];
 
-/** What a rule does to one label or annotation. Only `remove` takes a glob as its key. */
-export type Operation =
-  | { readonly op: "set" | "default"; readonly key: string; readonly value: string }
-  | { readonly op: "remove"; readonly key: string }
-  | { readonly op: "copyFrom" | "renameFrom"; readonly key: string; readonly from: string }
-  | { readonly op: "append"; readonly key: string; readonly items: readonly string[] };
+/** A value that is worked out for each object. */
+export interface ComputedValue {
+  /** Text with variables, such as `${namespace}-${name}`. */
+  readonly template: string;
+  /** Looks the result up: the first glob that matches gives the value. */
+  readonly map?: readonly (readonly [glob: string, value: string])[];
+}
+
+/** The operations on a label or annotation, each with what it takes. operations.ts says what they do. */
+export interface OperationArguments {
+  readonly set: { readonly value: string };
+  readonly remove: Record<never, never>;
+  readonly default: { readonly value: string | ComputedValue };
+  readonly template: { readonly value: ComputedValue };
+  readonly copyFrom: { readonly from: string };
+  readonly renameFrom: { readonly from: string };
+  readonly append: { readonly items: readonly string[] };
+}
+
+export type OperationName = keyof OperationArguments;
+
+/** What a rule does to one label or annotation. The key is a glob for `remove`, and a template where the value is computed. */
+export type Operation<Name extends OperationName = OperationName> = {
+  [Each in Name]: { readonly op: Each; readonly key: string } & OperationArguments[Each];
+}[Name];
+
+/** What must hold for one label or annotation once all rules have run. */
+export interface MetadataRequirement {
+  readonly field: MetadataField;
+  /** May be a glob where it is forbidden. */
+  readonly key: string;
+  /** Globs, of which the value must match one. Null forbids the key. */
+  readonly allowed: readonly string[] | null;
+}
 
 export interface Rule extends RuleRef {
   /** Position among all rules of the rule set, from 0. */
@@ -39,6 +71,7 @@ export interface Rule extends RuleRef {
   readonly jsonPatch?: List;
   readonly labels: readonly Operation[];
   readonly annotations: readonly Operation[];
+  readonly require: readonly MetadataRequirement[];
   readonly accept: readonly CheckName[];
   readonly location: { readonly file: string; readonly line: number };
 }
@@ -53,14 +86,17 @@ export interface Layer {
   readonly rules: readonly Rule[];
 }
 
-/** A fault in a rule file. Lines and columns count from 1, and the end is exclusive. */
+/** An error in a rule file. Lines and columns count from 1, and the end is exclusive. */
 export interface RuleProblem {
+  readonly check: Extract<CheckName, "invalid-rules" | "limit">;
   readonly message: string;
   readonly file: string;
   readonly line: number;
   readonly column: number;
   readonly endLine: number;
   readonly endColumn: number;
+  /** Set where the file holds a kustomization, which can be imported. */
+  readonly isKustomization?: true;
 }
 
 /** All rule files, as one stack of layers. With any problem it has no layers: half a rule set is never applied. */

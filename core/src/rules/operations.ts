@@ -1,8 +1,11 @@
+import { code } from "../findings/words.ts";
 import { POST_RENDER_FILENAME } from "../manifest/objects.ts";
 import { compileGlob, isGlob } from "../match/glob.ts";
-import { remember } from "../value/remember.ts";
-import { child, type Mapping } from "../value/value.ts";
-import type { Operation } from "./model.ts";
+import { memoize } from "../value/memoize.ts";
+import { child, isMapping, type Mapping, type Value } from "../value/value.ts";
+import { computeEntries, type ObjectVariables, type SkippedEntry } from "./computed.ts";
+import { entriesAsWritten } from "./file/read.ts";
+import type { ComputedValue, Operation, OperationArguments, OperationName } from "./model.ts";
 
 /** One key's new value; undefined removes the key. */
 export interface KeyEdit {
@@ -12,43 +15,102 @@ export interface KeyEdit {
   readonly keepsEarlier?: boolean;
 }
 
-/** `conflict`: the key to copy to already holds another value. */
-export type Effect = readonly KeyEdit[] | "conflict";
+/** The labels or annotations that an operation runs on, and the object that they belong to. */
+export interface OperationTarget {
+  readonly map: Mapping;
+  /** A key's value as text. */
+  textOf(key: string): string | undefined;
+  readonly variables: ObjectVariables;
+  /** The names of the containers, where the map is a pod's. */
+  containers(): readonly string[];
+}
 
-const globOf = remember((operation: Operation) => (isGlob(operation.key) ? compileGlob(operation.key) : undefined));
+interface Descriptor<Name extends OperationName> {
+  /** Takes what a valid rule file has after the key, or under the operation's name if that is written. */
+  read(argument: Value, entry: Value): OperationArguments[Name];
+  /** What a rule file has after the key. */
+  write(operation: Operation<Name>): Value;
+  run(operation: Operation<Name>, target: OperationTarget): readonly (KeyEdit | SkippedEntry)[];
+}
 
-/** What an operation would change in a map of labels or annotations. `textOf` reads a key's value as text. */
-export function effectOf(operation: Operation, map: Mapping, textOf: (key: string) => string | undefined): Effect {
-  const { key } = operation;
-  const set = (value: string, keepsEarlier = false): KeyEdit[] =>
-    child(map, key) === value ? [] : [{ key, value, keepsEarlier }];
-  switch (operation.op) {
-    case "set":
-      return set(operation.value);
-    case "default":
-      return (child(map, key) ?? null) === null ? set(operation.value) : [];
-    case "remove": {
+/**
+ * All that the engine knows of each operation. To add one, give it a line in `OperationArguments`: the compiler then asks
+ * for its descriptor here, its syntax in schema.ts and its row in the form.
+ */
+const OPERATIONS: { readonly [Name in OperationName]: Descriptor<Name> } = {
+  set: {
+    read: (argument) => ({ value: String(argument) }),
+    write: ({ value }) => value,
+    run: ({ key, value }, target) => set(target, key, value),
+  },
+  remove: {
+    read: () => ({}),
+    write: () => null,
+    run(operation, { map }) {
       const matches = globOf(operation);
-      const keys = matches ? Object.keys(map).filter(matches) : Object.hasOwn(map, key) ? [key] : [];
-      return keys.filter((each) => each !== POST_RENDER_FILENAME).map((each) => ({ key: each, value: undefined }));
-    }
-    case "append": {
-      const old = commaItems(textOf(key) ?? "");
-      const items = operation.items.flatMap(commaItems).reduce(withItem, old);
-      return items.join() === old.join()
-        ? []
-        : set(
-            items.join(),
-            old.every((item) => items.includes(item)),
-          );
-    }
-    default: {
-      const value = textOf(operation.from);
-      if (value === undefined || operation.from === key) return [];
-      if ((textOf(key) ?? value) !== value) return "conflict";
-      return operation.op === "copyFrom" ? set(value) : [...set(value), { key: operation.from, value: undefined }];
-    }
-  }
+      const keys = matches
+        ? Object.keys(map).filter(matches)
+        : [operation.key].filter((key) => Object.hasOwn(map, key));
+      return keys.filter((key) => key !== POST_RENDER_FILENAME).map((key) => ({ key, value: undefined }));
+    },
+  },
+  default: {
+    read: (argument) => ({ value: isMapping(argument) ? readComputed(argument) : String(argument) }),
+    write: ({ value }) => ({ default: typeof value === "string" ? value : writeComputed(value) }),
+    run({ key, value }, target) {
+      const isAbsent = (each: string): boolean => (child(target.map, each) ?? null) === null;
+      if (typeof value !== "string") return setComputed(target, key, value, isAbsent);
+      return isAbsent(key) ? set(target, key, value) : [];
+    },
+  },
+  template: {
+    read: (_, entry) => ({ value: readComputed(entry) }),
+    write: ({ value }) => writeComputed(value),
+    run: ({ key, value }, target) => setComputed(target, key, value, () => true),
+  },
+  copyFrom: {
+    read: (argument) => ({ from: String(argument) }),
+    write: ({ from }) => ({ copyFrom: from }),
+    run: ({ key, from }, target) => copy(target, from, key, []),
+  },
+  renameFrom: {
+    read: (argument) => ({ from: String(argument) }),
+    write: ({ from }) => ({ renameFrom: from }),
+    run: ({ key, from }, target) => copy(target, from, key, [{ key: from, value: undefined }]),
+  },
+  append: {
+    read: (argument) => ({ items: [argument].flat().map(String) }),
+    write: ({ items }) => ({ append: items.length === 1 ? items.join() : items }),
+    run({ key, items: added }, target) {
+      const old = commaItems(target.textOf(key) ?? "");
+      const items = added.flatMap(commaItems).reduce(withItem, old);
+      const keepsEarlier = old.every((item) => items.includes(item));
+      return items.join() === old.join() ? [] : [{ key, value: items.join(), keepsEarlier }];
+    },
+  },
+};
+
+/** One entry of a valid rule's `labels` or `annotations`. */
+export function readOperation(key: string, entry: Value): Operation {
+  const named = (Object.keys(OPERATIONS) as OperationName[]).find((name) => child(entry, name) !== undefined);
+  const op = named ?? (entry === null ? "remove" : "set");
+  return { op, key, ...OPERATIONS[op].read(child(entry, op) ?? entry, entry) } as Operation;
+}
+
+export function writeOperation<Name extends OperationName>(operation: Operation<Name>): Value {
+  return OPERATIONS[operation.op].write(operation);
+}
+
+/** What an operation would change, and what it has to leave. */
+export function runOperation<Name extends OperationName>(
+  operation: Operation<Name>,
+  target: OperationTarget,
+): readonly (KeyEdit | SkippedEntry)[] {
+  return OPERATIONS[operation.op].run(operation, target);
+}
+
+export function computedValueOf(operation: Operation): ComputedValue | undefined {
+  return "value" in operation && typeof operation.value !== "string" ? operation.value : undefined;
 }
 
 export function commaItems(text: string): string[] {
@@ -56,6 +118,48 @@ export function commaItems(text: string): string[] {
     .split(",")
     .map((item) => item.trim())
     .filter((item) => item !== "");
+}
+
+const globOf = memoize(({ key }: Operation) => (isGlob(key) ? compileGlob(key) : undefined));
+
+function set({ map }: OperationTarget, key: string, value: string): KeyEdit[] {
+  return child(map, key) === value ? [] : [{ key, value }];
+}
+
+function setComputed(
+  target: OperationTarget,
+  key: string,
+  value: ComputedValue,
+  isWanted: (key: string) => boolean,
+): (KeyEdit | SkippedEntry)[] {
+  return computeEntries(key, value, target, isWanted).filter(
+    (entry) => "reason" in entry || child(target.map, entry.key) !== entry.value,
+  );
+}
+
+function copy(
+  target: OperationTarget,
+  from: string,
+  key: string,
+  then: readonly KeyEdit[],
+): (KeyEdit | SkippedEntry)[] {
+  const value = target.textOf(from);
+  if (value === undefined || from === key) return [];
+  if ((target.textOf(key) ?? value) === value) return [...set(target, key, value), ...then];
+  const reason = `it already holds another value than ${code(from)}, so both stay as they are`;
+  return [{ key, reason, remedy: `Remove ${code(key)} first, or exclude this object.` }];
+}
+
+function readComputed(written: Value): ComputedValue {
+  const map = child(written, "map");
+  return {
+    template: String(child(written, "template")),
+    ...(isMapping(map) && { map: entriesAsWritten(map).map(([glob, value]) => [glob, String(value)] as const) }),
+  };
+}
+
+function writeComputed({ template, map }: ComputedValue): Mapping {
+  return { template, ...(map && { map: Object.fromEntries(map) }) };
 }
 
 /** `Name=y` takes the place of the first `Name=x`, and further ones go. */

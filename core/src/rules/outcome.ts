@@ -6,7 +6,7 @@ import type { Rule } from "./model.ts";
 
 /** One net difference between an object as it came and as the rules leave it. A new map is one change per key. */
 export interface Change {
-  /** In the edited object. For a removed list item, the last step is where it stood. */
+  /** In the edited object. For a removed list item, the last step is its old index. */
   readonly path: Path;
   /** Undefined for what was added. */
   readonly before: Value | undefined;

@@ -1,14 +1,14 @@
 import { describe, expect, it } from "vitest";
 import type { Rule, RuleSet } from "./model.ts";
+import { oneLineRules } from "./one-line-rules.ts";
 import { parseRules } from "./parse.ts";
 import { ruleFileJsonSchema } from "./schema.ts";
-import { shorthandRules } from "./shorthand.ts";
 
 const parse = (...texts: string[]): RuleSet => parseRules(texts.map((text) => ({ name: "r.yaml", text })));
 const firstRule = (text: string): Rule | undefined => parse(text).layers[0]?.rules[0];
 const inRule = (lines: string): string => `version: 1\nrules:\n  - name: x\n${lines.replace(/^/gm, "    ")}\n`;
 
-describe("a fault names its line and its cause", () => {
+describe("an error names its line and its cause", () => {
   it.each([
     [inRule("lables: { a: b }"), 4, "Unknown key `lables`. Did you mean `labels`?"],
     [inRule("match:\n  kind: Job"), 5, "Did you mean `kinds`?"],
@@ -23,7 +23,7 @@ describe("a fault names its line and its cause", () => {
     [inRule("labels:\n  a: [b]"), 5, "`a` takes text"],
     [inRule("labels:\n  team:"), 5, "Nothing follows `team:`"],
     [inRule("labels: { team }"), 4, "Nothing follows `team:`"],
-    [inRule("labels: { a: b, a: c }"), 4, "`a` stands twice"],
+    [inRule("labels: { a: b, a: c }"), 4, "`a` is a duplicate key"],
     [inRule("labels:\n  a: b\n  tea"), 6, "a colon after the key"],
     [inRule("labels:"), 4, "Nothing follows `labels:`"],
     [inRule("match: {}"), 4, "at least one key"],
@@ -36,11 +36,35 @@ describe("a fault names its line and its cause", () => {
     [inRule("patch: { $patch: delete }"), 4, "cannot delete a whole object"],
     [inRule("patch: |\n  - op: add"), 4, "`jsonPatch`"],
     [inRule("patch: |\n  a: b\n   c: d"), 4, "Line 2 of the patch"],
+    [inRule("labels:\n  a:\n    template: ${nmae}"), 6, "Unknown variable `${nmae}`. Did you mean `${name}`?"],
+    [inRule("labels:\n  a:\n    default:\n      template: ${env}"), 7, "A template can use `${name}`"],
+    [inRule("labels:\n  a/${pod}:\n    template: x"), 5, "Unknown variable `${pod}`"],
+    [inRule("labels:\n  a: { template: '${labels.app}' }"), 5, "Did you mean `${labels[KEY]}`?"],
+    [inRule("labels:\n  a: { template: '${labels}' }"), 5, "Did you mean `${labels[KEY]}`?"],
+    [inRule("labels:\n  a: { template: '${name' }"), 5, "no closing"],
+    [inRule("labels:\n  a: { template: '${container}' }"), 5, "only for pods"],
+    [inRule("labels:\n  a: { template: ${name} }"), 5, "needs quotes"],
+    [inRule("labels:\n  a: { template: x, map: {} }"), 5, "at least one entry"],
+    [inRule("labels:\n  a: { template: x, map: { x: [b] } }"), 5, "`x` takes text"],
+    [inRule("labels:\n  a: { map: { x: y } }"), 5, "only beside `template`"],
+    [inRule("labels:\n  a: { default: { tempalte: x } }"), 5, "Did you mean `template`?"],
+    [inRule("require: {}"), 4, "`labels` or `annotations`"],
+    [inRule("require:\n  lables: { a: b }"), 5, "Did you mean `labels`?"],
+    [inRule("require:\n  labels:\n    team: []"), 6, "at least one item"],
+    [inRule("require:\n  labels:\n    team: { default: a }"), 6, "a list of globs"],
+    [inRule("require:\n  labels:\n    a*: b"), 6, "can be a glob"],
+    [inRule("match: { hooks: maybe }"), 4, "`true` or `false`"],
+    [inRule("match: { releases: [] }"), 4, "at least one item"],
+    [inRule('labels:\n  a: "b\n  c: d\nannotations:\n  e: f'), 5, 'quote `"` that opens here'],
+    [inRule('labels:\n  a: "b\n  c: "d"\nannotations:\n  e: f'), 5, 'quote `"` that opens here'],
+    [inRule("labels: { a: 'b }\nannotations: { c: 'd' }"), 4, "quote `'` that opens here"],
+    [inRule("places: [object, pods\nlabels: { a: b }"), 4, "bracket `[` that opens here"],
+    [inRule("match: { kinds: [Job }\nlabels: { a: b }"), 4, "bracket `[` that opens here"],
     ["version: 2\nrules: []\n", 1, "later kubestamp"],
     ["rules: []\nlayers: []\n", 1, "not both"],
     ["rules:\n\t- name: x\n", 2, "tab"],
     ["- labels: { a: b }\n", 1, "A rule file takes a mapping"],
-    ["apiVersion: v1\n", 1, "looks like a manifest"],
+    ["apiVersion: v1\nkind: Service\n", 1, "looks like a manifest"],
     ["customPlaces:\n  - { kind: A, place: pods }\n", 2, "`path` is missing"],
     ["rules: []\n__proto__: 1\n", 1, "Unknown key `__proto__`"],
   ])("%j", (text, line, cause) => {
@@ -48,6 +72,15 @@ describe("a fault names its line and its cause", () => {
     expect(problems).toMatchObject([{ file: "r.yaml", line, message: expect.stringContaining(cause) }]);
     expect(layers).toEqual([]);
   });
+});
+
+it.each([
+  ["limit", `rules: [${"{},".repeat(1001)}]`],
+  ["limit", inRule(`patch: ${"{ a: ".repeat(300)}1${" }".repeat(300)}`)],
+  ["limit", inRule(`patch: "${"{ a: ".repeat(300)}1${" }".repeat(300)}"`)],
+  ["invalid-rules", inRule("the limit of: 1")],
+])("a problem says which check it belongs to: %s", (check, text) => {
+  expect(parse(text).problems).toMatchObject([{ check }]);
 });
 
 describe("what a rule file says", () => {
@@ -114,13 +147,13 @@ describe("one-line rules", () => {
     ["Deployment a: null", { op: "remove", key: "a" }],
     ["Deployment helm.sh/hook: test", { op: "append", key: "helm.sh/hook", items: ["test"] }],
   ])("%s", (text, operation) => {
-    expect(firstRule(shorthandRules([{ field: "annotations", text }]))).toMatchObject({
+    expect(firstRule(oneLineRules([{ field: "annotations", text }]))).toMatchObject({
       match: [{ kinds: ["Deployment"] }],
       annotations: [operation],
     });
   });
 
   it.each(["team: pay", "Deployment team", "Deployment team:"])("refuses %j", (text) => {
-    expect(() => shorthandRules([{ field: "labels", text }])).toThrow(`--label-kind '${text}'`);
+    expect(() => oneLineRules([{ field: "labels", text }])).toThrow(`--label-kind '${text}'`);
   });
 });

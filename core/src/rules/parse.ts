@@ -3,13 +3,15 @@ import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import { parsePathPattern } from "../match/path-pattern.ts";
 import type { Path } from "../value/path.ts";
-import { explainIssues } from "./file/explain.ts";
-import { type RuleText, readRuleText } from "./file/read.ts";
+import { child } from "../value/value.ts";
+import { OverLimit, type RuleDocument, readRuleDocument } from "./file/read.ts";
 import { type Guard, ruleContent } from "./file/rule.ts";
+import { explainIssues } from "./file/schema-errors.ts";
+import { hasKustomizationShape } from "./kustomize/model.ts";
 import type { Layer, Rule, RuleProblem, RuleSet } from "./model.ts";
-import { ruleFileSchema, type WrittenFile } from "./schema.ts";
+import { type RawRuleFile, ruleFileSchema } from "./schema.ts";
 
-const MOST_PROBLEMS = 50;
+const MAX_PROBLEMS = 50;
 
 /** Reads rule files into one stack of layers: later files are later layers. It never throws on what a file holds. */
 export function parseRules(files: readonly SourceFile[]): RuleSet {
@@ -17,7 +19,7 @@ export function parseRules(files: readonly SourceFile[]): RuleSet {
   for (const [position, file] of files.entries()) builder.addFile(file, position);
   const { layers, customPlaces, problems } = builder;
   return problems.length > 0
-    ? { layers: [], customPlaces: [], problems: problems.slice(0, MOST_PROBLEMS) }
+    ? { layers: [], customPlaces: [], problems: problems.slice(0, MAX_PROBLEMS) }
     : { layers, customPlaces, problems };
 }
 
@@ -30,24 +32,36 @@ class RuleSetBuilder {
   addFile(file: SourceFile, position: number): void {
     if (file.text.length > LIMITS.ruleFileBytes) {
       const message = `The rule file is larger than the limit of ${megabytes(LIMITS.ruleFileBytes)}.`;
-      this.problems.push({ message, file: file.name, line: 1, column: 1, endLine: 1, endColumn: 2 });
+      this.problems.push({ check: "limit", message, file: file.name, line: 1, column: 1, endLine: 1, endColumn: 2 });
       return;
     }
-    const text = readRuleText(file);
+    const text = readRuleDocument(file);
+    if (hasKustomizationShape(text.value)) {
+      const message = "This is a kustomization, not a rule file. `kubestamp import` turns it into one.";
+      this.problems.push({ ...text.problemAt([], "key", message), isKustomization: true });
+      return;
+    }
+    if (child(text.value, "apiVersion") !== undefined) {
+      const message = "This looks like a manifest. Rules start with `version: 1` and `rules:`.";
+      this.problems.push(text.problemAt(["apiVersion"], "key", message));
+      return;
+    }
     const result = text.problems.length === 0 ? ruleFileSchema.safeParse(text.value ?? {}) : undefined;
-    const problems = result?.error ? explainIssues(result.error.issues.slice(0, MOST_PROBLEMS), text) : text.problems;
+    const problems = result?.error ? explainIssues(result.error.issues.slice(0, MAX_PROBLEMS), text) : text.problems;
     this.problems = this.problems.concat(problems.toSorted((a, b) => a.line - b.line));
     // The input serves in place of the schema's copy of it, which would lack a patch's `__proto__` key.
-    if (result?.success) this.addContent((text.value ?? {}) as WrittenFile, text, position);
+    if (result?.success) this.addContent((text.value ?? {}) as RawRuleFile, text, position);
   }
 
-  private addContent(written: WrittenFile, text: RuleText, file: number): void {
+  private addContent(written: RawRuleFile, text: RuleDocument, file: number): void {
     const guard: Guard = (path, read) => {
       try {
         return read();
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        this.problems.push(text.problemAt(path, "value", error.message));
+        this.problems.push(
+          text.problemAt(path, "value", error.message, error instanceof OverLimit ? "limit" : undefined),
+        );
         return undefined;
       }
     };
@@ -61,14 +75,14 @@ class RuleSetBuilder {
       this.customPlaces.push(place);
     }
 
-    const layers: NonNullable<WrittenFile["layers"]> =
+    const layers: NonNullable<RawRuleFile["layers"]> =
       written.layers ?? (written.rules ? [{ rules: written.rules }] : []);
     for (const [index, layer] of layers.entries()) {
       const path: Path = written.layers ? ["layers", index] : [];
       const { name: layerName, title } = naming(layer.name, this.layers.length);
       if (this.ruleCount + (layer.rules?.length ?? 0) > LIMITS.rules) {
         this.problems.push(
-          text.problemAt([...path, "rules"], "key", `There are more than the limit of ${LIMITS.rules} rules.`),
+          text.problemAt([...path, "rules"], "key", `There are more than the limit of ${LIMITS.rules} rules.`, "limit"),
         );
         return;
       }

@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
-import { type CheckName, SEVERITY_OF } from "../findings/catalog.ts";
+import { CHECKS, type CheckName } from "../findings/catalog.ts";
 import { PLACE_NAMES } from "../kinds/place.ts";
+import type { OperationName } from "./model.ts";
+import { formatVariable, VARIABLES, type VariableName } from "./template.ts";
 
 /**
  * Rule file format version 1. This one schema validates a file, types it, and yields the editor's JSON Schema.
@@ -19,6 +21,8 @@ function oneOrMore<T extends z.ZodMiniType>(item: T, error: string): z.ZodMiniUn
   return z.union([item, z.array(item).check(z.minLength(1, { error: "at least one item" }))], { error });
 }
 
+const notEmpty = (error: string) => z.refine<object>((keys) => Object.keys(keys).length > 0, { error });
+
 const texts = oneOrMore(text, "text, or a list of texts");
 const selectors = oneOrMore(z.string(), "a selector such as `app=web,tier in (a,b)`");
 
@@ -29,37 +33,78 @@ const filter = z
       names: optional("Globs over the object's name.", texts),
       namespaces: optional("Globs over the object's namespace, or the release namespace if it names none.", texts),
       sources: optional("Globs over Helm's `# Source:` path, or else the file's name.", texts),
+      releases: optional("Globs over the name of the Helm release.", texts),
+      hooks: optional("`true` for Helm's and Argo CD's hooks, `false` for all other objects.", flag),
       labels: optional("A kubectl selector, tested on the object's own labels.", selectors),
       annotations: optional("A kubectl selector, tested on the object's own annotations.", selectors),
     },
     { error: "a filter such as `{ kinds: [Deployment] }`" },
   )
-  .check(z.refine((keys) => Object.keys(keys).length > 0, { error: "a filter with at least one key" }));
+  .check(notEmpty("a filter with at least one key"));
 const filters = oneOrMore(filter, "a filter such as `{ kinds: [Deployment] }`, or a list of filters");
 
-const labelOperations = {
-  default: optional("Sets the value only where the key is absent.", text),
+const variables = Object.entries(VARIABLES).map(([name, is]) => `\`${formatVariable(name as VariableName)}\` is ${is}`);
+const template = about(`Text with variables, which the key may use too. ${variables.join("; ")}.`, text);
+const lookup = optional(
+  "Looks the template's result up by glob. The first match gives the value.",
+  z
+    .record(z.string(), text, { error: 'a mapping of globs to values, such as `{ shop: cc-200, "*": shared }`' })
+    .check(notEmpty("at least one entry")),
+);
+const computedValue = z.strictObject({ template, map: lookup });
+
+/** The operations that are written by name. A plain value is `set`, and `null` is `remove`. */
+const annotationOperations = {
+  default: optional(
+    "Sets the value only where the key is absent.",
+    z.union([text, computedValue], { error: "text, or a `template`" }),
+  ),
+  template: z.optional(template),
   copyFrom: optional("Copies the value of another key.", text),
   renameFrom: optional("Copies the value of another key, and removes that key.", text),
-};
-const annotationOperations = {
-  ...labelOperations,
   append: optional("Adds items to a comma-separated value. `Name=y` replaces `Name=x`.", texts),
-};
+} satisfies Record<Exclude<OperationName, "set" | "remove">, z.ZodMiniType>;
+const { append: _needsCommas, ...labelOperations } = annotationOperations;
 
-function metadataMap<Shape extends typeof labelOperations>(operations: Shape) {
+function metadataMap(operations: typeof labelOperations) {
   const names = Object.keys(operations)
     .map((name) => `\`${name}\``)
     .join(", ");
-  const operation = z
-    .strictObject(operations)
-    .check(z.refine((keys) => Object.keys(keys).length === 1, { error: `exactly one of ${names}` }));
+  const operation = z.strictObject({ ...operations, map: lookup }).check(
+    z.refine(({ map, template }) => !map || template !== undefined, {
+      error: "`map` only beside `template`",
+      abort: true,
+    }),
+    z.refine(({ map: _, ...named }) => Object.keys(named).length === 1, { error: `exactly one of ${names}` }),
+  );
   const value = z.union([text, z.null(), operation], { error: `text, \`null\` to remove it, or one of ${names}` });
   return z.record(z.string(), value, { error: "a mapping of keys to values, such as `team: platform`" });
 }
 
+const requiredKeys = z
+  .record(
+    z.string(),
+    z.union([...texts.def.options, z.null()], { error: "a glob, a list of globs, or `null` to forbid it" }),
+    {
+      error: "a mapping of keys to allowed values, such as `team: [shop, platform]`",
+    },
+  )
+  .check(notEmpty("at least one key"));
+const requirements = z
+  .strictObject(
+    {
+      labels: optional(
+        'Each key with a glob or a list of globs. `"*"` allows any value, and `null` forbids the key.',
+        requiredKeys,
+      ),
+      annotations: optional("The same for annotations.", requiredKeys),
+    },
+    { error: "a mapping with `labels` or `annotations`" },
+  )
+  .check(notEmpty("`labels` or `annotations`"));
+
 const anyMapping = z.record(z.string(), z.unknown());
-const checkNames = Object.keys(SEVERITY_OF) as [CheckName, ...CheckName[]];
+const checkNames = Object.keys(CHECKS) as [CheckName, ...CheckName[]];
 
 const rule = z.strictObject(
   {
@@ -90,6 +135,7 @@ const rule = z.strictObject(
       "Annotations to set. `null` removes one, and its key may then be a glob.",
       metadataMap(annotationOperations),
     ),
+    require: optional("What must hold on the rule's places once all rules have run. It changes nothing.", requirements),
     accept: optional(
       "Checks whose findings about this rule become notes.",
       z.union([z.enum(checkNames), z.array(z.enum(checkNames))], { error: "a list of checks" }),
@@ -139,19 +185,21 @@ export const ruleFileSchema = z.strictObject(
   { error: "a mapping with `version: 1` and `rules` or `layers`" },
 );
 
-export type WrittenFile = z.infer<typeof ruleFileSchema>;
-export type WrittenRule = z.infer<typeof rule>;
-export type WrittenFilter = z.infer<typeof filter>;
+export type RawRuleFile = z.infer<typeof ruleFileSchema>;
+export type RawRule = z.infer<typeof rule>;
+export type RawFilter = z.infer<typeof filter>;
 
-/** The keys that each kind of mapping takes, by the key under which it stands. */
+/** The keys that each kind of mapping takes, by the mapping's own key. */
 export const KEYS_UNDER: ReadonlyMap<string, readonly string[]> = new Map([
   ["", Object.keys(ruleFileSchema.shape)],
   ["layers", Object.keys(layer.shape)],
   ["rules", Object.keys(rule.shape)],
   ["match", Object.keys(filter.shape)],
   ["exclude", Object.keys(filter.shape)],
-  ["labels", Object.keys(labelOperations)],
-  ["annotations", Object.keys(annotationOperations)],
+  ["labels", [...Object.keys(labelOperations), "map"]],
+  ["annotations", [...Object.keys(annotationOperations), "map"]],
+  ["default", Object.keys(computedValue.shape)],
+  ["require", Object.keys(requirements.shape)],
   ["customPlaces", Object.keys(customPlace.shape)],
 ]);
 

@@ -1,50 +1,65 @@
-import { SEVERITY_OF, type Severity } from "../findings/catalog.ts";
-import type { Finding, ObjectRef, Observation, RuleAddress } from "../findings/finding.ts";
+import { CHECKS, type Severity } from "../findings/catalog.ts";
+import type { Finding, ObjectRef, RawFinding, RenderDetails, RuleAddress } from "../findings/finding.ts";
 import { describeObject, refOf } from "../manifest/describe.ts";
+import type { SourceFile } from "../manifest/model.ts";
 import { lineOf } from "../manifest/position.ts";
 import { editedDocuments, rewriteSection } from "../manifest/write.ts";
 import type { Rule, RuleProblem, RuleSet } from "../rules/model.ts";
 import { changeAt, type Outcome } from "../rules/outcome.ts";
 import { followPath } from "../value/diff.ts";
+import { memoize } from "../value/memoize.ts";
 import { formatPath, type Path, startsWith } from "../value/path.ts";
-import { remember } from "../value/remember.ts";
 
 export interface FindingContext {
   readonly outcomes: readonly Outcome[];
   readonly ruleSet: RuleSet;
+  readonly request?: { readonly files: readonly SourceFile[]; readonly render?: RenderDetails };
 }
 
-/** Gives an observation its severity and its line, as plain data. */
+/** Gives a raw finding its severity and its line, as plain data. */
 export function toFinding(
-  { outcomes, ruleSet }: FindingContext,
-  observation: Observation,
+  { outcomes, ruleSet, request }: FindingContext,
+  raw: RawFinding,
   introduced: boolean,
 ): Finding {
-  const { check, object, path, rule, related, fix, location } = observation;
+  const { check, object, path, rule, related, fix, location, setting, commands, deployedObject } = raw;
   const outcome = object && outcomeOf(outcomes, object);
-  const accepted = introduced && acceptedBy(ruleSet, observation);
+  const accepted = introduced && acceptedBy(ruleSet, raw);
+  const file = location?.file ?? outcome?.manifest.file ?? null;
+  const line = location?.line ?? (outcome ? lineOf(outcome.manifest, pathInInput(outcome, path ?? [])) : null);
+  const isInInput = line !== null && !location?.deployed && file === request?.files[0]?.name;
+  const template = isInInput ? request?.render?.templateAt(line) : undefined;
   return {
     check,
-    severity: accepted ? "note" : SEVERITY_OF[check],
+    severity: accepted || raw.asNote ? "note" : CHECKS[check].severity,
     introduced,
     object: object ? refOf(object) : null,
     path: path?.length ? formatPath(path) : null,
-    file: location?.file ?? outcome?.manifest.file ?? null,
-    line: location?.line ?? (outcome ? lineOf(outcome.manifest, pathInInput(outcome, path ?? [])) : null),
+    file,
+    line,
     rule: rule?.id ?? null,
-    message: observation.message,
-    remedy: observation.remedy,
+    message: raw.message,
+    remedy: raw.remedy,
     ...(rule && { ruleAddress: rule.address }),
+    ...(template && { template }),
     ...(related?.length && { related: related.map(refOf) }),
     ...(fix && { fix }),
+    ...(setting && { setting }),
+    ...(commands?.length && { commands }),
+    ...(deployedObject && { deployedObject: refOf(deployedObject) }),
+    ...(location?.deployed && { inDeployedState: true }),
   };
 }
 
-function acceptedBy(ruleSet: RuleSet, { rule, check }: Observation): boolean {
-  return rulesByAddress(ruleSet).get(rule?.address)?.accept.includes(check) ?? false;
+function acceptedBy(ruleSet: RuleSet, { rule, check, formerCheck }: RawFinding): boolean {
+  return (
+    rulesByAddress(ruleSet)
+      .get(rule?.address)
+      ?.accept.some((name) => name === check || name === formerCheck) ?? false
+  );
 }
 
-const rulesByAddress = remember(
+const rulesByAddress = memoize(
   (ruleSet: RuleSet) =>
     new Map<RuleAddress | undefined, Rule>(
       ruleSet.layers.flatMap((layer) => layer.rules.map((rule) => [rule.address, rule])),
@@ -64,10 +79,10 @@ function pathInInput(outcome: Outcome, path: Path): Path {
   return followPath(outcome.value, outcome.manifest.value, path) ?? pathInInput(outcome, path.slice(0, -1));
 }
 
-export function problemObservation({ message, file, line }: RuleProblem): Observation {
-  const remedy = "Mend the rule file. No rule is applied until then.";
+export function ruleFileFinding({ check, message, file, line }: RuleProblem): RawFinding {
+  const remedy = "Fix the rule file. No rule is applied until then.";
   return {
-    check: message.includes("the limit of") ? "limit" : "invalid-rules",
+    check,
     message,
     remedy,
     location: { file, line },
@@ -75,7 +90,7 @@ export function problemObservation({ message, file, line }: RuleProblem): Observ
 }
 
 /** Only the writer knows where an alias has to be written out, so it runs here for the few documents that have one. */
-export function* observeExpansions(outcomes: readonly Outcome[]): Generator<Observation> {
+export function* aliasExpansions(outcomes: readonly Outcome[]): Generator<RawFinding> {
   const withAliases = outcomes.filter(({ manifest }) => manifest.section.document?.aliases.size);
   for (const [section, value] of editedDocuments(withAliases)) {
     const neighbours = withAliases.filter(({ manifest }) => manifest.section === section);
@@ -97,7 +112,7 @@ export function* observeExpansions(outcomes: readonly Outcome[]): Generator<Obse
 
 const RANK: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
 
-/** Findings about no object come first, then object by object, the gravest first. */
+/** Findings about no object come first, then object by object, the most severe first. */
 export function inReadingOrder(findings: readonly Finding[]): Finding[] {
   return findings.toSorted(
     (a, b) => (a.object?.index ?? -1) - (b.object?.index ?? -1) || RANK[a.severity] - RANK[b.severity],

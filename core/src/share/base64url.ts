@@ -1,9 +1,5 @@
 import { strFromU8, strToU8 } from "fflate";
 
-// Node and browsers both have these, but the engine is compiled with the types of neither.
-declare function btoa(binary: string): string;
-declare function atob(base64: string): string;
-
 export function toBase64Url(bytes: Uint8Array): string {
   return btoa(strFromU8(bytes, true)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }

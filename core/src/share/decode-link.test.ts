@@ -69,7 +69,7 @@ describe("a link is refused", () => {
     expect(() => decodeLink(`${page}#v2=${letters}`)).toThrow(/newer kubestamp.*version 2/);
   });
 
-  test("when it is no link", () => {
+  test("when it is not a link", () => {
     expect(isLink("https://example.com/#section")).toBe(false);
     expect(() => decodeLink("https://example.com/#section")).toThrow(/not a kubestamp share link/);
   });

@@ -1,8 +1,10 @@
 import { FlateErrorCode, Inflate } from "fflate";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
-import { child, type Value } from "../value/value.ts";
+import type { SourceFile } from "../manifest/model.ts";
+import { child, listAt, type Value } from "../value/value.ts";
 import { fromBase64Url } from "./base64url.ts";
+import { readInputs } from "./inputs.ts";
 import { LINK_MARKER, LINK_VERSION, type LinkPayload } from "./link.ts";
 
 const ASK_AGAIN = "Ask the sender for the link again, or for the rules as a file.";
@@ -12,8 +14,6 @@ const TOO_LARGE = `This link unpacks to more than the limit of ${megabytes(LIMIT
 
 /** Deflate expands about a thousand times at most, so one such step overshoots the limit by 4 MB at most. */
 const STEP_BYTES = 4096;
-
-const OPTIONAL_KEYS = { manifests: "string", namespace: "string", firstInstall: "boolean", serverSide: "boolean" };
 
 /** Reads a link from any origin, or just its fragment, even in a line of chat or mail. Throws a `Refusal`. */
 export function decodeLink(link: string): LinkPayload {
@@ -72,13 +72,19 @@ function inflate(packed: Uint8Array): Uint8Array {
 function toPayload(content: Uint8Array): LinkPayload {
   const json = parseJson(content);
   const rules = child(json, "rules");
-  if (typeof rules !== "string") throw new Refusal(DAMAGED);
-  const settings = Object.entries(OPTIONAL_KEYS).flatMap(([key, type]) => {
-    const value = child(json, key) ?? null;
-    if (value !== null && typeof value !== type) throw new Refusal(DAMAGED);
-    return value === null ? [] : [[key, value]];
-  });
-  return { rules, ...Object.fromEntries(settings) };
+  const manifests = child(json, "manifests") ?? undefined;
+  const inputs = readInputs(json);
+  if (typeof rules !== "string" || !inputs) throw new Refusal(DAMAGED);
+  if (manifests === undefined) return { rules, ...inputs };
+  if (typeof manifests !== "string") throw new Refusal(DAMAGED);
+  const files = listAt(json, ["fileRanges"]).map((range) => fileIn(manifests, range));
+  return { rules, manifests, ...inputs, ...(files.length > 0 && { files }) };
+}
+
+function fileIn(manifests: string, range: Value): SourceFile {
+  const [name, start, end] = [child(range, "name"), child(range, "start"), child(range, "end")];
+  if (typeof name !== "string" || typeof start !== "number" || typeof end !== "number") throw new Refusal(DAMAGED);
+  return { name, text: manifests.slice(start, end) };
 }
 
 function parseJson(content: Uint8Array): Value {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { LIMITS } from "../limits.ts";
 import { decodeLink } from "./decode-link.ts";
 import { encodeLink } from "./encode-link.ts";
+import { packChart, unpackChart } from "./packed-chart.ts";
 
 const PAGE = "https://example.com/tools/kubestamp/";
 
@@ -51,4 +52,41 @@ data: { colour: teal }
 
 test("no link is made that could not be opened", () => {
   expect(() => encodeLink({ rules: "a".repeat(LIMITS.linkBytes) }, PAGE)).toThrow(/limit is 8 MB/);
+});
+
+const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  user: hunter2\n";
+
+test("files come back with their names and their very text, and also as one text", () => {
+  const files = [
+    { name: "a/one.yaml", text: "kind: A" },
+    { name: "empty.yaml", text: "" },
+    { name: "two.yaml", text: "# Two\r\nkind: B\r\n" },
+  ];
+  const payload = decodeLink(encodeLink({ rules: "", files }, PAGE));
+  expect(payload.files).toEqual(files);
+  expect(payload.manifests).toBe("kind: A\n---\n---\n# Two\r\nkind: B\r\n");
+});
+
+test("a chart, its values, the deployed state and the deployer come back", () => {
+  const payload = {
+    rules: "",
+    deployer: "argocd",
+    chart: packChart("shop.tgz", Uint8Array.of(31, 139, 255)),
+    values: [{ name: "values.yaml", text: "replicas: 2\n" }],
+    againstChart: packChart("shop", [{ path: "Chart.yaml", bytes: Uint8Array.of(97) }]),
+    againstValues: [],
+  };
+  const decoded = decodeLink(encodeLink(payload, PAGE));
+  expect(decoded).toEqual(payload);
+  expect(unpackChart(decoded.chart).content).toEqual(Uint8Array.of(31, 139, 255));
+});
+
+test.each([
+  ["the deployed state", { against: [{ name: "live.yaml", text: SECRET }] }],
+  ["a named file", { files: [{ name: "a.yaml", text: SECRET }] }],
+  ["a Secret that is commented out", { manifests: SECRET.replace(/^(?=.)/gm, "# ") }],
+  ["one that is commented out below an object", { manifests: `kind: Pod\n# ---\n${SECRET.replace(/^(?=.)/gm, "#")}` }],
+  ["a Secret's entry that is commented out", { manifests: SECRET.replace("  user", "  # user") }],
+])("no Secret value comes from %s", (_where, inputs) => {
+  expect(contentOf(encodeLink({ rules: "", ...inputs }, PAGE))).not.toContain("hunter2");
 });

@@ -1,18 +1,21 @@
 import { deflateSync, strToU8 } from "fflate";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
+import type { SourceFile } from "../manifest/model.ts";
 import { withoutSecrets } from "../manifest/secrets.ts";
 import { toBase64Url } from "./base64url.ts";
-import { LINK_VERSION, type LinkPayload } from "./link.ts";
+import { withoutDefaults } from "./inputs.ts";
+import { type FileRange, LINK_VERSION, type LinkPayload } from "./link.ts";
 
-/** A link to the page at `base`. Secret values are taken out of the manifests, and settings at their default left out. */
+/** A link to the page at `base`. Secret values are taken out of all manifests, but a chart and its values go in as they are. */
 export function encodeLink(payload: LinkPayload, base: string): string {
+  const { files, against, ...inputs } = withoutDefaults(payload);
+  const manifests = payload.manifests ? withoutSecrets(payload.manifests) : undefined;
   const content = strToU8(
     JSON.stringify({
       rules: payload.rules,
-      manifests: payload.manifests ? withoutSecrets(payload.manifests) : undefined,
-      namespace: payload.namespace || undefined,
-      firstInstall: payload.firstInstall || undefined,
-      serverSide: payload.serverSide || undefined,
+      ...(files ? joinFiles(files.map(withoutFileSecrets)) : { manifests }),
+      against: against?.map(withoutFileSecrets),
+      ...inputs,
     }),
   );
   if (content.length > LIMITS.linkBytes) {
@@ -22,4 +25,21 @@ export function encodeLink(payload: LinkPayload, base: string): string {
   }
   const [page] = base.split("#");
   return `${page}#v${LINK_VERSION}=${toBase64Url(deflateSync(content, { level: 9 }))}`;
+}
+
+function withoutFileSecrets({ name, text }: SourceFile): SourceFile {
+  return { name, text: withoutSecrets(text) };
+}
+
+/** One text in which each file starts a document of its own, which is all that a reader needs to know of them. */
+function joinFiles(files: readonly SourceFile[]): { manifests: string; fileRanges: FileRange[] } {
+  let manifests = "";
+  const fileRanges = files.map(({ name, text }) => {
+    if (manifests !== "")
+      manifests += `${manifests.endsWith("\n") ? "" : "\n"}${text.startsWith("---") ? "" : "---\n"}`;
+    const start = manifests.length;
+    manifests += text;
+    return { name, start, end: manifests.length };
+  });
+  return { manifests, fileRanges };
 }

@@ -64,3 +64,10 @@ test("comments stay", () => {
 test("bad rules are refused with their file and line", () => {
   expect(() => joinRules(filesOf(PLAIN, "version: 1\nrules:\n  - lables: { a: b }\n"))).toThrow(/^1\.yaml:3: .*labels/);
 });
+
+test.each([`\`\`\`yaml\n${PLAIN}\`\`\`\n`, `${PLAIN}---\n\n`])(
+  "a file with text around its rules joins as the clean one does",
+  (text) => {
+    expect(joinRules(filesOf(text, JSON_RULES))).toBe(joinRules(filesOf(PLAIN, JSON_RULES)));
+  },
+);

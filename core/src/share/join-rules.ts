@@ -1,6 +1,7 @@
 import { Document, isAlias, isMap, isNode, isSeq, parseDocument, YAMLMap } from "yaml";
 import { Refusal } from "../limits.ts";
 import type { SourceFile } from "../manifest/model.ts";
+import { cleanRuleText } from "../rules/file/clean.ts";
 import { parseRules } from "../rules/parse.ts";
 
 /** With no schema to give scalars a type, each is written back as it was typed. */
@@ -13,7 +14,7 @@ export function joinRules(files: readonly SourceFile[]): string {
     throw new Refusal(problems.map(({ file, line, message }) => `${file}:${line}: ${message}`).join("\n"));
   }
   if (files.length <= 1) return files[0]?.text ?? "";
-  const documents = files.map(({ text }) => parseDocument(text, AS_TYPED));
+  const documents = files.map(({ text }) => parseDocument(cleanRuleText(text).text, AS_TYPED));
   const joined = new Document({ version: "1", layers: documents.flatMap(layersOf) }, AS_TYPED);
   const customPlaces = documents.flatMap((document) => itemsAt(document, "customPlaces"));
   if (customPlaces.length > 0) joined.set("customPlaces", joined.createNode(customPlaces));

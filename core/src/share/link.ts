@@ -1,11 +1,18 @@
-/** What a share link holds. The format is `<page>#v1=<base64url of raw deflate of this as JSON>`. */
-export interface LinkPayload {
+import type { SharedInputs } from "./inputs.ts";
+
+/** What a share link holds. The format is `<page>#v1=<base64url of raw deflate of JSON>`. */
+export interface LinkPayload extends SharedInputs {
   /** The rule file's text. */
   readonly rules: string;
+  /** The manifests as one text. Give `files` instead to keep their names. A link that has `files` has this too. */
   readonly manifests?: string;
-  readonly namespace?: string;
-  readonly firstInstall?: boolean;
-  readonly serverSide?: boolean;
+}
+
+/** In a link's JSON, `fileRanges` says which part of `manifests` each file is. */
+export interface FileRange {
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
 }
 
 export const LINK_VERSION = 1;

@@ -1,13 +1,12 @@
-import type { SourceFile } from "../manifest/model.ts";
+import type { PackedRepository, SharedInputs } from "./inputs.ts";
 
 /** What `kubestamp ui` was given, for the page to start from. */
-export interface Session {
-  readonly files?: readonly SourceFile[];
+export interface Session extends SharedInputs {
   /** One rule file's text. */
   readonly rules?: string;
-  readonly namespace?: string;
   /** The profile of the chart that `files` were rendered from, as the text of a profile file. */
   readonly profile?: string;
+  readonly repository?: PackedRepository;
 }
 
 /** The page finds its token in the fragment, as `#session=<token>`, and sends it in a header to `./session`. */

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { remember } from "./remember.ts";
+import { memoize } from "./memoize.ts";
 import { withoutKey } from "./update.ts";
 import { child, equal, isMapping, type List, type Value } from "./value.ts";
 
@@ -10,7 +10,7 @@ const MAX_EDIT_LENGTH = 1000;
  * For each item of `after`, the position of the item of `before` that it continues, or undefined if it is new.
  * Positions ascend, so an item that moved counts as removed and added.
  */
-export const alignLists = remember((before: List, after: List): readonly (number | undefined)[] => {
+export const alignLists = memoize((before: List, after: List): readonly (number | undefined)[] => {
   const origins = new Array<number | undefined>(after.length).fill(undefined);
   const passes = [equal, haveSameName];
 
@@ -39,7 +39,18 @@ export const alignLists = remember((before: List, after: List): readonly (number
     pair(pass + 1, gapFrom, fromEnd, gapTo, toEnd);
   };
 
-  pair(0, 0, before.length, 0, after.length);
+  // Untouched items at either end are themselves, however much they look like their neighbours.
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  for (; head < shorter && before[head] === after[head]; head++) origins[head] = head;
+  for (
+    ;
+    head + tail < shorter && typeof after.at(-1 - tail) === "object" && before.at(-1 - tail) === after.at(-1 - tail);
+    tail++
+  ) {
+    origins[after.length - 1 - tail] = before.length - 1 - tail;
+  }
+  pair(0, head, before.length - tail, head, after.length - tail);
   return origins;
 });
 

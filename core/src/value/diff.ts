@@ -2,7 +2,7 @@ import { alignLists } from "./align.ts";
 import type { Path } from "./path.ts";
 import { child, equal, isList, isMapping, type Mapping, type Value } from "./value.ts";
 
-export interface Difference {
+export interface ValueDifference {
   /** In `after`. For a removed list item, the last step is its position in `before`. */
   readonly path: Path;
   readonly before: Value | undefined;
@@ -10,8 +10,8 @@ export interface Difference {
 }
 
 /** The leaves that differ. A mapping that appears or goes is one difference per key; a list item is one as a whole. */
-export function diffValues(before: Value | undefined, after: Value | undefined): Difference[] {
-  const differences: Difference[] = [];
+export function diffValues(before: Value | undefined, after: Value | undefined): ValueDifference[] {
+  const differences: ValueDifference[] = [];
 
   const compare = (old: Value | undefined, now: Value | undefined, path: Path): void => {
     if (old === now) return;
@@ -48,7 +48,7 @@ function comparesByKey(one: Value | undefined, other: Value | undefined): one is
   return isMapping(other) || (other == null && Object.keys(one).length > 0);
 }
 
-/** Where the thing at `path` in `before` stands in `after`, as list items shift. Undefined if its item is gone. */
+/** Where the thing at `path` in `before` is in `after`, as list items shift. Undefined if its item is gone. */
 export function followPath(before: Value | undefined, after: Value | undefined, path: Path): Path | undefined {
   const followed = [...path];
   let [old, now] = [before, after];

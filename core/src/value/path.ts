@@ -1,3 +1,5 @@
+import { getOrCreate } from "./maps.ts";
+
 /** Keys and list positions, from an object's root. */
 export type Path = readonly (string | number)[];
 
@@ -21,4 +23,27 @@ export function startsWith(path: Path, prefix: Path): boolean {
 /** Whether one path lies on the other, so that a change at either is a change at both. */
 export function overlaps(a: Path, b: Path): boolean {
   return startsWith(a, b) || startsWith(b, a);
+}
+
+interface PathTree {
+  isEnd?: true;
+  next?: Map<string | number, PathTree>;
+}
+
+/** Tests whether a path overlaps any of these, in a time that does not grow with their number. */
+export function overlapsAny(paths: readonly Path[]): (path: Path) => boolean {
+  const root: PathTree = {};
+  for (const path of paths) {
+    let node = root;
+    for (const step of path) {
+      node.next ??= new Map();
+      node = getOrCreate(node.next, step, () => ({}));
+    }
+    node.isEnd = true;
+  }
+  return (path) => {
+    let node: PathTree | undefined = paths.length > 0 ? root : undefined;
+    for (const step of path) if (!node?.isEnd) node = node?.next?.get(step);
+    return node !== undefined;
+  };
 }

@@ -2,12 +2,12 @@ import { LIMITS } from "../limits.ts";
 import type { Path } from "../value/path.ts";
 import { putKey } from "../value/update.ts";
 import { isList, isMapping, type Mapping, type Scalar, type Value } from "../value/value.ts";
-import type { Oddity, Properties, YamlDocument } from "./document.ts";
+import type { NodeProperties, YamlDocument, YamlWarning } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { Layout, type NodeId, type NodeKind } from "./layout.ts";
 
 /** What unquoted values and keys mean. */
-export interface Typing {
+export interface ScalarResolver {
   readonly typeScalar: (text: string) => Scalar;
   readonly typeKey: (text: string) => string | undefined;
 }
@@ -36,11 +36,11 @@ interface Anchor {
 /** Builds a document from its nodes in reading order, resolving aliases, `<<` and duplicate keys as kubectl does. */
 export class Composer {
   readonly layout: Layout;
-  private readonly properties = new Map<NodeId, Properties>();
+  private readonly properties = new Map<NodeId, NodeProperties>();
   private readonly aliases = new Map<NodeId, NodeId>();
   private readonly merges = new Map<NodeId, Mapping>();
   private readonly keyNames = new Map<NodeId, string | undefined>();
-  private readonly oddities: Oddity[] = [];
+  private readonly warnings: YamlWarning[] = [];
   private readonly anchorsByName = new Map<string, Anchor>();
   private readonly anchorsByNode = new Map<NodeId, Anchor>();
   private readonly frames: Frame[] = [];
@@ -50,7 +50,7 @@ export class Composer {
 
   constructor(
     private readonly text: string,
-    private readonly typing: Typing,
+    private readonly typing: ScalarResolver,
     capacity: number,
   ) {
     this.layout = new Layout(capacity);
@@ -103,7 +103,7 @@ export class Composer {
     this.aliasWeight += anchor.weight;
     if (this.aliasWeight > LIMITS.aliasNodes || this.frames.length + anchor.levels > LIMITS.depth) {
       const limit = `${LIMITS.aliasNodes} values or ${LIMITS.depth} levels`;
-      throw new YamlError(`its aliases expand past the limit of ${limit}`, this.text, start, true);
+      throw new YamlError(`its aliases expand past the limit of ${limit}`, this.text, start, { overLimit: true });
     }
     const node = this.layout.add("alias", start, end);
     this.aliases.set(node, anchor.node);
@@ -128,8 +128,8 @@ export class Composer {
 
   finish(): YamlDocument {
     if (this.layout.size === 0) this.layout.add("plain", this.text.length, this.text.length);
-    const { text, layout, properties, aliases, merges, keyNames, oddities } = this;
-    return { text, value: this.root, layout, properties, aliases, merges, keyNames, oddities };
+    const { text, layout, properties, aliases, merges, keyNames, warnings } = this;
+    return { text, value: this.root, layout, properties, aliases, merges, keyNames, warnings };
   }
 
   private settleAnchor(node: NodeId, value: Value, weight: number): void {
@@ -157,7 +157,7 @@ export class Composer {
   private put(frame: Frame, mapping: Record<string, Value>, key: string, value: Value): void {
     if (Object.hasOwn(mapping, key) && !frame.merged?.delete(key)) {
       const offset = this.layout.start(frame.keyNode);
-      this.oddities.push({ type: "duplicate-key", path: this.path(), offset, node: frame.node });
+      this.warnings.push({ type: "duplicate-key", path: this.path(), offset, node: frame.node });
     }
     putKey(mapping, key, value);
   }
@@ -180,7 +180,7 @@ export class Composer {
   }
 
   private note(type: "null-key" | "complex-key" | "not-finite", node: NodeId): void {
-    this.oddities.push({ type, path: this.path(), offset: this.layout.start(node) });
+    this.warnings.push({ type, path: this.path(), offset: this.layout.start(node) });
   }
 
   private path(): Path {

@@ -1,37 +1,37 @@
-import { entryOf } from "../value/entry-of.ts";
+import { getOrCreate } from "../value/maps.ts";
+import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { remember } from "../value/remember.ts";
 import type { Mapping, Value } from "../value/value.ts";
 import type { Layout, NodeId } from "./layout.ts";
 
 /** A node's anchor or tag. */
-export interface Properties {
+export interface NodeProperties {
   readonly start: number;
   readonly anchored: boolean;
 }
 
 /** Something that YAML allows, but that a reader of manifests should know about. */
-export type Oddity =
+export type YamlWarning =
   | { readonly type: "duplicate-key"; readonly path: Path; readonly offset: number; readonly node: NodeId }
   | { readonly type: "null-key" | "complex-key" | "not-finite"; readonly path: Path; readonly offset: number };
 
-/** One YAML document: its value, and where each part of that value stands in the text. */
+/** One YAML document: its value, and where each part of that value is in the text. */
 export interface YamlDocument {
   readonly text: string;
   /** Null for an empty document. */
   readonly value: Value;
   readonly layout: Layout;
-  readonly properties: ReadonlyMap<NodeId, Properties>;
+  readonly properties: ReadonlyMap<NodeId, NodeProperties>;
   /** From each alias to its anchor. */
   readonly aliases: ReadonlyMap<NodeId, NodeId>;
   /** From each `<<` key to what it brings in. */
   readonly merges: ReadonlyMap<NodeId, Mapping>;
   /** The keys that are not named by their bare text: quoted, typed, or unusable (undefined). */
   readonly keyNames: ReadonlyMap<NodeId, string | undefined>;
-  readonly oddities: readonly Oddity[];
+  readonly warnings: readonly YamlWarning[];
 }
 
-export interface Entry {
+export interface MappingEntry {
   readonly key: NodeId;
   readonly value: NodeId;
   /** Undefined for `<<`, and for a key that kubectl cannot name. */
@@ -54,9 +54,9 @@ export function outerStart(document: YamlDocument, node: NodeId): number {
 }
 
 /** A mapping's entries as written, duplicates included. */
-export function entriesOf(document: YamlDocument, mapping: NodeId): Entry[] {
+export function entriesOf(document: YamlDocument, mapping: NodeId): MappingEntry[] {
   const { layout, keyNames, text } = document;
-  const entries: Entry[] = [];
+  const entries: MappingEntry[] = [];
   for (let key = mapping + 1; key < layout.next(mapping); key = layout.next(layout.next(key))) {
     const name = keyNames.has(key) ? keyNames.get(key) : text.slice(layout.start(key), layout.end(key));
     entries.push({ key, value: layout.next(key), name });
@@ -64,7 +64,7 @@ export function entriesOf(document: YamlDocument, mapping: NodeId): Entry[] {
   return entries;
 }
 
-export interface Located {
+export interface NodeLocation {
   /** The value's node. */
   readonly node: NodeId;
   /** Where its entry or item starts. */
@@ -74,9 +74,9 @@ export interface Located {
 }
 
 /** Follows a path as far as the text goes. It stops at an alias, and at a mapping that has the key only through `<<`. */
-export function locate(document: YamlDocument, path: Path): Located {
+export function locate(document: YamlDocument, path: Path): NodeLocation {
   const { layout } = document;
-  let found: Located = { node: 0, offset: layout.start(0), depth: 0 };
+  let found: NodeLocation = { node: 0, offset: layout.start(0), depth: 0 };
   for (const step of path) {
     const inner = childrenByStep(document, found.node).get(step);
     if (!inner) break;
@@ -88,7 +88,7 @@ export function locate(document: YamlDocument, path: Path): Located {
 
 type Children = Map<string | number, readonly [first: NodeId, value: NodeId]>;
 
-const indexesOf = remember((_: YamlDocument) => new Map<NodeId, Children>());
+const indexesOf = memoize((_: YamlDocument) => new Map<NodeId, Children>());
 
 /** Large collections are remembered, because a `kind: List` is asked for each of its thousands of items. */
 function childrenByStep(document: YamlDocument, node: NodeId): Children {
@@ -98,5 +98,5 @@ function childrenByStep(document: YamlDocument, node: NodeId): Children {
     const entries = isMappingNode(document, node) ? entriesOf(document, node) : [];
     return new Map(entries.flatMap(({ name, key, value }) => (name === undefined ? [] : [[name, [key, value]]])));
   };
-  return layout.next(node) - node > 1000 ? entryOf(indexesOf(document), node, build) : build();
+  return layout.next(node) - node > 1000 ? getOrCreate(indexesOf(document), node, build) : build();
 }

@@ -7,10 +7,13 @@ export class YamlError extends Refusal {
   readonly line: number;
   /** Set when the text may be fine, but passes one of the engine's limits. */
   readonly overLimit: boolean;
+  /** Set where the cause is certain. */
+  readonly remedy: string | undefined;
 
-  constructor(message: string, text: string, offset: number, overLimit = false) {
+  constructor(message: string, text: string, offset: number, details: { overLimit?: boolean; remedy?: string } = {}) {
     super(message);
     this.line = countBreaks(text, Math.min(offset, text.trimEnd().length)) + 1;
-    this.overLimit = overLimit;
+    this.overLimit = details.overLimit ?? false;
+    this.remedy = details.remedy;
   }
 }

@@ -3,31 +3,31 @@ import { doubleQuote, isPlainSafe, isPrintable } from "./quote.ts";
 import { formatNumber } from "./scalar.ts";
 
 /** A value as it follows `key:` or `-`: the rest of that line, then further lines, not yet indented. */
-export interface Rendering {
+export interface FormattedValue {
   readonly head: string;
   readonly body: readonly string[];
 }
 
-export interface Style {
+export interface YamlStyle {
   /** Spaces per level. */
   readonly indent: number;
-  /** Whether a list stands further right than its key. */
+  /** Whether a list is indented below its key. */
   readonly indentLists: boolean;
   /** Quotes every string value, not only those that need it. */
   readonly quoteAll?: boolean;
   readonly json?: boolean;
   /** The text that a value already has, so that it keeps its comments when it moves. */
-  readonly textOf?: (value: Value) => Rendering | undefined;
+  readonly textOf?: (value: Value) => FormattedValue | undefined;
   readonly commentsAbove?: (item: Value) => readonly string[];
 }
 
-const DEFAULT_STYLE: Style = { indent: 2, indentLists: true };
+const DEFAULT_STYLE: YamlStyle = { indent: 2, indentLists: true };
 
 /** YAML allows a longer key only after `?`. */
-const LONGEST_SIMPLE_KEY = 1000;
+const MAX_SIMPLE_KEY_LENGTH = 1000;
 
 /** A whole document in block style, which kubectl, YAML 1.1 and YAML 1.2 all read alike. */
-export function formatYaml(value: Value, options: Partial<Style> = {}): string {
+export function formatYaml(value: Value, options: Partial<YamlStyle> = {}): string {
   const style = { ...DEFAULT_STYLE, ...options };
   const { head, body } = render(value, style);
   return `${(head === "" ? body : [head, ...indentLines(body, style.indent)]).join("\n")}\n`;
@@ -38,7 +38,7 @@ export function indentLines(lines: readonly string[], columns: number): string[]
   return lines.map((line) => (line === "" ? line : margin + line));
 }
 
-export function render(value: Value, style: Style): Rendering {
+export function render(value: Value, style: YamlStyle): FormattedValue {
   const known = style.textOf?.(value);
   if (known) return known;
   if (isList(value) && value.length > 0) return { head: "", body: value.flatMap((item) => itemLines(item, style)) };
@@ -55,21 +55,21 @@ export function render(value: Value, style: Style): Rendering {
 export function entryLines(
   key: string,
   value: Value,
-  style: Style,
+  style: YamlStyle,
   spelledKey = formatKey(key, style, false),
 ): string[] {
   const { head, body } = render(value, style);
-  const opening = spelledKey.length > LONGEST_SIMPLE_KEY ? [`? ${spelledKey}`, ":"] : [`${spelledKey}:`];
+  const opening = spelledKey.length > MAX_SIMPLE_KEY_LENGTH ? [`? ${spelledKey}`, ":"] : [`${spelledKey}:`];
   if (head !== "") opening.push(`${opening.pop()} ${head}`);
   return [...opening, ...indentLines(body, bodyIndent(value, head, style))];
 }
 
-export function bodyIndent(value: Value, head: string, style: Style): number {
+export function bodyIndent(value: Value, head: string, style: YamlStyle): number {
   return isList(value) && head === "" && !style.indentLists ? 0 : style.indent;
 }
 
 /** The lines of `- value`. */
-export function itemLines(value: Value, style: Style): string[] {
+export function itemLines(value: Value, style: YamlStyle): string[] {
   const { head, body } = render(value, style);
   const [first, ...rest] = head === "" ? body : [head, ...body];
   return [...(style.commentsAbove?.(value) ?? []), `- ${first}`, ...indentLines(rest, 2)];
@@ -80,11 +80,11 @@ function suitsLiteralBlock(text: string): boolean {
   return text.includes("\n") && !/^\s|[ \t]\n|[ \t]$|\n\n$/.test(text) && isPrintable(text);
 }
 
-export function formatKey(key: string, style: Style, inFlow: boolean): string {
+export function formatKey(key: string, style: YamlStyle, inFlow: boolean): string {
   return !style.json && isPlainSafe(key, inFlow) ? key : doubleQuote(key);
 }
 
-function formatScalar(value: Scalar, style: Style, inFlow: boolean): string {
+function formatScalar(value: Scalar, style: YamlStyle, inFlow: boolean): string {
   if (typeof value === "number" || typeof value === "bigint") return formatNumber(value);
   if (typeof value !== "string") return String(value);
   return !style.json && !style.quoteAll && isPlainSafe(value, inFlow) ? value : doubleQuote(value);
@@ -96,7 +96,7 @@ export interface FlowBreaks {
   readonly unit: string;
 }
 
-export function formatFlow(value: Value, style: Style, inFlow: boolean, breaks?: FlowBreaks): string {
+export function formatFlow(value: Value, style: YamlStyle, inFlow: boolean, breaks?: FlowBreaks): string {
   if (!isList(value) && !isMapping(value)) return formatScalar(value, style, inFlow);
   const known = style.textOf?.(value);
   if (known && known.body.length === 0) return known.head;
@@ -107,11 +107,11 @@ export function formatFlow(value: Value, style: Style, inFlow: boolean, breaks?:
   return isList(value) ? `[${content}]` : `{${content}}`;
 }
 
-function flowParts(value: List | Mapping, style: Style, breaks: FlowBreaks | undefined): string[] {
+function flowParts(value: List | Mapping, style: YamlStyle, breaks: FlowBreaks | undefined): string[] {
   if (isList(value)) return value.map((item) => formatFlow(item, style, true, breaks));
   return Object.entries(value).map(([key, item]) => formatFlowEntry(key, item, style, breaks));
 }
 
-export function formatFlowEntry(key: string, value: Value, style: Style, breaks?: FlowBreaks): string {
+export function formatFlowEntry(key: string, value: Value, style: YamlStyle, breaks?: FlowBreaks): string {
   return `${formatKey(key, style, true)}: ${formatFlow(value, style, true, breaks)}`;
 }

@@ -17,7 +17,7 @@ export type NodeKind = (typeof NODE_KINDS)[number];
 
 const [KIND, START, END, NEXT, FIELDS] = [0, 1, 2, 3, 4];
 
-/** Where each node of a document stands. One typed array, because a release can have millions of nodes. */
+/** Where each node of a document starts and ends. One typed array, because a release can have millions of nodes. */
 export class Layout {
   private fields: Int32Array;
   size = 0;
@@ -68,6 +68,12 @@ export class Layout {
     const children: NodeId[] = [];
     for (let id = node + 1; id < this.next(node); id = this.next(id)) children.push(id);
     return children;
+  }
+
+  /** Whether two texts have their nodes at the same offsets. */
+  startsLike(other: Layout): boolean {
+    for (let node = 0; node < this.size; node++) if (this.start(node) !== other.start(node)) return false;
+    return this.size === other.size;
   }
 
   private field(node: NodeId, field: number): number {

@@ -21,7 +21,7 @@ export function columnOf(text: string, offset: number): number {
   return offset - lineStart(text, offset);
 }
 
-/** Whether only white space stands before the offset on its line. */
+/** Whether only white space comes before the offset on its line. */
 export function startsLine(text: string, offset: number): boolean {
   let position = offset;
   while (text[position - 1] === " " || text[position - 1] === "\t") position--;

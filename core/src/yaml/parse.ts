@@ -1,5 +1,5 @@
 import { CHOMPING_MODE, COLLECTION_STYLE, EVENT_ID, type Event, getScalarValue, type ScalarEvent } from "js-yaml";
-import { Composer, type Typing } from "./composer.ts";
+import { Composer, type ScalarResolver } from "./composer.ts";
 import type { YamlDocument } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { NODE_KINDS, type NodeKind } from "./layout.ts";
@@ -7,7 +7,7 @@ import { lineEnd, nextToken } from "./lines.ts";
 import { tokenize } from "./tokenize.ts";
 
 /** Reads any YAML document, through the library's parser. Scalars take their content from `unmasked`. Throws `YamlError`. */
-export function parseDocument(text: string, typing: Typing, unmasked = text): YamlDocument {
+export function parseDocument(text: string, typing: ScalarResolver, unmasked = text): YamlDocument {
   const { events, source, toInput } = tokenize(text);
   const content = source === text ? unmasked : source;
   const composer = new Composer(text, typing, events.length);

@@ -5,7 +5,7 @@ import { anyDocument, anyMutation, anyValue, mutate } from "../../test/generate.
 import { seeded } from "../../test/seed.ts";
 import { applyJsonPatch } from "../patch/json-patch.ts";
 import { formatPointer } from "../patch/pointer.ts";
-import { equal, type Value } from "../value/value.ts";
+import { equal, type Value, valueAt } from "../value/value.ts";
 import { locate, type YamlDocument } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { formatYaml } from "./format.ts";
@@ -28,7 +28,7 @@ function expectSame(actual: Value, wanted: Value, text: string): void {
 }
 
 describe("the law of text edits", () => {
-  it("reading the written text gives the new value, without printing the document anew", () => {
+  it("reading the written text gives the new value, without reprinting the document", () => {
     const law = fc.property(documents, fc.array(anyMutation, { minLength: 1, maxLength: 4 }), (document, mutations) => {
       const after = mutations.reduce((value, mutation) => mutate(value, mutation).value, document.value);
       const { text, reprinted } = rewriteDocument(document, after);
@@ -69,6 +69,18 @@ describe("the law of text edits", () => {
     fc.assert(law, seeded(300));
   });
 
+  it("a new key leaves every comment after the text that it followed", () => {
+    const commented = (text) => [...text.matchAll(/([^\s,]?),?[ \t]*# note/g)].map(([, before]) => before);
+    const law = fc.property(documents, anyMutation, (document, mutation) => {
+      const { value, path } = mutate(document.value, { ...mutation, action: "add", key: "new", value: "Z" });
+      const parent = valueAt(document.value, path.slice(0, -1));
+      fc.pre(path.at(-1) === "new" && Object.keys(parent).length > 0 && document.aliases.size === 0);
+      const { text } = rewriteDocument(document, value);
+      expect(commented(text), text).toEqual(commented(document.text));
+    });
+    fc.assert(law, seeded(500));
+  });
+
   it("holds for JSON patches that move and copy", () => {
     const law = fc.property(
       documents,
@@ -98,10 +110,13 @@ describe("a second opinion", () => {
     fc.assert(law, seeded(1000));
   });
 
-  it("we read whatever the other library prints and reads back", () => {
+  it("we read the same value as the other library from what it prints", () => {
     const law = fc.property(anyDocument, (text) => {
-      fc.pre(succeeds(() => parse(text, { version: "1.1", logLevel: "error" })));
-      expect(() => readDocument(text), text).not.toThrow();
+      // With `<<`, kubectl lets the later line win, and YAML the mapping's own key.
+      fc.pre(!/<<"?:/.test(text));
+      const reference = () => parse(text.endsWith("\n") ? text : `${text}\n`, { version: "1.1", logLevel: "error" });
+      fc.pre(succeeds(reference));
+      expectSame(readYaml(text), reference(), text);
     });
     fc.assert(law, seeded(500));
   });

@@ -1,19 +1,19 @@
 import type { Path } from "../value/path.ts";
 import { equal, type Value } from "../value/value.ts";
 import type { YamlDocument } from "./document.ts";
-import type { EditOptions } from "./edit/draft.ts";
+import type { EditOptions } from "./edit/context.ts";
 import { planEdits } from "./edit/plan.ts";
 import { detectStyle } from "./edit/style.ts";
 import { YamlError } from "./error.ts";
 import { formatYaml } from "./format.ts";
 import { applyEdits, lineEnding, type TextEdit } from "./lines.ts";
-import { type ReadOptions, readDocument } from "./read.ts";
+import { type ReadOptions, readDocument, tryReadDocument } from "./read.ts";
 
 export interface Rewrite {
   readonly text: string;
   /** Where an alias or a `<<` had to be written out. */
   readonly expanded: readonly Path[];
-  /** Set when no small edit gave the right value, so that the document was printed anew and lost its comments. */
+  /** Set when no small edit gave the right value, so that the document was reprinted and lost its comments. */
   readonly reprinted: boolean;
 }
 
@@ -48,17 +48,13 @@ export function applyToText(text: string, edits: readonly TextEdit[]): string {
 
 /**
  * Reading the result again doubles the cost, so the everyday edit is trusted: new lines with no block scalar among them.
- * Anything else can change what its neighbours mean, as when a `|+` block comes to stand before a blank line.
+ * Anything else can change what its neighbours mean, as when a `|+` block ends up before a blank line.
  */
 function isHarmless(edit: TextEdit): boolean {
   return edit.start === edit.end && edit.text.endsWith("\n") && !/\s[|>][-+0-9]*\s/.test(edit.text);
 }
 
 function readsAs(text: string, value: Value, options: ReadOptions): boolean {
-  try {
-    return equal(readDocument(text, options).value, value);
-  } catch (error) {
-    if (error instanceof YamlError) return false;
-    throw error;
-  }
+  const document = tryReadDocument(text, options);
+  return !(document instanceof YamlError) && equal(document.value, value);
 }

@@ -11,7 +11,7 @@ const WORDS = new Map<string, Scalar>([
   ...spellings("-.inf -.Inf -.INF", Number.NEGATIVE_INFINITY),
   ...spellings(".nan .NaN .NAN", Number.NaN),
 ]);
-const LONGEST_WORD = 5;
+const MAX_WORD_LENGTH = 5;
 
 /** Every number starts with a character between these. */
 const [PLUS, NINE] = [43, 57];
@@ -21,7 +21,7 @@ const FLOAT = /^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$/;
 
 /** Types an unquoted scalar as kubectl does, which is neither YAML 1.1 nor 1.2: `on` is true, `12:30` is text. */
 export function typePlain(text: string): Scalar {
-  if (text.length <= LONGEST_WORD) {
+  if (text.length <= MAX_WORD_LENGTH) {
     const word = WORDS.get(text);
     if (word !== undefined) return word;
   }

@@ -47,14 +47,14 @@ i:
   plain
 `;
 
-function outline({ value, layout, keyNames, oddities }: YamlDocument): string {
+function outline({ value, layout, keyNames, warnings }: YamlDocument): string {
   const nodes = Array.from({ length: layout.size }, (_, node) => [
     layout.kind(node),
     layout.start(node),
     layout.end(node),
     layout.next(node),
   ]);
-  return [toJson(value), nodes.join(" "), [...keyNames], JSON.stringify(oddities)].join("\n");
+  return [toJson(value), nodes.join(" "), [...keyNames], JSON.stringify(warnings)].join("\n");
 }
 
 /** Returns whether the scanner took the text. */

@@ -1,34 +1,37 @@
 import { CHOMPING_MODE, EVENT_ID, getScalarValue, type ScalarEvent } from "js-yaml";
-import { Composer, type Typing } from "./composer.ts";
+import { Composer, type ScalarResolver } from "./composer.ts";
 import type { YamlDocument } from "./document.ts";
+import { YamlError } from "./error.ts";
+import { MAX_KEY_LENGTH } from "./kubectl-syntax.ts";
 import { NODE_KINDS, type NodeKind } from "./layout.ts";
 
-/** CR, control characters, byte order marks and surrogates. */
-const UNUSUAL = /[^\t\n\x20-\x7E\xA0-\uD7FF\uE000-\uFEFE\uFF00-\uFFFD]/;
+/** CR, control characters, Unicode's line breaks, byte order marks and surrogates. */
+const UNUSUAL = /[^\t\n\x20-\x7E\xA0-\u2027\u202A-\uD7FF\uE000-\uFEFE\uFF00-\uFFFD]/;
 
 const OPENING = /--- *(?: #.*)?\n/y;
 const KEY = /(?:[\w./$][^\s:#]*|"[^"\\\n]*")(?=:[ \n])/y;
-const QUOTED = /"(?:[^"\\]|\\["\\/nrt \n]|\\u[0-9a-fA-F]{4})*"|'(?:[^']|'')*'/y;
+const QUOTED = /"(?:[^"\\]|\\["\\nrt \n]|\\u[0-9a-cA-C][0-9a-fA-F]{3})*"|'(?:[^']|'')*'/y;
 const FLOW_ITEM = /(?:\w[\w./-]*|"[^"\\\n]*"|'[^'\n]*')(?= *[,\]])/y;
 const BLOCK_HEADER = /[|>]-?\n/y;
 const LINE_REST = / *(?: #.*)?\n/y;
 const NOT_PLAIN = /^(?:[-?:](?:\s|$)|[,[\]{}#&*!|>'"%@`])|:(?:\s|$)|\s#|\t/;
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 
 const [SPACE, BREAK, HASH, DASH] = [32, 10, 35, 45];
 const GIVE_UP = Symbol("give up");
 
 /**
  * Reads the everyday block YAML that Helm and kubectl print, a line at a time, about four times as fast as the library's
- * parser. It returns undefined at the first thing that is not everyday, faults included, and the parser takes over.
+ * parser. It returns undefined at the first thing that is not everyday or that kubectl refuses, and the parser takes over.
  * A test holds that both give the same document.
  */
-export function scanDocument(text: string, typing: Typing): YamlDocument | undefined {
+export function scanDocument(text: string, typing: ScalarResolver): YamlDocument | undefined {
   if (!text.endsWith("\n") || UNUSUAL.test(text)) return undefined;
   try {
     return new Scanner(text, new Composer(text, typing, text.length >> 4)).document();
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error === GIVE_UP || error instanceof YamlError) return undefined;
+    throw error;
   }
 }
 
@@ -93,7 +96,7 @@ class Scanner {
   private collection(depth: number): void {
     const { column, composer } = this;
     const isList = this.atDash();
-    if (depth > DEEPEST) throw GIVE_UP;
+    if (depth > MAX_DEPTH) throw GIVE_UP;
     composer.open(isList ? "list" : "mapping", this.position);
     do {
       if (isList) this.item(column, depth);
@@ -117,13 +120,13 @@ class Scanner {
   private entry(column: number, depth: number): void {
     const { text, position: start } = this;
     const end = this.match(KEY, start);
-    if (end === -1) throw GIVE_UP;
+    if (end === -1 || end - start > MAX_KEY_LENGTH) throw GIVE_UP;
     if (text[start] === '"') this.composer.scalar("double", start, end, text.slice(start + 1, end - 1), false);
     else this.composer.scalar("plain", start, end, text.slice(start, end), true);
     this.value(end + 1, column, true, depth);
   }
 
-  /** What follows a `:` or a `-` that stands in a column. */
+  /** What follows a `:` or a `-` in the given column. */
   private value(indicatorEnd: number, column: number, isEntry: boolean, depth: number): void {
     const start = this.skipSpaces(indicatorEnd);
     const first = this.text.charCodeAt(start);
@@ -197,7 +200,7 @@ class Scanner {
     const { text } = this;
     const from = this.match(BLOCK_HEADER, start);
     const indent = this.skipSpaces(from) - from;
-    if (from === -1 || indent <= column || text.charCodeAt(from + indent) === BREAK) throw GIVE_UP;
+    if (from === -1 || indent <= column || text.charCodeAt(from + indent) <= BREAK) throw GIVE_UP;
 
     let [line, end, isRagged] = [from, from, false];
     for (; line < text.length; line = text.indexOf("\n", line) + 1) {

@@ -11,15 +11,22 @@ export interface Tokens {
   readonly toInput: (offset: number) => number;
 }
 
+/** `text` goes in at an offset, and makes the source longer by `width`. */
+interface Repair {
+  readonly at: number;
+  readonly text: string;
+  readonly width: number;
+}
+
 /** Each repair reads the document again, so their number is bounded by the characters read in all. */
 const REPAIR_BUDGET = 50_000_000;
 
 /**
  * Tokenises one document. kubectl accepts a few loose forms that the parser refuses: flow collections and quoted strings that
- * continue too far left, and a comment with no space before it. Spaces mean nothing there, so they are added to a copy.
+ * continue too far left, a block scalar's `|` in its key's column, a comment with no space before it, and the escape `\'`. A copy gets the strict form of each.
  */
 export function tokenize(text: string): Tokens {
-  const padding: { at: number; width: number }[] = [];
+  const padding: Repair[] = [];
   const toInput = (offset: number): number => {
     let result = offset;
     for (const { at, width } of padding) if (at < offset) result -= Math.min(width, offset - at);
@@ -36,22 +43,37 @@ export function tokenize(text: string): Tokens {
       const repair = spent < REPAIR_BUDGET ? repairFor(source, offset, error.reason) : undefined;
       if (!repair) throw explain(error.reason, text, toInput(offset), padding[0] && toInput(padding[0].at));
       padding.push(repair);
-      source = source.slice(0, repair.at) + " ".repeat(repair.width) + source.slice(repair.at);
+      source = source.slice(0, repair.at) + repair.text + source.slice(repair.at + repair.text.length - repair.width);
     }
   }
 }
 
-function repairFor(source: string, offset: number, reason: string): { at: number; width: number } | undefined {
-  if (source[offset] === "#" && "\"']},[{|>+-".includes(source[offset - 1] ?? " ")) return { at: offset, width: 1 };
+function repairFor(source: string, offset: number, reason: string): Repair | undefined {
+  if (source.startsWith("\\'", offset - 1)) return { at: offset, text: "x27", width: 2 };
+  if (source[offset] === "#" && "\"']},[{|>+-".includes(source[offset - 1] ?? " "))
+    return { at: offset, text: " ", width: 1 };
+  if (/^[|>]/.test(source.slice(offset, offset + 1)) && followsKey(source, offset))
+    return { at: offset, text: " ", width: 1 };
   if (reason !== "deficient indentation" || offset >= source.length) return undefined;
   const at = lineStart(source, offset);
   // Doubling the margin reaches any depth in a few steps.
-  return offset - at < 10_000 ? { at, width: Math.max(16, offset - at) } : undefined;
+  const width = Math.max(16, offset - at);
+  return width < 10_000 ? { at, text: " ".repeat(width), width } : undefined;
+}
+
+/** Whether the offset starts a line, in the column of a key with no value on the line above. */
+function followsKey(source: string, offset: number): boolean {
+  const start = lineStart(source, offset);
+  const above = source.slice(0, start).trimEnd();
+  const margin = /^[ -]*/.exec(above.slice(lineStart(above, above.length)))?.[0] ?? "";
+  return above.endsWith(":") && source.slice(start, offset) === " ".repeat(margin.length);
 }
 
 function explain(reason: string, text: string, offset: number, firstRepair: number | undefined): YamlError {
   if (reason.includes("maxDepth")) {
-    return new YamlError(`it is nested deeper than the limit of ${LIMITS.depth} levels`, text, offset, true);
+    return new YamlError(`it is nested deeper than the limit of ${LIMITS.depth} levels`, text, offset, {
+      overLimit: true,
+    });
   }
   // An open quote or bracket swallows the lines after it. The line before the first such one is where to look.
   const unclosed = /deficient indentation|unexpected end|missed comma/.test(reason);

@@ -31,7 +31,7 @@ it("19: a pod template in a custom resource merges as one", () => {
   const files = [
     {
       name: "x",
-      text: "apiVersion: example.org/v1\nkind: Pool\nspec:\n  members: [{ name: main }, { name: proxy }]\n",
+      text: "apiVersion: example.org/v1\nkind: Pool\nmetadata: { name: a }\nspec:\n  members: [{ name: main }, { name: proxy }]\n",
     },
   ];
   const unknown = runCase("19", "rules: [{ patch: { spec: { members: [{ name: main }] } } }]", { files });

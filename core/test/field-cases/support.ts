@@ -1,16 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../src/manifest/decode.ts";
-import type { Preview, PreviewRequest } from "../../src/preview.ts";
+import type { Preview, PreviewRequest } from "../../src/run/preview.ts";
 import { diffValues } from "../../src/value/diff.ts";
 import { formatPath } from "../../src/value/path.ts";
 import type { Mapping } from "../../src/value/value.ts";
 import { stamp, valuesOf } from "../support.ts";
 
 /** Each folder is a small input made after a public bug report. Its `want.md` has the right outcome, model-labelled. */
-export function caseFile(number: string, name = "in.yaml"): string {
+export function caseFolder(number: string): string {
   const folder = readdirSync(import.meta.dirname).find((each) => each.startsWith(`${number}-`));
-  return decodeText(readFileSync(join(import.meta.dirname, folder ?? number, name)));
+  return join(import.meta.dirname, folder ?? number);
+}
+
+export function caseFile(number: string, name = "in.yaml"): string {
+  return decodeText(readFileSync(join(caseFolder(number), name)));
 }
 
 export interface CaseResult extends Preview {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { helmValues } from "../../src/helm-values.ts";
+import { helmValues } from "../../src/helm/values/helm-values.ts";
 import { displayName } from "../../src/manifest/describe.ts";
 import { readManifests } from "../../src/manifest/read.ts";
 import { deployment } from "../manifests.ts";
@@ -126,7 +126,7 @@ it("27: a comma list is appended to", () => {
   const large = input.replace("spec:\n", `spec:\n  filler: ${"x".repeat(262144)}\n`);
   const [finding] = findingsOf(stamp(large), "too-large");
   expect(stamp(large, applyFix("", finding))).toMatchObject({
-    findings: [],
+    findings: [{ check: "deployer-dependent", severity: "note" }],
     output: expect.stringContaining("Prune=false,ServerSideApply=true"),
   });
 });

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { editedText, ruleSetOf } from "../rule-text.ts";
 import { addFilterItem, removeFilterItem, replaceFilterItem } from "./filters.ts";
-import { operationFields, readPair, removeOperation, writeOperation } from "./operations.ts";
+import { operationFields, removeOperation, writeRow } from "./operations.ts";
 import { toggleAccept, togglePlace, writeCustomPlace } from "./options.ts";
-import { patchText, stepFields, writePatch, writeStep } from "./patches.ts";
-import { duplicate, insertRule, moveRule, rename, stepFrom, switchPart } from "./structure.ts";
+import { readPasted } from "./paste.ts";
+import { jsonPatchFields, patchText, writeJsonPatch, writePatch } from "./patches.ts";
+import { duplicate, insertRule, moveRule, rename, setEnabled, stepFrom } from "./structure.ts";
 
 const file = (rule) => `version: 1\nrules:\n  - name: A # the name\n${rule.replace(/^/gm, "    ")}\n`;
 const firstRule = (text) => ruleSetOf(text).layers[0].rules[0];
@@ -18,7 +19,7 @@ function edited(rule, make) {
 }
 
 describe("filters", () => {
-  const slot = (rule, position = 0) => ({ rule, side: "match", position });
+  const address = (rule, position = 0) => ({ rule, side: "match", position });
 
   it.each([
     ["a lone string", "match:\n  kinds: Job # why"],
@@ -27,76 +28,89 @@ describe("filters", () => {
     ["a list of one filter", "match:\n  - kinds: [Job] # why"],
   ])("adds, replaces and removes in %s", (_shape, source) => {
     const matchAfter = (make) => edited(source, make).rule.match;
-    expect(matchAfter((rule, written) => addFilterItem(written, slot(rule), "kinds", "Pod"))).toEqual([
+    expect(matchAfter((rule, written) => addFilterItem(written, address(rule), "kinds", "Pod"))).toEqual([
       { kinds: ["Job", "Pod"] },
     ]);
-    expect(matchAfter((rule, written) => addFilterItem(written, slot(rule), "names", "*-a"))).toEqual([
+    expect(matchAfter((rule, written) => addFilterItem(written, address(rule), "names", "*-a"))).toEqual([
       { kinds: ["Job"], names: ["*-a"] },
     ]);
-    expect(matchAfter((rule, written) => addFilterItem(written, slot(rule, 1), "names", "a"))).toEqual([
+    expect(matchAfter((rule, written) => addFilterItem(written, address(rule, 1), "names", "a"))).toEqual([
       { kinds: ["Job"] },
       { names: ["a"] },
     ]);
-    expect(matchAfter((rule, written) => replaceFilterItem(written, slot(rule), "kinds", 0, "Pod"))).toEqual([
+    expect(matchAfter((rule, written) => replaceFilterItem(written, address(rule), "kinds", 0, "Pod"))).toEqual([
       { kinds: ["Pod"] },
     ]);
     const emptied = editedText(file(source), (written) =>
-      removeFilterItem(written, slot(firstRule(file(source))), "kinds", 0),
+      removeFilterItem(written, address(firstRule(file(source))), "kinds", 0),
     );
     expect(emptied).toBe("version: 1\nrules:\n  - name: A # the name\n");
   });
 
   it("refuses a selector that cannot be read", () => {
     expect(() =>
-      edited("enabled: true", (rule, written) => addFilterItem(written, slot(rule), "labels", "a in (")),
+      edited("enabled: true", (rule, written) => addFilterItem(written, address(rule), "labels", "a in (")),
     ).toThrow("never closed");
   });
 });
 
 describe("labels and annotations", () => {
   const source = "annotations:\n  first: a # one\n  second: b # two";
-  const write = (index, fields) => edited(source, (rule) => writeOperation(rule, "annotations", index, fields));
+  const write = (index, fields) => edited(source, (rule) => writeRow(rule, "annotations", index, fields));
 
-  it("renames a key where it stands", () => {
-    expect(write(0, { key: "renamed", op: "set", argument: "a" }).text).toBe(file(source).replace("first", "renamed"));
+  it("renames a key in place", () => {
+    expect(write(0, { key: "renamed", kind: "set", argument: "a" }).text).toBe(
+      file(source).replace("first", "renamed"),
+    );
   });
 
   it.each(["true", "null", "~", "1.10", "", " x ", "a: b", "*", "one\ntwo\n", "{{ .X }}"])(
     "keeps the value %j",
     (value) => {
-      const { rule } = write(0, { key: "first", op: "set", argument: value });
+      const { rule } = write(0, { key: "first", kind: "set", argument: value });
       expect(rule.annotations[0]).toEqual({ op: "set", key: "first", value });
     },
   );
 
   it.each([
-    { key: "__proto__", op: "set", argument: "x" },
-    { key: "on", op: "default", argument: "x" },
-    { key: "1.10", op: "append", argument: "a=1,b" },
-    { key: "new", op: "copyFrom", argument: "old" },
-    { key: "new", op: "renameFrom", argument: "old" },
-    { key: "helm.sh/*", op: "remove", argument: undefined },
+    { key: "__proto__", kind: "set", argument: "x" },
+    { key: "on", kind: "default", argument: "x" },
+    { key: "1.10", kind: "append", argument: "a=1,b" },
+    { key: "new", kind: "copyFrom", argument: "old" },
+    { key: "new", kind: "renameFrom", argument: "old" },
+    { key: "helm.sh/*", kind: "remove", argument: undefined },
   ])("shows $op as it was typed, new or in place", (fields) => {
     expect(operationFields(write(2, fields).rule.annotations[2])).toEqual(fields);
     expect(operationFields(write(0, fields).rule.annotations[0])).toEqual(fields);
   });
 
   it.each([
-    [{ key: " ", op: "remove" }, "Enter a key"],
-    [{ key: "new", op: "set", argument: undefined }, "Enter a value"],
-    [{ key: "new", op: "append", argument: " , " }, "Enter an item"],
-    [{ key: "new", op: "renameFrom", argument: "" }, "Enter the key"],
-    [{ key: "second", op: "set", argument: "x" }, "already has `second`"],
+    [{ key: " ", kind: "remove" }, "Enter a key"],
+    [{ key: "new", kind: "set", argument: undefined }, "Enter a value"],
+    [{ key: "new", kind: "append", argument: " , " }, "Enter an item"],
+    [{ key: "new", kind: "renameFrom", argument: "" }, "Enter the key"],
+    [{ key: "second", kind: "set", argument: "x" }, "already has `second`"],
   ])("refuses the half-filled row %j", (fields, message) => {
     expect(() => write(0, fields)).toThrow(message);
   });
 
+  const set = (key, value) => ({ op: "set", key, value });
   it.each([
-    ['  a.io/b: "true"\n', { key: "a.io/b", value: "true" }],
-    ["a=Prune=false", { key: "a", value: "Prune=false" }],
-    ["a.io/b", undefined],
-  ])("reads the pasted line %j", (line, pair) => {
-    expect(readPair(line)).toEqual(pair);
+    ['  a.io/b: "true"\n', [set("a.io/b", "true")]],
+    ["a=Prune=false", [set("a", "Prune=false")]],
+    ["helm.sh/chart: null", [{ op: "remove", key: "helm.sh/chart" }]],
+    ["team: a # why", [set("team", "a")]],
+    ["a: 1.10\r\nb: 'it''s'\r\n", [set("a", "1.10"), set("b", "it's")]],
+    ["a: x\n    b: y", [set("a", "x"), set("b", "y")]],
+    ["metadata:\n  annotations:\n    # why\n    a: |\n      one\n", [set("a", "one\n")]],
+    ["a: { default: x }", [{ op: "default", key: "a", value: "x" }]],
+    ["a.io/b", []],
+  ])("reads the pasted text %j", (text, operations) => {
+    expect(readPasted(text, "annotations")).toEqual(operations);
+  });
+
+  it.each(["one\ntwo", 'a: "b', "a:"])("refuses the pasted text %j", (text) => {
+    expect(() => readPasted(text, "labels")).toThrow();
   });
 
   it("takes the map away with its last key", () => {
@@ -110,18 +124,20 @@ describe("patches", () => {
     const typed = "spec:\n  replicas: 2";
     const { text, rule } = edited("enabled: true", (rule, written) => writePatch(written, rule, typed));
     expect(rule.patch).toEqual({ spec: { replicas: 2 } });
-    editedText(text, (written) => {
-      expect(patchText(written, rule)).toBe(typed);
-      return [];
-    });
+    expect(patchText(text, rule)).toBe(typed);
   });
 
-  it("changes only what differs in a mapping", () => {
-    const source = "patch:\n  spec:\n    paused: true # why\n    replicas: 1";
-    const { text } = edited(source, (rule, written) =>
-      writePatch(written, rule, "spec: { paused: true, replicas: 2 }"),
+  it.each([
+    "patch:\n  a: 1.10 # why\n  b: yes",
+    "patch: { a: 1.10, b: yes } # why",
+    "patch: |\n  a: 1.10 # why\n  b: yes",
+  ])("shows %j as it is written, and takes quotes", (source) => {
+    const quote = (text) => text.replace(/1\.10|yes/g, '"$&"');
+    const { text, rule } = edited(source, (rule, written) =>
+      writePatch(written, rule, quote(patchText(file(source), rule))),
     );
-    expect(text).toBe(file(source).replace("replicas: 1", "replicas: 2"));
+    expect(text).toBe(quote(file(source)));
+    expect(rule.patch).toEqual({ a: "1.10", b: "yes" });
   });
 
   it.each([
@@ -134,9 +150,11 @@ describe("patches", () => {
   ])("shows the JSON patch step %j as it was typed", (fields) => {
     const source = "jsonPatch:\n  - { op: add, path: /x, value: 1 } # why";
     for (const index of [0, 1]) {
-      expect(stepFields(edited(source, (rule) => writeStep(rule, index, fields)).rule.jsonPatch[index])).toEqual(
-        fields,
-      );
+      expect(
+        jsonPatchFields(
+          edited(source, (rule, written) => writeJsonPatch(written, rule, index, fields)).rule.jsonPatch[index],
+        ),
+      ).toEqual(fields);
     }
   });
 });
@@ -179,6 +197,6 @@ describe("layers and rules", () => {
     expect(names(duplicate(rule, layers[0].rules))).toEqual([["A", "A copy"], []]);
     expect(names(duplicate(layers[0], layers))).toEqual([["A"], ["A"], []]);
     expect(names(rename(rule, ""))).toEqual([["#1"], []]);
-    expect(firstRule(after(switchPart(rule, false))).enabled).toBe(false);
+    expect(firstRule(after(setEnabled(rule, false))).enabled).toBe(false);
   });
 });

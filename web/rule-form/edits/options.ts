@@ -20,7 +20,7 @@ export function toggleAccept(written: Value, rule: Rule, check: CheckName): Rule
 export function setEmbedded(rule: Rule, embedded: boolean): RuleEdit[] {
   const path = [...rule.address.path, "embedded"];
   if (embedded === rule.embedded) return [];
-  return [embedded ? { op: "set", path, value: true } : { op: "remove", path }];
+  return [{ op: embedded ? "set" : "reset", path, value: embedded }];
 }
 
 export function writeCustomPlace(saved: CustomPlace | undefined, index: number, fields: CustomPlace): RuleEdit[] {
@@ -33,9 +33,10 @@ export function writeCustomPlace(saved: CustomPlace | undefined, index: number, 
     .map((key) => ({ op: "set", path: ["customPlaces", index, key], value: entry[key] }));
 }
 
-/** Removes an item from a list of `length`, and the list with its last item. */
-export function removeItem(list: Path, length: number, index: number): RuleEdit[] {
-  return [{ op: "remove", path: length > 1 ? [...list, index] : list }];
+/** Removes an item or a key from a collection of `length`, and the collection with its last one. */
+export function removeItem(list: Path, length: number, index: number | string): RuleEdit[] {
+  const deleted = [...list, index];
+  return [{ op: "remove", path: length > 1 ? deleted : list, deleted }];
 }
 
 function toggleItem(written: Value, path: Path, items: readonly string[], item: string): RuleEdit[] {

@@ -3,10 +3,12 @@ import { Refusal } from "#core/limits.ts";
 import type { Rule } from "#core/rules/model.ts";
 import { toJson } from "#core/value/json.ts";
 import type { Path } from "#core/value/path.ts";
-import { child, equal, isMapping, type Mapping, textAt, type Value, valueAt } from "#core/value/value.ts";
+import { child, equal, isMapping, type Mapping, textAt, type Value } from "#core/value/value.ts";
 import { YamlError } from "#core/yaml/error.ts";
 import { formatYaml } from "#core/yaml/format.ts";
 import { readYaml } from "#core/yaml/read.ts";
+import { rawRulesOf, ruleSourcesOf } from "../rule-text.ts";
+import { removeItem } from "./options.ts";
 
 /** The operations of RFC 6902, each with the member that it needs besides `path`. */
 export const JSON_OPERATIONS = new Map<string, "value" | "from" | undefined>([
@@ -19,29 +21,33 @@ export const JSON_OPERATIONS = new Map<string, "value" | "from" | undefined>([
 ]);
 
 /** A JSON Patch operation as its row of fields holds it. */
-export interface StepFields {
+export interface JsonPatchFields {
   readonly op: string;
   readonly path: string;
   /** The `from` pointer, or the value as one line of YAML. */
   readonly argument: string;
 }
 
-export function patchText(written: Value, rule: Rule): string {
-  const text = textAt(written, [...rule.address.path, "patch"]);
-  return (text ?? (rule.patch ? formatYaml(rule.patch) : "")).trimEnd();
+/** A rule's patch as the file has it, with its comments and quotes. */
+export function patchText(rules: string, rule: Rule): string {
+  const path = [...rule.address.path, "patch"];
+  if (!rule.patch) return "";
+  return (textAt(rawRulesOf(rules), path) ?? ruleSourcesOf(rules)(path) ?? formatYaml(rule.patch)).trimEnd();
 }
 
-/** A patch is kept as typed, in a string. One that the file has as a mapping stays one, with its comments. */
-export function writePatch(written: Value, rule: Rule, text: string): RuleEdit[] {
-  if (text.trim() === "") throw new Refusal("Enter the fields to merge into each object.");
+/** A patch is kept as typed. One that the file has as a string stays one. */
+export function writePatch(written: Value, rule: Rule, typed: string): RuleEdit[] {
+  const text = typed.trimEnd();
   const patch = readTyped(text);
+  if (patch === null) throw new Refusal("Enter the fields to merge into each object.");
   if (!isMapping(patch)) throw new Refusal("A patch is a mapping, such as `spec: { replicas: 2 }`.");
   const path = [...rule.address.path, "patch"];
-  if (rule.patch && isMapping(valueAt(written, path))) return mappingEdits(path, rule.patch, patch);
-  return [{ op: "set", path, value: `${text.trimEnd()}\n` }];
+  return [
+    textAt(written, path) === undefined ? { op: "setSource", path, text } : { op: "set", path, value: `${text}\n` },
+  ];
 }
 
-export function stepFields(step: Value | undefined): StepFields {
+export function jsonPatchFields(step: Value | undefined): JsonPatchFields {
   const op = textAt(step, ["op"]) ?? "replace";
   const value = child(step, "value");
   const argument = textAt(step, ["from"]) ?? "";
@@ -50,14 +56,27 @@ export function stepFields(step: Value | undefined): StepFields {
 }
 
 /** Writes the row at `index`, which may be the one after the last. Refuses a row that is not complete. */
-export function writeStep(rule: Rule, index: number, fields: StepFields): RuleEdit[] {
+export function writeJsonPatch(written: Value, rule: Rule, index: number, fields: JsonPatchFields): RuleEdit[] {
   const path = [...rule.address.path, "jsonPatch", index];
   const saved = rule.jsonPatch?.[index];
   const step = stepValue(fields);
-  return isMapping(saved) ? mappingEdits(path, saved, step) : [{ op: "insert", path, value: step }];
+  const edit: RuleEdit = { op: saved === undefined ? "insert" : "set", path, value: step };
+  return [...asList(written, rule), ...(isMapping(saved) ? mappingEdits(path, saved, step) : [edit])];
 }
 
-function stepValue({ op, path, argument }: StepFields): Mapping {
+export function removeJsonPatch(written: Value, rule: Rule, index: number): RuleEdit[] {
+  const path = [...rule.address.path, "jsonPatch"];
+  return [...asList(written, rule), ...removeItem(path, rule.jsonPatch?.length ?? 0, index)];
+}
+
+/** Steps that the file has in a string must become a list before one of them can be edited. */
+function asList(written: Value, rule: Rule): RuleEdit[] {
+  const path = [...rule.address.path, "jsonPatch"];
+  const text = textAt(written, path);
+  return text === undefined ? [] : [{ op: "setSource", path, text: text.trimEnd() }];
+}
+
+function stepValue({ op, path, argument }: JsonPatchFields): Mapping {
   const step = { op, path: pointer(path, "a path") };
   const member = JSON_OPERATIONS.get(op);
   if (member === undefined) return step;
@@ -94,5 +113,5 @@ function mappingEdits(path: Path, before: Mapping, after: Mapping): RuleEdit[] {
     return [{ op: "set", path: [...path, key], value }];
   });
   const dropped = Object.keys(before).filter((key) => !Object.hasOwn(after, key));
-  return [...changed, ...dropped.map((key): RuleEdit => ({ op: "remove", path: [...path, key] }))];
+  return [...changed, ...dropped.map((key): RuleEdit => ({ op: "remove", path: [...path, key], deleted: [] }))];
 }

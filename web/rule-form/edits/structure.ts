@@ -2,9 +2,9 @@ import type { RuleEdit } from "#core/findings/finding.ts";
 import type { Layer, Rule } from "#core/rules/model.ts";
 import type { Path } from "#core/value/path.ts";
 import type { Value } from "#core/value/value.ts";
-import { freeName } from "../../storage/free-name.ts";
+import { uniqueName } from "../../common/unique-name.ts";
 
-/** Where a layer stands, or with `rule` a rule, whichever shape the file has. */
+/** The path of a layer, or with `rule` of a rule, whichever shape the file has. */
 export interface Position {
   readonly layer: number;
   readonly rule?: number;
@@ -13,13 +13,13 @@ export interface Position {
 export function rename(part: Layer | Rule, name: string): RuleEdit[] {
   const path = [...part.address.path, "name"];
   if (name.trim() !== "") return [{ op: "set", path, value: name.trim() }];
-  return part.title === undefined ? [] : [{ op: "remove", path }];
+  return part.title === undefined ? [] : [{ op: "reset", path, value: "" }];
 }
 
-/** Switched on is the default, so it is not written. */
-export function switchPart(part: Layer | Rule, enabled: boolean): RuleEdit[] {
+/** Switched on is the default, so it is written only to hold a comment. */
+export function setEnabled(part: Layer | Rule, enabled: boolean): RuleEdit[] {
   const path = [...part.address.path, "enabled"];
-  return [enabled ? { op: "remove", path } : { op: "set", path, value: false }];
+  return [{ op: enabled ? "reset" : "set", path, value: enabled }];
 }
 
 export function duplicate(part: Layer | Rule, siblings: readonly (Layer | Rule)[]): RuleEdit[] {
@@ -27,7 +27,7 @@ export function duplicate(part: Layer | Rule, siblings: readonly (Layer | Rule)[
   const path = [...from.slice(0, -1), Number(from.at(-1)) + 1];
   const copy: RuleEdit = { op: "copy", from, path };
   if (part.title === undefined) return [copy];
-  return [copy, { op: "set", path: [...path, "name"], value: freeName(`${part.title} copy`, siblings) }];
+  return [copy, { op: "set", path: [...path, "name"], value: uniqueName(`${part.title} copy`, siblings) }];
 }
 
 export function removePart(part: Layer | Rule): RuleEdit[] {

@@ -1,17 +1,17 @@
 import type { Fix } from "../../findings/finding.ts";
 import type { Change, Outcome } from "../../rules/outcome.ts";
-import { remember } from "../../value/remember.ts";
-import { rulesBehind } from "../cause.ts";
+import { memoize } from "../../value/memoize.ts";
+import { rulesBehind } from "../blame.ts";
 import { excludeObject, leavePlaceOut } from "../fixes.ts";
-import type { Group } from "./blame.ts";
+import type { CauseGroup } from "./blame.ts";
 
-/** Past this many objects, a list of exclusions is no fix: the rule needs a better filter. */
-const MOST_EXCLUDED = 10;
+/** Past this many objects, a list of exclusions is not a fix: the rule needs a better filter. */
+const MAX_EXCLUDED = 10;
 
 /** For edits to the labels that a selector goes by. */
-export const fixLabels = remember(({ flips, changes }: Group, outcomes: readonly Outcome[]): Fix | undefined => {
-  const manifests = [...new Set(flips.flatMap(({ after }) => outcomes[after.owner]?.manifest ?? []))];
-  const excludable = manifests.length <= MOST_EXCLUDED;
+export const fixLabels = memoize(({ matches, changes }: CauseGroup, outcomes: readonly Outcome[]): Fix | undefined => {
+  const manifests = [...new Set(matches.flatMap(({ after }) => outcomes[after.owner]?.manifest ?? []))];
+  const excludable = manifests.length <= MAX_EXCLUDED;
   return keepExisting(changes) ?? (excludable ? excludeObject(rulesBehind(changes), ...manifests) : undefined);
 });
 

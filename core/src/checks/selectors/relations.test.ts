@@ -21,6 +21,14 @@ const required = (field, term) =>
 const webhook = (fields) =>
   object("admissionregistration.k8s.io/v1 MutatingWebhookConfiguration owner", `webhooks: [{ ${fields} }]`);
 const POD_RULES = 'rules: [{ apiGroups: [""], resources: [pods] }]';
+const scoped = (scope) =>
+  webhook(`objectSelector: ${LS}, rules: [{ apiGroups: ["*"], resources: ["*"], scope: ${scope} }]`);
+const POD_RESOURCES = POD_RULES.replace("rules", "resourceRules");
+const admission = (kind, spec, name = "owner") =>
+  object(`admissionregistration.k8s.io/v1 ValidatingAdmission${kind} ${name}`, `spec: { ${spec} }`);
+const BINDING =
+  admission("Policy", `matchConstraints: { ${POD_RESOURCES} }`, "pods") +
+  admission("PolicyBinding", `policyName: pods, matchResources: { objectSelector: ${LS} }`);
 const listener = (from) =>
   owner(
     "gateway.networking.k8s.io/v1 Gateway",
@@ -47,6 +55,9 @@ const SELECTING = [
   ["claim", owner("v1 PersistentVolumeClaim", `selector: ${LS}`), plain("v1 PersistentVolume ")],
   ["webhook on pods", webhook(`objectSelector: ${LS}, ${POD_RULES}`), FAR],
   ["webhook on a cluster-wide kind", webhook(`objectSelector: ${LS}, namespaceSelector: { matchLabels: { a: b } }, rules: [{ apiGroups: ["*"], resources: ["*"] }]`), plain("v1 PersistentVolume ")],
+  ["namespaced webhook", scoped("Namespaced"), plain("v1 Service home/")],
+  ["cluster-wide webhook", scoped("Cluster"), plain("v1 PersistentVolume ")],
+  ["cluster-wide webhook on a Namespace", scoped("Cluster"), NAMESPACE],
   ["webhook on namespaces", webhook(`namespaceSelector: ${LS}, ${POD_RULES}`), NAMESPACE],
   ["aggregation", object("rbac.authorization.k8s.io/v1 ClusterRole owner", `aggregationRule: { clusterRoleSelectors: [${LS}] }`), plain("rbac.authorization.k8s.io/v1 ClusterRole ")],
   ["ServiceMonitor", monitoring("ServiceMonitor", `selector: ${LS}`), plain("v1 Service home/")],
@@ -57,7 +68,15 @@ const SELECTING = [
   ["Prometheus and namespaces", monitoring("Prometheus", `probeNamespaceSelector: ${LS}`), NAMESPACE],
   ["Alertmanager", monitoring("Alertmanager", `alertmanagerConfigSelector: ${LS}`), plain("monitoring.coreos.com/v1alpha1 AlertmanagerConfig home/")],
   ["AuthorizationPolicy", owner("security.istio.io/v1 AuthorizationPolicy", `selector: ${LS}`), NEAR],
-  ["Telemetry in the root namespace", object("telemetry.istio.io/v1 Telemetry istio-system/owner", `spec: { selector: ${LS} }`), FAR],
+  ["AuthorizationPolicy in the root namespace", object("security.istio.io/v1 AuthorizationPolicy istio-system/owner", `spec: { selector: ${LS} }`), FAR],
+  ["Telemetry", owner("telemetry.istio.io/v1 Telemetry", `selector: ${LS}`), NEAR],
+  ["admission policy on pods", admission("Policy", `matchConstraints: { objectSelector: ${LS}, ${POD_RESOURCES} }`), FAR],
+  ["admission policy on namespaces", admission("Policy", `matchConstraints: { namespaceSelector: ${LS} }`), NAMESPACE],
+  ["binding on its policy's resources", BINDING, FAR],
+  ["binding on namespaces", admission("PolicyBinding", `matchResources: { namespaceSelector: ${LS} }`), NAMESPACE],
+  ["claim template", owner("apps/v1 StatefulSet", `volumeClaimTemplates: [{ spec: { selector: ${LS} } }]`), plain("v1 PersistentVolume ")],
+  ["Cilium service", cilium(`egress: [{ toServices: [{ k8sServiceSelector: { selector: ${LS} } }] }]`), plain("v1 Service away/")],
+  ["Cilium denial", cilium(`ingressDeny: [{ fromEndpoints: [${LS}] }]`), NEAR],
   ["Sidecar", istio("Sidecar", `workloadSelector: { labels: ${MAP} }`), NEAR],
   ["ServiceEntry", istio("ServiceEntry", `workloadSelector: { labels: ${MAP} }`), plain("networking.istio.io/v1 WorkloadEntry home/")],
   ["subset", subset("shop.away.svc.cluster.local") + AWAY_SERVICE, FAR],
@@ -74,14 +93,21 @@ const NOT_SELECTING = [
   ["Service in another namespace", owner("v1 Service", `selector: ${MAP}`), FAR],
   ["Service with an empty selector", owner("v1 Service", "selector: {}"), NEAR],
   ["ExternalName Service", owner("v1 Service", `type: ExternalName, selector: ${MAP}`), NEAR],
-  ["Knative Service", owner("serving.knative.dev/v1 Service", `selector: ${MAP}`), NEAR],
   ["Service that needs more", owner("v1 Service", "selector: { tier: web, prometheus: main }"), NEAR],
   ["Deployment", owner("apps/v1 Deployment", `selector: ${LS}, template: { metadata: { labels: ${MAP} }, spec: { ${POD_SPEC} } }`), NEAR],
   ["policy for all pods", policy("podSelector: {}"), NEAR],
   ["peer in its own namespace", policy(`ingress: [{ from: [{ podSelector: ${LS} }] }]`), FAR],
-  ["peer in a namespace outside the input", policy(`ingress: [{ from: [{ podSelector: ${LS}, namespaceSelector: { matchLabels: { zone: a } } }] }]`), FAR],
+  ["peer in a namespace with other labels", policy(`ingress: [{ from: [{ podSelector: ${LS}, namespaceSelector: { matchLabels: { zone: a } } }] }]`) + object("v1 Namespace away"), FAR],
+  ["peer in a namespace of another name", policy(`ingress: [{ from: [{ podSelector: ${LS}, namespaceSelector: { matchLabels: { name: third } } }] }]`), FAR],
+  ["Telemetry in the root namespace", object("telemetry.istio.io/v1 Telemetry istio-system/owner", `spec: { selector: ${LS} }`), FAR],
+  ["PeerAuthentication in the root namespace", object("security.istio.io/v1 PeerAuthentication istio-system/owner", `spec: { selector: ${LS} }`), pods("istio-system")],
+  ["binding on other resources than its policy's", BINDING, plain("v1 Service home/")],
   ["peer that another one covers", policy(`ingress: [{ from: [{ podSelector: ${LS} }, { podSelector: {} }] }]`), NEAR],
   ["webhook on other resources", webhook(`objectSelector: ${LS}, ${POD_RULES}`), plain("v1 Service home/")],
+  ["webhook on requests without an object", webhook(`objectSelector: ${LS}, ${POD_RULES.replace("pods", "pods/exec")}`), FAR],
+  ["namespaced webhook and a cluster-wide kind", scoped("Namespaced"), plain("v1 PersistentVolume ")],
+  ["namespaced webhook and a Namespace", scoped("Namespaced"), NAMESPACE],
+  ["cluster-wide webhook and pods", scoped("Cluster"), FAR],
   ["ServiceMonitor and pods", monitoring("ServiceMonitor", `selector: ${LS}`), NEAR],
   ["Prometheus in its own namespace", monitoring("Prometheus", `ruleSelector: ${LS}`), plain("monitoring.coreos.com/v1 PrometheusRule away/")],
   ["Sidecar in the root namespace", object("networking.istio.io/v1 Sidecar istio-system/owner", `spec: { workloadSelector: { labels: ${MAP} } }`), FAR],

@@ -1,38 +1,39 @@
 import type { Fix } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
-import { HAZARDS } from "../../kinds/hazards.ts";
-import { tableId } from "../../kinds/kind.ts";
-import { findAll, parsePathPattern } from "../../match/path-pattern.ts";
+import { canonicalKindId } from "../../kinds/kind.ts";
+import { unreachablePathsOf } from "../../kinds/place-spec.ts";
+import { SIDE_EFFECTS } from "../../kinds/side-effects.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
 import { isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";
 import { filterFor } from "../fixes.ts";
-import type { Matched, Suggestion } from "./suggestion.ts";
+import type { MatchedObject, PlaceSuggestion } from "./suggestion.ts";
 
 /** No parent is ever created, so an operator's pods go unlabelled where the object has no template for them. */
-export function* suggestMissingParent(object: Matched, { catalog }: CheckContext): Iterable<Suggestion> {
-  for (const { name, pattern, madeBy } of catalog.knownPlacesOf(object).table ?? []) {
-    if (madeBy === undefined || !object.rule.places.includes(name)) continue;
-    const maker = parsePathPattern(madeBy);
-    for (const found of findAll(object.value, maker)) {
-      const parent = [...found.path, ...pattern.slice(maker.length, -1).map(String)];
-      if (!isMapping(found.value) || valueAt(object.value, parent)) continue;
+export function* suggestMissingParent(object: MatchedObject, { catalog }: CheckContext): Iterable<PlaceSuggestion> {
+  for (const spec of catalog.knownPlacesOf(object).table ?? []) {
+    const { name } = spec;
+    if (!object.rule.places.includes(name)) continue;
+    for (const { maker, path } of unreachablePathsOf(spec, object.value)) {
+      const parent = path.slice(0, -1);
       const withParent = setAt(object.value, parent, {});
-      const hazard = HAZARDS.get(tableId(object))?.find(({ applies }) => applies(object.value, withParent));
+      const sideEffect = SIDE_EFFECTS.get(canonicalKindId(object))?.find(({ applies }) =>
+        applies(object.value, withParent),
+      );
       const missing = `The ${object.kind} has no ${code(formatPath(parent))}, so nothing is edited there for ${code(name)}.`;
       yield {
-        message: hazard ? `${missing} ${hazard.message}` : `${missing} Only a patch creates a place's parent.`,
-        remedy: hazard?.remedy ?? `Add ${code(formatPath(parent))} with a patch, in this rule or an earlier one.`,
-        path: found.path,
-        fix: hazard ? undefined : createParent(object, parent),
+        message: sideEffect ? `${missing} ${sideEffect.message}` : `${missing} Only a patch creates a place's parent.`,
+        remedy: sideEffect?.remedy ?? `Add ${code(formatPath(parent))} with a patch, in this rule or an earlier one.`,
+        path: maker,
+        fix: sideEffect ? undefined : createParent(object, parent),
       };
     }
   }
 }
 
 /** A JSON patch, since a merge patch would replace a list on the way. */
-function createParent({ manifest, value, rule }: Matched, parent: Path): Fix | undefined {
+function createParent({ manifest, value, rule }: MatchedObject, parent: Path): Fix | undefined {
   const match = filterFor(manifest);
   const depth = missingDepth(value, parent);
   const isVacant = (valueAt(value, parent.slice(0, depth)) ?? null) === null;

@@ -1,20 +1,20 @@
+import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input, Manifest } from "../../manifest/model.ts";
-import { type Difference, diffValues } from "../../value/diff.ts";
+import { diffValues, type ValueDifference } from "../../value/diff.ts";
 import { isMapping, type Value } from "../../value/value.ts";
-import type { Spot } from "../plan.ts";
-import { isFromCrdsFolder } from "../source.ts";
-import { embeddedUnder, spotId } from "../spot.ts";
+import type { FieldRef } from "../values/plan.ts";
+import { embeddedUnder, fieldId } from "./field-ref.ts";
 import { type Identity, pairObjects } from "./pairing.ts";
 
 /** A difference in an object of the baseline. */
-export interface Departure extends Difference {
+export interface ObjectDifference extends ValueDifference {
   readonly object: Manifest;
 }
 
 export interface Comparison {
-  readonly departures: readonly Departure[];
-  /** Keys that stand twice in the render but not in the baseline, named by the baseline's object. */
-  readonly duplicates: readonly Spot[];
+  readonly differences: readonly ObjectDifference[];
+  /** Duplicate keys that the render has and the baseline does not, named by the baseline's object. */
+  readonly duplicates: readonly FieldRef[];
   readonly added: readonly Manifest[];
   readonly removed: readonly Manifest[];
 }
@@ -24,13 +24,13 @@ export function compareRenders(baseline: Input, render: Input): Comparison {
   const [before, after] = [templated(baseline), templated(render)];
   const pairs = pairObjects(before, after);
   const originals = new Map([...pairs].map(([old, now]) => [now.manifest.index, old.manifest]));
-  const known = new Set(duplicatesOf(baseline).map(spotId));
+  const known = new Set(duplicatesOf(baseline).map(fieldId));
   const duplicates = duplicatesOf(render).flatMap(({ object, path }) => {
     const original = originals.get(object.index);
-    return original && !known.has(spotId({ object: original, path })) ? [{ object: original, path }] : [];
+    return original && !known.has(fieldId({ object: original, path })) ? [{ object: original, path }] : [];
   });
   return {
-    departures: [...pairs].flatMap(([old, now]) => compareObjects(old.manifest, now.manifest)),
+    differences: [...pairs].flatMap(([old, now]) => compareObjects(old.manifest, now.manifest)),
     duplicates,
     added: after.map(({ manifest }) => manifest).filter(({ index }) => !originals.has(index)),
     removed: before.filter((object) => !pairs.has(object)).map(({ manifest }) => manifest),
@@ -49,28 +49,28 @@ function templated(input: Input): (Identity & { manifest: Manifest })[] {
     .map((manifest) => ({ manifest, source: manifest.source ?? "", kind: manifest.kind, name: manifest.name ?? "" }));
 }
 
-function duplicatesOf({ observations }: Input): Spot[] {
-  return observations.flatMap(({ check, object, path }) =>
+function duplicatesOf({ findings }: Input): FieldRef[] {
+  return findings.flatMap(({ check, object, path }) =>
     check === "duplicate-key" && object ? [{ object, path: path ?? [] }] : [],
   );
 }
 
-function compareObjects(old: Manifest, now: Manifest): Departure[] {
+function compareObjects(old: Manifest, now: Manifest): ObjectDifference[] {
   if (old.root.length === 0 && old.section.text === now.section.text) return [];
-  return departuresOf(old, now).flatMap((departure) => {
-    const [field, key] = departure.path;
+  return differencesOf(old, now).flatMap((difference) => {
+    const [field, key] = difference.path;
     const inside = field === "data" ? compareEmbedded(old, now, key) : [];
-    return inside.length > 0 ? inside : [departure];
+    return inside.length > 0 ? inside : [difference];
   });
 }
 
-function compareEmbedded(old: Manifest, now: Manifest, key: string | number | undefined): Departure[] {
+function compareEmbedded(old: Manifest, now: Manifest, key: string | number | undefined): ObjectDifference[] {
   const [before, after] = [embeddedUnder(old, key), embeddedUnder(now, key)];
   if (before.length !== after.length) return [];
-  return before.flatMap((manifest, position) => departuresOf(manifest, after[position] ?? manifest));
+  return before.flatMap((manifest, position) => differencesOf(manifest, after[position] ?? manifest));
 }
 
-function departuresOf(old: Manifest, now: Manifest): Departure[] {
+function differencesOf(old: Manifest, now: Manifest): ObjectDifference[] {
   return diffValues(old.value, now.value)
     .filter(({ path, before, after }) => !(isMetadataField(path.at(-1)) && isBlank(before) && isBlank(after)))
     .map((difference) => ({ ...difference, object: old }));

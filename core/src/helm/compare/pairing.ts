@@ -1,4 +1,4 @@
-import { groupBy } from "../../value/group-by.ts";
+import { groupBy } from "../../value/maps.ts";
 
 /** What tells one rendered object from another. Objects pair only within one template and kind. */
 export interface Identity {

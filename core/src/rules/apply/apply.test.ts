@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { configMap, deployment, service } from "../../../test/manifests.ts";
 import { findingsOf, stamp, valuesOf } from "../../../test/support.ts";
-import { run } from "../../run.ts";
+import { run } from "../../run/run.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { valueAt } from "../../value/value.ts";
 
@@ -70,6 +70,39 @@ describe("filters", () => {
     expect(objects.flatMap(({ kind, changed }) => (changed ? kind : [])).join(" ")).toBe(kinds);
   });
 
+  it.each([
+    ["match: { hooks: true }", "helm argo"],
+    ["exclude: [{ hooks: true }]", "plain"],
+    ["match: { hooks: false }", "plain"],
+    ["match: { releases: 'bl*' }", "helm"],
+    ["exclude: { releases: [blue, green] }", "argo"],
+  ])("%s", (filter, names) => {
+    const marked = (name, release, more) =>
+      configMap(name, `annotations: { meta.helm.sh/release-name: ${release}, ${more} }`);
+    const objects =
+      marked("helm", "blue", "helm.sh/hook: test") +
+      marked("argo", "red", "argocd.argoproj.io/hook: PreSync") +
+      marked("plain", "green", "");
+    const result = stamp(objects, `rules: [{ ${filter}, labels: { hooks: 1.10 } }]`);
+    expect(result.objects.flatMap(({ name, changed }) => (changed ? name : [])).join(" ")).toBe(names);
+  });
+
+  it.each([
+    [undefined, { name: "namespace" }],
+    ["prod", undefined],
+  ])("asks for the release namespace only where it is not set (%s)", (namespace, setting) => {
+    const role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: { name: r }\n";
+    const rules = "rules: [{ match: { namespaces: shop }, labels: { a: b } }]";
+    const [finding] = findingsOf(stamp(role + configMap("c"), rules, { namespace }), "no-match");
+    expect(finding?.message).toContain("ConfigMap c");
+    expect(finding?.setting).toEqual(setting);
+  });
+
+  it("a limit is not followed by `no-match`", () => {
+    const deep = `${configMap("c")}data: ${"[".repeat(300)}${"]".repeat(300)}\n`;
+    expect(stamp(deep, "rules: [{ labels: { a: b } }]").findings).toMatchObject([{ check: "limit" }]);
+  });
+
   it("a rule sees what earlier rules left", () => {
     const { output } = stamp(
       configMap("c"),
@@ -111,6 +144,35 @@ describe("the selectors place", () => {
     const result = stamp(input, `rules: [{ ${rule} }]`);
     expect(selectorOf(result.output)).toEqual({ tier: "web" });
     expect(findingsOf(result, "not-edited").map(({ object }) => object?.name)).toContain("both");
+  });
+
+  describe("as a rule's only place", () => {
+    const step = (labels) => `{ match: { kinds: svc }, places: selectors, labels: { ${labels} } }`;
+    const ready = (second) =>
+      deployment("a", "app: a, tier: web, layer: web") +
+      deployment("b", `app: b, tier: web, ${second}`) +
+      service("both", "tier: web");
+
+    it.each(["layer: { renameFrom: tier }", "layer: web, tier: null"])(
+      "makes %s once all pods carry the result",
+      (labels) => {
+        const result = stamp(ready("layer: web"), `rules: [${step(labels)}]`);
+        expect(selectorOf(result.output)).toEqual({ layer: "web" });
+        expect(result.findings).toEqual([]);
+      },
+    );
+
+    it.each(["", "layer: api"])("makes no part of the edit while a pod has {%s}", (second) => {
+      const result = stamp(ready(second), `rules: [${step("layer: web, tier: null")}]`);
+      expect(selectorOf(result.output)).toEqual({ tier: "web" });
+      expect(result.findings).toMatchObject([{ check: "not-edited", related: [{ name: "b" }] }]);
+    });
+
+    it("warns where the pods get the label only in the same upgrade", () => {
+      const result = stamp(input, `rules: [{ places: pods, labels: { team: x } }, ${step("team: x")}]`);
+      expect(selectorOf(result.output)).toEqual({ tier: "web", team: "x" });
+      expect(findingsOf(result, "selector-gap")).toHaveLength(1);
+    });
   });
 
   it("an accepted finding becomes a note", () => {

@@ -1,41 +1,47 @@
-import type { Observation } from "../../findings/finding.ts";
-import type { Place } from "../../kinds/place.ts";
+import type { RawFinding } from "../../findings/finding.ts";
 import type { Manifest } from "../../manifest/model.ts";
-import { compileTargeting, type Scope } from "../filter.ts";
-import type { Rule } from "../model.ts";
+import { memoize } from "../../value/memoize.ts";
+import { type ObjectVariables, readVariables, variablesOfEntry } from "../computed.ts";
+import { compileMatcher, placesFor, type RuleContext } from "../filter.ts";
+import { METADATA_FIELDS, type MetadataField, type Rule } from "../model.ts";
+import { computedValueOf } from "../operations.ts";
 import type { Outcome, RuleUsage } from "../outcome.ts";
-import { settle } from "./blame.ts";
+import { requiredMaps } from "../required-places.ts";
 import { type EmbeddedState, EmbeddedStates, reportUncertain } from "./embedded.ts";
-import { editMetadata, type Report } from "./metadata.ts";
+import { editMetadata, type ReportFinding } from "./metadata.ts";
+import { netChanges } from "./net-changes.ts";
 import { findsNoPlace, matchesNothing, missesEmbedded } from "./no-match.ts";
 import { applyPatches } from "./patches.ts";
 import { SelectorEdits } from "./selectors.ts";
 import { ObjectState } from "./state.ts";
 
-export interface Application {
+export interface AppliedRules {
   readonly outcomes: readonly Outcome[];
   readonly usage: readonly RuleUsage[];
-  readonly observations: readonly Observation[];
+  readonly findings: readonly RawFinding[];
 }
 
-/** Runs rules in order. Each sees what the earlier ones left. */
-export function applyRules(objects: readonly Manifest[], rules: readonly Rule[], scope: Scope): Application {
-  const runner = new RuleRunner(objects, scope);
-  const usage = rules.map((rule) => ({ rule, matched: runner.run(rule).map((state) => state.manifest) }));
+/** Runs rules in order. Each sees what the earlier ones left, but one that only has requirements sees the final result. */
+export function applyRules(objects: readonly Manifest[], rules: readonly Rule[], context: RuleContext): AppliedRules {
+  const runner = new RuleRunner(objects, context);
+  const usage = rules
+    .toSorted((a, b) => Number(onlyRequires(a)) - Number(onlyRequires(b)))
+    .map((rule) => ({ rule, matched: runner.run(rule).map((state) => state.manifest) }))
+    .sort((a, b) => a.rule.order - b.rule.order);
   const outcomes = runner.states.map((state) => runner.outcomeOf(state));
-  return { outcomes, usage, observations: runner.observations };
+  return { outcomes, usage, findings: runner.findings };
 }
 
 class RuleRunner {
   readonly states: readonly ObjectState[];
-  readonly observations: Observation[] = [];
+  readonly findings: RawFinding[] = [];
   private readonly embedded = new EmbeddedStates();
   private readonly configMaps: readonly ObjectState[];
-  private readonly report: Report = (observation) => this.observations.push(observation);
+  private readonly report: ReportFinding = (finding) => this.findings.push(finding);
 
   constructor(
     objects: readonly Manifest[],
-    private readonly scope: Scope,
+    private readonly context: RuleContext,
   ) {
     this.states = objects.map((manifest) => new ObjectState(manifest));
     this.configMaps = this.states.filter(({ kind }) => kind === "ConfigMap");
@@ -43,19 +49,19 @@ class RuleRunner {
 
   /** Returns the objects that the rule matched. */
   run(rule: Rule): ObjectState[] {
-    const targeting = compileTargeting(rule, this.scope);
-    let matched = this.states.filter((state) => targeting.selects(state));
+    const matcher = compileMatcher(rule, this.context);
+    let matched = this.states.filter((state) => matcher.selects(state));
     let places = this.edit(rule, matched, this.states);
 
-    const namesKinds = targeting.match.some((conditions) => conditions[0]?.key === "kinds");
+    const namesKinds = matcher.match.some((conditions) => conditions[0]?.key === "kinds");
     const files = rule.embedded || namesKinds ? this.configMaps.flatMap((host) => this.embedded.of(host)) : [];
     const inside: ObjectState[] = [];
     for (const file of files) {
-      for (const state of file.states.filter((each) => targeting.selects(each))) {
+      for (const state of file.states.filter((each) => matcher.selects(each))) {
         inside.push(state);
         if (rule.embedded) places += this.editEmbedded(rule, file, state);
       }
-      if (rule.embedded) file.reportUnreadable(rule, targeting, this.report);
+      if (rule.embedded) file.reportUnreadable(rule, matcher, this.report);
     }
 
     if (rule.embedded) matched = matched.concat(inside);
@@ -63,9 +69,9 @@ class RuleRunner {
       this.report(missesEmbedded(rule, inside, matched.length > 0));
     } else if (matched.length === 0) {
       const candidates = [...this.states, ...files.flatMap((file) => file.states)];
-      this.report(matchesNothing(rule, targeting, candidates, this.scope));
+      this.report(matchesNothing(rule, matcher, candidates, this.context));
     }
-    if (matched.length > 0 && editsMetadata(rule) && places === 0) this.report(findsNoPlace(rule, matched));
+    if (matched.length > 0 && usesPlaces(rule) && places === 0) this.report(findsNoPlace(rule, matched));
     return matched;
   }
 
@@ -73,7 +79,7 @@ class RuleRunner {
     const { manifest } = state;
     const embedded = this.embedded.of(state).flatMap((file) => file.states.map((inner) => this.outcomeOf(inner)));
     if (state.writes.length === 0) return { manifest, value: manifest.value, changes: [], embedded };
-    const { changes, overridden } = settle(state);
+    const { changes, overridden } = netChanges(state);
     for (const note of overridden) this.report(note);
     return { manifest, value: changes.length > 0 ? state.value : manifest.value, changes, embedded };
   }
@@ -85,44 +91,58 @@ class RuleRunner {
     neighbours: readonly ObjectState[],
     report = this.report,
   ): number {
-    const { catalog } = this.scope;
-    const patched = matched.filter((state) => applyPatches(state, rule, catalog, report));
-    const editsSelectors = rule.places.includes("selectors") && rule.labels.length > 0;
-    const selectors = editsSelectors ? new SelectorEdits(neighbours, new Set(patched), this.scope) : undefined;
+    const { catalog } = this.context;
+    const patched = new Map<ObjectState, ObjectVariables>();
+    for (const state of matched) {
+      const variables = readVariables(variablesIn(rule), state, this.context);
+      if (applyPatches(state, rule, catalog, report)) patched.set(state, variables);
+    }
+    const usesSelectors = rule.places.includes("selectors") && usesField(rule, "labels");
+    const selectors = usesSelectors ? new SelectorEdits(rule, neighbours, patched, this.context) : undefined;
     // An object whose patch failed has a finding already.
-    let found = matched.length - patched.length + (selectors?.count ?? 0);
+    let found = matched.length - patched.size + (selectors?.count ?? 0);
 
-    for (const state of editsMetadata(rule) ? patched : []) {
-      for (const place of this.placesFor(rule, state)) {
-        if ((place.labels && rule.labels.length > 0) || (place.annotations && rule.annotations.length > 0)) found++;
-        editMetadata(state, rule, place, "labels", report);
-        editMetadata(state, rule, place, "annotations", report);
+    const fields = METADATA_FIELDS.filter((field) => usesField(rule, field));
+    for (const [state, variables] of fields.length > 0 ? patched : []) {
+      if (rule.require.some(({ field }) => requiredMaps(rule, state, field, catalog).length > 0)) found++;
+      for (const place of placesFor(rule, state, catalog)) {
+        if (fields.some((field) => place[field])) found++;
+        for (const field of fields) editMetadata(state, rule, place, field, variables, report);
         if (place.labels) selectors?.ranOn(state, place.labels);
       }
     }
-    selectors?.apply(rule, report);
+    if (rule.labels.length > 0) selectors?.apply(report);
     return found;
-  }
-
-  private placesFor(rule: Rule, state: ObjectState): Place[] {
-    const places = this.scope.catalog.placesOf(state).filter(({ name }) => rule.places.includes(name));
-    // A bare Pod's metadata is both `object` and `pods`, and must be edited once.
-    return places.filter(({ labels }, index) => index === 0 || labels?.[0] !== "metadata");
   }
 
   /** What the rule noticed on the way counts only if its edit can be written back. */
   private editEmbedded(rule: Rule, file: EmbeddedState, state: ObjectState): number {
     const [before, undo] = [state.value, state.checkpoint()];
-    const noticed: Observation[] = [];
-    const places = this.edit(rule, [state], [state], (observation) => noticed.push(observation));
+    const noticed: RawFinding[] = [];
+    const places = this.edit(rule, [state], [state], (finding) => noticed.push(finding));
     if (state.value === before || file.writeBack(state, rule, this.report)) {
       noticed.forEach(this.report);
-      reportUncertain(state, rule, this.placesFor(rule, state), this.report);
+      reportUncertain(state, rule, placesFor(rule, state, this.context.catalog), this.report);
     } else undo();
     return places;
   }
 }
 
-function editsMetadata(rule: Rule): boolean {
-  return rule.labels.length + rule.annotations.length > 0;
+function usesField(rule: Rule, field: MetadataField): boolean {
+  return rule[field].length > 0 || rule.require.some((requirement) => requirement.field === field);
 }
+
+function usesPlaces(rule: Rule): boolean {
+  return METADATA_FIELDS.some((field) => usesField(rule, field));
+}
+
+function onlyRequires({ require, labels, annotations, patch, jsonPatch }: Rule): boolean {
+  return require.length > 0 && labels.length + annotations.length === 0 && !patch && !jsonPatch;
+}
+
+export const variablesIn = memoize(({ labels, annotations }: Rule) =>
+  [...labels, ...annotations].flatMap((operation) => {
+    const computed = computedValueOf(operation);
+    return computed ? variablesOfEntry(operation.key, computed) : [];
+  }),
+);

@@ -43,12 +43,12 @@ describe("manifests in a ConfigMap", () => {
       ANNOTATE,
     ],
     [
-      "a default's key stands under an if",
+      "a default's key is inside an if",
       "metadata:\n  labels:\n    {{- if .X }}\n    t: z\n    {{- end }}\n",
       rule("labels: { t: { default: p } }"),
     ],
     [
-      "a key to remove stands in a one-line if",
+      "a key to remove is in a one-line if",
       "metadata:\n  labels:\n    {{ if .X }}c: d{{ end }}\n",
       rule("labels: { c: null }"),
     ],
@@ -59,7 +59,7 @@ describe("manifests in a ConfigMap", () => {
     ],
     ["the value is an action", "metadata:\n  annotations:\n    a: {{ .A }}\n", ANNOTATE],
     ["the new value would be run", "metadata:\n  name: {{ .N }}\n", rule("annotations: { a: '{{ .B }}' }")],
-    ["the template is no YAML", "metadata: {{ if .A }}[{{ end }}\n  name: x\n", ANNOTATE],
+    ["the template is not YAML", "metadata: {{ if .A }}[{{ end }}\n  name: x\n", ANNOTATE],
   ])("is left alone with a warning where %s", (_, template, rules) => {
     const result = stamp(holding(template), rules);
     expect(result.output).toBe(holding(template));
@@ -89,7 +89,7 @@ describe("manifests in a ConfigMap", () => {
     expect(findingsOf(result, "no-match")[0]?.message).toContain("Job in job.yml comes nearest");
   });
 
-  it("a program's own configuration file is no manifest", () => {
+  it("a program's own configuration file is not a manifest", () => {
     const input = holding("clusters: []\n");
     expect(stamp(input, "rules: [{ embedded: true, match: { kinds: Job }, labels: { a: b } }]").output).toBe(input);
   });

@@ -1,16 +1,17 @@
+import { ruleName } from "../../findings/words.ts";
 import type { Place } from "../../kinds/place.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import { type EmbeddedFile, embeddedFiles } from "../../manifest/embedded.ts";
 import type { Section } from "../../manifest/model.ts";
 import { findObjects } from "../../manifest/objects.ts";
 import { editedDocuments } from "../../manifest/write.ts";
-import { isUncertain, writeEmbedded } from "../../manifest/write-embedded.ts";
+import { dependsOnTemplate, writeEmbedded } from "../../manifest/write-embedded.ts";
 import { formatPath, startsWith } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
 import { textAt, type Value } from "../../value/value.ts";
-import type { Targeting } from "../filter.ts";
+import type { RuleMatcher } from "../filter.ts";
 import type { Rule } from "../model.ts";
-import type { Report } from "./metadata.ts";
+import type { ReportFinding } from "./metadata.ts";
 import { ObjectState } from "./state.ts";
 
 /** The manifests under one key of a ConfigMap, while the rules run. */
@@ -29,7 +30,7 @@ export class EmbeddedState {
   }
 
   /** Puts the states' values into the ConfigMap. Returns false, with a finding, if that cannot be done safely. */
-  writeBack(edited: ObjectState, rule: Rule, report: Report): boolean {
+  writeBack(edited: ObjectState, rule: Rule, report: ReportFinding): boolean {
     const values = editedDocuments(this.states);
     let text = "";
     for (const section of this.file.sections) {
@@ -41,7 +42,7 @@ export class EmbeddedState {
       }
       const written = writeEmbedded(section.text, section.document, value);
       if (written.obstacle !== undefined) {
-        const message = `“${rule.name}” leaves ${describeObject(edited.manifest)} alone: ${written.obstacle}.`;
+        const message = `${ruleName(rule, "Rule")} leaves ${describeObject(edited.manifest)} alone: ${written.obstacle}.`;
         report({ check: "not-edited", object: edited.manifest, rule, message, remedy: EDIT_AT_SOURCE });
         return false;
       }
@@ -56,14 +57,14 @@ export class EmbeddedState {
   }
 
   /** A document that cannot be read shows only its kind, so that is all that the rule's filters are asked about. */
-  reportUnreadable(rule: Rule, targeting: Targeting, report: Report): void {
+  reportUnreadable(rule: Rule, matcher: RuleMatcher, report: ReportFinding): void {
     const { host, file } = this;
-    const subjects = findObjects(file.unreadableKinds).objects.map((identity) => ({
+    const objects = findObjects(file.unreadableKinds).objects.map((identity) => ({
       ...identity,
       manifest: host.manifest,
     }));
-    const wanted = subjects.find((subject) =>
-      targeting.match.some(([first]) => first?.key !== "kinds" || first.holds(subject)),
+    const wanted = objects.find((object) =>
+      matcher.match.some(([first]) => first?.key !== "kinds" || first.holds(object)),
     );
     if (!wanted) return;
     report({
@@ -71,7 +72,7 @@ export class EmbeddedState {
       object: host.manifest,
       rule,
       path: ["data", file.key],
-      message: `“${rule.name}” leaves the ${wanted.kind} in ${file.key} of ${describeObject(host.manifest)} alone: its template cannot be read as YAML.`,
+      message: `${ruleName(rule, "Rule")} leaves the ${wanted.kind} in ${file.key} of ${describeObject(host.manifest)} alone: its template cannot be read as YAML.`,
       remedy: EDIT_AT_SOURCE,
     });
   }
@@ -84,7 +85,7 @@ export function reportUncertain(
   { manifest, writes }: ObjectState,
   rule: Rule,
   places: readonly Place[],
-  report: Report,
+  report: ReportFinding,
 ): void {
   const { text, document } = manifest.section;
   if (!document || !text.includes("{{")) return;
@@ -94,8 +95,8 @@ export function reportUncertain(
       for (const operation of map ? rule[field] : []) {
         const path = [...(map ?? []), "from" in operation ? operation.from : operation.key];
         const wasDone = writes.some((write) => startsWith(write.path, [...(map ?? []), operation.key]));
-        if (wasDone || !isUncertain(text, document, [...manifest.root, ...path])) continue;
-        const message = `“${rule.name}” leaves \`${formatPath(path)}\` of ${describeObject(manifest)} alone: only running the template tells whether it is there.`;
+        if (wasDone || !dependsOnTemplate(text, document, [...manifest.root, ...path])) continue;
+        const message = `${ruleName(rule, "Rule")} leaves \`${formatPath(path)}\` of ${describeObject(manifest)} alone: only running the template tells whether it is there.`;
         report({ check: "not-edited", object: manifest, rule, path, message, remedy: EDIT_AT_SOURCE });
       }
     }
@@ -106,7 +107,7 @@ export function reportUncertain(
 export class EmbeddedStates {
   private readonly byHost = new Map<ObjectState, EmbeddedState[]>();
 
-  /** Where a patch has changed a key's text, its manifests are read anew. */
+  /** Where a patch has changed a key's text, its manifests are read again. */
   of(host: ObjectState): readonly EmbeddedState[] {
     if (host.kind !== "ConfigMap") return [];
     const known = this.byHost.get(host) ?? [];

@@ -1,25 +1,34 @@
-import type { Observation } from "../../findings/finding.ts";
+import type { RawFinding } from "../../findings/finding.ts";
+import { code, ruleName } from "../../findings/words.ts";
 import type { Place } from "../../kinds/place.ts";
 import { describeObject } from "../../manifest/describe.ts";
-import { scalarTextAt } from "../../manifest/position.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { putKey, removeAt, setAt } from "../../value/update.ts";
 import { child, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
+import { containersAt, type ObjectVariables, type SkippedEntry } from "../computed.ts";
+import { textAsTyped } from "../filter.ts";
 import type { MetadataField, Rule } from "../model.ts";
-import { effectOf, type KeyEdit } from "../operations.ts";
+import { type KeyEdit, type OperationTarget, runOperation } from "../operations.ts";
 import type { Change } from "../outcome.ts";
 import type { ObjectState } from "./state.ts";
 
-export type Report = (observation: Observation) => void;
+export type ReportFinding = (finding: RawFinding) => void;
 
 /** Runs a rule's label or annotation operations at one place of one object. */
-export function editMetadata(state: ObjectState, rule: Rule, place: Place, field: MetadataField, report: Report): void {
+export function editMetadata(
+  state: ObjectState,
+  rule: Rule,
+  place: Place,
+  field: MetadataField,
+  variables: ObjectVariables,
+  report: ReportFinding,
+): void {
   const path = place[field];
   if (!path || rule[field].length === 0) return;
   const object = state.manifest;
   const blocked = [path.slice(0, -1), path].find((each) => !isMapping(valueAt(state.value, each) ?? {}));
   if (blocked) {
-    const message = `“${rule.name}” leaves ${describeObject(object)} alone: \`${formatPath(blocked)}\` is not a mapping.`;
+    const message = `${ruleName(rule, "Rule")} leaves ${describeObject(object)} alone: \`${formatPath(blocked)}\` is not a mapping.`;
     report({
       check: "not-edited",
       object,
@@ -31,19 +40,11 @@ export function editMetadata(state: ObjectState, rule: Rule, place: Place, field
     return;
   }
 
-  const edit = new MapEdit(state, path);
+  const edit = new MapEdit(state, path, variables, () => containersAt(state, place, rule));
   for (const operation of rule[field]) {
-    const effect = effectOf(operation, edit.map, edit.textOf);
-    if (effect !== "conflict") edit.apply(effect);
-    else if ("from" in operation) {
-      report({
-        check: "not-edited",
-        object,
-        rule,
-        path: [...path, operation.key],
-        message: `\`${operation.key}\` already holds another value than \`${operation.from}\`, so both stay as they are.`,
-        remedy: `Remove \`${operation.key}\` first, or exclude this object.`,
-      });
+    for (const effect of runOperation(operation, edit)) {
+      if ("reason" in effect) report(notEdited(state, rule, path, effect));
+      else edit.apply(effect);
     }
   }
   const changed = edit.commit(rule, { name: place.name, origin: place.origin });
@@ -53,8 +54,14 @@ export function editMetadata(state: ObjectState, rule: Rule, place: Place, field
   }
 }
 
-/** Edits to one map of labels or annotations. They work on a copy, so that a rule with many keys copies the map once. */
-export class MapEdit {
+export function notEdited({ manifest }: ObjectState, rule: Rule, map: Path, skipped: SkippedEntry): RawFinding {
+  const { key, reason, ...advice } = skipped;
+  const message = `${ruleName(rule, "Rule")} does not set ${code(key)} on ${describeObject(manifest)}: ${reason}.`;
+  return { check: "not-edited", object: manifest, rule, path: [...map, key], message, ...advice };
+}
+
+/** Edits to one map of labels or annotations. They work on a copy, unless an earlier rule has made one. */
+export class MapEdit implements OperationTarget {
   map: Mapping;
   private copy: Record<string, Value> | undefined;
   private readonly edits: (KeyEdit & { before: Value | undefined })[] = [];
@@ -62,33 +69,23 @@ export class MapEdit {
   constructor(
     private readonly state: ObjectState,
     private readonly path: Path,
+    readonly variables: ObjectVariables,
+    readonly containers: OperationTarget["containers"] = () => [],
   ) {
     this.map = mappingAt(state.value, path) ?? {};
+    if (state.ownMaps.has(this.map)) this.copy = this.map;
   }
 
-  /** A value that lacks its quotes, such as `1.10`, counts as it was typed. */
-  readonly textOf = (key: string): string | undefined => {
-    const value = child(this.map, key);
-    if (typeof value === "object" || value === undefined) return undefined;
-    if (typeof value === "string") return value;
-    const { manifest } = this.state;
-    const path = [...this.path, key];
-    return (valueAt(manifest.value, path) === value ? scalarTextAt(manifest, path) : undefined) ?? String(value);
-  };
+  textOf(key: string): string | undefined {
+    return textAsTyped(this.state, [...this.path, key], child(this.map, key) ?? null);
+  }
 
-  apply(edits: readonly KeyEdit[]): void {
-    for (const edit of edits) {
-      this.copy ??= { ...this.map };
-      this.map = this.copy;
-      this.edits.push({
-        key: edit.key,
-        value: edit.value,
-        keepsEarlier: edit.keepsEarlier,
-        before: child(this.map, edit.key),
-      });
-      if (edit.value === undefined) delete this.copy[edit.key];
-      else putKey(this.copy, edit.key, edit.value);
-    }
+  apply({ key, value, keepsEarlier }: KeyEdit): void {
+    this.copy ??= { ...this.map };
+    this.map = this.copy;
+    this.edits.push({ key, value, keepsEarlier, before: child(this.map, key) });
+    if (value === undefined) delete this.copy[key];
+    else putKey(this.copy, key, value);
   }
 
   /** Returns whether anything changed. */
@@ -98,6 +95,7 @@ export class MapEdit {
       state.writes.push({ path: [...path, key], before, after: value, rule, place, keepsEarlier });
     }
     if (this.edits.length === 0) return false;
+    state.ownMaps.add(map);
     const isEmptied = this.edits.at(-1)?.value === undefined && Object.keys(map).length === 0;
     state.value = isEmptied
       ? withoutLeftovers(state, path)

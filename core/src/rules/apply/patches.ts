@@ -1,20 +1,21 @@
-import type { Observation } from "../../findings/finding.ts";
-import type { Catalog } from "../../kinds/catalog.ts";
+import type { RawFinding } from "../../findings/finding.ts";
+import { ruleName } from "../../findings/words.ts";
+import type { KindCatalog } from "../../kinds/catalog.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import { POST_RENDER_FILENAME } from "../../manifest/objects.ts";
 import { applyJsonPatch } from "../../patch/json-patch.ts";
 import type { PatchNote, PatchResult } from "../../patch/result.ts";
 import { strategicMerge } from "../../patch/strategic.ts";
-import { remember } from "../../value/remember.ts";
+import { memoize } from "../../value/memoize.ts";
 import { removeAt, setAt } from "../../value/update.ts";
 import { equal, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import type { Rule } from "../model.ts";
 import type { ObjectState } from "./state.ts";
 
 const IDENTITY = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]];
-const HELM_BOOKMARK = ["metadata", "annotations", POST_RENDER_FILENAME];
+const POST_RENDER_ANNOTATION = ["metadata", "annotations", POST_RENDER_FILENAME];
 
-const withoutIdentity = remember((patch: Mapping): Mapping => {
+const withoutIdentity = memoize((patch: Mapping): Mapping => {
   const body = IDENTITY.reduce((rest, path) => removeAt(rest, path), patch);
   return equal(body.metadata, {}) ? removeAt(body, ["metadata"]) : body;
 });
@@ -23,24 +24,24 @@ const withoutIdentity = remember((patch: Mapping): Mapping => {
 export function applyPatches(
   state: ObjectState,
   rule: Rule,
-  catalog: Catalog,
-  report: (observation: Observation) => void,
+  catalog: KindCatalog,
+  report: (finding: RawFinding) => void,
 ): boolean {
   if (!rule.patch && !rule.jsonPatch) return true;
   const object = state.manifest;
   const result = patched(state, rule, catalog);
   if (!result.ok) {
-    const message = `“${rule.name}” cannot patch ${describeObject(object)}, and leaves it as it was. ${result.message}`;
+    const message = `${ruleName(rule, "Rule")} cannot patch ${describeObject(object)}, and leaves it as it was. ${result.message}`;
     report({ check: "patch-failed", object, rule, path: result.path, message, remedy: result.remedy });
     return false;
   }
-  state.patchTo(restore(state.value, result.value, [HELM_BOOKMARK]), rule);
+  state.patchTo(restore(state.value, result.value, [POST_RENDER_ANNOTATION]), rule);
   for (const note of result.notes) report({ ...note, object, rule });
   return true;
 }
 
-function patched(state: ObjectState, { patch, jsonPatch }: Rule, catalog: Catalog): PatchResult<Mapping> {
-  let { value } = state;
+function patched(state: ObjectState, { patch, jsonPatch }: Rule, catalog: KindCatalog): PatchResult<Mapping> {
+  let value = state.snapshot();
   let notes: readonly PatchNote[] = [];
   if (patch) {
     const merged = strategicMerge(state, withoutIdentity(patch), catalog);
@@ -53,7 +54,7 @@ function patched(state: ObjectState, { patch, jsonPatch }: Rule, catalog: Catalo
   if (isMapping(result.value)) return { ok: true, value: result.value, notes: [...notes, ...result.notes] };
   return {
     ok: false,
-    message: "The patch replaces the whole object with something that is no mapping.",
+    message: "The patch replaces the whole object with something that is not a mapping.",
     remedy: "Give the operation a path inside the object.",
   };
 }

@@ -1,32 +1,39 @@
+import { ruleName } from "../../findings/words.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import { labelText } from "../../match/selector.ts";
 import { type EditableSelector, editableSelectors } from "../../relations/editable.ts";
-import { entryOf } from "../../value/entry-of.ts";
+import { getOrCreate } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { valueAt } from "../../value/value.ts";
-import type { Scope } from "../filter.ts";
+import type { ObjectVariables } from "../computed.ts";
+import type { RuleContext } from "../filter.ts";
 import type { Rule } from "../model.ts";
-import { effectOf, type KeyEdit } from "../operations.ts";
-import { MapEdit, type Report } from "./metadata.ts";
+import { computedValueOf, type KeyEdit, runOperation } from "../operations.ts";
+import { MapEdit, notEdited, type ReportFinding } from "./metadata.ts";
 import type { ObjectState } from "./state.ts";
 
-type Target = EditableSelector["selects"][number];
+type Selected = EditableSelector["selects"][number];
 
 /**
  * The `selectors` place for one rule. It is made before the rule edits any label, to see who selects whom, and applied after.
  * A selector follows an edit only if everything that it selects got that edit, so that it never loses what it had.
+ * In a rule that has no other place, it is enough that all of them carry the result already.
  */
 export class SelectorEdits {
   private readonly selectors: readonly EditableSelector[];
+  private readonly isOnlyPlace: boolean;
   private readonly reached = new Map<ObjectState, Set<string>>();
-  private readonly verdicts = new Map<readonly Target[], Map<string, Target | undefined>>();
+  private readonly answers = new Map<readonly Selected[], Map<string, Selected | undefined>>();
 
   constructor(
+    private readonly rule: Rule,
     private readonly states: readonly ObjectState[],
-    matched: ReadonlySet<ObjectState | undefined>,
-    scope: Scope,
+    private readonly matched: ReadonlyMap<ObjectState | undefined, ObjectVariables>,
+    context: RuleContext,
   ) {
-    this.selectors = editableSelectors(states, scope.catalog, scope.namespace).filter(({ owner }) =>
+    this.isOnlyPlace = rule.places.every((place) => place === "selectors");
+    for (const state of states) state.snapshot();
+    this.selectors = editableSelectors(states, context.catalog, context.namespace).filter(({ owner }) =>
       matched.has(states[owner]),
     );
   }
@@ -37,24 +44,24 @@ export class SelectorEdits {
 
   /** Records that the rule's label operations ran on a map. */
   ranOn(state: ObjectState, labels: Path): void {
-    entryOf(this.reached, state, () => new Set()).add(labels.join("\0"));
+    getOrCreate(this.reached, state, () => new Set()).add(labels.join("\0"));
   }
 
-  apply(rule: Rule, report: Report): void {
+  apply(report: ReportFinding): void {
     for (const selector of this.selectors) {
       const state = this.states[selector.owner];
-      if (state) this.applyTo(state, selector, rule, report);
+      if (state) this.applyTo(state, selector, report);
     }
   }
 
   private applyTo(
     state: ObjectState,
     { path, selects, hasExpressions }: EditableSelector,
-    rule: Rule,
-    report: Report,
+    report: ReportFinding,
   ): void {
+    const { rule } = this;
     const skip = (why: string, remedy: string, other?: ObjectState): void => {
-      const message = `“${rule.name}” leaves the selector of ${describeObject(state.manifest)} alone: ${why}.`;
+      const message = `${ruleName(rule, "Rule")} leaves the selector of ${describeObject(state.manifest)} alone: ${why}.`;
       report({
         check: "not-edited",
         object: state.manifest,
@@ -65,18 +72,29 @@ export class SelectorEdits {
         related: other && [other.manifest],
       });
     };
-    const edit = new MapEdit(state, path);
+    // The edit may be given up, so it must not be made in place.
+    state.snapshot();
+    const edit = new MapEdit(state, path, this.matched.get(state) ?? new Map());
+    let isWhole = true;
     for (const operation of rule.labels) {
-      const effect = effectOf(operation, edit.map, edit.textOf);
-      if (effect === "conflict") continue;
-      const straggler = effect.map((change) => this.straggler(selects, change)).find(Boolean);
-      const other = straggler && this.states[straggler.owner];
-      if (!other) edit.apply(effect);
+      const effects = runOperation(operation, edit);
+      const changes = effects.filter((effect): effect is KeyEdit => !("reason" in effect));
+      const skipped = effects.filter((effect) => "reason" in effect);
+      if (this.isOnlyPlace || computedValueOf(operation))
+        for (const each of skipped) report(notEdited(state, rule, path, each));
+      const other =
+        this.states[changes.map((change) => this.firstUnchanged(selects, change)).find(Boolean)?.owner ?? -1];
+      isWhole &&= !other && skipped.length === 0;
+      if (!other) for (const change of changes) edit.apply(change);
       else {
-        const why = `it selects from ${describeObject(other.manifest)}, where \`${operation.key}\` does not get the same edit`;
-        skip(why, "Let the rule reach those labels too, through its `match` and `places`.", other);
+        const [why, remedy] = this.isOnlyPlace
+          ? ["does not have that value yet", "Put the label there first, in an earlier rule, and deploy that."]
+          : ["does not get the same edit", "Let the rule reach those labels too, through its `match` and `places`."];
+        skip(`it selects from ${describeObject(other.manifest)}, where \`${operation.key}\` ${why}`, remedy, other);
       }
     }
+    // Half of a migration would drop the old key without adding the new one, and select too much.
+    if (this.isOnlyPlace && !isWhole) return;
     if (hasExpressions || Object.keys(edit.map).length > 0)
       edit.commit(rule, { name: "selectors", origin: "built-in" });
     else
@@ -87,20 +105,19 @@ export class SelectorEdits {
   }
 
   /** The first selected thing that did not get this edit. Equal selectors share their list, and so the answer. */
-  private straggler(selects: readonly Target[], { key, value }: KeyEdit): Target | undefined {
-    const verdicts = entryOf(this.verdicts, selects, () => new Map());
+  private firstUnchanged(selects: readonly Selected[], { key, value }: KeyEdit): Selected | undefined {
+    const answers = getOrCreate(this.answers, selects, () => new Map());
     const id = JSON.stringify([key, value]);
-    if (!verdicts.has(id)) {
-      const lags = ({ owner, path }: Target): boolean => {
+    if (!answers.has(id)) {
+      const lags = ({ owner, path }: Selected): boolean => {
         const state = this.states[owner];
-        return (
-          !state ||
-          !this.reached.get(state)?.has(path.join("\0")) ||
-          labelText(valueAt(state.value, path), key) !== value
-        );
+        const differs = labelText(valueAt(state?.value, path), key) !== value;
+        // A selector that drops a key still selects what has it.
+        if (this.isOnlyPlace) return differs && value !== undefined;
+        return differs || !state || !this.reached.get(state)?.has(path.join("\0"));
       };
-      verdicts.set(id, selects.find(lags));
+      answers.set(id, selects.find(lags));
     }
-    return verdicts.get(id);
+    return answers.get(id);
   }
 }

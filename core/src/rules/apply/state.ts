@@ -2,28 +2,33 @@ import type { Manifest } from "../../manifest/model.ts";
 import { diffValues, followPath } from "../../value/diff.ts";
 import type { Path } from "../../value/path.ts";
 import type { Mapping, Value } from "../../value/value.ts";
-import type { Subject } from "../filter.ts";
+import type { CurrentObject } from "../filter.ts";
 import type { Rule } from "../model.ts";
 import type { Change } from "../outcome.ts";
 
 /** One thing that one rule did, whether or not a later rule undid it. */
-export interface Write {
+export interface RuleWrite {
   readonly path: Path;
   readonly before: Value | undefined;
   readonly after: Value | undefined;
   readonly rule: Rule;
   readonly place?: Change["place"];
-  /** Set where the write adds to what stood there, and so overrides nothing. */
+  /** Set where the write adds to the existing value, and so overrides nothing. */
   readonly keepsEarlier?: boolean;
 }
 
-/** An object while the rules run. Its values are immutable, so going back is a matter of keeping the old one. */
-export class ObjectState implements Subject {
+/** An object while the rules run. Going back is a matter of keeping the old value. */
+export class ObjectState implements CurrentObject {
   readonly group: string;
   readonly kind: string;
   readonly apiVersion: string;
   value: Mapping;
-  writes: Write[] = [];
+  writes: RuleWrite[] = [];
+  /**
+   * Maps of labels and annotations that rules made and nobody else has seen. The next rule edits them in place, since a
+   * copy for each rule would take time by the square of their number.
+   */
+  readonly ownMaps = new Set<Mapping>();
 
   constructor(readonly manifest: Manifest) {
     this.group = manifest.group;
@@ -38,16 +43,25 @@ export class ObjectState implements Subject {
     const differences = diffValues(before, value);
     if (differences.length === 0) return;
     const shiftsItems = differences.some(({ path }) => typeof path.at(-1) === "number");
-    const follow = (write: Write): Write => ({ ...write, path: followPath(before, value, write.path) ?? write.path });
+    const follow = (write: RuleWrite): RuleWrite => ({
+      ...write,
+      path: followPath(before, value, write.path) ?? write.path,
+    });
     this.writes = (shiftsItems ? this.writes.map(follow) : this.writes).concat(
       differences.map((each) => ({ ...each, rule })),
     );
     this.value = value;
   }
 
+  /** The value, for whoever keeps it or caches by it: no rule will change it in place. */
+  snapshot(): Mapping {
+    this.ownMaps.clear();
+    return this.value;
+  }
+
   /** Returns a function that undoes whatever happens from now on. */
   checkpoint(): () => void {
-    const { value, writes } = this;
+    const [value, writes] = [this.snapshot(), this.writes];
     const count = writes.length;
     return () => {
       this.value = value;

@@ -1,73 +1,61 @@
-import {
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Node,
-  parseDocument,
-  type YAMLError,
-  type YAMLMap,
-} from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, type YAMLMap } from "yaml";
 import { LIMITS, Refusal } from "../../limits.ts";
 import type { SourceFile } from "../../manifest/model.ts";
 import type { Path } from "../../value/path.ts";
 import { putKey } from "../../value/update.ts";
-import { isMapping, type Value } from "../../value/value.ts";
+import { isMapping, type Mapping, type Value } from "../../value/value.ts";
 import { typePlain, typePlainKey } from "../../yaml/scalar.ts";
 import type { RuleProblem } from "../model.ts";
 import { cleanRuleText } from "./clean.ts";
+import { explainSyntaxError, TOO_DEEP } from "./syntax-errors.ts";
 
 /** A rule file as data, not yet validated. */
-export interface RuleText {
+export interface RuleDocument {
   readonly value: Value;
   readonly problems: readonly RuleProblem[];
   /** A problem at a path's key or at its value, or at the nearest parent that exists. */
-  problemAt(path: Path, part: "key" | "value", message: string): RuleProblem;
+  problemAt(path: Path, part: "key" | "value", message: string, check?: RuleProblem["check"]): RuleProblem;
 }
 
+/** The rules may be fine, but pass one of the engine's limits. */
+export class OverLimit extends Refusal {}
+
 /** The schema library skips this key, so it goes through validation under another name. */
-export const PROTO_STAND_IN = "\0__proto__";
+export const PROTO_PLACEHOLDER = "\0__proto__";
 
 /** Everything else is text as typed. */
-const TYPED_KEYS: readonly unknown[] = ["version", "enabled", "embedded", "patch", "jsonPatch"];
+const TYPED_KEYS: readonly unknown[] = ["version", "enabled", "embedded", "hooks", "patch", "jsonPatch"];
 
-const SYNTAX_MESSAGES: Partial<Record<YAMLError["code"], string>> = {
-  MULTIPLE_DOCS: "A rule file holds one document. Use `layers` to stack rules.",
-  TAB_AS_INDENT: "This line is indented with a tab. Indent with spaces.",
-  BLOCK_AS_IMPLICIT_KEY: "This line cannot be read. Check its indentation, and put a value that holds `: ` in quotes.",
-  MULTILINE_IMPLICIT_KEY: "A colon is missing after this key, or the indentation is wrong.",
-  MISSING_CHAR: "Something is missing here: a colon after the key, a dash, a comma, or a closing quote or bracket.",
-  BAD_ALIAS: "Text that starts with `*` needs quotes.",
-  RESOURCE_EXHAUSTION: `The rules are nested deeper than the limit of ${LIMITS.depth} levels.`,
-};
-
-export function readRuleText({ name: file, text: raw }: SourceFile): RuleText {
+export function readRuleDocument({ name: file, text: raw }: SourceFile): RuleDocument {
   const { text, lines } = cleanRuleText(raw);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter });
 
-  const problemIn = (range: readonly number[] | null | undefined, message: string): RuleProblem => {
+  const problemIn = (
+    range: readonly number[] | null | undefined,
+    message: string,
+    check: RuleProblem["check"] = "invalid-rules",
+  ): RuleProblem => {
     const [start, end] = [lineCounter.linePos(range?.[0] ?? 0), lineCounter.linePos(range?.[1] ?? 0)];
     const line = lines?.[start.line - 1] ?? Math.max(start.line, 1);
     const endColumn = end.line === start.line ? Math.max(end.col, start.col + 1) : start.col + 1;
-    return { message, file, line, column: start.col, endLine: line, endColumn };
+    return { check, message, file, line, column: start.col, endLine: line, endColumn };
   };
-  const problemAt: RuleText["problemAt"] = (path, part, message) =>
-    problemIn(nodeAt(document.contents, path, part)?.range, message);
+  const problemAt: RuleDocument["problemAt"] = (path, part, message, check) =>
+    problemIn(nodeAt(document.contents, path, part)?.range, message, check);
 
   // Later syntax errors mostly follow from the first.
   const problems = document.errors
     .slice(0, 1)
-    .map(({ code, pos, message }) => problemIn(pos, SYNTAX_MESSAGES[code] ?? `${message}.`));
+    .map((error) => explainSyntaxError(error, text))
+    .map(({ range, message, check }) => problemIn(range, message, check));
   if (problems.length > 0) return { value: null, problems, problemAt };
   try {
     const converter = new Converter((node, message) => problems.push(problemIn(node?.range, message)));
     return { value: converter.convert(document.contents, [], false), problems, problemAt };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { value: null, problems: [problemIn([0, 0], error.message)], problemAt };
+    if (!(error instanceof OverLimit)) throw error;
+    return { value: null, problems: [problemIn([0, 0], error.message, "limit")], problemAt };
   }
 }
 
@@ -83,7 +71,7 @@ function nodeAt(root: unknown, path: Path, part: "key" | "value"): Node | undefi
   return isNode(chosen) ? chosen : undefined;
 }
 
-/** Turns nodes into values. An alias is read anew where it is used, since a scalar's type depends on where it stands. */
+/** Turns nodes into values. An alias is read again where it is used, since a scalar's type depends on where it is used. */
 class Converter {
   private readonly anchors = new Map<string, Node>();
   private aliasDepth = 0;
@@ -92,9 +80,9 @@ class Converter {
   constructor(private readonly report: (node: Node | undefined, message: string) => void) {}
 
   convert(node: unknown, path: Path, typed: boolean): Value {
-    if (path.length + this.aliasDepth > LIMITS.depth) throw new Refusal(SYNTAX_MESSAGES.RESOURCE_EXHAUSTION);
+    if (path.length + this.aliasDepth > LIMITS.depth) throw new OverLimit(TOO_DEEP);
     if (this.aliasDepth > 0 && ++this.aliasNodes > LIMITS.aliasNodes) {
-      throw new Refusal(`The aliases in the rules expand past the limit of ${LIMITS.aliasNodes} values.`);
+      throw new OverLimit(`The aliases in the rules expand past the limit of ${LIMITS.aliasNodes} values.`);
     }
     if (isAlias(node)) {
       const target = this.anchors.get(node.source);
@@ -121,7 +109,8 @@ class Converter {
   private convertMap(map: YAMLMap, path: Path, typed: boolean): Value {
     const mapping: Record<string, Value> = {};
     const written = new Set<string>();
-    const isStructure = !typed && (path.length === 0 || typeof path.at(-1) === "number");
+    const isFilter = typeof path.at(-2) === "number" && (path.at(-1) === "match" || path.at(-1) === "exclude");
+    const isStructure = !typed && (path.length === 0 || typeof path.at(-1) === "number" || isFilter);
     for (const { key, value } of map.items) {
       if (!isScalar(key)) {
         const hint = isAlias(key)
@@ -132,7 +121,7 @@ class Converter {
       }
       const source = key.source ?? "";
       const name = typed && key.type === "PLAIN" ? (typePlainKey(source) ?? source) : source;
-      if (written.has(name)) this.report(key, `\`${name}\` stands twice here. Keep one.`);
+      if (written.has(name)) this.report(key, `\`${name}\` is a duplicate key. Keep one.`);
       written.add(name);
       const isEmpty =
         !isNode(value) || (isScalar(value) && value.type === "PLAIN" && value.source === "" && !value.tag);
@@ -140,10 +129,26 @@ class Converter {
 
       const converted = this.convert(value, [...path, name], typed || (isStructure && TYPED_KEYS.includes(name)));
       if (name === "<<" && key.type === "PLAIN") mergeInto(mapping, converted);
-      else putKey(mapping, name === "__proto__" && !typed ? PROTO_STAND_IN : name, converted);
+      else putKey(mapping, name === "__proto__" && !typed ? PROTO_PLACEHOLDER : name, converted);
     }
+    writtenOrder.set(mapping, [...written]);
     return mapping;
   }
+}
+
+/** JavaScript lists keys such as "100" first, wherever they are written, and in a `map` the order counts. */
+const writtenOrder = new WeakMap<Mapping, readonly string[]>();
+
+/** The entries of a rule file's mapping, under their real names. */
+export function entriesOf(mapping: Mapping): [string, Value][] {
+  return Object.entries(mapping).map(([key, value]) => [key === PROTO_PLACEHOLDER ? "__proto__" : key, value]);
+}
+
+/** The same in the order of the file. What `<<` brings in takes the place of that key. */
+export function entriesAsWritten(mapping: Mapping): [string, Value][] {
+  const positions = new Map(writtenOrder.get(mapping)?.map((key, position) => [key, position]));
+  const positionOf = (key: string): number => positions.get(key) ?? positions.get("<<") ?? 0;
+  return entriesOf(mapping).sort(([a], [b]) => positionOf(a) - positionOf(b));
 }
 
 function nothingAfter(name: string, isStructure: boolean): string {

@@ -1,20 +1,31 @@
 import { Refusal } from "../../limits.ts";
-import { parseSelector } from "../../match/selector.ts";
+import { isGlob } from "../../match/glob.ts";
+import { parseSelector } from "../../match/parse-selector.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, type List, type Mapping, type Value } from "../../value/value.ts";
 import { YamlError } from "../../yaml/error.ts";
 import { readYaml } from "../../yaml/read.ts";
-import type { Filter, Operation, Rule } from "../model.ts";
-import type { WrittenFilter, WrittenRule } from "../schema.ts";
-import { PROTO_STAND_IN } from "./read.ts";
+import { variablesOfEntry } from "../computed.ts";
+import {
+  type Filter,
+  METADATA_FIELDS,
+  type MetadataField,
+  type MetadataRequirement,
+  type Operation,
+  type Rule,
+} from "../model.ts";
+import { computedValueOf, readOperation } from "../operations.ts";
+import type { RawFilter, RawRule } from "../schema.ts";
+import { parseTemplate } from "../template.ts";
+import { entriesOf, OverLimit } from "./read.ts";
 
 /** Runs `read`. If it refuses, that becomes a problem at the path, and the result is undefined. */
 export type Guard = <T>(path: Path, read: () => T) => T | undefined;
 
 type Content = Omit<Rule, "id" | "name" | "title" | "layerName" | "address" | "order" | "location">;
 
-/** What a validated rule says, with its short forms spelt out. */
-export function ruleContent(rule: WrittenRule, guard: Guard): Content {
+/** What a validated rule says, with its short forms written out. */
+export function ruleContent(rule: RawRule, guard: Guard): Content {
   const filters = (key: "match" | "exclude"): Filter[] =>
     listOf(rule[key]).map((filter, index) =>
       readFilter(filter, Array.isArray(rule[key]) ? [key, index] : [key], guard),
@@ -28,8 +39,9 @@ export function ruleContent(rule: WrittenRule, guard: Guard): Content {
     patch: rule.patch === undefined ? undefined : guard(["patch"], () => readPatch(rule.patch as Value)),
     jsonPatch:
       rule.jsonPatch === undefined ? undefined : guard(["jsonPatch"], () => readJsonPatch(rule.jsonPatch as Value)),
-    labels: readOperations(rule.labels),
-    annotations: readOperations(rule.annotations),
+    labels: readOperations(rule, "labels", guard),
+    annotations: readOperations(rule, "annotations", guard),
+    require: METADATA_FIELDS.flatMap((field) => readRequirements(rule, field, guard)),
     accept: listOf(rule.accept),
   };
 }
@@ -38,26 +50,38 @@ function listOf<T>(written: T | T[] | undefined): T[] {
   return written === undefined ? [] : Array.isArray(written) ? written : [written];
 }
 
-function readFilter(written: WrittenFilter, path: Path, guard: Guard): Filter {
+function readFilter(written: RawFilter, path: Path, guard: Guard): Filter {
   const filter: Filter = Object.fromEntries(
-    Object.entries(written).map(([key, items]) => [key, listOf(items).map(String)]),
+    Object.entries(written).map(([key, items]) => [key, listOf<unknown>(items).map(String)]),
   );
-  for (const field of ["labels", "annotations"] as const) {
+  for (const field of METADATA_FIELDS) {
     for (const [index, selector] of (filter[field] ?? []).entries())
       guard([...path, field, index], () => parseSelector(selector, field));
   }
   return filter;
 }
 
-function readOperations(written: WrittenRule["annotations"]): Operation[] {
-  return Object.entries(written ?? {}).map(([name, value]): Operation => {
-    const key = name === PROTO_STAND_IN ? "__proto__" : name;
-    if (value === null) return { op: "remove", key };
-    if (typeof value !== "object") return { op: "set", key, value: String(value) };
-    if (value.copyFrom !== undefined) return { op: "copyFrom", key, from: String(value.copyFrom) };
-    if (value.renameFrom !== undefined) return { op: "renameFrom", key, from: String(value.renameFrom) };
-    if (value.append !== undefined) return { op: "append", key, items: listOf(value.append).map(String) };
-    return { op: "default", key, value: String(value.default) };
+function readOperations(rule: RawRule, field: MetadataField, guard: Guard): Operation[] {
+  return entriesOf((rule[field] ?? {}) as Mapping).map(([key, entry]) => {
+    const operation = readOperation(key, entry);
+    const computed = computedValueOf(operation);
+    if (!computed || !guard([field, key], () => parseTemplate(key))) return operation;
+    guard([field, key, ...(operation.op === "default" ? ["default"] : []), "template"], () => {
+      const isPerContainer = variablesOfEntry(key, computed).some(({ name }) => name === "container");
+      if (isPerContainer && !listOf(rule.places).includes("pods")) {
+        throw new Refusal(`\`\${container}\` is only for pods, and this rule's \`places\` do not include them.`);
+      }
+    });
+    return operation;
+  });
+}
+
+function readRequirements(rule: RawRule, field: MetadataField, guard: Guard): MetadataRequirement[] {
+  return entriesOf((rule.require?.[field] ?? {}) as Mapping).map(([key, allowed]) => {
+    guard(["require", field, key], () => {
+      if (allowed !== null && isGlob(key)) throw new Refusal("Only a key that is forbidden with `null` can be a glob.");
+    });
+    return { field, key, allowed: allowed === null ? null : [allowed].flat().map(String) };
   });
 }
 
@@ -82,6 +106,8 @@ function readIfText(written: Value): Value {
     return typeof written === "string" ? readYaml(written) : written;
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
-    throw new Refusal(`Line ${error.line} of the patch cannot be read: ${error.message}.`);
+    throw new (error.overLimit ? OverLimit : Refusal)(
+      `Line ${error.line} of the patch cannot be read: ${error.message}.`,
+    );
   }
 }

@@ -3,7 +3,7 @@ import type { YamlDocument } from "../document.ts";
 import type { NodeId } from "../layout.ts";
 
 /** Remembers which anchors an edit has changed or removed, so that the edit does not leak through their aliases. */
-export class AnchorWatch {
+export class AnchorTracker {
   /** What each such anchor now holds; undefined if it is gone. */
   private readonly changed = new Map<NodeId, Value | undefined>();
 
@@ -25,14 +25,14 @@ export class AnchorWatch {
       if (properties.has(node)) this.changed.set(node, undefined);
   }
 
-  /** Whether an alias, which stood for `before`, now stands for `wanted`. */
-  yields(alias: NodeId, before: Value | undefined, wanted: Value): boolean {
+  /** Whether an alias, which resolved to `before`, now resolves to `wanted`. */
+  resolvesTo(alias: NodeId, before: Value | undefined, wanted: Value): boolean {
     const anchor = this.document.aliases.get(alias) ?? -1;
     return equal(this.changed.has(anchor) ? this.changed.get(anchor) : before, wanted);
   }
 
   /** Whether the node holds an alias whose anchor has changed. */
-  disturbs(node: NodeId): boolean {
+  hasStaleAlias(node: NodeId): boolean {
     if (this.areIntact) return false;
     const { aliases, layout } = this.document;
     for (let inner = node; inner < layout.next(node); inner++)

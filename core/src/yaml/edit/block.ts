@@ -3,36 +3,37 @@ import { outerStart } from "../document.ts";
 import { bodyIndent, entryLines, itemLines, render } from "../format.ts";
 import type { NodeId } from "../layout.ts";
 import { columnOf, lineEnd, lineStart, nextLineStart, startsLine } from "../lines.ts";
-import { type Draft, placeLines } from "./draft.ts";
+import { type EditContext, placeLines } from "./context.ts";
 import { requote } from "./flow.ts";
-import { commentsStart, extentEnd, type Slot, type Step, slotsOf } from "./slots.ts";
+import { commentsStart, extentEnd, type Member, type MemberEdit, membersOf } from "./members.ts";
 
 /** Adds and removes the entries or items of a block collection, as whole lines. */
-export function spliceBlock(draft: Draft, collection: NodeId, steps: readonly Step[]): void {
-  const { text, edits } = draft;
-  const start = draft.document.layout.start(collection);
+export function spliceBlock(context: EditContext, collection: NodeId, steps: readonly MemberEdit[]): void {
+  const { text, edits } = context;
+  const start = context.document.layout.start(collection);
   const column = columnOf(text, start);
 
-  const rest = startsLine(text, start) ? steps : spliceAfterDash(draft, start, steps);
-  let [previous, lastKept]: (Slot | undefined)[] = [];
+  const rest = startsLine(text, start) ? steps : spliceAfterDash(context, start, steps);
+  let [previous, lastKept]: (Member | undefined)[] = [];
   for (const step of rest) {
     if (step.type === "add") {
       const wanted = previous ? extentEnd(text, previous) : lineStart(text, commentsStart(text, start));
-      const at = step.name === undefined ? wanted : allowedOffset(draft, wanted, collection);
-      edits.push({ start: at, end: at, text: placeLines(draft, linesOf(draft, step), column) });
+      const at = step.name === undefined ? wanted : allowedOffset(context, wanted, collection);
+      edits.push({ start: at, end: at, text: placeLines(context, linesOf(context, step), column) });
       continue;
     }
     if (step.type === "remove") {
-      const first = draft.carryComments || step.withComments ? commentsStart(text, step.slot.start) : step.slot.start;
-      edits.push({ start: lineStart(text, first), end: removalEnd(draft, step.slot, lastKept), text: "" });
-    } else lastKept = step.slot;
-    previous = step.slot;
+      const first =
+        context.carryComments || step.withComments ? commentsStart(text, step.member.start) : step.member.start;
+      edits.push({ start: lineStart(text, first), end: removalEnd(context, step.member, lastKept), text: "" });
+    } else lastKept = step.member;
+    previous = step.member;
   }
 }
 
-/** Blank lines that come to stand after a `|+` block would become part of it, so they go too. */
-function removalEnd({ text, document: { layout } }: Draft, slot: Slot, lastKept: Slot | undefined): number {
-  let end = extentEnd(text, slot);
+/** Blank lines that end up after a `|+` block would become part of it, so they go too. */
+function removalEnd({ text, document: { layout } }: EditContext, member: Member, lastKept: Member | undefined): number {
+  let end = extentEnd(text, member);
   const header = lastKept && layout.start(layout.next(lastKept.node) - 1);
   if (header === undefined || !/^[|>]\d?\+/.test(text.slice(header, header + 3))) return end;
   while (end < text.length && text.slice(end, nextLineStart(text, end)).trim() === "") end = nextLineStart(text, end);
@@ -40,67 +41,90 @@ function removalEnd({ text, document: { layout } }: Draft, slot: Slot, lastKept:
 }
 
 /** A collection that begins on its parent's dash line has no line of its own to give up. Returns the steps that remain. */
-function spliceAfterDash(draft: Draft, start: number, steps: readonly Step[]): readonly Step[] {
-  const { text } = draft;
+function spliceAfterDash(context: EditContext, start: number, steps: readonly MemberEdit[]): readonly MemberEdit[] {
+  const { text } = context;
   const firstKept = steps.findIndex((step) => step.type === "keep");
   if (firstKept === 0) return steps;
   const head = firstKept === -1 ? steps : steps.slice(0, firstKept);
   const column = columnOf(text, start);
-  const lines = head.flatMap((step) => (step.type === "add" ? linesOf(draft, step) : []));
-  const added = placeLines(draft, lines, column);
+  const lines = head.flatMap((step) => (step.type === "add" ? linesOf(context, step) : []));
+  const added = placeLines(context, lines, column);
   const kept = steps[firstKept];
   if (kept && kept.type !== "add") {
-    const end = Math.max(start, commentsStart(text, kept.slot.start));
-    draft.edits.push({ start, end, text: (added + " ".repeat(column)).slice(column) });
+    const end = Math.max(start, commentsStart(text, kept.member.start));
+    context.edits.push({ start, end, text: (added + " ".repeat(column)).slice(column) });
     return steps.slice(firstKept);
   }
-  const ends = head.map((step) => (step.type === "add" ? start : extentEnd(text, step.slot)));
-  draft.edits.push({ start, end: ends.reduce((a, b) => Math.max(a, b)), text: added.slice(column) });
+  const ends = head.map((step) => (step.type === "add" ? start : extentEnd(text, step.member)));
+  context.edits.push({ start, end: ends.reduce((a, b) => Math.max(a, b)), text: added.slice(column) });
   return [];
 }
 
-function linesOf(draft: Draft, step: Extract<Step, { type: "add" }>): readonly string[] {
+function linesOf(context: EditContext, step: Extract<MemberEdit, { type: "add" }>): readonly string[] {
   if (step.lines) return step.lines;
-  return step.name === undefined ? itemLines(step.value, draft.style) : entryLines(step.name, step.value, draft.style);
+  return step.name === undefined
+    ? itemLines(step.value, context.style)
+    : entryLines(step.name, step.value, context.style);
 }
 
 /** The order of keys means nothing, so a new one may go after any entry, or straight after the parent's key. */
-function allowedOffset(draft: Draft, wanted: number, mapping: NodeId): number {
-  const { text, mayInsertAt, document } = draft;
+function allowedOffset(context: EditContext, wanted: number, mapping: NodeId): number {
+  const { text, mayInsertAt, document } = context;
   if (!mayInsertAt || mayInsertAt(wanted)) return wanted;
   const afterParentKey = mapping === 0 ? wanted : nextLineStart(text, document.layout.end(mapping - 1));
-  const candidates = [afterParentKey, ...slotsOf(document, mapping).map((slot) => extentEnd(text, slot))];
+  const candidates = [afterParentKey, ...membersOf(document, mapping).map((member) => extentEnd(text, member))];
   return candidates.findLast(mayInsertAt) ?? wanted;
 }
 
+/** Gives a value to a `? key` that has no line with a colon. */
+export function addExplicitValue(context: EditContext, member: Member, value: Value): void {
+  const at = extentEnd(context.text, member);
+  const lines = entryLines("", value, context.style, "");
+  context.edits.push({ start: at, end: at, text: placeLines(context, lines, columnOf(context.text, member.start)) });
+}
+
 /** Gives an entry or item of a block collection a wholly new value. Its key, and a comment on the key's line, stay. */
-export function replaceInBlock(draft: Draft, slot: Slot, indicatorEnd: number, value: Value): void {
-  const { text, edits, style, document } = draft;
-  const column = columnOf(text, slot.start);
-  const [kind, valueStart] = [document.layout.kind(slot.node), outerStart(document, slot.node)];
+export function replaceInBlock(context: EditContext, member: Member, indicatorEnd: number, value: Value): void {
+  const { text, edits, style, document } = context;
+  const column = columnOf(text, member.start);
+  const [kind, valueStart] = [document.layout.kind(member.node), outerStart(document, member.node)];
   const rendering = render(value, style);
   const head = requote(kind, value) ?? rendering.head;
   const body = head === rendering.head ? rendering.body : [];
-  const isEntry = slot.key !== undefined;
+  const isEntry = member.key !== undefined;
   const wasInline = !["mapping", "list", "literal", "folded"].includes(kind);
 
-  if (wasInline && body.length === 0) {
-    const isEmpty = valueStart === document.layout.end(slot.node);
-    edits.push({ start: isEmpty ? indicatorEnd : valueStart, end: slot.end, text: isEmpty ? ` ${head}` : head });
+  const inner = kind.startsWith("flow") ? ownComments(context, member.node) : "";
+
+  if (wasInline && body.length === 0 && inner === "") {
+    const isEmpty = valueStart === document.layout.end(member.node);
+    edits.push({ start: isEmpty ? indicatorEnd : valueStart, end: member.end, text: isEmpty ? ` ${head}` : head });
     return;
   }
 
-  const end = wasInline ? nextLineStart(text, slot.end) : extentEnd(text, slot);
+  const end = wasInline ? nextLineStart(text, member.end) : extentEnd(text, member);
   const restOfLine = text.slice(
-    wasInline ? slot.end : indicatorEnd,
-    lineEnd(text, wasInline ? slot.end : indicatorEnd),
+    wasInline ? member.end : indicatorEnd,
+    lineEnd(text, wasInline ? member.end : indicatorEnd),
   );
-  const comment = /^(?:[ \t]*[|>][-+0-9]*)?([ \t]+#.*)$/.exec(restOfLine)?.[1] ?? "";
+  const comment = (inner && ` ${inner}`) + (/^(?:[ \t]*[|>][-+0-9]*)?([ \t]+#.*)$/.exec(restOfLine)?.[1] ?? "");
   if (!isEntry && head === "" && comment === "") {
-    edits.push({ start: indicatorEnd, end, text: placeLines(draft, body, column + 2).slice(column + 1) });
+    edits.push({ start: indicatorEnd, end, text: placeLines(context, body, column + 2).slice(column + 1) });
     return;
   }
   const bodyColumn = column + (isEntry ? bodyIndent(value, head, style) : 2);
-  const opening = (head === "" ? "" : ` ${head}`) + comment + draft.eol;
-  edits.push({ start: indicatorEnd, end, text: opening + placeLines(draft, body, bodyColumn) });
+  const opening = (head === "" ? "" : ` ${head}`) + comment + context.eol;
+  edits.push({ start: indicatorEnd, end, text: opening + placeLines(context, body, bodyColumn) });
+}
+
+/** The comments of a collection in brackets that belong to none of its entries: those before the first and below the last. */
+function ownComments({ text, document }: EditContext, collection: NodeId): string {
+  const [start, end] = [document.layout.start(collection), document.layout.end(collection)];
+  const members = membersOf(document, collection);
+  const [first, last] = [members[0], members.at(-1)];
+  const gaps =
+    first && last
+      ? `${text.slice(start, first.start)}\n${text.slice(lineEnd(text, last.end), end)}`
+      : text.slice(start, end);
+  return gaps.match(/#[^\r\n]*/g)?.join(" ") ?? "";
 }

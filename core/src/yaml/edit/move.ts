@@ -2,8 +2,8 @@ import { child, equal, type Value } from "../../value/value.ts";
 import type { YamlDocument } from "../document.ts";
 import { applyEdits, splitLines, startsLine, type TextEdit } from "../lines.ts";
 import { readDocument } from "../read.ts";
-import type { Draft } from "./draft.ts";
-import { commentsStart, extentEnd, hasMarks, linesFrom, type Slot, type Step } from "./slots.ts";
+import type { EditContext } from "./context.ts";
+import { commentsStart, extentEnd, hasAnchorsOrAliases, linesFrom, type Member, type MemberEdit } from "./members.ts";
 
 type Plan = (document: YamlDocument, after: Value) => { readonly edits: readonly TextEdit[] };
 
@@ -12,32 +12,36 @@ type Plan = (document: YamlDocument, after: Value) => { readonly edits: readonly
  * and the comments above it along, and `plan` edits that text where the item changed too.
  */
 export function withMovedText(
-  draft: Draft,
-  steps: Step[],
-  oldValues: ReadonlyMap<Slot, Value | undefined>,
+  context: EditContext,
+  steps: MemberEdit[],
+  oldValues: ReadonlyMap<Member, Value | undefined>,
   plan: Plan,
-): Step[] {
-  const { text, document } = draft;
-  const removed = new Map<Value | undefined, Slot>();
+): MemberEdit[] {
+  const { text, document } = context;
+  const removed = new Map<Value | undefined, Member>();
   for (const step of steps) {
-    if (step.type !== "remove" || hasMarks(document, step.slot.node) || document.properties.has(step.slot.node))
+    if (
+      step.type !== "remove" ||
+      hasAnchorsOrAliases(document, step.member.node) ||
+      document.properties.has(step.member.node)
+    )
       continue;
-    if (startsLine(text, step.slot.start)) removed.set(child(oldValues.get(step.slot), "name"), step.slot);
+    if (startsLine(text, step.member.start)) removed.set(child(oldValues.get(step.member), "name"), step.member);
   }
   removed.delete(undefined);
 
-  const moved = new Set<Slot>();
-  const withText = steps.map((step): Step => {
+  const moved = new Set<Member>();
+  const withText = steps.map((step): MemberEdit => {
     const name = step.type === "add" ? child(step.value, "name") : undefined;
-    const slot = removed.get(name);
-    if (step.type !== "add" || !slot) return step;
+    const member = removed.get(name);
+    if (step.type !== "add" || !member) return step;
     removed.delete(name);
-    moved.add(slot);
-    const own = `${linesFrom(text, commentsStart(text, slot.start), extentEnd(text, slot)).join("\n")}\n`;
-    const edits = equal(oldValues.get(slot), step.value) ? [] : plan(readDocument(own), [step.value]).edits;
+    moved.add(member);
+    const own = `${linesFrom(text, commentsStart(text, member.start), extentEnd(text, member)).join("\n")}\n`;
+    const edits = equal(oldValues.get(member), step.value) ? [] : plan(readDocument(own), [step.value]).edits;
     return { ...step, lines: splitLines(applyEdits(own, edits)) };
   });
   return withText.map((step) =>
-    step.type === "remove" && moved.has(step.slot) ? { ...step, withComments: true } : step,
+    step.type === "remove" && moved.has(step.member) ? { ...step, withComments: true } : step,
   );
 }

@@ -5,14 +5,14 @@ import { outerStart, type YamlDocument } from "../document.ts";
 import { formatYaml } from "../format.ts";
 import type { NodeId } from "../layout.ts";
 import { lineEnding, type TextEdit } from "../lines.ts";
-import { AnchorWatch } from "./anchors.ts";
-import { replaceInBlock, spliceBlock } from "./block.ts";
-import type { Draft, EditOptions } from "./draft.ts";
+import { AnchorTracker } from "./anchors.ts";
+import { addExplicitValue, replaceInBlock, spliceBlock } from "./block.ts";
+import type { EditContext, EditOptions } from "./context.ts";
 import { replaceInFlow, spliceFlow } from "./flow.ts";
 import { editLiteral } from "./literal.ts";
+import { type Member, type MemberEdit, membersOf } from "./members.ts";
 import { withMovedText } from "./move.ts";
 import { reuseText } from "./reuse.ts";
-import { type Slot, type Step, slotsOf } from "./slots.ts";
 import { detectStyle } from "./style.ts";
 
 export interface EditPlan {
@@ -31,25 +31,25 @@ export function planEdits(document: YamlDocument, after: Value, options: EditOpt
   const style = Object.assign(detectStyle(document), !mayInsertAt && reuseText(document, carryComments));
   const planner = new Planner({ carryComments, mayInsertAt, document, text, eol, style, edits: [] });
   planner.editRoot(after);
-  return { edits: planner.draft.edits, expanded: planner.expanded };
+  return { edits: planner.context.edits, expanded: planner.expanded };
 }
 
 /** Walks the old and the new value side by side, in the order of the text. */
 class Planner {
   readonly expanded: Path[] = [];
-  private readonly anchors: AnchorWatch;
+  private readonly anchors: AnchorTracker;
   private readonly path: (string | number)[] = [];
 
-  constructor(readonly draft: Draft) {
-    this.anchors = new AnchorWatch(draft.document);
+  constructor(readonly context: EditContext) {
+    this.anchors = new AnchorTracker(context.document);
   }
 
   editRoot(after: Value): void {
-    const { document, text, eol, style, edits } = this.draft;
+    const { document, text, eol, style, edits } = this.context;
     if (this.editInPlace(0, document.value, after)) return;
     const [start, end] = [outerStart(document, 0), document.layout.end(0)];
     const block = formatYaml(after, style).replaceAll("\n", eol);
-    if (style.json) replaceInFlow(this.draft, 0, start, after);
+    if (style.json) replaceInFlow(this.context, 0, start, after);
     else if (start === end) edits.push({ start: text.length, end: text.length, text: block });
     else {
       const opening = start === 0 || text[start - 1] === "\n" ? "" : eol;
@@ -59,135 +59,144 @@ class Planner {
 
   /** Returns false, with nothing done, where the node has to be replaced as a whole. */
   private editInPlace(node: NodeId, before: Value | undefined, after: Value): boolean {
-    const { layout } = this.draft.document;
+    const { layout } = this.context.document;
     const kind = layout.kind(node);
     if (kind === "alias") {
-      const stays = this.anchors.yields(node, before, after);
+      const stays = this.anchors.resolvesTo(node, before, after);
       if (!stays) this.expanded.push([...this.path]);
       return stays;
     }
     if (!equal(before, after)) this.anchors.edited(node, after);
-    else if (!this.anchors.disturbs(node)) return true;
+    else if (!this.anchors.hasStaleAlias(node)) return true;
 
     if (typeof before === "string" && typeof after === "string") {
-      return kind === "literal" && editLiteral(this.draft, node, before, after);
+      return kind === "literal" && editLiteral(this.context, node, before, after);
     }
     const inFlow = kind === "flow-mapping" || kind === "flow-list";
-    const isLonePair = kind === "flow-mapping" && layout.start(node) === outerStart(this.draft.document, node + 1);
+    const isLonePair = kind === "flow-mapping" && layout.start(node) === outerStart(this.context.document, node + 1);
     if (isLonePair || typeof after !== "object" || after === null || Object.keys(after).length === 0) return false;
 
-    const editCount = this.draft.edits.length;
-    let steps: Step[];
+    const editCount = this.context.edits.length;
+    let steps: MemberEdit[];
     if (isMapping(before) && isMapping(after)) steps = this.mappingSteps(node, before, after, inFlow);
     else if (isList(before) && isList(after)) steps = this.listSteps(node, before, after, inFlow);
     else return false;
 
     if (inFlow && !steps.some((step) => step.type === "keep")) {
-      this.draft.edits.length = editCount;
+      this.context.edits.length = editCount;
       return false;
     }
     if (steps.every((step) => step.type === "keep")) return true;
-    if (inFlow) spliceFlow(this.draft, steps);
-    else spliceBlock(this.draft, node, steps);
+    if (inFlow) spliceFlow(this.context, steps);
+    else spliceBlock(this.context, node, steps);
     return true;
   }
 
-  private listSteps(node: NodeId, before: List, after: List, inFlow: boolean): Step[] {
-    const slots = slotsOf(this.draft.document, node);
+  private listSteps(node: NodeId, before: List, after: List, inFlow: boolean): MemberEdit[] {
+    const members = membersOf(this.context.document, node);
     const origins = alignLists(before, after);
-    const steps: Step[] = [];
+    const steps: MemberEdit[] = [];
     let next = 0;
     const removeUpTo = (end: number): void => {
-      for (const slot of slots.slice(next, end)) steps.push(this.remove(slot));
+      for (const member of members.slice(next, end)) steps.push(this.remove(member));
     };
     after.forEach((value, index) => {
       const origin = origins[index];
-      const slot = origin === undefined ? undefined : slots[origin];
-      if (origin === undefined || !slot) {
+      const member = origin === undefined ? undefined : members[origin];
+      if (origin === undefined || !member) {
         steps.push({ type: "add", value });
         return;
       }
       removeUpTo(origin);
       next = origin + 1;
-      steps.push(...this.editSlot(slot, index, before[origin], value, inFlow));
+      steps.push(...this.editMember(member, index, before[origin], value, inFlow));
     });
-    removeUpTo(slots.length);
-    if (inFlow || this.draft.mayInsertAt || !origins.includes(undefined)) return steps;
-    return withMovedText(this.draft, steps, new Map(slots.map((slot, at) => [slot, before[at]])), planEdits);
+    removeUpTo(members.length);
+    if (inFlow || this.context.mayInsertAt || !origins.includes(undefined)) return steps;
+    return withMovedText(this.context, steps, new Map(members.map((member, at) => [member, before[at]])), planEdits);
   }
 
-  private mappingSteps(node: NodeId, before: Mapping, after: Mapping, inFlow: boolean): Step[] {
-    const { merges, oddities } = this.draft.document;
-    const slots = slotsOf(this.draft.document, node);
-    const broughtBy = (slot: Slot): Mapping | undefined => (merges.size > 0 ? merges.get(slot.key ?? -1) : undefined);
+  private mappingSteps(node: NodeId, before: Mapping, after: Mapping, inFlow: boolean): MemberEdit[] {
+    const { merges, warnings } = this.context.document;
+    const members = membersOf(this.context.document, node);
+    const broughtBy = (member: Member): Mapping | undefined =>
+      merges.size > 0 ? merges.get(member.key ?? -1) : undefined;
 
     // Of several lines that give a key its value, the last one counts.
-    const deciding = new Map<string, Slot>();
-    const hasRivals = merges.size > 0 || oddities.length > 0;
-    for (const slot of hasRivals ? slots : []) {
-      if (slot.name !== undefined) deciding.set(slot.name, slot);
-      else for (const name of Object.keys(broughtBy(slot) ?? {})) deciding.set(name, slot);
+    const deciding = new Map<string, Member>();
+    const mayRepeatKeys = merges.size > 0 || warnings.length > 0;
+    for (const member of mayRepeatKeys ? members : []) {
+      if (member.name !== undefined) deciding.set(member.name, member);
+      else for (const name of Object.keys(broughtBy(member) ?? {})) deciding.set(name, member);
     }
     const isUnchanged = (name: string): boolean => equal(child(before, name), child(after, name));
     const { leading, trailing } = newKeys(before, after);
-    const add = (name: string): Step => ({ type: "add", name, value: child(after, name) ?? null });
+    const add = (name: string): MemberEdit => ({ type: "add", name, value: child(after, name) ?? null });
 
-    const steps: Step[] = [];
-    for (const slot of slots) {
-      const { name } = slot;
-      const brought = broughtBy(slot);
+    const steps: MemberEdit[] = [];
+    for (const member of members) {
+      const { name } = member;
+      const brought = broughtBy(member);
       if (brought) {
         const names = Object.keys(brought);
-        const stays = !this.anchors.disturbs(slot.node) && names.every((key) => child(after, key) !== undefined);
+        const stays = !this.anchors.hasStaleAlias(member.node) && names.every((key) => child(after, key) !== undefined);
         if (!stays) this.expanded.push([...this.path]);
-        const written = names.filter((key) => deciding.get(key) === slot && child(after, key) !== undefined);
-        steps.push(stays ? { type: "keep", slot } : this.remove(slot));
+        const written = names.filter((key) => deciding.get(key) === member && child(after, key) !== undefined);
+        steps.push(stays ? { type: "keep", member } : this.remove(member));
         steps.push(...written.filter((key) => !stays || !isUnchanged(key)).map(add));
         trailing.push(...written.flatMap((key) => leading.get(key) ?? []));
       } else if (name === undefined) {
-        steps.push({ type: "keep", slot });
-      } else if (hasRivals && deciding.get(name) !== slot) {
+        steps.push({ type: "keep", member });
+      } else if (mayRepeatKeys && deciding.get(name) !== member) {
         // The earlier line goes only if the key itself is set or removed, and not for an edit further down.
         const isSet = !isUnchanged(name) && !(isMapping(child(after, name)) || isList(child(after, name)));
-        steps.push(isSet || this.anchors.disturbs(slot.node) ? this.remove(slot) : { type: "keep", slot });
+        steps.push(isSet || this.anchors.hasStaleAlias(member.node) ? this.remove(member) : { type: "keep", member });
       } else {
         const value = child(after, name);
         for (const key of leading.get(name) ?? []) steps.push(add(key));
-        if (value === undefined) steps.push(this.remove(slot));
-        else if (value === child(before, name) && this.anchors.areIntact) steps.push({ type: "keep", slot });
-        else steps.push(...this.editSlot(slot, name, child(before, name), value, inFlow));
+        if (value === undefined) steps.push(this.remove(member));
+        else if (value === child(before, name) && this.anchors.areIntact) steps.push({ type: "keep", member });
+        else steps.push(...this.editMember(member, name, child(before, name), value, inFlow));
       }
     }
     return steps.concat(trailing.map(add));
   }
 
-  private editSlot(
-    slot: Slot,
+  private editMember(
+    member: Member,
     step: string | number,
     before: Value | undefined,
     after: Value,
     inFlow: boolean,
-  ): Step[] {
+  ): MemberEdit[] {
     const isEntry = typeof step === "string";
-    const isEditable = !isEntry || slot.indicatorEnd !== undefined;
-    if (!isEditable || (slot.key !== undefined && this.anchors.disturbs(slot.key))) {
+    const isEditable = !isEntry || member.indicatorEnd !== undefined;
+    if (!isEditable && !inFlow && !equal(before, after) && this.anchors.areIntact) {
+      addExplicitValue(this.context, member, after);
+      return [{ type: "keep", member }];
+    }
+    if (!isEditable || (member.key !== undefined && this.anchors.hasStaleAlias(member.key))) {
       const stays =
-        equal(before, after) && !this.anchors.disturbs(slot.key ?? slot.node) && !this.anchors.disturbs(slot.node);
-      return stays ? [{ type: "keep", slot }] : [this.remove(slot), { type: "add", name: String(step), value: after }];
+        equal(before, after) &&
+        !this.anchors.hasStaleAlias(member.key ?? member.node) &&
+        !this.anchors.hasStaleAlias(member.node);
+      return stays
+        ? [{ type: "keep", member }]
+        : [this.remove(member), { type: "add", name: String(step), value: after }];
     }
     this.path.push(step);
-    if (!this.editInPlace(slot.node, before, after)) {
-      this.anchors.dropped(slot.node);
-      if (inFlow || slot.indicatorEnd === undefined) replaceInFlow(this.draft, slot.node, slot.start, after);
-      else replaceInBlock(this.draft, slot, slot.indicatorEnd, after);
+    if (!this.editInPlace(member.node, before, after)) {
+      this.anchors.dropped(member.node);
+      if (inFlow || member.indicatorEnd === undefined) replaceInFlow(this.context, member.node, member.start, after);
+      else replaceInBlock(this.context, member, member.indicatorEnd, after);
     }
     this.path.pop();
-    return [{ type: "keep", slot }];
+    return [{ type: "keep", member }];
   }
 
-  private remove(slot: Slot): Step {
-    this.anchors.dropped(slot.key ?? slot.node, slot.node);
-    return { type: "remove", slot };
+  private remove(member: Member): MemberEdit {
+    this.anchors.dropped(member.key ?? member.node, member.node);
+    return { type: "remove", member };
   }
 }
 

@@ -1,17 +1,20 @@
 import { child, isList, isMapping, type Value } from "../../value/value.ts";
 import type { YamlDocument } from "../document.ts";
-import type { Rendering, Style } from "../format.ts";
+import type { FormattedValue, YamlStyle } from "../format.ts";
 import type { NodeId } from "../layout.ts";
-import { commentsStart, extentEnd, hasMarks, linesFrom, type Slot, slotsOf } from "./slots.ts";
+import { commentsStart, extentEnd, hasAnchorsOrAliases, linesFrom, type Member, membersOf } from "./members.ts";
 
 /**
  * Lets the formatter reuse the text of the document's own collections, which it recognises by identity. So what is moved,
  * copied or written out from an alias keeps its comments, and `0755` stays `0755`.
  */
-export function reuseText(document: YamlDocument, carriesComments = false): Pick<Style, "textOf" | "commentsAbove"> {
+export function reuseText(
+  document: YamlDocument,
+  carriesComments = false,
+): Pick<YamlStyle, "textOf" | "commentsAbove"> {
   const { text } = document;
-  let sources: Map<Value, Slot> | undefined;
-  const sourceOf = (value: Value): Slot | undefined => {
+  let sources: Map<Value, Member> | undefined;
+  const sourceOf = (value: Value): Member | undefined => {
     if (typeof value !== "object" || value === null) return undefined;
     // New labels are the everyday case, and not worth a walk through a document of megabytes.
     if (!carriesComments && document.aliases.size === 0 && holdsOnlyText(value)) return undefined;
@@ -21,13 +24,13 @@ export function reuseText(document: YamlDocument, carriesComments = false): Pick
 
   return {
     textOf(value) {
-      const slot = sourceOf(value);
-      return slot && !hasMarks(document, slot.node) ? renderingOf(document, slot.node) : undefined;
+      const member = sourceOf(value);
+      return member && !hasAnchorsOrAliases(document, member.node) ? renderingOf(document, member.node) : undefined;
     },
     commentsAbove(item) {
-      const slot = carriesComments ? sourceOf(item) : undefined;
-      if (!slot || slot.key !== undefined) return [];
-      return linesFrom(text, commentsStart(text, slot.start), slot.start).filter((line) => line !== "");
+      const member = carriesComments ? sourceOf(item) : undefined;
+      if (!member || member.key !== undefined) return [];
+      return linesFrom(text, commentsStart(text, member.start), member.start).filter((line) => line !== "");
     },
   };
 }
@@ -40,21 +43,21 @@ function indexCollections(
   document: YamlDocument,
   node: NodeId,
   value: Value,
-  index: Map<Value, Slot>,
-): Map<Value, Slot> {
-  const slots = slotsOf(document, node);
+  index: Map<Value, Member>,
+): Map<Value, Member> {
+  const members = membersOf(document, node);
   // After a `<<`, a key's value may not be the one that is written beside it.
-  const firstOwn = slots.findLastIndex(({ key }) => document.merges.has(key ?? -1)) + 1;
-  for (const [position, slot] of [...slots.entries()].slice(firstOwn)) {
-    const item = child(value, slot.name ?? position);
+  const firstOwn = members.findLastIndex(({ key }) => document.merges.has(key ?? -1)) + 1;
+  for (const [position, member] of [...members.entries()].slice(firstOwn)) {
+    const item = child(value, member.name ?? position);
     if (!isList(item) && !isMapping(item)) continue;
-    if (/list|mapping/.test(document.layout.kind(slot.node)))
-      indexCollections(document, slot.node, item, index.set(item, slot));
+    if (/list|mapping/.test(document.layout.kind(member.node)))
+      indexCollections(document, member.node, item, index.set(item, member));
   }
   return index;
 }
 
-function renderingOf({ layout, text }: YamlDocument, node: NodeId): Rendering | undefined {
+function renderingOf({ layout, text }: YamlDocument, node: NodeId): FormattedValue | undefined {
   const [start, end, kind] = [layout.start(node), layout.end(node), layout.kind(node)];
   if (kind === "mapping" || kind === "list") {
     return { head: "", body: linesFrom(text, commentsStart(text, start), extentEnd(text, { start, end })) };

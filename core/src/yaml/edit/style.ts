@@ -1,9 +1,9 @@
 import type { YamlDocument } from "../document.ts";
-import type { Style } from "../format.ts";
+import type { YamlStyle } from "../format.ts";
 import { columnOf } from "../lines.ts";
 
-/** The habits of a document, taken from its first nested mapping and its first nested list. */
-export function detectStyle(document: YamlDocument): Style {
+/** The style of a document, taken from its first nested mapping and its first nested list. */
+export function detectStyle(document: YamlDocument): YamlStyle {
   const { layout, text } = document;
   let [mappingIndent, listIndent]: (number | undefined)[] = [];
   for (let node = 2; node < layout.size && (mappingIndent === undefined || listIndent === undefined); node++) {

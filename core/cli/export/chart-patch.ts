@@ -1,0 +1,119 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { CHART_PATCH, describeChartPatch, exportChartPatch } from "../../src/export/chart-patch.ts";
+import type { Export } from "../../src/export/model.ts";
+import { applyChartPatch, planChartPatch } from "../../src/helm/chart-patch/chart-patch.ts";
+import type { ChartPatch } from "../../src/helm/chart-patch/model.ts";
+import { describeDifferences } from "../../src/helm/compare/differences.ts";
+import type { ChartRelease } from "../../src/helm/release/chart-release.ts";
+import { renderChart } from "../../src/helm/render/render.ts";
+import { mergeValues } from "../../src/helm/values-file.ts";
+import { Refusal } from "../../src/limits.ts";
+import { decodeBytes } from "../../src/manifest/decode.ts";
+import { run as runRules } from "../../src/run/run.ts";
+import { withHelm } from "../helm/helm-binary.ts";
+import { helmTemplate } from "../helm/helm-commands.ts";
+import { showProgress } from "../helm/learn-profile.ts";
+import { chartReleaseOf } from "../helm/open-release.ts";
+import { formatPlanText } from "../helm/plan-report.ts";
+import { proveOnChart, type ValuesOptions, withChartRun } from "../helm/resolve-values.ts";
+import { readCluster } from "../input.ts";
+import type { ClusterOptions, FailOn } from "../options.ts";
+import { notice } from "../output.ts";
+import { EXIT, reportFindings } from "../status.ts";
+import { writeFolder } from "./write.ts";
+
+export interface ChartPatchOptions extends ValuesOptions, ClusterOptions {
+  readonly output?: string;
+  readonly moveCrds?: boolean;
+  readonly failOn: FailOn;
+}
+
+/** Writes the patch and its values into a folder. Undefined if the findings forbid that. */
+export async function writeChartPatch(
+  paths: readonly string[],
+  options: ChartPatchOptions,
+): Promise<Export | undefined> {
+  const { chart: reference, output, moveCrds, failOn } = options;
+  if (reference === undefined || paths.length > 0) {
+    throw new Refusal("A chart patch is made from the chart itself, not from its manifests. Name it with --chart.");
+  }
+  if (output === undefined || /\.ya?ml$/i.test(output))
+    throw new Refusal("A chart patch is two files. Name a folder with -o.");
+  const chartFolder = existsSync(reference) && statSync(reference).isDirectory() ? realpathSync(reference) : undefined;
+  if (chartFolder !== undefined && isInside(output, chartFolder)) {
+    throw new Refusal(`${output} lies in the chart, which is never edited in place. Name another folder with -o.`);
+  }
+
+  // Values take effect only through Helm.
+  const deployer = options.serverSide ? undefined : "helm4";
+  const patch = await withChartRun(reference, options, async (run, opened) => {
+    const judged = runRules({ ...run.request, ...(await readCluster({ deployer, ...options }, run.request.files)) });
+    // What the chart's own render does wrong is for `check` to say, unless the user asks about an upgrade.
+    const isUpgrade = judged.request.against !== undefined;
+    const shown = judged
+      .findings()
+      .filter(({ introduced, severity }) => (introduced || isUpgrade) && severity !== "note");
+    if (reportFindings(judged.fatal.length > 0 ? judged.fatal : shown, failOn) === EXIT.refused) return undefined;
+    const release = chartReleaseOf(opened);
+    if (!opened.builtIn)
+      throw new Refusal("A chart patch rests on the built-in renderer, which does not render this chart as helm does.");
+    const plan = await proveOnChart(run, opened, options);
+    showProgress("Editing the templates");
+    const planned = await planChartPatch({ ...release, run, plan, moveCrds, testValues: readTestValues(chartFolder) });
+    if (opened.renderer === "helm" && planned.files.length > 0) await confirmWithHelm(release, planned);
+    return planned;
+  });
+  if (!patch) return void notice("kubestamp: Nothing was exported.");
+
+  const exported = exportChartPatch(patch, resolve(output));
+  for (const path of writeFolder(output, CHART_PATCH, exported))
+    notice(`note: You edited ${path}, so it stays as it is.`);
+  notice(...describe(patch, moveCrds));
+  if (failOn === "warning" && patch.plan.unreached.length > 0) process.exitCode = EXIT.findings;
+  return exported;
+}
+
+function isInside(path: string, folder: string): boolean {
+  const fromFolder = relative(folder, existsSync(path) ? realpathSync(path) : path);
+  return fromFolder.split(/[\\/]/)[0] !== ".." && !isAbsolute(fromFolder);
+}
+
+/** `.helmignore` often leaves out `ci/`, which still shows how the chart is used. */
+function readTestValues(chartFolder: string | undefined): string[] {
+  const folder = chartFolder && join(chartFolder, "ci");
+  if (!folder || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && /\.ya?ml$/.test(entry.name))
+    .map(({ name }) => decodeBytes(readFileSync(join(folder, name))));
+}
+
+/** helm must render the patched chart as the built-in renderer did in both proofs. */
+async function confirmWithHelm({ chart, options }: ChartRelease, patch: ChartPatch): Promise<void> {
+  const patched = await applyChartPatch(chart, patch);
+  await withHelm(async (helm) => {
+    const folder = join(helm.folder(), "patched");
+    for (const [path, bytes] of patched.files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), bytes);
+    }
+    const compare = async (values: ChartPatch["plan"]["values"]) => {
+      const changed = { ...options, values: mergeValues(options.values ?? {}, values) };
+      const render = () => helmTemplate(helm, folder, "the patched chart", changed);
+      const [helms, ours] = await Promise.all([render(), renderChart(patched, changed)]);
+      const difference = helms === ours.text ? undefined : await describeDifferences(helms, ours.text, render);
+      if (difference)
+        throw new Refusal(
+          `helm and the built-in renderer disagree on the patched chart, so nothing was written. ${difference}`,
+        );
+    };
+    await Promise.all([compare({}), compare(patch.plan.values)]);
+  });
+}
+
+function describe(patch: ChartPatch, moveCrds: boolean | undefined): string[] {
+  const { summary, plan } = describeChartPatch(patch);
+  const rest = `Export the rest as patches${patch.files.length > 0 ? ", from the patched chart" : ""}: \`kubestamp export kustomize --rest\`.`;
+  const remedy = (reason: string) => (reason === "crds-folder" && !moveCrds ? "Add --move-crds." : rest);
+  return [summary, ...formatPlanText(plan, remedy)];
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { ChartError } from "../../src/helm/chart/error.ts";
+import { renderDetails } from "../../src/helm/release/render-details.ts";
+import { Refusal } from "../../src/limits.ts";
+import type { SourceFile } from "../../src/manifest/model.ts";
+import { readManifests } from "../../src/manifest/read.ts";
+import { findRelease } from "../../src/manifest/release.ts";
+import type { RunRequest } from "../../src/run/run.ts";
+import type { ClusterOptions, InputOptions } from "../options.ts";
+import { type OpenRelease, withRelease } from "./open-release.ts";
+
+export type ChartInput = Pick<RunRequest, "files" | "render">;
+
+export function readChartInput(reference: string, options: InputOptions): Promise<ChartInput> {
+  return withRelease(reference, { ...options, trace: true }, async (release) => inputOf(release));
+}
+
+export function inputOf({ chart, options, builtIn, file }: OpenRelease): ChartInput {
+  const isTraced = builtIn && !(chart instanceof ChartError);
+  return { files: [file], render: isTraced ? renderDetails({ chart, options }, builtIn, file.text) : undefined };
+}
+
+/** The deployed state as the `--against-…` options describe it: the same release with another chart, or other values. */
+export async function readDeployedChart(
+  options: InputOptions & ClusterOptions,
+  input: readonly SourceFile[],
+): Promise<SourceFile[]> {
+  const { againstChart, againstChartVersion, againstValues } = options;
+  const reference = againstChart ?? options.chart;
+  if (reference === undefined)
+    throw new Refusal("Name the chart that is deployed with --against-chart, or give --chart.");
+  const isSameChart = againstChart === undefined;
+  const detected = options.chart === undefined ? findRelease(readManifests(input), options) : undefined;
+  const deployed = {
+    ...options,
+    ...(detected && { release: detected.name, namespace: detected.namespace }),
+    ...(againstValues && { values: againstValues, set: [], setString: [] }),
+    chartVersion: againstChartVersion ?? (isSameChart ? options.chartVersion : undefined),
+    repo: isSameChart || !existsSync(reference) ? options.repo : undefined,
+    upgrade: false,
+  };
+  try {
+    return await withRelease(reference, deployed, async ({ file }) => [file]);
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`The deployed state cannot be rendered. ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,44 @@
+import { ChartError } from "../../src/helm/chart/error.ts";
+import { type Render, RenderFailure, readRender } from "../../src/helm/compare/read-render.ts";
+import { toProfile } from "../../src/helm/profile/build-profile.ts";
+import { learnChart } from "../../src/helm/profile/learn.ts";
+import type { ChartProfile } from "../../src/helm/profile/profile.ts";
+import { builtInRender } from "../../src/helm/release/chart-release.ts";
+import type { SourceFile } from "../../src/manifest/model.ts";
+import type { ChartOptions } from "../options.ts";
+import { notice } from "../output.ts";
+import { chartReleaseOf, type OpenRelease, withRelease } from "./open-release.ts";
+
+/** The chart's render and its profile. Shows its progress on standard error. */
+export function learnProfile(
+  reference: string,
+  options: ChartOptions,
+): Promise<{ file: SourceFile; profile: ChartProfile }> {
+  showProgress(`Rendering ${reference}`);
+  return withRelease(reference, { ...options, trace: true }, async (opened) => {
+    const { file, builtIn: traced } = opened;
+    const release = chartReleaseOf(opened);
+    const probing =
+      traced && options.renderer !== "helm"
+        ? { render: builtInRender(release), baseline: readRender(traced.text) }
+        : { render: helmRender(opened), baseline: readRender(file.text) };
+    return { file, profile: toProfile(await learnChart({ ...release, traced, ...probing, onStep: showProgress })) };
+  });
+}
+
+/** helm's errors are only text. So where it fails, the built-in renderer is asked for the template or the value that causes it. */
+export function helmRender(release: OpenRelease): Render {
+  return async (values) => {
+    try {
+      return await release.render({ values });
+    } catch (error) {
+      if (!(error instanceof RenderFailure && release.builtIn)) throw error;
+      const cause = await builtInRender(chartReleaseOf(release))(values).catch((ours: unknown) => ours);
+      throw cause instanceof ChartError ? new RenderFailure(error.message, { cause }) : error;
+    }
+  };
+}
+
+export function showProgress(step: string): void {
+  notice(`${step}...`);
+}

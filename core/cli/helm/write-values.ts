@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from "node:fs";
+import { mergeIntoValues } from "../../src/helm/values/merge.ts";
+import { Refusal } from "../../src/limits.ts";
+import { decodeBytes } from "../../src/manifest/decode.ts";
+import { encodeLike } from "../../src/manifest/encode.ts";
+import { STANDARD_INPUT } from "../files.ts";
+import { checkSources } from "../input.ts";
+import { writeAllOrNone } from "../write-files.ts";
+import { chartReleaseOf } from "./open-release.ts";
+import { proveOnChart, type ResolvedValues, type ValuesOptions, withChartRun } from "./resolve-values.ts";
+import { isUrl } from "./values-files.ts";
+
+export interface ValuesEdit {
+  readonly path: string;
+  /** Absent if the file already has the values. */
+  readonly save?: () => void;
+}
+
+/** Verifies values on the chart, and works out the last `-f` file with them in it. */
+export function planValuesEdit(
+  paths: readonly string[],
+  options: ValuesOptions,
+): Promise<ResolvedValues & { edit?: ValuesEdit }> {
+  checkSources(paths, options);
+  if (options.chart === undefined)
+    throw new Refusal("--write takes only verified values. Name the chart with --chart.");
+  const path = options.values?.at(-1);
+  if (path === undefined) throw new Refusal("--write edits your values file. Name it with -f.");
+  if (isUrl(path) || path === STANDARD_INPUT || statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+    throw new Refusal(`--write edits the last -f file in place, and ${path} is not a regular file.`);
+  }
+
+  return withChartRun(options.chart, options, async (run, release) => {
+    const plan = await proveOnChart(run, release, options);
+    if (run.fatal.length > 0) return { run, plan };
+    const before = release.options.valuesFiles?.at(-1)?.text;
+    const render = release.renderer === "helm" ? release.render : undefined;
+    const { text } = await mergeIntoValues(chartReleaseOf(release), plan.values, render);
+    const save = (): void => {
+      const bytes = readFileSync(path);
+      if (decodeBytes(bytes) !== before)
+        throw new Refusal(`${path} has changed since it was read. Run the command again.`);
+      writeAllOrNone([{ path, content: encodeLike(bytes, text) }]);
+    };
+    return { run, plan, edit: text === before ? { path } : { path, save } };
+  });
+}

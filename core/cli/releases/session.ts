@@ -1,0 +1,43 @@
+import { basename } from "node:path";
+import { Refusal } from "../../src/limits.ts";
+import { chartId, readChart, remoteId } from "../../src/releases/charts.ts";
+import { findReleases } from "../../src/releases/discover/find-releases.ts";
+import type { PackedRepository } from "../../src/share/inputs.ts";
+import { packFile } from "../../src/share/packed-chart.ts";
+import { notice } from "../output.ts";
+import { type ReleasesOptions, withReleases } from "./workload.ts";
+
+/** The files that the releases need, and their remote charts, which the page cannot fetch. */
+export function packRepository(options: ReleasesOptions): Promise<PackedRepository> {
+  return withReleases(options, async ({ repository, path, releases, charts }) => {
+    // The page can then widen the search, and see who else reads a file that it edits.
+    if (path !== "") findReleases(repository, "");
+    const [archives, pulled] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
+    const recorded = <T extends Uint8Array | undefined>(into: Map<string, Uint8Array>, key: string, bytes: T): T => {
+      if (bytes) into.set(key, bytes);
+      return bytes;
+    };
+    const store: typeof charts = {
+      archives: { list: charts.archives.list, read: (name) => recorded(archives, name, charts.archives.read(name)) },
+      pull: async (chart) => recorded(pulled, remoteId(chart), await charts.pull(chart)),
+    };
+    const references = new Map(
+      releases.flatMap(({ spec }) => (spec instanceof Refusal ? [] : [[chartId(charts, spec.chart), spec.chart]])),
+    );
+    for (const reference of references.values()) {
+      await readChart(repository, store, reference).catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+        notice(`warning: ${error.message}`);
+      });
+    }
+    const packed = (files: ReadonlyMap<string, Uint8Array>) =>
+      [...files].map(([path, bytes]) => packFile({ path, bytes }));
+    return {
+      name: basename(repository.root),
+      path,
+      files: packed(repository.files),
+      archives: packed(archives),
+      pulled: packed(pulled),
+    };
+  });
+}

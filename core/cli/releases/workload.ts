@@ -1,0 +1,82 @@
+import { readFileSync } from "node:fs";
+import { clearLine, cursorTo } from "node:readline";
+import { code } from "../../src/findings/words.ts";
+import { Refusal } from "../../src/limits.ts";
+import { archiveName, type ChartStore, MissingChart, pullArguments, remoteId } from "../../src/releases/charts.ts";
+import type { CommonSettings } from "../../src/releases/check/render-release.ts";
+import { findReleases } from "../../src/releases/discover/find-releases.ts";
+import type { RemoteChart } from "../../src/releases/release.ts";
+import { repositoryOf } from "../../src/releases/repository.ts";
+import type { Workload } from "../../src/releases/run-releases.ts";
+import { printable } from "../../src/report/terminal.ts";
+import { getOrCreate } from "../../src/value/maps.ts";
+import { type Helm, isHelmOnPath, withHelm } from "../helm/helm-binary.ts";
+import { locateChart } from "../helm/helm-commands.ts";
+import type { ClusterOptions, InputOptions, RepositoryOptions } from "../options.ts";
+import { readRules } from "../rules.ts";
+import { type DiskRepository, diskRepository, openRepository, requireFolder } from "./repository.ts";
+import { withRunners } from "./workers.ts";
+
+export type ReleasesOptions = InputOptions & ClusterOptions & RepositoryOptions;
+
+export interface OpenReleases extends Omit<Workload, "runners"> {
+  readonly repository: DiskRepository;
+}
+
+/** Finds the releases that `--releases` names. Charts can be pulled for as long as `use` runs. */
+export function withReleases<T>(options: ReleasesOptions, use: (open: OpenReleases) => Promise<T>): Promise<T> {
+  if (options.renderer === "helm")
+    throw new Refusal("--releases uses the built-in renderer. Leave out --renderer helm.");
+  const given = options.releases ?? "";
+  const { repository, path } = openRepository(given, options.root);
+  const archives =
+    options.charts === undefined ? repositoryOf(new Map()) : diskRepository(requireFolder(options.charts));
+  const releases = findReleases(repository, path);
+  if (releases.length === 0) throw new Refusal(`${given} has no Flux HelmRelease and no Argo CD Application.`);
+  return withHelm((helm) => {
+    const pulled = new Map<string, Promise<Uint8Array>>();
+    const charts: ChartStore = {
+      archives,
+      pull: (chart) => getOrCreate(pulled, remoteId(chart), () => pull(helm, chart)),
+    };
+    return use({ repository, path, releases, charts });
+  });
+}
+
+/** The same, with workers to do the work, progress on a terminal, and the settings that the options give. */
+export async function withWorkload<T>(
+  options: ReleasesOptions,
+  use: (workload: Workload & OpenReleases, settings: CommonSettings) => Promise<T>,
+): Promise<T> {
+  const { kubeVersion, apiVersions, upgrade: isUpgrade, firstInstall } = options;
+  const settings = { rules: await readRules(options), kubeVersion, apiVersions, isUpgrade, firstInstall };
+  return withReleases(options, (open) =>
+    withRunners(open.releases.length, (runners) => {
+      const onProgress = (done: number, total: number, id: string): void => showStatus(`[${done + 1}/${total}] ${id}`);
+      return use({ ...open, runners, onProgress }, settings).finally(() => showStatus(""));
+    }),
+  );
+}
+
+/** One line that is written over and over. A log gets none of it. */
+function showStatus(text: string): void {
+  const { stderr } = process;
+  if (!stderr.isTTY || process.env.TERM === "dumb") return;
+  cursorTo(stderr, 0);
+  stderr.write(printable(text).slice(0, (stderr.columns || 80) - 1));
+  clearLine(stderr, 1);
+}
+
+async function pull(helm: Helm, chart: RemoteChart): Promise<Uint8Array> {
+  const subject = `The chart ${code(chart.name)} ${chart.digest ?? chart.version}`;
+  const missing = (cause: string): Refusal =>
+    new MissingChart(`${subject} is not in --charts as ${archiveName(chart)}, and ${cause}`, chart);
+  const given = pullArguments(chart);
+  if (!given) throw missing("the repository does not say where it comes from.");
+  if (!isHelmOnPath()) throw missing("helm is not on your PATH to fetch it.");
+  try {
+    return readFileSync(await locateChart(helm, given.reference, given));
+  } catch (error) {
+    throw error instanceof Refusal ? missing(`it cannot be pulled. ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,124 @@
+import { HELM_OWNER_KEYS } from "../kinds/keys.ts";
+
+/**
+ * How a manifest is merged into the object on the server.
+ *
+ * | Method | Stores a copy in an annotation | A null in a new object | A null in an update |
+ * |---|---|---|---|
+ * | `client-side` | Yes | Is dropped | Removes the field |
+ * | `three-way` | No | Is an empty text | Removes the field |
+ * | `server-side` | No | Is an empty text | Is an empty text |
+ */
+export type ApplyMethod = "client-side" | "three-way" | "server-side";
+
+/** A key that a deployer writes into each object's own metadata, whatever the manifest says. */
+export interface OverwrittenKey {
+  readonly map: "labels" | "annotations";
+  readonly key: string;
+  /** What it writes, where that can be known. */
+  readonly value?: { readonly text: string } | { readonly release: "name" | "namespace" };
+  /** For a key that only some installations write: which ones. */
+  readonly condition?: string;
+}
+
+export interface Deployer {
+  readonly title: string;
+  readonly method: ApplyMethod;
+  /** Whose hook and force annotations it reads. Argo CD reads Helm's hooks too. */
+  readonly annotations: "none" | "helm" | "argocd" | "flux";
+  readonly overwrites: readonly OverwrittenKey[];
+  /** It refuses a live object that lacks the `HELM_OWNER_KEYS` of its release. */
+  readonly checksOwnership: boolean;
+  /** Set if its server-side apply does not force: the managers that count as itself. A field of any other is a conflict. */
+  readonly managers?: readonly string[];
+}
+
+const fluxLabels = (group: string): OverwrittenKey[] =>
+  ["name", "namespace"].map((field) => ({ map: "labels", key: `${group}.toolkit.fluxcd.io/${field}` }));
+
+/** kubectl takes over what its client-side apply wrote. */
+const KUBECTL_MANAGERS = ["kubectl", "kubectl-client-side-apply", "kubectl-last-applied", "before-first-apply"];
+
+export const DEPLOYER_NAMES = [
+  "kubectl",
+  "kubectl-server-side",
+  "helm3",
+  "helm4",
+  "argocd",
+  "flux-helm",
+  "flux-kustomize",
+] as const;
+
+export type DeployerName = (typeof DEPLOYER_NAMES)[number];
+
+/** docs/deployers.md says which rows were run against a server, and which were read in the tool's source. */
+export const DEPLOYERS: Readonly<Record<DeployerName, Deployer>> = {
+  kubectl: {
+    title: "kubectl apply",
+    method: "client-side",
+    managers: KUBECTL_MANAGERS,
+    annotations: "none",
+    overwrites: [],
+    checksOwnership: false,
+  },
+  "kubectl-server-side": {
+    title: "kubectl apply --server-side",
+    method: "server-side",
+    managers: KUBECTL_MANAGERS,
+    annotations: "none",
+    overwrites: [],
+    checksOwnership: false,
+  },
+  // helm/helm: pkg/action/validate.go and pkg/kube/client.go
+  helm3: {
+    title: "Helm 3",
+    method: "three-way",
+    annotations: "helm",
+    overwrites: HELM_OWNER_KEYS,
+    checksOwnership: true,
+  },
+  helm4: {
+    title: "Helm 4",
+    managers: ["helm"],
+    method: "server-side",
+    annotations: "helm",
+    overwrites: HELM_OWNER_KEYS,
+    checksOwnership: true,
+  },
+  // argoproj/argo-cd: gitops-engine/pkg/sync and util/argo/resource_tracking.go
+  argocd: {
+    title: "Argo CD",
+    method: "client-side",
+    annotations: "argocd",
+    overwrites: [
+      { map: "annotations", key: "argocd.argoproj.io/tracking-id" },
+      {
+        map: "labels",
+        key: "app.kubernetes.io/instance",
+        value: { release: "name" },
+        condition: "where it tracks by label, as it did by default before version 3",
+      },
+    ],
+    checksOwnership: false,
+  },
+  // fluxcd/helm-controller: internal/action and internal/postrender. It takes objects over by default.
+  "flux-helm": {
+    title: "Flux HelmRelease",
+    method: "server-side",
+    annotations: "helm",
+    overwrites: [...HELM_OWNER_KEYS, ...fluxLabels("helm")],
+    checksOwnership: false,
+  },
+  // fluxcd/kustomize-controller: internal/controller/kustomization_controller.go
+  "flux-kustomize": {
+    title: "Flux Kustomization",
+    method: "server-side",
+    annotations: "flux",
+    overwrites: fluxLabels("kustomize"),
+    checksOwnership: false,
+  },
+};
+
+export function isDeployerName(name: unknown): name is DeployerName {
+  return DEPLOYER_NAMES.includes(name as DeployerName);
+}

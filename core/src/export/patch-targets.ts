@@ -1,0 +1,114 @@
+import type { Manifest } from "../manifest/model.ts";
+import type { Outcome } from "../rules/outcome.ts";
+import { toJson } from "../value/json.ts";
+import { getOrCreate, groupBy } from "../value/maps.ts";
+import { overlaps } from "../value/path.ts";
+import { valueAt } from "../value/value.ts";
+import { type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
+
+export const HOOK_ANNOTATION = "helm.sh/hook";
+
+/** Picks objects by kind and name. The other fields are set only where the input needs them to tell objects apart. */
+export interface PatchTarget {
+  readonly kind: string;
+  readonly names: readonly string[];
+  readonly group?: string;
+  /** Null for objects that name none. */
+  readonly namespace?: string | null;
+  readonly isHook?: boolean;
+}
+
+/** Objects of one kind that get the same operations. */
+export interface TargetedPatch {
+  readonly target: PatchTarget;
+  readonly operations: readonly PatchOperation[];
+  /** The rules behind it, as `layer/rule`. */
+  readonly rules: readonly string[];
+}
+
+export interface TargetedPatches {
+  readonly patches: readonly TargetedPatch[];
+  /** The objects that have operations. */
+  readonly named: readonly Manifest[];
+  /** Objects that have no name, or a twin that needs other operations. */
+  readonly untargetable: readonly Manifest[];
+}
+
+export function isHelmHook(manifest: Manifest): boolean {
+  return valueAt(manifest.value, ["metadata", "annotations", HOOK_ANNOTATION]) !== undefined;
+}
+
+const TRAITS = {
+  group: (manifest: Manifest) => manifest.group,
+  namespace: (manifest: Manifest) => manifest.namespace,
+  isHook: isHelmHook,
+};
+
+/** Objects that a target cannot tell apart, and the fewest traits that tell them from others of the same name. */
+interface DuplicateObjects {
+  readonly traits: Partial<PatchTarget>;
+  readonly members: readonly Manifest[];
+}
+
+function duplicatesAmong(objects: readonly Manifest[]): DuplicateObjects[] {
+  const sameName = groupBy(objects, ({ kind, name }) => JSON.stringify([kind, name]));
+  let sets: DuplicateObjects[] = [...sameName.values()].map((members) => ({ traits: {}, members }));
+  for (const [name, traitOf] of Object.entries(TRAITS)) {
+    sets = sets.flatMap((set) => {
+      const parts = [...groupBy<Manifest, unknown>(set.members, traitOf)];
+      if (parts.length === 1) return set;
+      return parts.map(([trait, members]) => ({ traits: { ...set.traits, [name]: trait }, members }));
+    });
+  }
+  return sets;
+}
+
+/** Groups edits into patches that hit the edited objects of the input and no other. */
+export function targetPatches(
+  objects: readonly Manifest[],
+  edits: readonly { readonly outcome: Outcome; readonly operations: readonly PatchOperation[] }[],
+): TargetedPatches {
+  const planned = edits.filter(({ operations }) => operations.length > 0);
+  if (planned.length === 0) return { patches: [], named: [], untargetable: [] };
+  const spellings = new Map(
+    planned.map(({ outcome, operations }) => [outcome.manifest, toJson(operations.map(toJsonPatchOperation))]),
+  );
+  const traitsOf = new Map(
+    duplicatesAmong(objects)
+      .filter(({ members }) => new Set(members.map((duplicate) => spellings.get(duplicate))).size === 1)
+      .flatMap(({ traits, members }) => members.map((member) => [member, traits])),
+  );
+
+  const untargetable: Manifest[] = [];
+  const groups = new Map<string, { target: PatchTarget; operations: readonly PatchOperation[] } & Members>();
+  for (const { outcome, operations } of planned) {
+    const { manifest } = outcome;
+    const { kind, name } = manifest;
+    const traits = traitsOf.get(manifest);
+    if (name === null || !traits) {
+      untargetable.push(manifest);
+      continue;
+    }
+    const { names, rules } = getOrCreate(groups, JSON.stringify([kind, traits, spellings.get(manifest)]), () => ({
+      target: { ...traits, kind, names: [] },
+      operations,
+      names: new Set<string>(),
+      rules: new Set<string>(),
+    }));
+    names.add(name);
+    for (const { rule, path } of outcome.changes) {
+      if (operations.some((operation) => overlaps(operation.path, path))) rules.add(rule.id);
+    }
+  }
+  const patches = [...groups.values()].map(({ target, operations, names, rules }) => ({
+    target: { ...target, names: [...names] },
+    operations,
+    rules: [...rules],
+  }));
+  return { patches, named: [...spellings.keys()], untargetable };
+}
+
+interface Members {
+  readonly names: Set<string>;
+  readonly rules: Set<string>;
+}

@@ -1,0 +1,39 @@
+import { Refusal } from "../../limits.ts";
+import { type Mapping, textAt } from "../../value/value.ts";
+import type { ValuesFile } from "../chart/user-values.ts";
+import { describeDifferences } from "../compare/differences.ts";
+import type { ChartRelease } from "../release/chart-release.ts";
+import { renderChart } from "../render/render.ts";
+import type { RenderOptions } from "../render/types.ts";
+import { mergeValues, readValues } from "../values-file.ts";
+import { mergeSnippet } from "./snippet.ts";
+
+/**
+ * The release's last values file with verified values in it, and every other line as it was. That very file is rendered,
+ * and must give what the values gave as a file of their own. Throws a `Refusal` otherwise.
+ */
+export async function mergeIntoValues(
+  { chart, options }: ChartRelease,
+  values: Mapping,
+  render = async (changes: RenderOptions): Promise<string> =>
+    (await renderChart(chart, { ...options, ...changes })).text,
+): Promise<ValuesFile> {
+  const files = options.valuesFiles ?? [];
+  const { name, text } = files.at(-1) ?? { name: "values.yaml", text: "" };
+  if (Object.keys(values).length === 0) return { name, text };
+  if (textAt(readValues(text, name), ["sops", "mac"]))
+    throw new Refusal(`${name} is encrypted with SOPS, and any edit would break its checksum.`);
+
+  const renderApart = (): Promise<string> => render({ values: mergeValues(options.values ?? {}, values) });
+  const apart = await renderApart();
+  let difference: string | undefined;
+  // Deleting a line is tidier than a null, but brings back a default or an earlier file's entry.
+  for (const merged of new Set([mergeSnippet(text, values, { deleteNulls: true }), mergeSnippet(text, values)])) {
+    const together = await render({ valuesFiles: [...files.slice(0, -1), { name, text: merged }] });
+    difference = apart === together ? undefined : await describeDifferences(apart, together, renderApart);
+    if (!difference) return { name, text: merged };
+  }
+  throw new Refusal(
+    `Merged into ${name}, the values render other manifests than they do in a file of their own. ${difference}`,
+  );
+}

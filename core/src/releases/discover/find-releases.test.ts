@@ -1,0 +1,170 @@
+import { describe, expect, it } from "vitest";
+import type { Files } from "../../../test/charts.ts";
+import { object } from "../../../test/objects.ts";
+import { application, fluxKustomization, helmRelease, workloadOf } from "../../../test/releases.ts";
+import { mergeUserValues } from "../../helm/chart/user-values.ts";
+import { Refusal } from "../../limits.ts";
+import type { Mapping } from "../../value/value.ts";
+import type { ReleaseSpec } from "../release.ts";
+
+const ids = (files: Files, path = ""): string[] => workloadOf(files, path).releases.map(({ info }) => info.id);
+
+function specOf(files: Files, path = ""): ReleaseSpec {
+  const spec = workloadOf(files, path).releases[0]?.spec;
+  if (!spec || spec instanceof Refusal) throw spec ?? new Error("No release was found.");
+  return spec;
+}
+
+function valuesOf(files: Files, path = ""): Mapping {
+  const { valuesFiles, inline, set, setString } = specOf(files, path);
+  const texts = [...valuesFiles, inline].flatMap((source) => ("text" in source ? { name: "", text: source.text } : []));
+  return mergeUserValues({ valuesFiles: texts, set, setString });
+}
+
+const configMap = (name: string, text: string): string =>
+  object(`v1 ConfigMap ${name}`, `data: { values.yaml: ${JSON.stringify(text)} }`);
+const from = (name: string, rest = ""): string => `{ kind: ConfigMap, name: ${name}, ${rest} }`;
+
+describe("a release's name and namespace", () => {
+  it.each([
+    [helmRelease("web"), "web", "default"],
+    [helmRelease("shop/web"), "web", "shop"],
+    [helmRelease("flux/web", "targetNamespace: shop"), "shop-web", "shop"],
+    [helmRelease("flux/web", "targetNamespace: shop, releaseName: front"), "front", "shop"],
+    [helmRelease("w".repeat(54)), expect.stringMatching(/^w{40}-[0-9a-f]{12}$/), "default"],
+    [application("web"), "web", "shop"],
+    [application("web", "path: charts/app, helm: { releaseName: front, namespace: other }"), "front", "other"],
+  ])("%#", (text, name, namespace) => {
+    expect(specOf({ "a.yaml": text })).toMatchObject({ name, namespace });
+  });
+});
+
+describe("the order of values", () => {
+  it("in Flux is the references, then `values`, then a `targetPath` that no later reference replaces", () => {
+    const references = [from("one"), from("text", "targetPath: in.d"), from("text", "targetPath: e"), from("two")];
+    const release = helmRelease("web", `valuesFrom: [${references}], values: { c: inline, in: { d: inline } }`);
+    const maps = configMap("one", "{ a: one, b: one }") + configMap("two", "{ b: two, c: two, e: two }");
+    expect(valuesOf({ "a.yaml": release + maps + configMap("text", "'1'") })).toEqual({
+      ...{ a: "one", b: "two", c: "inline", in: { d: "1" }, e: "two" },
+    });
+  });
+
+  it("in Argo CD is the files, then `valuesObject` in place of `values`, then the parameters", () => {
+    const helm = `valueFiles: [last.yaml, /env/*.yaml], values: "e: text", valuesObject: { c: object, d: object },
+      parameters: [{ name: d, value: "$ARGOCD_APP_NAME,x" }]`;
+    const files = { "charts/app/last.yaml": "{ a: own, b: own }", "env/1.yaml": "{ b: env, c: env }" };
+    expect(valuesOf({ ...files, "a.yaml": application("web", `path: charts/app, helm: { ${helm} }`) })).toEqual({
+      ...{ a: "own", b: "env", c: "object", d: "web,x" },
+    });
+  });
+
+  it("reads a file of Argo CD once, where it is named", () => {
+    const source = "path: charts/app, helm: { valueFiles: [/env/1.yaml, /env/*.yaml, /env/1*.yaml] }";
+    const files = { "env/1.yaml": "a: first", "env/10.yaml": "b: ten", "env/2.yaml": "{ a: two, b: two }" };
+    expect(valuesOf({ ...files, "a.yaml": application("web", source) })).toEqual({ a: "two", b: "two" });
+  });
+
+  it("takes the files of another source, and a generated ConfigMap of the release's own overlay", () => {
+    const sources = `sources: [{ repoURL: example.com/charts, chart: app, targetRevision: 1.x, helm: { valueFiles: [$v/v.yaml] } },
+      { repoURL: "https://example.com/git", ref: v }]`;
+    expect(valuesOf({ "a.yaml": application("web", "", sources), "v.yaml": "a: b" })).toEqual({ a: "b" });
+
+    const overlay = (name: string): Files => ({
+      [`${name}/kustomization.yaml`]:
+        "resources: [../base.yaml]\nconfigMapGenerator: [{ name: v, files: [values.yaml] }]",
+      [`${name}/values.yaml`]: `a: ${name}`,
+    });
+    const base = helmRelease("web", `valuesFrom: [${from("v")}]`);
+    expect(valuesOf({ "base.yaml": base, ...overlay("one"), ...overlay("two") }, "two")).toEqual({ a: "two" });
+  });
+});
+
+describe("a release's chart", () => {
+  const source = (kind: string, spec: string): string =>
+    object(`source.toolkit.fluxcd.io/v1 ${kind} app`, `spec: { ${spec} }`);
+  it.each([
+    [
+      helmRelease("web", "", "chartRef: { kind: OCIRepository, name: app }") +
+        source("OCIRepository", "url: 'oci://example.com/charts/app', ref: { tag: 1.0.0, semver: 2.x }"),
+      { name: "app", repo: "oci://example.com/charts", version: "2.x" },
+    ],
+    [
+      helmRelease("web", "", "chartRef: { kind: HelmChart, name: app }") +
+        source("HelmChart", "chart: app, sourceRef: { kind: HelmRepository, name: app }") +
+        source("HelmRepository", "url: 'https://example.com'"),
+      { name: "app", repo: "https://example.com", version: "*" },
+    ],
+    [
+      application("web", "repoURL: example.com/charts, chart: app, targetRevision: 1.0.0"),
+      { name: "app", repo: "oci://example.com/charts", version: "1.0.0" },
+    ],
+  ])("%#", (text, chart) => {
+    expect(specOf({ "a.yaml": text }).chart).toEqual(chart);
+  });
+});
+
+describe("what is followed", () => {
+  const base = { "apps/base/kustomization.yaml": "resources: [web.yaml]", "apps/base/web.yaml": helmRelease("web") };
+  const overlay = (name: string): Files => ({
+    [`apps/${name}/kustomization.yaml`]: `namespace: ${name}\nresources: [../base]`,
+  });
+  const apps = { ...base, ...overlay("one"), ...overlay("two") };
+
+  it("is each overlay, and not the base that they share", () => {
+    expect(ids(apps)).toEqual(["one/web", "two/web"]);
+  });
+
+  it("is the folder of a Flux Kustomization, with its namespace and patches", () => {
+    const patch = `{ target: { kind: HelmRelease }, patch: "[{ op: add, path: /spec/values, value: { a: b } }]" }`;
+    const files = {
+      ...apps,
+      "c.yaml": fluxKustomization("c", `path: ./apps/one, targetNamespace: x, patches: [${patch}]`),
+    };
+    expect(specOf(files, "c.yaml").namespace).toBe("x");
+    expect(valuesOf(files, "c.yaml")).toEqual({ a: "b" });
+  });
+
+  it("is the folder that the cluster's own ArtifactGenerator copies", () => {
+    const cluster = (name: string): Files => ({
+      [`clusters/${name}/apps.yaml`]: fluxKustomization("apps", "path: ./here", "kind: ExternalArtifact, name: apps"),
+      [`clusters/${name}/artifacts.yaml`]: object(
+        "source.extensions.fluxcd.io/v1beta1 ArtifactGenerator all",
+        `spec: { artifacts: [{ name: apps, copy: [{ from: "@git/apps/${name}/**", to: "@artifact/here/" }] }] }`,
+      ),
+    });
+    const files = { ...apps, ...cluster("one"), ...cluster("two") };
+    expect(specOf(files, "clusters/one").namespace).toBe("one");
+    expect(ids(files)).toEqual(["one/web", "two/web"]);
+  });
+
+  it("is the folder of an Application, and its subfolders only with `recurse`", () => {
+    const files = { "apps/a.yaml": application("a"), "apps/old/b.yaml": application("b") };
+    const root = (rest: string): Files => ({ ...files, "root.yaml": application("root", `path: apps, ${rest}`) });
+    expect(ids(root(""), "root.yaml")).toEqual(["a"]);
+    expect(ids(root("directory: { recurse: true }"), "root.yaml")).toEqual(["a", "b"]);
+  });
+
+  it("is each source of an Application, of which the only chart keeps the plain name", () => {
+    const sources = "sources: [{ path: manifests }, { path: charts/app }]";
+    expect(ids({ "a.yaml": application("web", "", sources) })).toEqual(["web (source 1)", "web"]);
+  });
+});
+
+describe("what cannot be rendered", () => {
+  it.each([
+    [helmRelease("web", "valuesFrom: [{ kind: Secret, name: s }]"), "the Secret `s`"],
+    [helmRelease("web", `valuesFrom: [${from("v")}]`), "the ConfigMap `v`"],
+    [helmRelease("web", "values: { a: 'ENC[AES256_GCM,data:x]' }"), "encrypted with SOPS"],
+    [helmRelease("web", "values: 'a: b'"), "`spec.values` must be a mapping"],
+    [helmRelease("web", "postRenderers: { kustomize: {} }"), "`spec.postRenderers` must be a list"],
+    [helmRelease("web", "releaseName: '$" + "{APP}'"), "Flux fills in its release name"],
+    [application("web", "path: charts/app, helm: { values: { a: b } }"), "`spec.source.helm.values` must be text"],
+    [application("web", "path: charts/app, helm: { valueFiles: [v.yaml] }"), "charts/app/v.yaml is not in the"],
+    [object("argoproj.io/v1alpha1 ApplicationSet all"), "known only in the cluster"],
+    [fluxKustomization("c", "path: ./deploy", "kind: GitRepository, name: other"), "the GitRepository `other`"],
+    [`${helmRelease("web")}  values: [\n`, "a.yaml cannot be read at line"],
+  ])("says why: %#", (text, cause) => {
+    const specs = workloadOf({ "a.yaml": text }).releases.map(({ spec }) => spec instanceof Refusal && spec.message);
+    expect(specs).toEqual([expect.stringContaining(cause)]);
+  });
+});

@@ -1,0 +1,83 @@
+import { groupOf } from "../../kinds/kind.ts";
+import type { Path } from "../../value/path.ts";
+import { equal, isMapping, type Mapping, textAt, valueAt } from "../../value/value.ts";
+import type { Patch } from "../patches.ts";
+import { type FileObject, type Location, locationIn } from "../repository.ts";
+
+/** An object of the repository as it reaches the cluster, and all that made it so. */
+export interface Resource {
+  readonly value: Mapping;
+  /** Where it was first written. For a generated ConfigMap, the kustomization. */
+  readonly base: FileObject;
+  /** Its value before anything patched, renamed or moved it. */
+  readonly original: Mapping;
+  readonly patches: readonly AppliedPatch[];
+  /** The outermost kustomization that takes it from another folder, or has a patch for it alone. */
+  readonly overlay?: {
+    readonly kustomization: FileObject;
+    /** The resource after that kustomization's `patches`. */
+    readonly value: Mapping;
+  };
+  /** For a generated ConfigMap, the file behind each key. */
+  readonly generatedFrom?: Readonly<Record<string, string>>;
+  /** Why its value may not be what the cluster gets. */
+  readonly obstacle?: string;
+}
+
+export interface ListedPatch extends Patch {
+  readonly kustomization: FileObject;
+  /** Its own file, if it is a strategic merge that has one. */
+  readonly source?: FileObject;
+  /** Its item in the kustomization's `patches`, if it is written there. */
+  readonly inlineEntry?: Mapping;
+}
+
+export interface AppliedPatch {
+  readonly patch: ListedPatch;
+  readonly before: Mapping;
+  readonly after: Mapping;
+  /** Whether it applies to other resources too. */
+  readonly isShared: boolean;
+}
+
+export function resourceOf(base: FileObject, value = base.value): Resource {
+  return { value, base, original: value, patches: [] };
+}
+
+export function isKind({ value }: { readonly value: Mapping }, group: string, kind: string): boolean {
+  return value.kind === kind && groupOf(textAt(value, ["apiVersion"]) ?? "") === group;
+}
+
+export function metadataOf({ value }: { readonly value: Mapping }): { name: string; namespace: string | undefined } {
+  return {
+    name: textAt(value, ["metadata", "name"]) ?? "",
+    namespace: textAt(value, ["metadata", "namespace"]) || undefined,
+  };
+}
+
+/** The file of its overlay, or else its own. */
+export function homeOf({ overlay, base }: Resource): string {
+  return (overlay?.kustomization ?? base).file;
+}
+
+/** Those that have the most folders in common with a file. Clusters often have objects of one name, each its own. */
+export function nearestTo(file: string, resources: readonly Resource[]): Resource[] {
+  const folders = file.split("/").slice(0, -1);
+  const depths = resources.map((resource) => {
+    const steps = homeOf(resource).split("/");
+    const depth = folders.findIndex((folder, index) => folder !== steps[index]);
+    return depth === -1 ? folders.length : depth;
+  });
+  const deepest = Math.max(...depths);
+  return resources.filter((_, index) => depths[index] === deepest);
+}
+
+/** Where the value at a path was written: in the last patch that changed it, or else in the base. */
+export function originOf({ base, patches }: Resource, path: Path): Location {
+  const last = patches.findLast(({ before, after }) => !equal(valueAt(before, path), valueAt(after, path)));
+  if (!last || (isMapping(valueAt(last.before, path)) && valueAt(base.value, path))) return locationIn(base, path);
+  const { source, kustomization } = last.patch;
+  return source
+    ? locationIn(source, path)
+    : locationIn(kustomization, [...(kustomization.value.spec ? ["spec"] : []), "patches"]);
+}

@@ -1,0 +1,68 @@
+import type { Chart } from "../helm/chart/chart.ts";
+import { openChart } from "../helm/chart/open.ts";
+import { Refusal } from "../limits.ts";
+import type { ChartPackage } from "./charts.ts";
+import { type CheckSettings, checkRelease, type ReleaseReport } from "./check/check-release.ts";
+import type { Release } from "./check/render-release.ts";
+import { type PlanSettings, planRelease, type ReleasePlan } from "./write/plan-release.ts";
+
+interface Tasks {
+  readonly check: { readonly settings: CheckSettings; readonly result: ReleaseReport };
+  readonly plan: { readonly settings: PlanSettings; readonly result: ReleasePlan };
+}
+
+export type TaskName = keyof Tasks;
+export type SettingsOf<Task extends TaskName> = Tasks[Task]["settings"];
+type ResultOf<Task extends TaskName> = Tasks[Task]["result"];
+
+const TASKS: {
+  [Task in TaskName]: (chart: Chart, release: Release, settings: SettingsOf<Task>) => Promise<ResultOf<Task>>;
+} = { check: checkRelease, plan: planRelease };
+
+/** The work on one release. It and its answer are plain data, so that a worker can do it. */
+export interface Job<Task extends TaskName = TaskName> {
+  readonly task: Task;
+  readonly release: Release;
+  readonly settings: SettingsOf<Task>;
+  /** Absent if it is the chart of the runner's last job. */
+  readonly chart?: ChartPackage;
+}
+
+/** Why a release was not checked. */
+export interface Failure {
+  readonly failure: string;
+  /** The command that downloads the chart that it lacks. */
+  readonly pull?: string;
+}
+
+export type Answer<Task extends TaskName = TaskName> = ResultOf<Task> | Failure;
+
+/** Does one job at a time. */
+export type JobRunner = <Task extends TaskName>(job: Job<Task>) => Promise<Answer<Task>>;
+
+/** A worker must load and compile the engine first, which takes about as long as this many releases do. */
+const RELEASES_PER_WORKER = 6;
+
+/** Each needs some hundred megabytes for a large chart. */
+const MAX_WORKERS = 4;
+
+/** How many workers are worth starting. With none, one runner on this thread is faster. */
+export function countWorkers(cores: number, releases: number): number {
+  const count = Math.min(cores, MAX_WORKERS, Math.floor(releases / RELEASES_PER_WORKER));
+  return count < 2 ? 0 : count;
+}
+
+/** Does the jobs on this thread. It keeps one chart open, so jobs should come chart by chart. */
+export function createJobRunner(): JobRunner {
+  let chart: Promise<Chart> | undefined;
+  return async <Task extends TaskName>(job: Job<Task>) => {
+    if (job.chart) chart = openChart(job.chart);
+    if (!chart) throw new Error("The first job has no chart");
+    try {
+      return await TASKS[job.task](await chart, job.release, job.settings);
+    } catch (error) {
+      if (error instanceof Refusal) return { failure: error.message };
+      throw error;
+    }
+  };
+}

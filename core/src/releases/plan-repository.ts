@@ -1,0 +1,97 @@
+import { enumerate } from "../findings/words.ts";
+import { groupBy } from "../value/maps.ts";
+import { equal } from "../value/value.ts";
+import { type FoundRelease, findReleases } from "./discover/find-releases.ts";
+import { homeOf } from "./discover/resource.ts";
+import type { Answer } from "./jobs.ts";
+import { aboutRelease, brokenRules, type CheckedRelease, combine, type RepositoryReport } from "./report.ts";
+import { runReleases, type Workload } from "./run-releases.ts";
+import { documentsOf, editFiles, type FileEdit, wantedValues, withEdits } from "./write/edit-files.ts";
+import type { PlanSettings, ReleaseEdit, ReleasePlan } from "./write/plan-release.ts";
+import { equalButForTitles } from "./write/post-renderer.ts";
+
+export interface PlannedRelease extends CheckedRelease, Partial<Pick<ReleasePlan, "values" | "changes" | "caveats">> {
+  /** Those that change for it. */
+  readonly files: readonly string[];
+  /** Why it needs an edit and gets none. */
+  readonly obstacle?: string;
+}
+
+export interface RepositoryPlan extends RepositoryReport<PlannedRelease> {
+  readonly files: readonly FileEdit[];
+}
+
+const MAX_RELEASES_NAMED = 3;
+
+/** The edits to the repository's files after which its releases render what the rules ask for. It writes nothing. */
+export async function planRepository(workload: Workload, settings: PlanSettings): Promise<RepositoryPlan> {
+  const broken = brokenRules(settings.rules);
+  if (broken) return { ...broken, files: [] };
+  const answers = await runReleases(workload, "plan", settings);
+  const { files, filesOf, obstacles } = await provenEdits(workload, settings, editsIn(answers));
+  const report = combine(answers);
+  const notWritten = [...obstacles].map(([{ info }, reason]) =>
+    aboutRelease(
+      info,
+      "unreached",
+      `The changes to ${info.id} cannot be written. ${reason}`,
+      "Make them by hand. `kubestamp values --format json` has the values.",
+    ),
+  );
+  const releases = [...answers].map(([release, answer], index): PlannedRelease => {
+    const { values, changes, caveats }: Partial<ReleasePlan> = "edit" in answer ? answer : {};
+    const written = { files: filesOf.get(release) ?? [], obstacle: obstacles.get(release) };
+    return { ...(report.releases[index] as CheckedRelease), values, changes, caveats, ...written };
+  });
+  return { ...report, releases, files, findings: [...report.findings, ...notWritten] };
+}
+
+function editsIn(answers: ReadonlyMap<FoundRelease, Answer<"plan">>): Map<FoundRelease, ReleaseEdit> {
+  return new Map([...answers].flatMap(([release, answer]) => ("edit" in answer ? [[release, answer.edit]] : [])));
+}
+
+/** Leaves out the edits that would change a release outside the given path in a way that is not proven for it. */
+async function provenEdits(
+  workload: Workload,
+  settings: PlanSettings,
+  edits: ReadonlyMap<FoundRelease, ReleaseEdit>,
+): Promise<ReturnType<typeof editFiles>> {
+  const { repository, path, releases } = workload;
+  const result = editFiles(repository, path, releases, edits);
+  if (path === "" || result.files.length === 0) return result;
+
+  const unproven = await unprovenOutside(workload, settings, result.files);
+  const blocked = [...result.filesOf.keys()].flatMap((release): [FoundRelease, string][] => {
+    const documents = documentsOf(release);
+    const others = unproven
+      .filter((other) => documentsOf(other).some((document) => documents.includes(document)))
+      .map(({ info, holder }) => `${info.name} in ${holder ? homeOf(holder.resource) : info.file}`);
+    const reason = `They would also change ${enumerate(others, MAX_RELEASES_NAMED)}, for which they are not proven. Give a folder that holds them all.`;
+    return others.length > 0 ? [[release, reason]] : [];
+  });
+  if (blocked.length === 0) return result;
+  const rest = [...edits].filter(([release]) => !blocked.some(([other]) => other === release));
+  const next = await provenEdits(workload, settings, new Map(rest));
+  return { ...next, obstacles: new Map([...blocked, ...next.obstacles]) };
+}
+
+/** Overlays and clusters elsewhere in the repository may read an edited file. Each must need the very edit that it gets. */
+async function unprovenOutside(
+  workload: Workload,
+  settings: PlanSettings,
+  files: readonly FileEdit[],
+): Promise<FoundRelease[]> {
+  const { repository } = workload;
+  const inside = groupBy(workload.releases, ({ info }) => info.name);
+  const after = findReleases(withEdits(repository, files), "");
+  const affected = findReleases(repository, "").flatMap((release, index) => {
+    const [value, edited] = [release, after[index]].map((each) => each?.holder?.resource.value);
+    const isInside = inside.get(release.info.name)?.some(({ holder }) => equal(holder?.resource.value, value));
+    return isInside || equal(value, edited) ? [] : { release, edited };
+  });
+  const releases = affected.map(({ release }) => release);
+  const wanted = wantedValues(editsIn(await runReleases({ ...workload, releases }, "plan", settings)));
+  return affected
+    .filter(({ release: { holder }, edited }) => !equalButForTitles(holder && wanted.get(holder.resource), edited))
+    .map(({ release }) => release);
+}

@@ -1,0 +1,81 @@
+import type { DeployerName } from "../apiserver/deployers.ts";
+import type { ReportedRelease } from "../run/preview.ts";
+import type { List, Mapping } from "../value/value.ts";
+import type { Location } from "./repository.ts";
+
+export type ChartReference = LocalChart | RemoteChart;
+
+/** A folder or an archive in a git repository, which is taken to be this one. */
+export interface LocalChart {
+  readonly path: string;
+  /** The address that the release gives for that repository. */
+  readonly repo?: string;
+}
+
+export interface RemoteChart {
+  readonly name: string;
+  /** A version, or a range of them. */
+  readonly version: string;
+  /** The address of its repository, with `oci://` for a registry. */
+  readonly repo?: string;
+  readonly digest?: string;
+}
+
+/** Values as YAML, and where in the repository each of its lines was written. */
+export interface ValuesText {
+  readonly text: string;
+  /** The place of its first line, or else one for each line. */
+  readonly origin: Location | readonly Location[];
+}
+
+/** Values files that a packaged chart brings along, by a path or a pattern. */
+export interface ValuesInChart {
+  readonly pattern: string;
+  readonly isOptional: boolean;
+}
+
+export type ValuesSource = ValuesText | ValuesInChart;
+
+/** The values that are written in the HelmRelease or the Application itself. They are what `--write` edits. */
+export interface InlineValues extends ValuesText {
+  /** Whether the field holds a mapping or YAML text. Argo CD has a field for each, and may use neither yet. */
+  readonly form: "mapping" | "text" | "either";
+}
+
+/** All that decides what a release renders to, as plain data. Values are in the order of their precedence. */
+export interface ReleaseSpec {
+  readonly name: string;
+  readonly namespace: string;
+  readonly deployer: DeployerName;
+  readonly serverSide?: boolean;
+  readonly chart: ChartReference;
+  /** If there are any, they replace the chart's own values.yaml. */
+  readonly defaults: readonly ValuesSource[];
+  readonly valuesFiles: readonly ValuesSource[];
+  readonly inline: InlineValues;
+  readonly set: readonly string[];
+  readonly setString: readonly string[];
+  readonly kubeVersion?: string;
+  readonly apiVersions?: readonly string[];
+  readonly skipCrds: boolean;
+  /** Whether an upgrade updates what is in `crds/`, where the deployer's default is not to. */
+  readonly upgradesCrds?: boolean;
+  readonly skipTests?: boolean;
+  readonly skipSchemaValidation?: boolean;
+  /** Only Flux has these. */
+  readonly postRendering?: PostRendering;
+}
+
+export interface PostRendering {
+  readonly postRenderers: List;
+  readonly strategy: string | undefined;
+  readonly commonMetadata: Mapping | undefined;
+}
+
+/** What is known of a release before it is rendered. */
+export type ReleaseInfo = Omit<ReportedRelease, "chart" | "checked" | "reason" | "nested">;
+
+/** A literal text as the value of a `--set`. */
+export function escapeSetValue(text: string): string {
+  return text.replace(/[\\,[\]{}]/g, "\\$&");
+}

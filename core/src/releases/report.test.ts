@@ -1,0 +1,116 @@
+import { describe, expect, it } from "vitest";
+import { archiveOf, chartYaml, type Files, under } from "../../test/charts.ts";
+import { found, object, rules } from "../../test/objects.ts";
+import { APP, application, check, helmRelease, workloadOf } from "../../test/releases.ts";
+import { summaryOf } from "../report/summary.ts";
+import { createJobRunner, type JobRunner } from "./jobs.ts";
+import { checkRepository, isSkippedRelease } from "./report.ts";
+
+const checksOf = async (files: Files, ruleFile?: string): Promise<string[]> =>
+  (await check(files, ruleFile)).findings.map((finding) => finding.check);
+
+const remote = (name: string, version: string): string =>
+  application(name, `repoURL: "https://example.com/${name}", chart: app, targetRevision: "${version}"`);
+
+describe("checkRepository", () => {
+  it("counts the releases and the other sources that were not checked", async () => {
+    const report = await check({
+      "a.yaml": helmRelease("a") + remote("b", ">=1.0"),
+      "c/kustomization.yaml": "resources: ['https://example.com/all.yaml']",
+    });
+    expect(summaryOf(report)).toBe(
+      "1 of 2 releases checked, 1 not checked, 1 other source not checked; 0 of 1 object changes; 2 notes",
+    );
+    expect(report.releases[1]?.pull).toBe("helm pull app --repo https://example.com/b --version '>=1.0'");
+  });
+
+  it("counts the releases that a chart renders as not checked", async () => {
+    const children = application("one") + application("two");
+    const report = await check({ "a.yaml": application("root"), "charts/app/templates/apps.yaml": children });
+    expect(summaryOf(report)).toMatch(/^1 of 3 releases checked, 2 not checked/);
+    expect(report.findings.filter(isSkippedRelease)).toMatchObject([{ release: "root" }]);
+  });
+
+  it("judges `no-match` over all releases", async () => {
+    const files = { "a.yaml": helmRelease("a") + helmRelease("b", "values: { service: true }") };
+    expect(await checksOf(files, rules("match: { kinds: Service }, labels: { a: b }"))).toEqual([]);
+    expect(await checksOf(files, rules("match: { kinds: Job }, labels: { a: b }"))).toEqual(["no-match"]);
+  });
+
+  it.each([
+    ["", ["too-large"]],
+    ["ServerSideApply=true", []],
+    ["Replace=true", []],
+  ])("reads the sync option `%s` of an Application", async (option, expected) => {
+    const files = {
+      "a.yaml": application("a", undefined, `syncPolicy: { syncOptions: [${option}] }`),
+      "charts/app/templates/large.yaml": object("v1 ConfigMap large", `data: { a: ${"x".repeat(300_000)} }`),
+    };
+    expect(await checksOf(files)).toEqual(expected);
+  });
+
+  it.each([
+    ["Skip", ["ineffective"]],
+    ["CreateReplace", []],
+  ])("reads `upgrade.crds: %s` of a HelmRelease", async (policy, expected) => {
+    const files = {
+      "a.yaml": helmRelease("a", `upgrade: { crds: ${policy} }`),
+      "charts/app/crds/links.yaml": object("apiextensions.k8s.io/v1 CustomResourceDefinition links.example.com"),
+    };
+    expect(await checksOf(files, rules("labels: { a: b }"))).toEqual(expected);
+  });
+
+  it("does not judge a label that Flux fills in later", async () => {
+    const values = "{ labels: { a: '$" + "{A}' } }";
+    expect(await checksOf({ "a.yaml": helmRelease("a", `values: ${values}`) })).toEqual([]);
+    const source = `path: charts/app, helm: { valuesObject: ${values} }`;
+    expect(await checksOf({ "a.yaml": application("a", source) })).toEqual(["invalid-metadata"]);
+  });
+
+  it("gives a chart in the repository the dependencies that its lock file names", async () => {
+    const dependency = (version: string): string =>
+      `dependencies: [{ name: db, version: ${version}, repository: "https://example.com" }]\n`;
+    const archive = (version: string): Promise<Uint8Array> =>
+      archiveOf({
+        "db/Chart.yaml": `apiVersion: v2\nname: db\nversion: ${version}\n`,
+        "db/templates/db.yaml": object(`v1 ConfigMap db-${version}`),
+      });
+    const { objects } = await check({
+      "a.yaml": helmRelease("a"),
+      "charts/app/Chart.yaml": chartYaml("app", dependency("1.x")),
+      "charts/app/Chart.lock": dependency("1.0.0"),
+      "db-1.0.0.tgz": await archive("1.0.0"),
+      "db-1.1.0.tgz": await archive("1.1.0"),
+    });
+    expect(objects.map(({ name }) => name).sort()).toEqual(["a", "db-1.0.0"]);
+  });
+
+  it("opens an archive once, however the releases name it", async () => {
+    const files = {
+      "a.yaml": remote("a", "1.0.0") + remote("b", "1.x"),
+      "app-1.0.0.tgz": await archiveOf(under("app", APP)),
+    };
+    const [runner, opened]: [JobRunner, boolean[]] = [createJobRunner(), []];
+    const counting: JobRunner = (job) => {
+      opened.push(job.chart !== undefined);
+      return runner(job);
+    };
+    const { releases } = await checkRepository({ ...workloadOf(files), runners: [counting] }, { rules: [] });
+    expect(releases).toMatchObject([{ checked: true }, { checked: true }]);
+    expect(opened).toEqual([true, false]);
+  });
+});
+
+describe("a HelmRelease or an Application as a plain manifest", () => {
+  it("gets one note that points to --releases", () => {
+    expect(found("not-checked", helmRelease("a") + application("b"))).toMatchObject([
+      {
+        severity: "note",
+        object: { name: "a" },
+        related: [{ name: "b" }],
+        remedy: expect.stringContaining("--releases"),
+      },
+    ]);
+    expect(found("not-checked", object("app.k8s.io/v1beta1 Application a"))).toEqual([]);
+  });
+});

@@ -1,0 +1,106 @@
+import { deploysObjects } from "../checks/gitops-objects.ts";
+import { CHECKS } from "../findings/catalog.ts";
+import type { Finding, ObjectRef } from "../findings/finding.ts";
+import type { SourceFile } from "../manifest/model.ts";
+import type { FullReport, ObjectDiff } from "../report/report.ts";
+import type { ReportedObject, ReportedRelease } from "../run/preview.ts";
+import { run } from "../run/run.ts";
+import { groupBy } from "../value/maps.ts";
+import type { CheckSettings, ReleaseReport } from "./check/check-release.ts";
+import type { FoundRelease } from "./discover/find-releases.ts";
+import type { Answer, Failure } from "./jobs.ts";
+import type { ReleaseInfo } from "./release.ts";
+import { runReleases, type Workload } from "./run-releases.ts";
+
+export type CheckedRelease = ReportedRelease & Pick<Failure, "pull">;
+
+export interface RepositoryReport<Release extends CheckedRelease = CheckedRelease> extends FullReport {
+  readonly releases: readonly Release[];
+}
+
+/** Applies the rules to what each release renders, and checks the result. */
+export async function checkRepository(workload: Workload, settings: CheckSettings): Promise<RepositoryReport> {
+  return brokenRules(settings.rules) ?? combine(await runReleases(workload, "check", settings));
+}
+
+/** Rules that cannot be read are reported once, and no release is rendered. Undefined if they can be. */
+export function brokenRules(rules: readonly SourceFile[]): RepositoryReport<never> | undefined {
+  const findings = run({ files: [], rules }).fatal;
+  return findings.length > 0 ? { releases: [], objects: [], outcomes: [], findings } : undefined;
+}
+
+/** One report, in which objects are numbered across the releases. */
+export function combine(answers: ReadonlyMap<FoundRelease, Answer>): RepositoryReport {
+  const objects: ReportedObject[] = [];
+  const findings: Finding[] = [];
+  const diffs: ObjectDiff[] = [];
+  const reports: ReleaseReport[] = [];
+  const releases = [...answers].map(([{ info }, answer]): CheckedRelease => {
+    if ("failure" in answer) {
+      findings.push(notChecked(info, answer));
+      return { ...info, chart: null, checked: false, reason: answer.failure, pull: answer.pull };
+    }
+    const [release, offset] = [info.id, objects.length];
+    const renumbered = <Ref extends ObjectRef>(ref: Ref): Ref => ({ ...ref, index: ref.index + offset });
+    for (const object of answer.objects) {
+      objects.push({ ...renumbered(object), embedded: object.embedded?.map(renumbered), release });
+    }
+    for (const finding of answer.findings.filter(({ check }) => check !== "no-match")) {
+      const { object, related } = finding;
+      findings.push({ ...finding, object: object && renumbered(object), related: related?.map(renumbered), release });
+    }
+    for (const diff of answer.diffs ?? []) diffs.push(diff);
+    reports.push(answer);
+    const nested = answer.objects.filter(deploysObjects).length;
+    return { ...info, chart: answer.chart, checked: true, nested: nested || undefined };
+  });
+  return { releases, objects, findings: [...noMatches(reports, answers.size), ...findings], diffs, outcomes: [] };
+}
+
+/** Whether a finding says that a whole release was left out. */
+export function isSkippedRelease({ check, object, path }: Finding): boolean {
+  return check === "not-checked" && (object === null || (path === null && deploysObjects(object)));
+}
+
+function notChecked(info: ReleaseInfo, { failure, pull }: Failure): Finding {
+  const subject = info.kind === "Source" ? "Releases may have been missed" : `${info.kind} ${info.id} was not checked`;
+  const remedy = pull
+    ? `Download the chart with \`${pull}\`.`
+    : "Supply what is missing, or render it yourself and check the manifests.";
+  return aboutRelease(info, "not-checked", `${subject}. ${failure}`, remedy);
+}
+
+/** A rule matches nothing only if that is so in every release. */
+function noMatches(reports: readonly ReleaseReport[], total: number): Finding[] {
+  const all = reports.flatMap((report) =>
+    report.findings.filter(({ check }) => check === "no-match").map((finding) => ({ finding, report })),
+  );
+  return [...groupBy(all, ({ finding }) => JSON.stringify(finding.ruleAddress)).values()].flatMap((same) => {
+    const finding = same[0]?.finding;
+    if (!finding || new Set(same.map(({ report }) => report)).size < reports.length) return [];
+    const doubt = reports.length < total ? " It may match in a release that was not checked." : "";
+    return { ...finding, related: undefined, message: finding.message + doubt };
+  });
+}
+
+export function aboutRelease(
+  { id, file, line }: ReleaseInfo,
+  check: "not-checked" | "unreached",
+  message: string,
+  remedy: string,
+): Finding {
+  const [severity, introduced] = [CHECKS[check].severity, check === "unreached"];
+  return {
+    check,
+    severity,
+    introduced,
+    object: null,
+    path: null,
+    file,
+    line,
+    rule: null,
+    message,
+    remedy,
+    release: id,
+  };
+}

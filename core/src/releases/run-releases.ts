@@ -1,0 +1,71 @@
+import { Refusal } from "../limits.ts";
+import { groupBy } from "../value/maps.ts";
+import { once } from "../value/memoize.ts";
+import { type ChartPackage, type ChartStore, chartId, MissingChart, pullCommand, readChart } from "./charts.ts";
+import type { FoundRelease } from "./discover/find-releases.ts";
+import type { Answer, Failure, JobRunner, SettingsOf, TaskName } from "./jobs.ts";
+import type { Repository } from "./repository.ts";
+
+/** A repository's releases, and what it takes to work on them. */
+export interface Workload {
+  readonly repository: Repository;
+  /** The file or folder in which they were found. */
+  readonly path: string;
+  readonly releases: readonly FoundRelease[];
+  readonly charts: ChartStore;
+  /** One for each core. */
+  readonly runners: readonly JobRunner[];
+  readonly onProgress?: (done: number, total: number, id: string) => void;
+}
+
+/** One answer for each release, in their order. A runner stays with a chart for as long as that has releases left. */
+export async function runReleases<Task extends TaskName>(
+  { repository, releases, charts, runners, onProgress }: Workload,
+  task: Task,
+  settings: SettingsOf<Task>,
+): Promise<Map<FoundRelease, Answer<Task>>> {
+  const answers = new Map<FoundRelease, Answer<Task>>();
+  const renderable = releases.flatMap((found) => {
+    const { info, spec } = found;
+    // This entry also holds the release's place in the order.
+    answers.set(found, { failure: spec instanceof Refusal ? spec.message : "" });
+    return spec instanceof Refusal ? [] : { found, release: { info, spec } };
+  });
+  const byChart = groupBy(renderable, ({ release }) => chartId(charts, release.spec.chart));
+  const queues = [...byChart.values()].flatMap((waiting) => {
+    const reference = waiting[0]?.release.spec.chart;
+    return reference ? { waiting, isTaken: false, chart: once(() => readChart(repository, charts, reference)) } : [];
+  });
+
+  let done = 0;
+  const work = async (runner: JobRunner): Promise<void> => {
+    for (;;) {
+      // Helping with another runner's chart means parsing it again, which pays only where several releases wait.
+      const queue = queues.find(({ isTaken }) => !isTaken) ?? queues.find(({ waiting }) => waiting.length > 1);
+      if (!queue) return;
+      queue.isTaken = true;
+      const report = (): void => onProgress?.(done, renderable.length, queue.waiting[0]?.found.info.id ?? "");
+      // Pulling the chart may be what takes the time.
+      report();
+      let chart: ChartPackage | Failure | undefined = await queue.chart().catch(asFailure);
+      while (queue.waiting[0]) {
+        report();
+        const { found, release } = queue.waiting[0];
+        queue.waiting.shift();
+        if (chart && "failure" in chart) answers.set(found, chart);
+        else {
+          answers.set(found, await runner({ task, release, settings, chart }));
+          chart = undefined;
+        }
+        done++;
+      }
+    }
+  };
+  await Promise.all(runners.map(work));
+  return answers;
+}
+
+function asFailure(error: unknown): Failure {
+  if (!(error instanceof Refusal)) throw error;
+  return { failure: error.message, pull: error instanceof MissingChart ? pullCommand(error.chart) : undefined };
+}

@@ -1,0 +1,156 @@
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { Refusal } from "../../limits.ts";
+import { splitDocuments } from "../../manifest/split.ts";
+import { getOrCreate, groupBy } from "../../value/maps.ts";
+import type { Path } from "../../value/path.ts";
+import { removeAt, setAt } from "../../value/update.ts";
+import { equal, isMapping, type Mapping, mappingAt, type Value } from "../../value/value.ts";
+import { rewriteDocument } from "../../yaml/rewrite.ts";
+import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
+import type { Resource } from "../discover/resource.ts";
+import { isEncrypted, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
+import { editResource, type ObjectEdit } from "./edit-resource.ts";
+import type { ReleaseEdit } from "./plan-release.ts";
+import { equalButForTitles } from "./post-renderer.ts";
+
+export interface FileEdit {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+export interface RepositoryEdit {
+  readonly files: readonly FileEdit[];
+  /** The files that change for each release that is edited. */
+  readonly filesOf: ReadonlyMap<FoundRelease, readonly string[]>;
+  /** Why a release that needs an edit gets none. */
+  readonly obstacles: ReadonlyMap<FoundRelease, string>;
+}
+
+/**
+ * Turns the edits of releases into edits of files. It then reads the repository again as it would be, and keeps only the
+ * edits under which every release, edited or not, is exactly the one that was proven.
+ */
+export function editFiles(
+  repository: Repository,
+  path: string,
+  releases: readonly FoundRelease[],
+  edits: ReadonlyMap<FoundRelease, ReleaseEdit>,
+): RepositoryEdit {
+  const wanted = wantedValues(edits);
+  const planned = new Map(
+    [...wanted].flatMap(([resource, value]) =>
+      equal(value, resource.value) ? [] : [[resource, editResource(resource, value)]],
+    ),
+  );
+  const refused = new Map<Resource, string>();
+  const refuse = (test: (edit: ObjectEdit) => boolean, reason: string): void => {
+    for (const [resource, own] of planned)
+      if (own.some(test) && planned.delete(resource)) refused.set(resource, reason);
+  };
+
+  for (;;) {
+    const count = planned.size;
+    const files = [...groupBy([...planned.values()].flat(), ({ object }) => object.file)].flatMap(([file, own]) => {
+      const edit = orRefusal(() => editFile(repository, file, own));
+      if (edit instanceof Refusal) refuse(({ object }) => object.file === file, edit.message);
+      return edit instanceof Refusal || edit.after === edit.before ? [] : edit;
+    });
+    if (planned.size < count) continue;
+
+    const reread = count > 0 ? findReleases(withEdits(repository, files), path) : releases;
+    const wrong = releases.filter(({ holder }, index) => {
+      const expected = holder && planned.has(holder.resource) ? wanted.get(holder.resource) : holder?.resource.value;
+      return !equalButForTitles(reread[index]?.holder?.resource.value, expected);
+    });
+    if (wrong.length === 0) return { files, ...byRelease(releases, planned, refused) };
+    for (const release of wrong) {
+      const sources = documentsOf(release);
+      const others = releases.filter((other) => other !== release && documentsOf(other)[0] === sources[0]);
+      const ids = [release, ...others].map(({ info }) => info.id).join(" and ");
+      refuse(
+        ({ object }) => sources.includes(object.document),
+        others.length > 0
+          ? `${ids} are written in one place, and no one edit is right for each. Give each an overlay.`
+          : "A later patch would change what is written, so the result would not be what was verified.",
+      );
+    }
+    if (planned.size === count)
+      throw new Refusal(`The edits would change ${wrong[0]?.info.id} in a way that was not verified.`);
+  }
+}
+
+/** Each HelmRelease and Application as its edits would leave it. An Application has one edit for each chart. */
+export function wantedValues(edits: ReadonlyMap<FoundRelease, ReleaseEdit>): Map<Resource, Mapping> {
+  const wanted = new Map<Resource, Mapping>();
+  for (const [{ holder }, edit] of edits) {
+    if (!holder) continue;
+    const { resource, path } = holder;
+    wanted.set(resource, withEdit(wanted.get(resource) ?? resource.value, path, edit));
+  }
+  return wanted;
+}
+
+/** The repository as it would be after the edits. */
+export function withEdits(repository: Repository, files: readonly FileEdit[]): Repository {
+  const changed = new Map(files.map(({ path, after }) => [path, utf8ToBytes(after)]));
+  return { read: (path) => changed.get(path) ?? repository.read(path), list: (folder) => repository.list(folder) };
+}
+
+/** The documents that make a release, with the one that it would be written to first. */
+export function documentsOf({ holder }: FoundRelease): unknown[] {
+  if (!holder) return [];
+  const { overlay, base, patches } = holder.resource;
+  return [overlay?.kustomization ?? base, base, ...patches.flatMap(({ patch }) => patch.source ?? [])].map(
+    ({ document }) => document,
+  );
+}
+
+function byRelease(
+  releases: readonly FoundRelease[],
+  planned: ReadonlyMap<Resource, readonly ObjectEdit[]>,
+  refused: ReadonlyMap<Resource, string>,
+): Omit<RepositoryEdit, "files"> {
+  const [filesOf, obstacles] = [new Map<FoundRelease, string[]>(), new Map<FoundRelease, string>()];
+  for (const release of releases) {
+    const resource = release.holder?.resource;
+    const [edits, reason] = resource ? [planned.get(resource), refused.get(resource)] : [];
+    if (edits)
+      filesOf.set(
+        release,
+        edits.map(({ object }) => object.file),
+      );
+    if (reason) obstacles.set(release, reason);
+  }
+  return { filesOf, obstacles };
+}
+
+function withEdit(resource: Mapping, path: Path, edit: ReleaseEdit): Mapping {
+  const { values, postRenderers, postRenderStrategy } = edit;
+  const valuesField = resource.kind === "Application" && isMapping(values) ? "valuesObject" : "values";
+  const fields = Object.entries({ [valuesField]: values, postRenderStrategy, postRenderers });
+  const edited = fields.reduce(
+    (value, [field, next]) => (next === undefined ? value : setAt(value, [...path, field], next)),
+    resource,
+  );
+  return postRenderers?.length === 0 ? removeAt(edited, [...path, "postRenderers"]) : edited;
+}
+
+function editFile(repository: Repository, path: string, edits: readonly ObjectEdit[]): FileEdit {
+  if (readObjects(repository, path, true).some(({ value }) => isEncrypted(value))) {
+    throw new Refusal(`${path} is encrypted with SOPS, and any edit would break its checksum.`);
+  }
+  const before = readText(repository, path) ?? "";
+  const texts = [...splitDocuments(before)];
+  const values = new Map<number, Value>();
+  for (const { object, update } of edits) {
+    const value = getOrCreate(values, object.position, () => object.document.value);
+    values.set(object.position, setAt(value, object.root, update(mappingAt(value, object.root) ?? {})));
+  }
+  for (const [position, { document }] of new Map(edits.map(({ object }) => [object.position, object]))) {
+    const { text, reprinted } = rewriteDocument(document, values.get(position) ?? document.value);
+    if (reprinted) throw new Refusal(`${path} cannot be edited without losing its comments.`);
+    texts[position] = text;
+  }
+  return { path, before, after: texts.join("") };
+}

@@ -1,0 +1,48 @@
+import type { RawFinding } from "../../findings/finding.ts";
+import type { ValuesPlan } from "../../helm/values/plan.ts";
+import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
+import type { Manifest } from "../../manifest/model.ts";
+import type { Change } from "../../rules/outcome.ts";
+import { equal, valueAt } from "../../value/value.ts";
+import { isPostRendered } from "../check/post-render.ts";
+import type { PostRendering } from "../release.ts";
+
+/** Says why the edit leaves a change out. `failure` is why the patches could not be applied. */
+export function unreached(
+  object: Manifest,
+  { path, rule }: Change,
+  plan: ValuesPlan | undefined,
+  postRendering: PostRendering | undefined,
+  failure: string | undefined,
+): RawFinding {
+  const finding = (message: string, remedy: string): RawFinding => ({
+    check: "unreached",
+    object,
+    path,
+    rule,
+    message,
+    remedy,
+  });
+  const exportIt = `Render the chart through kustomize: \`kubestamp export ${postRendering ? "kustomize" : "argocd"} --chart CHART\`.`;
+  if (isFromCrdsFolder(object)) return finding("Neither values nor a post-renderer reach a file in `crds/`.", exportIt);
+  if (!postRendering) {
+    const miss = plan?.unreached.find((each) => each.object.index === object.index && equal(each.path, path));
+    return finding(
+      `Helm values do not make this change, and Argo CD has no post-renderer. ${miss?.message ?? ""}`.trim(),
+      exportIt,
+    );
+  }
+  if (!isPostRendered(object, postRendering.strategy)) {
+    return finding(
+      "Helm values do not make this change, and this release's hooks are not post-rendered.",
+      "Set `postRenderStrategy: combined`.",
+    );
+  }
+  if (path[0] === "metadata" && valueAt(postRendering.commonMetadata, path.slice(1)) !== undefined) {
+    return finding("The release's `commonMetadata` sets this key, after all values and patches.", "Change it there.");
+  }
+  return finding(
+    `Neither Helm values nor a patch make this change. ${failure ?? "No patch can pick this object alone."}`,
+    "Change the chart, or leave the object out of the rule.",
+  );
+}

@@ -1,0 +1,132 @@
+import { formatPath, type Path } from "../../value/path.ts";
+import { setAt } from "../../value/update.ts";
+import { child, type Mapping, type Value } from "../../value/value.ts";
+import { typePlain } from "../../yaml/scalar.ts";
+import {
+  expectList,
+  expectMapping,
+  expectTexts,
+  type FieldImporter,
+  type ImportContext,
+  type ImportedRule,
+} from "./model.ts";
+
+/** kustomize knows the templates of these kinds, and of no custom kind. */
+const WITH_TEMPLATES = [
+  "Deployment",
+  "StatefulSet.apps",
+  "DaemonSet",
+  "ReplicaSet",
+  "Job.batch",
+  "CronJob.batch",
+  "ReplicationController",
+];
+const WITH_SELECTORS = ["Service.core", "PodDisruptionBudget", "NetworkPolicy.networking.k8s.io"];
+
+/** The place `selectors` never creates one, and a patch does so without a look at what it selects. */
+const NEW_SELECTORS = [
+  {
+    what: "workloads",
+    kinds: ["Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "ReplicaSet.apps"],
+    steps: ["spec", "selector", "matchLabels"],
+  },
+  { what: "Services", kinds: ["Service.core"], steps: ["spec", "selector"] },
+];
+
+/** These rules are for whatever the input happens to have. */
+const MAY_MATCH_NOTHING = { accept: ["no-match"] };
+
+const SELECTOR_DIFFERENCES = [
+  "kustomize also puts these labels in pod affinity, topology spread constraints, the peers of a NetworkPolicy and a Job's own selector. The rules leave those as they are.",
+  "kustomize also puts these labels in the selector of a Service, PodDisruptionBudget or NetworkPolicy whose pods do not get them or are not in the input. The rules leave those as they are.",
+  "kustomize gives a selector to a workload or Service that has none. If your manifests count on that, switch on the rules that end in “as a new selector”.",
+  "kustomize leaves alone the selector of a PodDisruptionBudget or NetworkPolicy that has only `matchExpressions`. The rules add the labels there too.",
+];
+
+export const importCommonLabels: FieldImporter = (value, path, source) =>
+  labelRules(expectTexts(value, path, source), "selectors", path, source);
+
+export const importLabels: FieldImporter = (value, list, source) =>
+  expectList(value, list, source).flatMap((item, index) => {
+    const path = [...list, index];
+    const entry = expectMapping(item, path, source, ["pairs", "includeSelectors", "includeTemplates", "fields"]);
+    const labels = expectTexts(entry.pairs, [...path, "pairs"], source);
+    const reach = isTrue(entry.includeSelectors)
+      ? "selectors"
+      : isTrue(entry.includeTemplates)
+        ? "templates"
+        : "object";
+    const fields = expectList(entry.fields, [...path, "fields"], source);
+    return [
+      ...labelRules(labels, reach, path, source),
+      ...fields.flatMap((field, at) => fieldRule(labels, field, [...path, "fields", at], source)),
+    ];
+  });
+
+export const importAnnotations: FieldImporter = (value, path, source) => {
+  const annotations = expectTexts(value, path, source);
+  if (Object.keys(annotations).length === 0) return [];
+  const name = formatPath(path);
+  const templates = { match: { kinds: WITH_TEMPLATES }, places: ["pods", "jobs"] };
+  return [
+    { rule: { name, annotations } },
+    { rule: { name: `${name} on templates`, ...templates, annotations, ...MAY_MATCH_NOTHING } },
+  ];
+};
+
+function labelRules(
+  labels: Mapping,
+  reach: "object" | "templates" | "selectors",
+  path: Path,
+  source: ImportContext,
+): ImportedRule[] {
+  if (Object.keys(labels).length === 0) return [];
+  const name = formatPath(path);
+  const onObjects = { rule: { name, labels } };
+  if (reach === "object") return [onObjects];
+
+  const on = (what: string, kinds: readonly string[], places: readonly string[]): Mapping => ({
+    name: `${name} on ${what}`,
+    match: { kinds },
+    places,
+    labels,
+    ...MAY_MATCH_NOTHING,
+  });
+  const onClaims = {
+    rule: on("claim templates", ["StatefulSet.apps"], ["volumeClaims"]),
+    comment: "Unlike kustomize, this also reaches the claims of a StatefulSet's ephemeral volumes.",
+  };
+  if (reach === "templates") return [onObjects, { rule: on("templates", WITH_TEMPLATES, ["pods", "jobs"]) }, onClaims];
+
+  for (const difference of SELECTOR_DIFFERENCES) source.differs(path, difference);
+  const withSelectors = {
+    rule: on("templates and selectors", [...WITH_TEMPLATES, ...WITH_SELECTORS], ["pods", "jobs", "selectors"]),
+    comment: "A deployed workload's selector cannot change, so compare with what is deployed before you edit this.",
+  };
+  const asNewSelectors = NEW_SELECTORS.map(({ what, kinds, steps }) => ({
+    rule: {
+      name: `${name} on ${what} as a new selector`,
+      enabled: false,
+      match: { kinds },
+      patch: setAt({}, steps, labels),
+      ...MAY_MATCH_NOTHING,
+    },
+  }));
+  return [onObjects, withSelectors, onClaims, ...asNewSelectors];
+}
+
+/** A further field for the labels. A patch can reach it if it may be created, and no list lies on the way. */
+function fieldRule(labels: Mapping, written: Value, path: Path, source: ImportContext): ImportedRule[] {
+  const spec = expectTexts(written, path, source, ["path", "create", "group", "version", "kind"]);
+  const steps = (spec.path ?? "").split("/").filter((step) => step !== "");
+  if (!isTrue(child(spec, "create")) || !spec.kind || steps.length === 0 || /[[\\]/.test(steps.join())) {
+    source.leaveOut(path, "Name that field under `customPlaces`, and add its place to the rule.");
+    return [];
+  }
+  const match = { kinds: [spec.group ? `${spec.kind}.${spec.group}` : spec.kind] };
+  return [{ rule: { name: formatPath(path), match, patch: setAt({}, steps, labels), ...MAY_MATCH_NOTHING } }];
+}
+
+function isTrue(value: Value | undefined): boolean {
+  return typeof value === "string" && typePlain(value) === true;
+}

@@ -1,0 +1,190 @@
+import type { DeployerName } from "../apiserver/deployers.ts";
+import { ADVISORY_CHECKS } from "../checks/advisory-checks.ts";
+import type { CheckContext } from "../checks/check.ts";
+import { type DeployedPairing, pairsOf } from "../checks/deployed/pairing.ts";
+import { required } from "../checks/required.ts";
+import { runChecks } from "../checks/run-checks.ts";
+import { SERVER_CHECKS } from "../checks/server-checks.ts";
+import { tooLarge } from "../checks/too-large.ts";
+import { FATAL_CHECKS } from "../findings/catalog.ts";
+import type { Finding, RawFinding, RenderDetails } from "../findings/finding.ts";
+import { createCatalog, type KindCatalog } from "../kinds/catalog.ts";
+import type { Input, Manifest, SourceFile } from "../manifest/model.ts";
+import { type DocumentCache, readManifests } from "../manifest/read.ts";
+import { findRelease, type ReleaseIdentity, type ReleaseOptions } from "../manifest/release.ts";
+import { writeManifests } from "../manifest/write.ts";
+import { applyRules } from "../rules/apply/apply.ts";
+import { compileMatcher, type RuleContext } from "../rules/filter.ts";
+import type { Rule, RuleSet } from "../rules/model.ts";
+import { explainMiss } from "../rules/near-miss.ts";
+import type { Outcome, RuleUsage } from "../rules/outcome.ts";
+import { parseRules } from "../rules/parse.ts";
+import { once } from "../value/memoize.ts";
+import { aliasExpansions, inReadingOrder, ruleFileFinding, toFinding } from "./findings.ts";
+
+export interface RunRequest extends ReleaseOptions {
+  readonly files: readonly SourceFile[];
+  /** Rule files, as text or with a name for messages. Later ones are later layers. */
+  readonly rules: readonly (string | SourceFile)[];
+  /** For an input that is one chart's render. */
+  readonly render?: RenderDetails;
+  /** What is deployed, if that is not the input. */
+  readonly against?: readonly SourceFile[];
+  /** Nothing is deployed yet. */
+  readonly firstInstall?: boolean;
+  /** Applied by server-side apply, Helm or Flux, which keep no copy of the object in an annotation. */
+  readonly serverSide?: boolean;
+  /** The tool that applies the objects. */
+  readonly deployer?: DeployerName;
+  /** Stops after this layer, counted from 0. */
+  readonly throughLayer?: number;
+  readonly skipSizeCheck?: boolean;
+}
+
+/** Rules applied to an input. The checks and the text cost the most, so each is worked out when first asked for. */
+export interface Run {
+  readonly request: RunRequest;
+  readonly input: Input;
+  readonly release: ReleaseIdentity;
+  readonly ruleSet: RuleSet;
+  readonly catalog: KindCatalog;
+  readonly context: RuleContext;
+  readonly outcomes: readonly Outcome[];
+  /** One per rule that ran. */
+  readonly usage: readonly RuleUsage[];
+  /** The errors after which the output is not what was asked for. */
+  readonly fatal: readonly Finding[];
+  findings(): readonly Finding[];
+  /** Undefined unless a deployed state was given. */
+  pairs(): DeployedPairing | undefined;
+  output(): string;
+  /** Why a rule did not match an object, as a sentence. Undefined if it did. */
+  whyNot(rule: Rule, manifest: Manifest): string | undefined;
+}
+
+/** What one run leaves for the next, so that only changed text is read again. */
+export interface RunCache {
+  readonly input: ReadingCache;
+  readonly against: ReadingCache;
+}
+
+interface ReadingCache extends DocumentCache {
+  last?: { readonly files: readonly SourceFile[]; readonly input: Input };
+}
+
+export function createRunCache(): RunCache {
+  return { input: { readings: new Map() }, against: { readings: new Map() } };
+}
+
+/** Never throws on user input: whatever is wrong with it is a finding. */
+export function run(request: RunRequest, cache: RunCache = createRunCache()): Run {
+  const input = readCached(request.files, cache.input);
+  const against =
+    request.against?.length && !request.firstInstall ? readCached(request.against, cache.against) : undefined;
+  const ruleSet = parseRules(
+    request.rules.map((file, index) => (typeof file === "string" ? { name: rulesName(index), text: file } : file)),
+  );
+  const release = findRelease(input, request);
+  const scope = {
+    catalog: createCatalog(input.objects, ruleSet.customPlaces),
+    release,
+    // A guess must not decide which objects a rule matches, or which are compared.
+    namespace: release.guessed.includes("namespace") ? undefined : release.namespace,
+  };
+
+  const layers = ruleSet.layers.slice(0, (request.throughLayer ?? ruleSet.layers.length) + 1);
+  const rules = layers.flatMap((layer) => (layer.enabled ? layer.rules.filter((rule) => rule.enabled) : []));
+  const wasRefused = input.files.length < request.files.length;
+  const { outcomes, usage, findings: applied } = applyRules(input.objects, wasRefused ? [] : rules, scope);
+  // What a rule is meant for may be in the part that could not be read.
+  const ofApply = input.findings.some(isFatal) ? applied.filter(({ check }) => check !== "no-match") : applied;
+
+  const context = { outcomes, ruleSet, request };
+  const unreadable = against?.findings.filter(isFatal).map(inDeployedState) ?? [];
+  const ofInput = [...input.findings, ...unreadable];
+  const ofRules = [...ruleSet.problems.map(ruleFileFinding), ...ofApply];
+  const early = (wanted: (raw: RawFinding) => boolean): Finding[] => [
+    ...ofRules.filter(wanted).map((raw) => toFinding(context, raw, true)),
+    ...ofInput.filter(wanted).map((raw) => toFinding(context, raw, false)),
+  ];
+
+  const checkContext: CheckContext = {
+    ...scope,
+    outcomes,
+    usage,
+    against,
+    deployed: request.firstInstall ? [] : (against ?? input).objects,
+    deployer: request.deployer,
+    serverSide: request.serverSide ?? false,
+    fixFile: Math.max(0, request.rules.length - 1),
+  };
+  const findings = once(() => {
+    const checks = [...SERVER_CHECKS, required, ...ADVISORY_CHECKS].filter(
+      (check) => check !== tooLarge || !request.skipSizeCheck,
+    );
+    const judged = runChecks(checks, checkContext);
+    return inReadingOrder([
+      ...early(() => true),
+      ...(request.render?.findings() ?? []).map((finding) => toFinding(context, finding, false)),
+      ...judged.map(({ finding, introduced }) => toFinding(context, finding, introduced)),
+      ...[...aliasExpansions(outcomes)].map((raw) => toFinding(context, raw, true)),
+    ]);
+  });
+
+  return {
+    request,
+    input,
+    release,
+    ruleSet,
+    catalog: scope.catalog,
+    context: scope,
+    outcomes,
+    usage,
+    fatal: early(isFatal).filter(({ severity }) => severity === "error"),
+    findings,
+    pairs: () => against && pairsOf(checkContext),
+    output: once(() => writeManifests(input, outcomes)),
+    whyNot(rule, manifest) {
+      const matched = usage.find((each) => each.rule === rule)?.matched;
+      if (matched?.includes(manifest)) return undefined;
+      if (!matched) return "The rule, or its layer, is switched off.";
+      if (manifest.host && !rule.embedded) return "It is text in a ConfigMap, and the rule does not reach into those.";
+      const reason = explainMiss(compileMatcher(rule, scope), { ...manifest, manifest }, scope);
+      return reason
+        ? `${reason[0]?.toUpperCase()}${reason.slice(1)}.`
+        : "An earlier rule changed what this one asks for.";
+    },
+  };
+}
+
+/** Findings for what a later stage noticed, such as changes that Helm values cannot make. */
+export function toFindings(context: Run, rawFindings: Iterable<RawFinding>): Finding[] {
+  return [...rawFindings].map((raw) => toFinding(context, raw, true));
+}
+
+function readCached(files: readonly SourceFile[], cache: ReadingCache): Input {
+  const isSame = (file: SourceFile, index: number): boolean =>
+    file.name === files[index]?.name && file.text === files[index].text;
+  if (cache.last?.files.length !== files.length || !cache.last.files.every(isSame)) {
+    cache.last = { files, input: readManifests(files, cache) };
+  }
+  return cache.last.input;
+}
+
+/** Its object and its place are not those of the input. */
+function inDeployedState({ object, location, message, ...rest }: RawFinding): RawFinding {
+  return {
+    ...rest,
+    message: `In the deployed state: ${message}`,
+    deployedObject: object,
+    location: location && { ...location, deployed: true },
+  };
+}
+
+function rulesName(index: number): string {
+  return index === 0 ? "rules" : `rules ${index + 1}`;
+}
+
+function isFatal({ check }: RawFinding): boolean {
+  return FATAL_CHECKS.includes(check);
+}

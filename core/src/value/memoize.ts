@@ -1,0 +1,27 @@
+/**
+ * Caches a pure function for as long as its first argument lives. Values are never changed in place, so a subtree that
+ * the rules did not touch is worked on once, however often they run. Further arguments are compared by identity.
+ */
+export function memoize<Key extends object, Rest extends readonly unknown[], Result>(
+  compute: (key: Key, ...rest: Rest) => Result,
+): (key: Key, ...rest: Rest) => Result {
+  const cache = new WeakMap<Key, { rest: Rest; result: Result }>();
+  return (key, ...rest) => {
+    const known = cache.get(key);
+    if (known?.rest.length === rest.length && known.rest.every((argument, at) => argument === rest[at])) {
+      return known.result;
+    }
+    const result = compute(key, ...rest);
+    cache.set(key, { rest, result });
+    return result;
+  };
+}
+
+/** Computes a result when it is first asked for, and keeps it. */
+export function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}

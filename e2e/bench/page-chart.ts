@@ -1,0 +1,96 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium, type Page } from "@playwright/test";
+import { SHARED } from "../../core/test/shared.ts";
+import { COMMAND } from "../../scripts/lib/build.mjs";
+import { findChromium } from "../../scripts/lib/chromium.mjs";
+import { file, openFiles } from "../page/charts.ts";
+import { openWith } from "../page/manifests.ts";
+import { button, editorIn, settled } from "../page/support.ts";
+import { locate } from "../programs.ts";
+import { labelRules, usesCorpus } from "./inputs.ts";
+import { measure, printTable } from "./measure.ts";
+import { formatBlock, ms, newPage, quantile, timed } from "./page.ts";
+
+const CHARTS = ["argo-cd", "kube-prometheus-stack"];
+const KEYSTROKES = 11;
+
+/** Each keystroke renames nearly every object, and the rule shows the name in each card's diff. */
+const VALUES = "fullnameOverride: bench";
+const SHOW_NAME = 'rules:\n  - annotations: { benchmark: { template: "${name}" } }\n';
+
+/** Prints the times of a chart in the page at `url`, beside those of helm in the same run. */
+export async function benchChartsInPage(url: string, scratch: string): Promise<void> {
+  const helm = locate("helm");
+  if (!usesCorpus || !helm) {
+    console.log("A chart in the page is measured only with the public charts, and with helm on PATH.");
+    return;
+  }
+  writeFileSync(join(scratch, "label.yaml"), labelRules(1));
+  const columns = [];
+  for (const name of CHARTS) {
+    const archive = join(SHARED, `corpus/chart-sources/${name}.tgz`);
+    const typing = await inPage(url, (page) => measureTyping(page, archive));
+    const verifying = await inPage(url, (page) => measureExport(page, archive));
+    const [template] = measure([[helm, "template", archive, "--include-crds"]], scratch, 5);
+    const values = [process.execPath, COMMAND, "values", "--chart", archive, "-r", "label.yaml", "--renderer", "helm"];
+    const [command] = measure([[...values, "--fail-on", "never"]], scratch, 1);
+    columns.push({
+      "Opening the archive until the findings": ms(typing.openMs),
+      "A keystroke in Values until the preview is painted": ms(typing.keystrokeMs),
+      "`helm template`": ms(1000 * template.seconds),
+      "Opening Export until verified values": ms(verifying),
+      "`values --chart --renderer helm`": ms(1000 * command.seconds),
+      "Longest block of the main thread while typing": formatBlock(typing.longestBlock),
+    });
+  }
+  printTable(
+    ["A chart in the page", ...CHARTS],
+    Object.keys(columns[0]).map((row) => [row, ...columns.map((column) => column[row])]),
+  );
+}
+
+async function inPage<T>(url: string, work: (page: Page) => Promise<T>): Promise<T> {
+  const browser = await chromium.launch({ executablePath: await findChromium() });
+  try {
+    return await work(await newPage(browser, url));
+  } finally {
+    await browser.close();
+  }
+}
+
+async function measureTyping(page: Page, archive: string) {
+  await openWith(page, { rules: SHOW_NAME });
+  await editorIn(page, "Manifests").waitFor();
+  const start = performance.now();
+  await openFiles(page, archive);
+  const openMs = performance.now() - start;
+  await openFiles(page, file("values.yaml", VALUES));
+  await page.getByRole("searchbox").fill("bench");
+  await editorIn(page, "Manifests").click();
+  await page.keyboard.press("ControlOrMeta+End");
+  const edits = [];
+  for (let length = 1; length <= KEYSTROKES; length++) {
+    await settled(page);
+    edits.push(await timed(page, "keydown", `bench${"1".repeat(length)}`, () => page.keyboard.press("1")));
+  }
+  const painted = edits.map((edit) => edit.painted);
+  return {
+    openMs,
+    keystrokeMs: quantile(painted, 0.5),
+    longestBlock: Math.max(...edits.map((edit) => edit.longestBlock)),
+  };
+}
+
+/** The first export after the chart was opened, so that nothing is warm but what one render warms. */
+async function measureExport(page: Page, archive: string): Promise<number> {
+  await openWith(page, { rules: labelRules(1) });
+  await openFiles(page, archive);
+  await editorIn(page, "Manifests").waitFor();
+  const start = performance.now();
+  await button(page, "Export…").click();
+  await page.waitForFunction(() => document.querySelector("[role=dialog]")?.textContent.includes("Verified:"), null, {
+    timeout: 300_000,
+  });
+  return performance.now() - start;
+}

@@ -1,0 +1,12 @@
+import type { ReactNode } from "react";
+import { Editor } from "../editor/Editor.tsx";
+import { useCheckedQuery, useQuery } from "../engine/use-query.ts";
+import { EmptyState } from "../ui/EmptyState.tsx";
+
+/** What `helm template` would print, before the rules. */
+export function RenderedText(): ReactNode {
+  const { answer: file, isPending } = useQuery("chart", "rendered");
+  const markers = useCheckedQuery("review", "manifestMarkers", file?.name ?? "").answer;
+  if (!file && !isPending) return <EmptyState title="Nothing is rendered yet">The preview says why.</EmptyState>;
+  return <Editor label="Rendered manifests" language="manifests" text={file?.text ?? ""} markers={markers} />;
+}

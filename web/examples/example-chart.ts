@@ -1,0 +1,11 @@
+import { packChart } from "#core/share/packed-chart.ts";
+
+const TEXTS = import.meta.glob<string>("./chart/**", { query: "?raw", import: "default", eager: true });
+
+export const EXAMPLE_CHART = packChart(
+  "bookshop",
+  Object.entries(TEXTS).map(([path, text]) => ({
+    path: path.slice("./".length),
+    bytes: new TextEncoder().encode(text),
+  })),
+);

@@ -1,0 +1,61 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { ReleaseFields } from "../chart/ReleaseFields.tsx";
+import { hasText } from "../common/workspace.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button } from "../ui/Button.tsx";
+import { Callout } from "../ui/Callout.tsx";
+import { download } from "../ui/copy-and-download.ts";
+import type { ValuesAnswer } from "../worker/export/values-queries.ts";
+import { PasteDifferences } from "./PasteDifferences.tsx";
+
+/** What to know before the values of an open chart are taken away. */
+export function ChartNotes({ answer }: { readonly answer: ValuesAnswer }): ReactNode {
+  const hasPaste = useWorkspace(({ files }) => files.length > 0);
+  const isNamed = useWorkspace(({ release, namespace }) => release !== "" && namespace !== "");
+  return (
+    <>
+      <PasteDifferences />
+      {answer.isComputed && !isNamed && (
+        <Callout tone="warning" title="Name the release and its namespace">
+          The rules compute values, and these go into the file as plain text. While a field below is empty, they may be
+          missing or hold Helm's placeholder.
+        </Callout>
+      )}
+      {(answer.isComputed || hasPaste) && <ReleaseFields />}
+      {answer.wanted === 0 && <OwnValues />}
+    </>
+  );
+}
+
+/** After a merge, what the user came for is their own file. */
+function OwnValues(): ReactNode {
+  const file = useWorkspace(({ values }) => values.at(-1));
+  if (!file?.text) return null;
+  const save = (
+    <Button size="small" icon={Download} onPress={() => download(file.name, file.text)}>
+      Download {file.name}
+    </Button>
+  );
+  return (
+    <Callout tone="accent" actions={save}>
+      Your values file holds whatever you merged into it or typed.
+    </Callout>
+  );
+}
+
+/** Values are not saved or shared unless that is ticked, so they may be missing without the user's knowing. */
+export function DefaultsNote(): ReactNode {
+  const usesDefaults = useWorkspace(
+    ({ chart, values, set, setString }) =>
+      chart !== undefined && !hasText(values) && set.length + setString.length === 0,
+  );
+  return (
+    usesDefaults && (
+      <Callout tone="note">
+        Your own values are missing, so this export is for the chart's defaults. If the release has any, drop the file
+        here.
+      </Callout>
+    )
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { count } from "#core/findings/words.ts";
+import { hasBrokenRules, hasObjects, isStale, usePreview } from "../engine/preview.ts";
+import { useCheckedQuery } from "../engine/use-query.ts";
+import { Callout } from "../ui/Callout.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import type { ExportTab } from "./state.ts";
+
+/** Says when an export would not be what the user takes it for. The dialog hides the findings that say so too. */
+export function ErrorBanner({ tab }: { readonly tab: ExportTab }): ReactNode {
+  const stale = usePreview(isStale);
+  const isFilled = usePreview(hasObjects);
+  const areRulesBroken = usePreview(hasBrokenRules);
+  const { answer } = useCheckedQuery("export", "trouble", tab);
+  // With no objects there is no export, and the tab says so.
+  if (stale && !isFilled) return null;
+  if (stale) {
+    return (
+      <Callout flush tone="warning" title={areRulesBroken ? "The rules have a problem" : "The chart is not rendered"}>
+        This export comes from the last {areRulesBroken ? "rules that had none" : "render that worked"}.
+      </Callout>
+    );
+  }
+  if (!answer) return null;
+  const title = answer.isFatal
+    ? "This export is incomplete"
+    : `The preview has ${count(answer.errors, "error")}${answer.isUnderOwnDeployer ? " under this export's deployer" : ""}`;
+  return (
+    <Callout flush tone="error" title={title}>
+      <Prose text={answer.message} />
+    </Callout>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { FATAL_CHECKS } from "#core/findings/catalog.ts";
+import { count, enumerate } from "#core/findings/words.ts";
+import { countPlanned, groupCaveats, groupFindings } from "#core/releases/describe.ts";
+import { countReleases, SEVERITIES } from "#core/report/summary.ts";
+import { TaskProgress } from "../repository/TaskProgress.tsx";
+import { useRepositoryTask } from "../repository/use-repository-task.ts";
+import { Callout } from "../ui/Callout.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import type { RepositoryPatch } from "../worker/repository/worker.ts";
+import styles from "./ExportPanel.module.css";
+import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
+import { FileDiffs } from "./FileDiffs.tsx";
+
+const FILE_NAME = "kubestamp.patch";
+const MAX_FILES_SHOWN = 50;
+const MAX_RELEASES_NAMED = 6;
+
+const STEPS = [
+  { title: "Apply it in the folder that you opened", command: `git apply ${FILE_NAME}` },
+  {
+    title: "If that folder is not the git root, git skips the files. Use this instead",
+    command: `patch -p1 < ${FILE_NAME}`,
+  },
+];
+
+/** The edits to all releases of a repository, as one git patch. */
+export function RepositoryTab(): ReactNode {
+  const { result, error, progress, isPending } = useRepositoryTask("patch");
+  if (isPending) {
+    return (
+      <div role="status" className={styles.waiting}>
+        <TaskProgress verb="Finding values for" progress={progress} />
+      </div>
+    );
+  }
+  const fatal = result?.findings.find(({ check }) => FATAL_CHECKS.includes(check));
+  if (!result || error || fatal) return <Waiting error={error ?? fatal?.message} />;
+
+  const { patch, diffs, releases } = result;
+  const writable = releases.filter(({ obstacle }) => !obstacle);
+  return (
+    <ExportPanel
+      code={<FileDiffs label={FILE_NAME} diffs={diffs.slice(0, MAX_FILES_SHOWN)} />}
+      copy={patch}
+      fileName={FILE_NAME}
+      isPending={patch === ""}
+    >
+      <Section title={diffs.length > 0 ? `A git patch for ${count(diffs.length, "file")}` : "No file to change"}>
+        <p>
+          {countReleases(releases)}; {countPlanned(writable)}.
+          {diffs.length > MAX_FILES_SHOWN && ` The first ${MAX_FILES_SHOWN} files are shown, and the download has all.`}
+        </p>
+      </Section>
+      {diffs.length > 0 && <Usage steps={STEPS} />}
+      <Limits {...result} />
+    </ExportPanel>
+  );
+}
+
+/** What the patch would break, and what it leaves out, with the most severe first. */
+function Limits({ releases, findings }: RepositoryPatch): ReactNode {
+  const skipped = new Set(releases.filter(({ checked }) => !checked).map(({ id }) => id));
+  const sorted = SEVERITIES.flatMap((wanted) =>
+    findings.filter(({ severity, release = "" }) => severity === wanted && !skipped.has(release)),
+  );
+  return (
+    <>
+      {groupFindings(sorted).map(({ finding: { severity, release, message, remedy }, objects }) => (
+        <Callout key={`${release} ${message}`} tone={severity} title={release}>
+          <Prose text={`${objects && `${objects}: `}${message} ${remedy}`} />
+        </Callout>
+      ))}
+      {skipped.size > 0 && (
+        <Callout tone="note" title="Not checked, and not in the patch">
+          {enumerate([...skipped], MAX_RELEASES_NAMED)}. Choose one in the list of releases to see why.
+        </Callout>
+      )}
+      {groupCaveats(releases).map(({ caveat, releases }) => (
+        <Callout key={caveat} tone="note" title={releases}>
+          <Prose text={caveat} />
+        </Callout>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from "react";
+import type { ExportTargetName } from "#core/export/targets.ts";
+import { ReleaseFields } from "../chart/ReleaseFields.tsx";
+import { queryWorker } from "../engine/client.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Callout } from "../ui/Callout.tsx";
+import { CodeBlock } from "../ui/Code.tsx";
+import { Input, Select } from "../ui/fields.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import { type Option, Segmented } from "../ui/Segmented.tsx";
+import type { ExportScope } from "../worker/export/queries.ts";
+import { DefaultsNote } from "./ChartNotes.tsx";
+import styles from "./ExportPanel.module.css";
+import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
+import { useExport, usePlanOptions } from "./state.ts";
+
+const SCOPES: readonly Option<ExportScope>[] = [
+  { value: "all", label: "Every change" },
+  { value: "rest", label: "Only what values miss" },
+];
+
+export function TargetTab({ targetName }: { readonly targetName: ExportTargetName }): ReactNode {
+  const { scope, repo, ownValues } = useExport();
+  const options = { targetName, scope, repo, ownValues: ownValues?.text, planOptions: usePlanOptions() };
+  const { answer, error, isPending } = useQuery("export", "exportTo", options);
+  const [chosenPath, choosePath] = useState<string>();
+  if (!answer) return <Waiting error={error} />;
+
+  const { files, folder, notes, steps } = answer;
+  const file = files.find(({ path }) => path === chosenPath) ?? files[0];
+  const isFolder = files.length > 1 || targetName === "kustomize";
+  const paths = files.map(({ path }) => ({ value: path, label: path }));
+  return (
+    <ExportPanel
+      code={
+        <>
+          <div className={styles.bar}>
+            {files.length > 1 ? (
+              <Select label="File" options={paths} value={file.path} onChange={choosePath} />
+            ) : (
+              <code>{file.path}</code>
+            )}
+          </div>
+          <CodeBlock key={file.path} label={file.path} text={file.text} />
+        </>
+      }
+      copy={file.text}
+      fileName={isFolder ? `${folder}.zip` : file.path}
+      content={isFolder ? () => queryWorker("export", "zip", options) : undefined}
+      isPending={isPending}
+    >
+      <Section title={answer.title}>
+        <div className={styles.row}>
+          <Segmented
+            label={targetName === "post-renderer" ? "What it covers" : "What the patches cover"}
+            options={SCOPES}
+            value={scope ?? answer.scope}
+            onChange={(next) => useExport.setState({ scope: next })}
+          />
+        </div>
+        <ReleaseFields />
+      </Section>
+      {notes.map(({ severity, message }) => (
+        <Callout key={message} tone={severity}>
+          <Prose text={message} />
+        </Callout>
+      ))}
+      {answer.holdsValues && <DefaultsNote />}
+      {answer.takesRepo && (
+        // biome-ignore lint/a11y/noLabelWithoutControl: Input is the control
+        <label className={styles.step}>
+          The chart's repository
+          <Input
+            mono
+            value={repo}
+            placeholder="https://… or oci://…"
+            onChange={(event) => useExport.setState({ repo: event.target.value })}
+          />
+        </label>
+      )}
+      <Usage steps={steps} />
+    </ExportPanel>
+  );
+}

@@ -1,0 +1,129 @@
+import { code } from "#core/findings/words.ts";
+import { isIgnoredPath, readHelmignore } from "#core/helm/chart/helmignore.ts";
+import { Refusal } from "#core/limits.ts";
+import { decodeBytes } from "#core/manifest/decode.ts";
+import type { SourceFile } from "#core/manifest/model.ts";
+import type { PackedChart } from "#core/share/inputs.ts";
+import { packChart, packFile } from "#core/share/packed-chart.ts";
+import { isManifest } from "../common/recognize.ts";
+import { listNames } from "../common/wording.ts";
+import { inspectChart } from "../engine/client.ts";
+import { messageOf, notify } from "../state/notices.ts";
+import { checkSize, readBytes, readFiles } from "../ui/read-files.ts";
+import type { ChartStatus } from "../worker/chart/render.ts";
+import type { Picked } from "./folders.ts";
+
+export interface ReadChart {
+  readonly packed: PackedChart;
+  readonly status: ChartStatus;
+}
+
+export interface Contents {
+  readonly charts: readonly ReadChart[];
+  readonly texts: readonly SourceFile[];
+}
+
+/** An archive, or a chart's folder with its path as `name`. It has not been read yet. */
+type FoundChart = File | { readonly name: string; readonly files: readonly File[] };
+
+interface Found {
+  readonly charts: readonly FoundChart[];
+  readonly texts: readonly SourceFile[];
+}
+
+const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+const VALUES_BESIDE_CHART = /^[^/]+\/[^/]*values[^/]*$/i;
+const CHART_FILE = "/Chart.yaml";
+
+/** More are a collection, and not one chart with its dependencies. */
+const MAX_CHARTS = 20;
+
+/** Reads charts as charts and all else as text. Throws a refusal that names the file, before anything is replaced. */
+export async function readPicked({ files, folders }: Picked): Promise<Contents> {
+  const found = await Promise.all([...folders.map(findInFolder), findInFiles(files)]);
+  const charts = found.flatMap((each) => each.charts);
+  const texts = found.flatMap((each) => each.texts);
+  if (charts.length + texts.length === 0) {
+    throw new Refusal("The folder has no `Chart.yaml`, and no `.yaml`, `.yml` or `.json` file.");
+  }
+  if (charts.length > MAX_CHARTS) throw severalCharts(charts);
+  return { texts, charts: await Promise.all(charts.map(readChart)) };
+}
+
+export function severalCharts(charts: readonly { readonly name: string }[]): Refusal {
+  return new Refusal(
+    `These are several charts: ${listNames(charts)}. Open one at a time. The one that is deployed goes under “Cluster”.`,
+  );
+}
+
+/** Files count whatever they are called. */
+async function findInFiles(files: readonly File[]): Promise<Found> {
+  if (files.some(({ name }) => name === "Chart.yaml")) {
+    throw new Refusal("`Chart.yaml` is only a part of a chart. Drop the chart's folder, or press “Open a folder”.");
+  }
+  const areArchives = await Promise.all(files.map(isArchive));
+  return {
+    charts: files.filter((_, index) => areArchives[index]),
+    texts: await readFiles(files.filter((_, index) => !areArchives[index])),
+  };
+}
+
+/** A download may have lost its extension, so the first bytes count too. */
+async function isArchive(file: File): Promise<boolean> {
+  const start = String.fromCharCode(...(await readBytes(file.slice(0, 4))));
+  if (start === "PK\x03\x04") throw new Refusal(`${code(file.name)} is a ZIP archive. Unpack it, and open its folder.`);
+  return /\.(tgz|tar|tar\.gz)$/i.test(file.name) || start.startsWith("\x1f\x8b");
+}
+
+/** A folder gives its manifests, in the order in which the command reads them. One without any gives its charts. */
+async function findInFolder(folder: readonly File[]): Promise<Found> {
+  const isIn = (root: string, path: string): boolean => path.startsWith(`${root}/`);
+  const withSubcharts = folder.flatMap(({ name }) =>
+    name.endsWith(CHART_FILE) ? name.slice(0, -CHART_FILE.length) : [],
+  );
+  const roots = withSubcharts.filter((root) => !withSubcharts.some((other) => isIn(other, root))).sort();
+  const others = folder
+    .filter(({ name }) => !roots.some((root) => isIn(root, name)))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const charts = [
+    ...roots.map((root) => ({ name: root, files: folder.filter(({ name }) => isIn(root, name)) })),
+    ...others.filter(({ name }) => name.endsWith(".tgz")),
+  ];
+  const texts = await readFiles(others.filter(({ name }) => MANIFEST_FILE.test(name)));
+  if (charts.length === 0) return { charts, texts };
+  if (texts.some(({ text }) => isManifest(text))) {
+    notify({ message: `The folder holds manifests, so its charts were left out: ${listNames(charts)}.` });
+    return { charts: [], texts };
+  }
+  // Several values files are usually one for each environment, and do not belong together.
+  const values = texts.filter(({ name }) => VALUES_BESIDE_CHART.test(name));
+  return { charts, texts: values.length === 1 ? values : [] };
+}
+
+async function readChart(found: FoundChart): Promise<ReadChart> {
+  try {
+    const packed = await (found instanceof File ? packArchive(found) : packFolder(found.name, found.files));
+    return { packed, status: await inspectChart(packed) };
+  } catch (error) {
+    throw new Refusal(`${code(found.name)}: ${messageOf(error)}`);
+  }
+}
+
+async function packArchive(file: File): Promise<PackedChart> {
+  checkSize([file]);
+  return packChart(file.name, await readBytes(file));
+}
+
+/** What `.helmignore` names is often private. It is never read, so it reaches neither storage nor a link. */
+async function packFolder(root: string, all: readonly File[]): Promise<PackedChart> {
+  const name = root.slice(root.lastIndexOf("/") + 1);
+  const pathOf = (file: File): string => file.name.slice(root.length + 1);
+  const helmignore = all.find((file) => pathOf(file) === ".helmignore");
+  const isIgnored = readHelmignore(helmignore ? decodeBytes(await readBytes(helmignore)) : "");
+  const kept = all.filter((file) => !isIgnoredPath(isIgnored, pathOf(file)));
+  checkSize(kept);
+  const files = await Promise.all(
+    kept.map(async (file) => packFile({ path: `${name}/${pathOf(file)}`, bytes: await readBytes(file) })),
+  );
+  return { name, files };
+}

@@ -1,0 +1,85 @@
+import { count } from "#core/findings/words.ts";
+import { Refusal } from "#core/limits.ts";
+import { decodeBytes, decodeText } from "#core/manifest/decode.ts";
+import { fromBase64Url } from "#core/share/base64url.ts";
+import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
+import { packFile } from "#core/share/packed-chart.ts";
+import { notify } from "../state/notices.ts";
+import { replaceWorkspace } from "../state/replace.ts";
+import { NO_DEPLOYED_STATE, NO_INPUT, useWorkspace } from "../state/workspace.ts";
+import { checkSize, readBytes } from "../ui/read-files.ts";
+
+const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+const ARCHIVE_NAME = /-v?\d+\.\d+\.\d+.*\.tgz$/;
+const RELEASE_API = /\bapiVersion"?:\s*["']?(helm\.toolkit\.fluxcd\.io|argoproj\.io)\//;
+const RELEASE_KIND = /^\s*"?kind"?:\s*["']?(HelmRelease|Application)\b/m;
+
+/** A larger file that is not a manifest and no archive is a picture or a program. */
+const MAX_OTHER_BYTES = 1024 * 1024;
+
+/** Opens a folder that holds releases, or adds chart archives to the open repository. False if the files are neither. */
+export async function openIfRepository({
+  files,
+  folders,
+}: Readonly<{ files: readonly File[]; folders: readonly (readonly File[])[] }>): Promise<boolean> {
+  const all = [...files, ...folders.flat()];
+  const { repository } = useWorkspace.getState();
+  if (repository && all.length > 0 && all.every(({ name }) => ARCHIVE_NAME.test(name))) {
+    await addArchives(all);
+    return true;
+  }
+  const [folder, another] = folders;
+  if (!folder || another || folder.some(({ name }) => /^[^/]+\/Chart\.yaml$/.test(name))) return false;
+  if (!(await holdsReleases(folder))) return false;
+  const wanted = folder.filter(
+    ({ name, size }) => size <= MAX_OTHER_BYTES || MANIFEST_FILE.test(name) || name.endsWith(".tgz"),
+  );
+  const name = folder[0]?.name.split("/")[0] ?? "";
+  const archives = await packFiles(files.filter((file) => ARCHIVE_NAME.test(file.name)));
+  openRepository({ name, path: "", files: await packFiles(wanted, name.length + 1), archives, pulled: [] });
+  return true;
+}
+
+async function holdsReleases(folder: readonly File[]): Promise<boolean> {
+  for (const file of folder.filter(({ name }) => MANIFEST_FILE.test(name))) {
+    const text = decodeBytes(await readBytes(file));
+    if (RELEASE_API.test(text) && RELEASE_KIND.test(text)) return true;
+  }
+  return false;
+}
+
+function packFiles(files: readonly File[], prefixLength = 0): Promise<PackedFile[]> {
+  checkSize(files);
+  return Promise.all(
+    files.map(async (file) => packFile({ path: file.name.slice(prefixLength), bytes: await readBytes(file) })),
+  );
+}
+
+/** Each release has its own name, namespace and deployer, and nothing to be compared with. */
+function openRepository(repository: PackedRepository): void {
+  const settings = { release: "", namespace: "", deployer: "", serverSide: false };
+  replaceWorkspace(
+    { ...NO_INPUT, ...NO_DEPLOYED_STATE, ...settings, repository },
+    `Opened the repository \`${repository.name}\`.`,
+  );
+}
+
+export async function addArchives(files: readonly File[]): Promise<void> {
+  const misnamed = files.find(({ name }) => !ARCHIVE_NAME.test(name));
+  if (misnamed)
+    throw new Refusal(`\`${misnamed.name}\` is not named \`NAME-VERSION.tgz\`, as \`helm pull\` names a chart.`);
+  const added = await packFiles(files);
+  const { repository } = useWorkspace.getState();
+  if (!repository) return;
+  useWorkspace.setState({ repository: { ...repository, archives: [...repository.archives, ...added] } });
+  notify({ message: `Added ${count(added.length, "chart")}.` });
+}
+
+/** For those who mean the HelmReleases and Applications themselves. */
+export function openAsManifests({ name, files }: PackedRepository): void {
+  const texts = files
+    .filter(({ path }) => MANIFEST_FILE.test(path))
+    .map(({ path, base64 }) => ({ name: `${name}/${path}`, text: decodeText(fromBase64Url(base64)) }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  replaceWorkspace({ ...NO_INPUT, files: texts }, `Opened ${count(texts.length, "file")}.`);
+}

@@ -1,0 +1,61 @@
+import { useEffect, useState } from "react";
+import { useShallow } from "zustand/shallow";
+import { hasBrokenRules, usePreview } from "../engine/preview.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import type { RepositoryProgress, RepositoryReply, RepositoryRequest, Results } from "../worker/repository/worker.ts";
+
+interface TaskState<Result> {
+  /** The latest result. It stays while the next is on its way. */
+  readonly result?: Result;
+  readonly error?: string;
+  readonly progress?: RepositoryProgress;
+  readonly isPending: boolean;
+}
+
+/** Going through every release takes seconds, so it waits for a pause in the typing. */
+const PAUSE_MS = 400;
+
+/** Runs a task on all releases, and again when the rules or the repository change. Ending its worker cancels it. */
+export function useRepositoryTask<Task extends keyof Results>(task: Task): TaskState<Results[Task]> {
+  const inputs = useWorkspace(
+    useShallow(({ repository, rules, kubeVersion, apiVersions, upgrade, firstInstall }) => ({
+      ...{ repository, rules, kubeVersion, apiVersions, upgrade, firstInstall },
+    })),
+  );
+  const areRulesBroken = usePreview(hasBrokenRules);
+  const [state, setState] = useState<Omit<TaskState<Results[Task]>, "isPending"> & { answered?: unknown }>({});
+
+  useEffect(() => {
+    const { repository, rules, kubeVersion, apiVersions, upgrade: isUpgrade, firstInstall } = inputs;
+    if (!repository || areRulesBroken) return;
+    let worker: Worker | undefined;
+    const finish = (outcome: Pick<typeof state, "result" | "error">): void => {
+      worker?.terminate();
+      setState({ ...outcome, answered: inputs });
+    };
+    const timer = setTimeout(() => {
+      worker = new Worker(new URL("../worker/repository/worker.ts", import.meta.url), {
+        type: "module",
+        name: "releases",
+      });
+      worker.onerror = ({ message }) => finish({ error: message || "Its code could not be loaded." });
+      worker.onmessage = ({ data }: MessageEvent<RepositoryReply<Results[Task]>>) =>
+        "progress" in data ? setState((last) => ({ ...last, ...data })) : finish(data);
+      const settings = {
+        rules: [{ name: "rules", text: rules }],
+        kubeVersion: kubeVersion || undefined,
+        apiVersions,
+        isUpgrade,
+        firstInstall,
+      };
+      worker.postMessage({ task, repository, settings } satisfies RepositoryRequest);
+    }, PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      worker?.terminate();
+    };
+  }, [task, inputs, areRulesBroken]);
+
+  if (areRulesBroken) return { result: state.result, error: "The rules have a problem.", isPending: false };
+  return { ...state, isPending: state.answered !== inputs };
+}

@@ -1,0 +1,88 @@
+import { FileCode } from "lucide-react";
+import type { ReactNode } from "react";
+import { useShallow } from "zustand/shallow";
+import type { Finding, SettingChange, TemplateLine } from "#core/findings/finding.ts";
+import { shortPlace } from "../common/wording.ts";
+import { replaceWorkspace } from "../state/replace.ts";
+import { openDialog, showChartTab, showPane } from "../state/view.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button, type ButtonProps } from "../ui/Button.tsx";
+
+const SETTING_NOUNS: Record<Exclude<SettingChange["name"], "firstInstall">, string> = {
+  namespace: "the namespace",
+  release: "the release name",
+  deployer: "the deployer",
+  against: "the deployed state",
+};
+
+/** Makes the change that a remedy asks for. Where only the user knows the value, it opens the dialog that takes it. */
+export function SettingButton({ setting: { name, value } }: { readonly setting: SettingChange }): ReactNode {
+  if (name === "firstInstall") {
+    return (
+      <Button size="small" onPress={() => useWorkspace.setState({ firstInstall: true })}>
+        Check as a first install
+      </Button>
+    );
+  }
+  const noun = SETTING_NOUNS[name];
+  if (value === undefined || name === "against") {
+    return (
+      <Button size="small" onPress={() => openDialog("settings")}>
+        Set {noun}…
+      </Button>
+    );
+  }
+  return (
+    <Button size="small" onPress={() => replaceWorkspace({ [name]: value }, `Set ${noun} to \`${value}\`.`)}>
+      Set {noun} to {value}
+    </Button>
+  );
+}
+
+/** Leads to a finding's line, and names the file where there is more than one. */
+export function PlaceButton({ finding }: { readonly finding: Finding }): ReactNode {
+  const { file, line, inDeployedState, template } = finding;
+  const { files, isChart } = useWorkspace(
+    useShallow(({ against, chart, values, files: manifests }) => ({
+      files: inDeployedState ? against : chart ? values : manifests,
+      isChart: chart !== undefined,
+    })),
+  );
+  if (template) return <TemplateButton template={template} />;
+  if (file === null || line === null || !files.some(({ name }) => name === file)) return null;
+  return inDeployedState ? (
+    <Button size="small" onPress={() => openDialog("settings", { deployedLine: { file, line } })}>
+      Show line {line} of {file} (deployed)
+    </Button>
+  ) : (
+    <Button
+      size="small"
+      onPress={() =>
+        isChart
+          ? showChartTab("values", { valuesLine: { file, line } })
+          : showPane("manifests", { manifestLine: { file, line } })
+      }
+    >
+      Show line {line}
+      {(files.length > 1 || isChart) && ` of ${file.split("/").at(-1)}`}
+    </Button>
+  );
+}
+
+interface TemplateButtonProps extends Pick<ButtonProps, "variant"> {
+  readonly template: TemplateLine;
+}
+
+export function TemplateButton({ template, variant }: TemplateButtonProps): ReactNode {
+  return (
+    <Button
+      size="small"
+      variant={variant}
+      icon={variant ? undefined : FileCode}
+      aria-label={`Show template ${shortPlace(template)}`}
+      onPress={() => showChartTab("templates", { templateLine: { ...template } })}
+    >
+      {shortPlace(template)}
+    </Button>
+  );
+}

@@ -1,0 +1,122 @@
+import { Wrench } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { compileGlob } from "#core/match/glob.ts";
+import { queryWorker } from "../engine/client.ts";
+import { isStale, usePreview } from "../engine/preview.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { notifyFailure } from "../state/notices.ts";
+import { reviewCheck, showObject } from "../state/review.ts";
+import { offerUndo } from "../state/rule-history.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { Button } from "../ui/Button.tsx";
+import { Input } from "../ui/fields.tsx";
+import type { Compliance, RequirementSummary } from "../worker/review/requirements.ts";
+import styles from "./Requirements.module.css";
+
+/** The rules' requirements by key. It is open while one of them is not met. */
+export function Requirements(): ReactNode {
+  const rows = useQuery("review", "requirementTable").answer?.filter(({ objects }) => objects.tested > 0) ?? [];
+  if (rows.length === 0) return null;
+  const met = rows.filter(({ objects }) => objects.met === objects.tested).length;
+  return (
+    <details className={styles.requirements} open={met < rows.length}>
+      <summary>
+        Requirements: {met} of {rows.length} met
+      </summary>
+      <div className={styles.scroller}>
+        <table aria-label="Requirements">
+          <thead>
+            <tr>
+              <th>Key</th>
+              <th>Objects comply</th>
+              <th>Pods comply</th>
+              <th>Not complying</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <RequirementRow key={row.id} row={row} />
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </details>
+  );
+}
+
+function RequirementRow({ row }: { readonly row: RequirementSummary }): ReactNode {
+  const { key, field, allowed, failing, moreFailing, suggestion } = row;
+  return (
+    <tr>
+      <th scope="row">
+        <code>{key}</code>
+        <p>
+          {field === "labels" ? "label" : "annotation"},{" "}
+          {allowed === null ? "forbidden" : allowed.includes("*") ? "any value" : allowed.join(" or ")}
+        </p>
+      </th>
+      <ComplianceCell {...row.objects} />
+      <ComplianceCell {...row.pods} />
+      <td>
+        <div className={styles.failing}>
+          {failing.map((object) => (
+            <Button key={object.key} variant="link" onPress={() => showObject(object.key)}>
+              {object.name}
+            </Button>
+          ))}
+          {moreFailing > 0 && (
+            <Button variant="link" onPress={() => reviewCheck("required")}>
+              and {moreFailing} more
+            </Button>
+          )}
+        </div>
+        {failing.length > 0 && (allowed === null || suggestion !== undefined) && <Fix row={row} />}
+      </td>
+    </tr>
+  );
+}
+
+function ComplianceCell({ met, tested }: Compliance): ReactNode {
+  return (
+    <td className={styles.count} data-met={met === tested}>
+      {tested === 0 ? "–" : `${met} of ${tested}`}
+    </td>
+  );
+}
+
+function Fix({ row: { id, key, allowed, suggestion = "" } }: { readonly row: RequirementSummary }): ReactNode {
+  const [value, setValue] = useState(suggestion);
+  const stale = usePreview(isStale);
+  const isAllowed = allowed?.some((glob) => compileGlob(glob)(value)) ?? true;
+
+  async function apply(): Promise<void> {
+    const { rules } = useWorkspace.getState();
+    try {
+      const [{ applyRuleEdits }, edits] = await Promise.all([
+        import("../state/rule-edits.ts"),
+        queryWorker("review", "requirementEdits", id, allowed && value),
+      ]);
+      if (edits.length === 0 || useWorkspace.getState().rules !== rules || !applyRuleEdits(edits)) return;
+      offerUndo(allowed ? `Added a rule with a default for \`${key}\`.` : `Added a rule that removes \`${key}\`.`);
+    } catch (error) {
+      notifyFailure("The rules were not changed", error);
+    }
+  }
+
+  return (
+    <div className={styles.fix}>
+      {allowed && (
+        <Input
+          mono
+          aria-label={`Default for ${key}`}
+          value={value}
+          onChange={(event) => setValue(event.target.value)}
+        />
+      )}
+      <Button size="small" icon={Wrench} isDisabled={stale || !isAllowed} onPress={apply}>
+        {allowed ? "Add as default" : "Remove it"}
+      </Button>
+      {!isAllowed && <span>That value is not allowed.</span>}
+    </div>
+  );
+}

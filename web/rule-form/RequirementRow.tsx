@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import type { Rule } from "#core/rules/model.ts";
+import { Input, Select } from "../ui/fields.tsx";
+import { Completion } from "./Completion.tsx";
+import {
+  type RequirementFields,
+  removeRequirement,
+  requirementFields,
+  writeRequirement,
+} from "./edits/requirements.ts";
+import { useKeySuggestions } from "./key-suggestions.ts";
+import styles from "./pickers.module.css";
+import { Problem, Row } from "./Row.tsx";
+import { rowName, useDraft } from "./use-draft.ts";
+import type { ListRow } from "./use-rows.ts";
+
+const FIELDS = [
+  { value: "labels", label: "label" },
+  { value: "annotations", label: "annotation" },
+] as const;
+
+const TESTS = [
+  { value: "oneOf", label: "is one of" },
+  { value: "present", label: "is present" },
+  { value: "absent", label: "is absent" },
+] as const;
+
+interface RequirementRowProps {
+  readonly rule: Rule;
+  readonly row: ListRow;
+  readonly onRemoved: () => void;
+}
+
+export function RequirementRow({ rule, row, onRemoved }: RequirementRowProps): ReactNode {
+  const saved = rule.require[row.index];
+  const draft = useDraft(
+    rowName("require", saved && `${saved.field} ${saved.key}`),
+    requirementFields(saved),
+    (typed) => writeRequirement(rule, row.index, typed),
+  );
+  const { field, key, test, allowed } = draft.fields;
+  const change = (parts: Partial<RequirementFields>): void => draft.change({ ...draft.fields, ...parts });
+  const suggestions = useKeySuggestions(field);
+
+  function remove(): void {
+    if (draft.discard(saved && (() => removeRequirement(rule, saved)))) onRemoved();
+  }
+
+  return (
+    <Row title="Require" label="Requirement" onRemove={remove} problem={<Problem text={draft.problem} />}>
+      <div className={styles.operation}>
+        <Select label="Field" options={FIELDS} value={field} onChange={(chosen) => change({ field: chosen })} />
+        <Completion
+          label="Key"
+          placeholder="key"
+          autoFocus={row.isAdded}
+          value={key}
+          onChange={(text) => change({ key: text })}
+          suggestions={suggestions.keys}
+        />
+      </div>
+      <div className={styles.operation}>
+        <Select label="Test" options={TESTS} value={test} onChange={(chosen) => change({ test: chosen })} />
+        {test === "oneOf" && (
+          <Input
+            mono
+            className={styles.wide}
+            aria-label="Allowed values"
+            placeholder="shop, platform, cc-*"
+            value={allowed}
+            onChange={(event) => change({ allowed: event.target.value })}
+          />
+        )}
+      </div>
+    </Row>
+  );
+}

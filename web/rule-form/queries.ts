@@ -1,2 +1,0 @@
-export { ruleFindings, ruleReach, ruleVerdicts } from "./engine/reach.ts";
-export { filterSuggestions, keysInUse } from "./engine/suggestions.ts";

@@ -1,5 +1,0 @@
-import type { SavedRuleSet } from "./format.ts";
-
-export function savedWhen({ savedAt }: SavedRuleSet): string {
-  return `Saved ${new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}`;
-}

@@ -1,0 +1,89 @@
+import type { TemplateLine } from "#core/findings/finding.ts";
+import { type Chart, chartFileAt } from "#core/helm/chart/chart.ts";
+import { compareRenders } from "#core/helm/compare/compare.ts";
+import { Refusal } from "#core/limits.ts";
+import { decodeBytes } from "#core/manifest/decode.ts";
+import { describeObject } from "#core/manifest/describe.ts";
+import type { SourceFile } from "#core/manifest/model.ts";
+import { lineOf } from "#core/manifest/position.ts";
+import { readManifests } from "#core/manifest/read.ts";
+import type { Run } from "#core/run/run.ts";
+import type { PackedChart } from "#core/share/inputs.ts";
+import { memoize } from "#core/value/memoize.ts";
+import { formatPath } from "#core/value/path.ts";
+import { chartOf, pastedFilesOf } from "../source.ts";
+import { openPacked } from "./open.ts";
+import { type ChartStatus, statusOf } from "./render.ts";
+
+export { describeKey, keysUnder } from "./values-help.ts";
+
+export interface ChartFileNames {
+  /** The values.yaml of the chart and of each subchart. */
+  readonly defaults: readonly string[];
+  readonly templates: readonly string[];
+  /** Values files that the chart brings besides its defaults, such as `values-production.yaml`. */
+  readonly otherValues: readonly string[];
+}
+
+const OTHER_VALUES = /^[^/]+\/(?!values\.yaml$)[^/]*values[^/]*\.ya?ml$/;
+
+/** Throws unless the chart can be opened. */
+export async function inspect(_run: Run, packed: PackedChart): Promise<ChartStatus> {
+  return statusOf(packed, await openPacked(packed));
+}
+
+/** Named as in `# Source:` lines. */
+export function fileNames(run: Run): ChartFileNames {
+  const chart = chartOf(run)?.chart;
+  const names = chart ? namesIn(chart, chart.metadata.name) : [];
+  return {
+    defaults: names.flatMap(({ path, name }) => (path === "values.yaml" ? name : [])),
+    templates: names.flatMap(({ path, name }) => (/^(templates|crds)\//.test(path) ? name : [])),
+    otherValues: names.flatMap(({ name }) => (OTHER_VALUES.test(name) ? name : [])),
+  };
+}
+
+function namesIn({ files, subcharts }: Chart, folder: string): { path: string; name: string }[] {
+  const rank = (path: string): number => Number(!path.startsWith("templates/"));
+  const paths = [...files.keys()].sort().sort((a, b) => rank(a) - rank(b));
+  return [
+    ...paths.map((path) => ({ path, name: `${folder}/${path}` })),
+    ...subcharts.flatMap((subchart) => namesIn(subchart, `${folder}/charts/${subchart.metadata.name}`)),
+  ];
+}
+
+export function file(run: Run, name: string): SourceFile {
+  const chart = chartOf(run)?.chart;
+  const found = chart && chartFileAt(chart, name);
+  if (!found) throw new Refusal(`The chart has no file \`${name}\`.`);
+  return { name, text: decodeBytes(found.bytes) };
+}
+
+export function rendered(run: Run): SourceFile | undefined {
+  return chartOf(run)?.rendered?.file;
+}
+
+/** The line of an object's own template that writes its `kind`, or that includes what does. */
+export function templateOf(run: Run, key: string): TemplateLine {
+  const manifest = run.input.objects[Number.parseInt(key, 10)];
+  const origin = manifest && run.request.render?.templateAt(lineOf(manifest, ["kind"]));
+  if (!origin) throw new Refusal("The template of this object is not known.");
+  return { ...(origin.includedFrom.at(-1) ?? origin), includedFrom: [] };
+}
+
+/** How the render differs from the manifests that were pasted before the chart was opened. Never holds a value. */
+export function differencesFromPaste(run: Run): string[] | undefined {
+  const files = pastedFilesOf(run);
+  if (files.length === 0 || !chartOf(run)?.rendered) return undefined;
+  const { differences, added, removed } = compareRenders(readPaste(files), run.input);
+  return [
+    ...removed.map((object) => `Only your paste has ${describeObject(object)}`),
+    ...added.map((object) => `Only the chart's render has ${describeObject(object)}`),
+    ...differences.map(({ object, path }) => {
+      const mayBeRandom = object.kind === "Secret" && /^(data|stringData)$/.test(String(path[0]));
+      return `${describeObject(object)} differs at \`${formatPath(path)}\`${mayBeRandom ? ", which may be generated" : ""}`;
+    }),
+  ];
+}
+
+const readPaste = memoize((files: readonly SourceFile[]) => readManifests(files));

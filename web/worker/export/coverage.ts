@@ -1,0 +1,53 @@
+import type { TemplateLine } from "#core/findings/finding.ts";
+import { describeExtraChange, groupUnreached } from "#core/helm/values/describe.ts";
+import type { Confidence, ExtraChange, FieldRef, ValuesPlan } from "#core/helm/values/plan.ts";
+import { describeObject } from "#core/manifest/describe.ts";
+import { formatPath } from "#core/value/path.ts";
+
+export interface Line {
+  readonly text: string;
+  readonly template?: TemplateLine;
+}
+
+/** A plan as the dialog shows it. Every line is prose, with code in `backticks`. */
+export interface CoverageAnswer {
+  /** Its name and version, if the manifests come from a chart. */
+  readonly chart: string | undefined;
+  readonly confidence: Confidence;
+  readonly caveats: readonly string[];
+  readonly wanted: number;
+  readonly reached: number;
+  readonly keys: readonly { key: string; summary: string; lines: readonly Line[] }[];
+  readonly unreached: readonly { title: string; message: string; lines: readonly Line[] }[];
+  /** Whether some key was passed over only because it also changes other things. */
+  readonly canSpill: boolean;
+  readonly spill: readonly Line[];
+  readonly checksums: readonly Line[];
+  readonly unstable: readonly Line[];
+}
+
+function fieldLine({ object, path, template }: FieldRef & { readonly template?: TemplateLine }): Line {
+  return { text: `${describeObject(object)}: \`${formatPath(path)}\``, template };
+}
+
+function extraLine(change: ExtraChange): Line {
+  return { text: describeExtraChange(change) };
+}
+
+export function coverageOf(plan: ValuesPlan): CoverageAnswer {
+  const { chart, confidence, caveats, wanted, reached } = plan;
+  return {
+    ...{ confidence, caveats, wanted, reached },
+    chart: chart ? `${chart.name} ${chart.version ?? ""}`.trim() : undefined,
+    keys: plan.keys.map(({ key, summary, reaches }) => ({ key, summary, lines: reaches.map(fieldLine) })),
+    unreached: groupUnreached(plan).map(({ title, message, changes }) => ({
+      title,
+      message,
+      lines: changes.map(fieldLine),
+    })),
+    canSpill: plan.unreached.some(({ reason }) => reason === "spill"),
+    spill: plan.spill.map(extraLine),
+    checksums: plan.checksums.map(extraLine),
+    unstable: plan.unstable.map(fieldLine),
+  };
+}

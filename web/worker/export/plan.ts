@@ -1,0 +1,77 @@
+import { loadBuiltInProfile } from "#core/helm/profile/built-in.ts";
+import { similarity } from "#core/helm/profile/match.ts";
+import { type ChartProfile, readProfile } from "#core/helm/profile/profile.ts";
+import type { ValuesPlan } from "#core/helm/values/plan.ts";
+import { planValues } from "#core/helm/values/plan-values.ts";
+import type { Run } from "#core/run/run.ts";
+import { getOrCreate } from "#core/value/maps.ts";
+import { memoize } from "#core/value/memoize.ts";
+import { chartOf } from "../source.ts";
+
+/** What the choice of values depends on, besides the run. */
+export interface PlanOptions {
+  /** The text of a profile that the user brought. */
+  readonly profile: string | undefined;
+  readonly allowSpill: boolean;
+  /** Goes up when the user asks again after cancelling. */
+  readonly attempt: number;
+  /** Where the built-in profiles are. A worker cannot tell where its page is. */
+  readonly profilesUrl: string;
+}
+
+export interface Planned {
+  readonly plan: ValuesPlan;
+  /** Whether the keys come from the user's profile. */
+  readonly hasOwnProfile: boolean;
+}
+
+const fetched = new Map<string, string>();
+const plansOf = memoize((_run: Run) => new Map<string, Promise<Planned>>());
+
+async function fetchText(url: string): Promise<string> {
+  const known = fetched.get(url);
+  if (known !== undefined) return known;
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const text = await response.text();
+  fetched.set(url, text);
+  return text;
+}
+
+/** The user's profile where it fits these manifests, else a built-in one. A profile that fails only lowers the confidence. */
+async function findProfile(
+  run: Run,
+  options: PlanOptions,
+): Promise<{ profile?: ChartProfile; isOwn?: true; failure?: string }> {
+  try {
+    const own = options.profile === undefined ? undefined : readProfile(options.profile);
+    if (own && similarity(own, run.input) > 0) return { profile: own, isOwn: true };
+    return { profile: await loadBuiltInProfile(run.input, (name) => fetchText(options.profilesUrl + name)) };
+  } catch (error) {
+    return { failure: `No chart profile could be loaded: ${error instanceof Error ? error.message : error}` };
+  }
+}
+
+/** Several tabs need the same plan, so it is kept for as long as the run is. */
+export function planOf(run: Run, options: PlanOptions): Promise<Planned> {
+  const plans = plansOf(run);
+  const key = JSON.stringify([options.profile, options.allowSpill]);
+  const forget = (): void => void plans.delete(key);
+  return getOrCreate(plans, key, () => {
+    const planned = chartOf(run) ? planFromChart(run, options) : planFromProfile(run, options, forget);
+    planned.catch(forget);
+    return planned;
+  });
+}
+
+async function planFromChart(run: Run, { allowSpill }: PlanOptions): Promise<Planned> {
+  const { verify } = await import("../chart/verify.ts");
+  return { plan: await verify(run, allowSpill), hasOwnProfile: false };
+}
+
+async function planFromProfile(run: Run, options: PlanOptions, onFailure: () => void): Promise<Planned> {
+  const { profile, isOwn = false, failure } = await findProfile(run, options);
+  const plan = planValues(run, { profile, allowSpill: options.allowSpill });
+  if (failure) onFailure();
+  return { plan: failure ? { ...plan, caveats: [failure, ...plan.caveats] } : plan, hasOwnProfile: isOwn };
+}

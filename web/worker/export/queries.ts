@@ -1,0 +1,144 @@
+import type { DeployerName } from "#core/apiserver/deployers.ts";
+import { HELM_FOLDER } from "#core/export/kustomize.ts";
+import type { Export, ExportStep } from "#core/export/model.ts";
+import { releaseIn } from "#core/export/release.ts";
+import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefault } from "#core/export/targets.ts";
+import { zipExport } from "#core/export/zip.ts";
+import { readValues } from "#core/helm/values-file.ts";
+import { describeObject } from "#core/manifest/describe.ts";
+import { holdsSecrets } from "#core/manifest/secrets.ts";
+import { countChanges, locationOf } from "#core/report/summary.ts";
+import { type Run, run as runRules } from "#core/run/run.ts";
+import { memoize } from "#core/value/memoize.ts";
+import type { Mapping } from "#core/value/value.ts";
+import { chartOf } from "../source.ts";
+import { type PlanOptions, planOf } from "./plan.ts";
+
+export * from "./values-queries.ts";
+
+export type ExportScope = "all" | "rest";
+
+interface TargetOptions {
+  readonly targetName: ExportTargetName;
+  readonly scope: ExportScope | undefined;
+  readonly repo: string;
+  readonly ownValues: string | undefined;
+  readonly planOptions: PlanOptions;
+}
+
+interface TargetAnswer extends Export {
+  readonly title: string;
+  readonly folder: string;
+  readonly scope: ExportScope;
+  /** Whether a file names the chart's repository. */
+  readonly takesRepo: boolean;
+  /** Whether a file holds the release's values. */
+  readonly holdsValues: boolean;
+}
+
+interface ManifestsAnswer {
+  readonly beginning: string;
+  readonly moreLines: number;
+  readonly summary: string;
+  readonly fileName: string;
+  readonly hasSecrets: boolean;
+  readonly steps: readonly ExportStep[];
+}
+
+interface Trouble {
+  readonly message: string;
+  readonly errors: number;
+  /** Some of the input or of the rules was not processed. */
+  readonly isFatal: boolean;
+  /** The tool that applies this export gives another count than the preview shows. */
+  readonly isUnderOwnDeployer: boolean;
+}
+
+const LINES_SHOWN = 500;
+
+/** The first error, by preference one that the rules bring. */
+export function trouble(run: Run, tab: string): Trouble | undefined {
+  const errorsOf = ({ findings }: Run) => findings().filter(({ severity }) => severity === "error");
+  const errors = errorsOf(judgedBy(run, tab));
+  const first = run.fatal[0] ?? errors.find(({ introduced }) => introduced) ?? errors[0];
+  if (!first) return undefined;
+  const subject = first.object ? describeObject(first.object) : locationOf(first);
+  const message = subject && !first.message.includes(subject) ? `${subject}: ${first.message}` : first.message;
+  const isUnderOwnDeployer = errors.length !== errorsOf(run).length;
+  return { message, errors: errors.length, isFatal: run.fatal.length > 0, isUnderOwnDeployer };
+}
+
+/** An export is applied by its own tool, unless the user named another. */
+function judgedBy(run: Run, tab: string): Run {
+  const { deployer, serverSide } = run.request;
+  const own =
+    tab === "values" || tab === "chart-patch"
+      ? "helm4"
+      : Object.entries(EXPORT_TARGETS).find(([name]) => name === tab)?.[1].deployer;
+  return own && !deployer && !serverSide ? runWithDeployer(run, own) : run;
+}
+
+const runWithDeployer = memoize(({ request }: Run, deployer: DeployerName) => runRules({ ...request, deployer }));
+
+export function output(run: Run): string {
+  return run.output();
+}
+
+export function manifests(run: Run): ManifestsAnswer {
+  const text = run.output();
+  const lines = text.trimEnd().split("\n");
+  const fileName = /^\s*[[{]/.test(text) ? "manifests.json" : "manifests.yaml";
+  return {
+    beginning: lines.slice(0, LINES_SHOWN).join("\n"),
+    moreLines: Math.max(0, lines.length - LINES_SHOWN),
+    summary: countChanges(run.outcomes.map(({ changes }) => ({ changed: changes.length > 0 }))),
+    fileName,
+    hasSecrets: holdsSecrets(run.input),
+    steps: [{ title: "Compare it with what runs", command: `kubectl diff -f ${fileName}` }],
+  };
+}
+
+/** Without the chart's copy, which only the download needs. */
+export async function exportTo(run: Run, options: TargetOptions): Promise<TargetAnswer> {
+  return { ...(await build(run, options)), chartCopy: undefined };
+}
+
+async function build(run: Run, options: TargetOptions): Promise<TargetAnswer> {
+  const target = EXPORT_TARGETS[options.targetName];
+  const needsValues = options.scope ? options.scope === "rest" : target.holdsValues;
+  const plan = needsValues ? (await planOf(run, options.planOptions)).plan : undefined;
+  const scope = options.scope ?? (plan && usesValuesByDefault(target, plan) ? "rest" : "all");
+  const rendered = chartOf(run)?.rendered;
+  const repo = options.repo.trim() || undefined;
+  const { name, version } = rendered?.chart.metadata ?? {};
+  const chart = name ? { name, version } : releaseIn(run).chart;
+  const folder = defaultFolder(options.targetName);
+  const exported = target.build({
+    run,
+    folder,
+    folderInRepository: folder,
+    plan: scope === "rest" ? plan : undefined,
+    clusterDependencies: run.request.render?.dependencies,
+    release: {
+      chart: chart && { ...chart, repo, files: repo ? undefined : rendered?.chart.files },
+      kubeVersion: rendered?.options.kubeVersion,
+      apiVersions: rendered?.options.apiVersions?.length ? rendered.options.apiVersions : undefined,
+      values: await userValues(run, options.ownValues),
+    },
+  });
+  const namesRepo =
+    options.targetName === "argocd" || exported.files.some(({ path }) => path.startsWith(`${HELM_FOLDER}/`));
+  const takesRepo = chart !== undefined && namesRepo;
+  return { ...exported, title: target.title, folder, scope, takesRepo, holdsValues: target.holdsValues || takesRepo };
+}
+
+async function userValues(run: Run, pasted: string | undefined): Promise<Mapping | undefined> {
+  const options = chartOf(run)?.rendered?.options;
+  if (options) return (await import("#core/helm/chart/user-values.ts")).mergeUserValues(options);
+  return pasted === undefined ? undefined : readValues(pasted, "your values file");
+}
+
+export async function zip(run: Run, options: TargetOptions): Promise<Uint8Array> {
+  const exported = await build(run, options);
+  return zipExport(exported.folder, exported);
+}

@@ -1,0 +1,78 @@
+import { shellQuote } from "#core/findings/words.ts";
+import { similarity } from "#core/helm/profile/match.ts";
+import { readProfile } from "#core/helm/profile/profile.ts";
+import { upgradeCommand } from "#core/helm/values/helm-command.ts";
+import { formatSnippet, mergeSnippet, SNIPPET_FILE } from "#core/helm/values/snippet.ts";
+import { Refusal } from "#core/limits.ts";
+import type { SourceFile } from "#core/manifest/model.ts";
+import { computedValueOf } from "#core/rules/operations.ts";
+import type { Run } from "#core/run/run.ts";
+import { cancelLongTask } from "../long-task.ts";
+import { chartOf, renderedOf } from "../source.ts";
+import { type CoverageAnswer, coverageOf } from "./coverage.ts";
+import { type PlanOptions, planOf } from "./plan.ts";
+
+export interface ValuesAnswer extends CoverageAnswer {
+  readonly hasOwnProfile: boolean;
+  /** The snippet, or the user's values file with the snippet in it. */
+  readonly file: SourceFile;
+  /** Whether a rule computes a value, which may then hold the release's name or namespace. */
+  readonly isComputed: boolean;
+  readonly upgradeCommand: string;
+  readonly pullCommand: string;
+}
+
+export async function values(run: Run, options: PlanOptions, own: SourceFile | undefined): Promise<ValuesAnswer> {
+  const { plan, hasOwnProfile } = await planOf(run, options);
+  const { chart } = plan;
+  const file = own
+    ? { name: own.name, text: mergeSnippet(own.text, plan.values) }
+    : { name: SNIPPET_FILE, text: formatSnippet(plan) };
+  return {
+    ...coverageOf(plan),
+    hasOwnProfile,
+    file,
+    isComputed: run.usage.some(({ rule }) => [...rule.labels, ...rule.annotations].some(computedValueOf)),
+    upgradeCommand: commandFor(run, own),
+    pullCommand: `helm pull CHART${chart?.version ? ` --version ${shellQuote(chart.version)}` : ""}`,
+  };
+}
+
+function commandFor(run: Run, own: SourceFile | undefined): string {
+  const options = chartOf(run)?.rendered?.options;
+  if (!options) return upgradeCommand(run.release, own ? [own.name] : ["YOUR-VALUES.yaml", SNIPPET_FILE]);
+  const files = options.valuesFiles?.filter(({ text }) => text.trim() !== "").map(({ name }) => name) ?? [];
+  const flags = [
+    ...(options.set ?? []).flatMap((text) => ["--set", text]),
+    ...(options.setString ?? []).flatMap((text) => ["--set-string", text]),
+  ];
+  const release = { ...run.release, name: options.release, namespace: options.namespace };
+  return upgradeCommand(release, [...files, SNIPPET_FILE], flags);
+}
+
+/** The user's last values file with the verified values in it. It was rendered, and gave the same objects. */
+export async function mergedValues(run: Run, options: PlanOptions): Promise<SourceFile> {
+  const [{ plan }, { mergeIntoValues }] = await Promise.all([
+    planOf(run, options),
+    import("#core/helm/values/merge.ts"),
+  ]);
+  return mergeIntoValues(renderedOf(run), plan.values);
+}
+
+export function cancel(_run: Run): void {
+  cancelLongTask();
+}
+
+/** Throws unless the snippet can be merged into the text. */
+export async function checkOwnValues(run: Run, options: PlanOptions, text: string): Promise<void> {
+  mergeSnippet(text, (await planOf(run, options)).plan.values);
+}
+
+/** Throws unless the text is a profile of the chart that rendered the manifests. */
+export function checkProfile(run: Run, text: string): void {
+  const profile = readProfile(text);
+  if (similarity(profile, run.input) > 0) return;
+  throw new Refusal(
+    `This profile of \`${profile.chart.name}\` does not fit the manifests: they come from other templates.`,
+  );
+}

@@ -1,0 +1,35 @@
+import { code } from "#core/findings/words.ts";
+import { archiveName, MissingChart, remoteId } from "#core/releases/charts.ts";
+import { findReleases } from "#core/releases/discover/find-releases.ts";
+import { type Repository, repositoryOf } from "#core/releases/repository.ts";
+import type { Workload } from "#core/releases/run-releases.ts";
+import { fromBase64Url } from "#core/share/base64url.ts";
+import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
+import { memoize } from "#core/value/memoize.ts";
+
+function unpack(files: readonly PackedFile[]): Repository {
+  return repositoryOf(new Map(files.map(({ path, base64 }) => [path, fromBase64Url(base64)])));
+}
+
+/** Chart archives count wherever the folder has them. */
+export const openRepository = memoize(
+  ({ path, files, archives, pulled }: PackedRepository): Omit<Workload, "runners"> => {
+    const repository = unpack(files);
+    const fetched = unpack(pulled);
+    return {
+      repository,
+      path,
+      releases: findReleases(repository, path),
+      charts: {
+        archives: unpack([...files.filter((file) => file.path.endsWith(".tgz")), ...archives]),
+        async pull(chart) {
+          const bytes = fetched.read(remoteId(chart));
+          if (bytes) return bytes;
+          const origin = chart.repo ? ` from ${code(chart.repo)}` : "";
+          const advice = `Download ${code(archiveName(chart))}${origin}, and give it to “Add charts”.`;
+          throw new MissingChart(`The page fetches no charts. ${advice}`, chart);
+        },
+      },
+    };
+  },
+);

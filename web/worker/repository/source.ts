@@ -1,0 +1,65 @@
+import { shallow } from "zustand/shallow";
+import { openChart } from "#core/helm/chart/open.ts";
+import { Refusal } from "#core/limits.ts";
+import { readChart } from "#core/releases/charts.ts";
+import { appliesTo } from "#core/releases/check/check-release.ts";
+import { postRender } from "#core/releases/check/post-render.ts";
+import { renderRelease } from "#core/releases/check/render-release.ts";
+import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
+import type { Workload } from "#core/releases/run-releases.ts";
+import type { PackedRepository } from "#core/share/inputs.ts";
+import type { RunInputs } from "../protocol.ts";
+import type { Source } from "../source.ts";
+import { openRepository } from "./open.ts";
+
+let latest: { readonly given: readonly unknown[]; readonly source: Promise<Source> } | undefined;
+
+/** What the release on show deploys. It is rendered again only when the choice or the cluster's versions change. */
+export function sourceOfRelease(repository: PackedRepository, inputs: RunInputs): Promise<Source> {
+  const given = [repository, inputs.shownRelease, inputs.kubeVersion, inputs.apiVersions, inputs.upgrade];
+  if (!latest || !shallow(latest.given, given)) latest = { given, source: render(repository, inputs).catch(asFailure) };
+  return latest.source;
+}
+
+async function render(
+  packed: PackedRepository,
+  { shownRelease, kubeVersion, apiVersions, upgrade }: RunInputs,
+): Promise<Source> {
+  const opened = openRepository(packed);
+  const { repository, releases, charts } = opened;
+  const found = releases.find(({ info }) => info.id === shownRelease) ?? (await firstWithChart(opened)) ?? releases[0];
+  if (!found) throw new Refusal("This folder has no Flux HelmRelease and no Argo CD Application.");
+  const { info, spec } = found;
+  try {
+    if (spec instanceof Refusal) throw spec;
+    const chart = await openChart(await readChart(repository, charts, spec.chart));
+    const settings = { rules: [], kubeVersion: kubeVersion || undefined, apiVersions, isUpgrade: upgrade };
+    const rendered = await renderRelease(chart, { info, spec }, settings);
+    return {
+      request: rendered.request(postRender(rendered.text, spec.postRendering)),
+      release: { id: info.id },
+      // The list of releases says which rules match nothing in any of them.
+      keeps: (finding, run) => finding.check !== "no-match" && appliesTo(rendered, run, finding),
+    };
+  } catch (error) {
+    return asFailure(error, info.id);
+  }
+}
+
+async function firstWithChart({
+  repository,
+  releases,
+  charts,
+}: Omit<Workload, "runners">): Promise<FoundRelease | undefined> {
+  for (const release of releases) {
+    const { spec } = release;
+    if (!(spec instanceof Refusal) && (await readChart(repository, charts, spec.chart).catch(() => false)))
+      return release;
+  }
+  return undefined;
+}
+
+function asFailure(error: unknown, id = ""): Source {
+  if (!(error instanceof Refusal)) throw error;
+  return { request: { files: [] }, release: { id, failure: error.message } };
+}

@@ -1,0 +1,94 @@
+/** Works on all releases of a repository. It is a worker of its own, so that the review of one never waits for it. */
+import type { Severity } from "#core/findings/catalog.ts";
+import type { Finding } from "#core/findings/finding.ts";
+import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
+import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
+import type { Workload } from "#core/releases/run-releases.ts";
+import { formatGitPatch } from "#core/releases/write/git-patch.ts";
+import type { PlanSettings } from "#core/releases/write/plan-release.ts";
+import { summaryOf } from "#core/report/summary.ts";
+import type { PackedRepository } from "#core/share/inputs.ts";
+import { groupBy } from "#core/value/maps.ts";
+import { diffOf, type FileDiff } from "../file-diff.ts";
+import { openRepository } from "./open.ts";
+import { isRunner, serveJobs, startRunners } from "./runners.ts";
+
+export interface ListedRelease extends CheckedRelease, Record<Exclude<Severity, "note">, number> {
+  readonly objects: number;
+  readonly changed: number;
+}
+
+export interface ReleaseList {
+  readonly releases: readonly ListedRelease[];
+  readonly summary: string;
+  /** Those about the rules, which belong to no release. */
+  readonly findings: readonly Finding[];
+}
+
+export interface RepositoryPatch {
+  readonly patch: string;
+  readonly diffs: readonly FileDiff[];
+  readonly releases: readonly PlannedRelease[];
+  readonly findings: readonly Finding[];
+}
+
+export interface Results {
+  readonly list: ReleaseList;
+  readonly patch: RepositoryPatch;
+}
+
+export interface RepositoryRequest {
+  readonly task: keyof Results;
+  readonly repository: PackedRepository;
+  readonly settings: PlanSettings;
+}
+
+export interface RepositoryProgress {
+  readonly done: number;
+  readonly total: number;
+  readonly id: string;
+}
+
+export type RepositoryReply<Result> =
+  { readonly progress: RepositoryProgress } | { readonly result: Result } | { readonly error: string };
+
+const TASKS: { [Task in keyof Results]: (workload: Workload, settings: PlanSettings) => Promise<Results[Task]> } = {
+  async list(workload, settings) {
+    const report = await checkRepository(workload, settings);
+    const objects = groupBy(report.objects, ({ release }) => release);
+    const findings = groupBy(report.findings, ({ release }) => release);
+    const releases = report.releases.map((release) => {
+      const count = (severity: Severity): number =>
+        findings.get(release.id)?.filter((finding) => finding.severity === severity).length ?? 0;
+      const own = objects.get(release.id) ?? [];
+      const changed = own.filter((object) => object.changed).length;
+      return { ...release, objects: own.length, changed, error: count("error"), warning: count("warning") };
+    });
+    return { releases, summary: summaryOf(report), findings: findings.get(undefined) ?? [] };
+  },
+  async patch(workload, settings) {
+    const { files, releases, findings } = await planRepository(workload, settings);
+    return {
+      patch: formatGitPatch(workload.repository, files),
+      diffs: files.map((file) => diffOf({ ...file, oldPath: file.path })),
+      releases,
+      findings,
+    };
+  },
+};
+
+const reply = (message: RepositoryReply<unknown>): void => postMessage(message);
+
+async function serve({ task, repository, settings }: RepositoryRequest): Promise<void> {
+  try {
+    const opened = openRepository(repository);
+    const onProgress = (done: number, total: number, id: string): void => reply({ progress: { done, total, id } });
+    const workload = { ...opened, runners: startRunners(opened.releases.length), onProgress };
+    reply({ result: await TASKS[task](workload, settings) });
+  } catch (error) {
+    reply({ error: error instanceof Error ? error.message : `${error}` });
+  }
+}
+
+if (isRunner()) serveJobs();
+else addEventListener("message", ({ data }: MessageEvent<RepositoryRequest>) => serve(data));

@@ -1,0 +1,75 @@
+import type { RuleRef } from "#core/findings/finding.ts";
+import { PLACE_NOUNS } from "#core/kinds/place.ts";
+import { secretPaths } from "#core/manifest/secrets.ts";
+import type { Change, Outcome } from "#core/rules/outcome.ts";
+import type { Run } from "#core/run/run.ts";
+import { toJson } from "#core/value/json.ts";
+import { formatPath, overlaps } from "#core/value/path.ts";
+import { formatYaml } from "#core/yaml/format.ts";
+import { objectKey } from "../../common/keys.ts";
+import { everyOutcome, ownChanges } from "../outcomes.ts";
+
+/** One and the same change, by one rule, wherever it happens. */
+export interface ChangeGroup {
+  readonly id: string;
+  readonly type: "added" | "changed" | "removed";
+  /** Such as `team: platform`. */
+  readonly text: string;
+  /** Such as "Label on pods", or a patch's path. */
+  readonly where: string;
+  readonly rule: RuleRef;
+  /** Object keys, each once. */
+  readonly objects: string[];
+}
+
+const MAX_TEXT_LENGTH = 2_000;
+
+/** Changes that reach the most objects come first. */
+export function changeGroups(run: Run): ChangeGroup[] {
+  const groups = new Map<string, ChangeGroup>();
+  for (const outcome of everyOutcome(run)) {
+    const key = objectKey(outcome.manifest);
+    for (const change of ownChanges(outcome)) {
+      const type = typeOf(change);
+      const where = whereOf(change);
+      const name = nameOf(change);
+      const value = change.after !== undefined && isSecret(outcome, change) ? "(hidden)" : change.after;
+      const id = toJson([change.rule.order, type, where, name, value ?? null]);
+      let group = groups.get(id);
+      if (!group) {
+        const { id: ruleId, layerName, name: ruleName, address } = change.rule;
+        const text =
+          value === undefined
+            ? name
+            : formatYaml({ [name]: value })
+                .trimEnd()
+                .slice(0, MAX_TEXT_LENGTH);
+        group = { id, type, text, where, rule: { id: ruleId, layerName, name: ruleName, address }, objects: [] };
+        groups.set(id, group);
+      }
+      if (group.objects.at(-1) !== key) group.objects.push(key);
+    }
+  }
+  return [...groups.values()].sort((a, b) => b.objects.length - a.objects.length);
+}
+
+function typeOf({ before, after }: Change): ChangeGroup["type"] {
+  if (after === undefined) return "removed";
+  return before === undefined ? "added" : "changed";
+}
+
+function nameOf({ path }: Change): string {
+  const last = path.at(-1);
+  return typeof last === "string" ? last : `${path.at(-2) ?? ""}[]`;
+}
+
+function whereOf({ path, place }: Change): string {
+  if (place) return `${path.at(-2) === "annotations" ? "Annotation" : "Label"} on ${PLACE_NOUNS[place.name]}`;
+  const parent = path.slice(0, typeof path.at(-1) === "string" ? -1 : -2);
+  return parent.length === 0 ? "Patch" : `Patch in \`${formatPath(parent).replace(/\[\d+\]/g, "[]")}\``;
+}
+
+function isSecret({ manifest, value }: Outcome, { path, after = null }: Change): boolean {
+  if (manifest.kind !== "Secret") return secretPaths(after).length > 0;
+  return secretPaths(value).some((secret) => overlaps(secret, path));
+}
