@@ -1,0 +1,188 @@
+import { cpSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { walkFolder } from "../../core/cli/folders.ts";
+import { listen } from "../../core/cli/ui/listen.ts";
+import { folderWith } from "../cli/folder.ts";
+import { kubestamp } from "../cli/run.ts";
+import { succeed } from "../export/support.ts";
+import { hasPrograms, program } from "../programs.ts";
+import { documentsIn, replayApplication, replayHelmRelease } from "./replay.ts";
+
+const EXAMPLE = fileURLToPath(new URL("../../examples/gitops", import.meta.url));
+
+function example(files = {}) {
+  const cwd = folderWith(files);
+  cpSync(EXAMPLE, cwd, { recursive: true, force: false });
+  mkdirSync(join(cwd, ".git"));
+  return {
+    cwd,
+    read: (path) => readFileSync(join(cwd, path), "utf8"),
+    contents: () =>
+      Object.fromEntries(walkFolder(cwd).map(({ path }) => [path, readFileSync(join(cwd, path), "latin1")])),
+    run: (line, options = {}) => kubestamp(line.split(" "), { cwd, ...options }),
+  };
+}
+
+const remoteRelease = (name, version = "1.x") => `---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: { name: ${name}, namespace: jobs }
+spec: { chart: { spec: { chart: worker, version: ${version}, sourceRef: { kind: HelmRepository, name: ours } } } }
+`;
+
+describe.skipIf(!hasPrograms("helm", "kustomize"))("a repository with Flux and Argo CD releases", () => {
+  it("goes from failing to passing, and real tools then find the label everywhere", async () => {
+    const { cwd, read, contents, run } = example();
+    const untouched = contents();
+    expect((await run("check --releases . -r policy.yaml")).status).toBe(1);
+    expect((await run("values --releases . -r rules.yaml --check")).status).toBe(1);
+    expect(contents()).toEqual(untouched);
+
+    expect((await run("values --releases . -r rules.yaml --write")).status).toBe(0);
+    const written = contents();
+    expect(written["flux/base/web.yaml"]).toBe(untouched["flux/base/web.yaml"]);
+    for (const [path, text] of Object.entries(untouched)) expect(written[path].startsWith(text), path).toBe(true);
+
+    const [billing] = documentsIn(read("argocd/billing.yaml"));
+    const renders = [
+      await replayApplication(billing, join(cwd, "charts/worker"), [read("argocd/values/workers.yaml")]),
+    ];
+    for (const overlay of ["staging", "production"]) {
+      const built = documentsIn(await succeed([program("kustomize"), "build", join(cwd, "flux", overlay)]));
+      for (const release of built.filter(({ kind }) => kind === "HelmRelease")) {
+        renders.push(await replayHelmRelease(release, join(cwd, release.spec.chart.spec.chart), built));
+      }
+    }
+    const objects = renders.flatMap(documentsIn);
+    const pods = objects.flatMap(({ spec }) => spec?.template ?? spec?.jobTemplate?.spec.template ?? []);
+    expect([...objects, ...pods].map(({ metadata }) => metadata.labels.team)).toEqual(Array(10 + 6).fill("shop"));
+    expect(objects.filter(({ spec }) => spec?.minReadySeconds === 10)).toHaveLength(2);
+
+    expect(await run("check --releases . -r policy.yaml")).toMatchObject({
+      status: 0,
+      stdout: "4 releases; 0 of 10 objects change; no findings\n",
+    });
+    expect((await run("values --releases . -r rules.yaml --check")).status).toBe(0);
+    await run("values --releases . -r rules.yaml --write");
+    expect(contents()).toEqual(written);
+  });
+
+  it("takes remote charts from --charts, and else pulls each once", async () => {
+    const { cwd, run } = example({ "remote/releases.yaml": remoteRelease("a") + remoteRelease("b") });
+    const archives = folderWith({});
+    await succeed([program("helm"), "package", join(cwd, "charts/worker"), "-d", archives]);
+    const both = "2 releases; 0 of 4 objects change; no findings\n";
+    expect((await run(`check --releases remote --charts ${archives}`)).stdout).toBe(both);
+    expect((await run("check --releases remote")).stdout).toContain("0 of 2 releases checked, 2 not checked");
+
+    await succeed([program("helm"), "repo", "index", archives]);
+    const asked = [];
+    const server = createServer(({ url }, response) => {
+      asked.push(url);
+      response.end(readFileSync(join(archives, url)));
+    });
+    onTestFinished(() => server.close());
+    const url = `http://127.0.0.1:${await listen(server, 0)}`;
+    const source = {
+      apiVersion: "source.toolkit.fluxcd.io/v1",
+      kind: "HelmRepository",
+      metadata: { name: "ours" },
+      spec: { url },
+    };
+    writeFileSync(join(cwd, "source.yaml"), JSON.stringify(source));
+    const env = { HELM_CACHE_HOME: folderWith({}), NO_PROXY: "127.0.0.1" };
+    expect((await run("check --releases remote", { env })).stdout).toBe(both);
+    expect(asked).toEqual(["/index.yaml", "/worker-1.0.0.tgz"]);
+  });
+});
+
+describe("kubestamp values --releases", () => {
+  it("prints a git patch that does what --write does, also to a file with a byte order mark and CRLF", async () => {
+    const windows = `\uFEFF${readFileSync(join(EXAMPLE, "argocd/billing.yaml"), "utf8").replaceAll("\n", "\r\n")}`;
+    const [patched, written] = [0, 1].map(() => example({ "argocd/billing.yaml": windows }));
+    const { stdout } = await patched.run("values --releases . -r rules.yaml");
+    await succeed(["git", "apply", "-"], { cwd: patched.cwd, input: stdout });
+    await written.run("values --releases . -r rules.yaml --write");
+    expect(patched.contents()).toEqual(written.contents());
+    expect(written.read("argocd/billing.yaml")).toMatch(/^\uFEFF[^\n]*(\r\n[^\n]*)*team: shop\r\n$/);
+  });
+
+  it("changes no file if a rule fails in one release", async () => {
+    const rules =
+      "version: 1\nrules: [{ labels: { a: b } }, { match: { kinds: CronJob }, jsonPatch: [{ op: remove, path: /x }] }]";
+    const { contents, run } = example({ "bad.yaml": rules });
+    const before = contents();
+    expect((await run("values --releases . -r bad.yaml --write")).status).toBe(2);
+    expect(contents()).toEqual(before);
+  });
+
+  it("changes no file if --fail-on objects", async () => {
+    const { contents, run } = example({ "selectors.yaml": "rules: [{ places: [pods, selectors], labels: { a: b } }]" });
+    const before = contents();
+    const result = await run("values --releases . -r selectors.yaml --write --fail-on error");
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("[immutable]") });
+    expect(contents()).toEqual(before);
+  });
+
+  it.skipIf(process.platform === "win32")("follows no link out of the repository", async () => {
+    const { cwd, run } = example();
+    const outside = join(folderWith({}), "billing.yaml");
+    renameSync(join(cwd, "argocd/billing.yaml"), outside);
+    symlinkSync(outside, join(cwd, "argocd/billing.yaml"));
+    expect((await run("values --releases . -r rules.yaml --write")).stderr).toContain("lies outside the repository");
+    expect(readFileSync(outside, "utf8")).not.toContain("team");
+  });
+});
+
+describe("kubestamp check --releases", () => {
+  it("points at lines of the repository, from any folder of it", async () => {
+    const { cwd, run } = example({ "argocd/values/workers.yaml": "replicas: 3\nreplica: 4\n" });
+    const { stdout } = await run("check --releases . -r ../policy.yaml --format sarif", { cwd: join(cwd, "argocd") });
+    const places = JSON.parse(stdout).runs[0].results.map(({ ruleId, locations: [{ physicalLocation }] }) =>
+      [ruleId, physicalLocation.artifactLocation.uri, physicalLocation.region.startLine].join(" "),
+    );
+    expect(places).toContain("unused-value argocd/values/workers.yaml 2");
+    expect(places).toContain("required charts/worker/templates/worker.yaml 5");
+  });
+
+  it("names the release in each format", async () => {
+    const { run } = example();
+    expect((await run("diff --releases flux -r rules.yaml")).stdout).toContain("=== staging/web: Service web");
+    expect((await run("check --releases flux -r rules.yaml --format markdown")).stdout).toContain(
+      "`Service web` in `staging/web`",
+    );
+  });
+
+  it("fails on a release that it cannot check only with --require-all", async () => {
+    const { run } = example({ "remote.yaml": remoteRelease("a") });
+    expect((await run("check --releases .")).status).toBe(0);
+    expect(await run("check --releases . --require-all")).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("remote.yaml:2: error: HelmRelease a was not checked"),
+    });
+  });
+
+  it("gives the same report from several workers", async () => {
+    const application = readFileSync(join(EXAMPLE, "argocd/billing.yaml"), "utf8");
+    const names = Array.from({ length: 14 }, (_, index) => `billing-${index}`);
+    const { run } = example({ "many.yaml": names.map((name) => application.replace("billing", name)).join("---\n") });
+    const { releases, objects } = JSON.parse(
+      (await run("check --releases many.yaml -r rules.yaml --format json")).stdout,
+    );
+    expect(releases).toMatchObject(names.map((id) => ({ id, checked: true, chart: { name: "worker" } })));
+    expect(objects).toMatchObject(names.flatMap((name) => Array(2).fill({ name, release: name, changed: true })));
+  });
+
+  it.each([
+    ["check --releases nowhere", "There is no file or folder nowhere"],
+    ["check --releases charts", "has no Flux HelmRelease"],
+    ["check --releases . -n shop", "cannot be used with"],
+    ["check rules.yaml --releases .", "not both"],
+    ["check rules.yaml --charts charts", "need --releases"],
+  ])("refuses `%s`", async (line, message) => {
+    expect(await example().run(line)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  });
+});
