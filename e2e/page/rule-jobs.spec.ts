@@ -1,0 +1,95 @@
+import { card, chooseFrom, expectSummary, linkTo, pick, previewPane, row, rulesPane, ruleText } from "./form.ts";
+import { button, choose, expect, expectAccessible, openPage, paste, pasteInto, settled, test } from "./support.ts";
+
+const field = (within, name) => within.getByRole("combobox", { name, exact: true }).last();
+
+test.beforeEach(async ({ page }) => {
+  await openPage(page, linkTo({ rules: "version: 1\nrules: []\n" }));
+});
+
+test("values come from the object: a role, a key for each container, and a lookup", async ({ page }) => {
+  await chooseFrom(page, "Add rule", /^Annotation$/);
+  const rule = card(page, "Annotation");
+  await field(rule, "Key").fill("vault.hashicorp.com/role");
+  await page.keyboard.press("Escape");
+  await field(rule, "Operation").selectOption("template");
+  await pick(page, rule, "Add kind", "Deployment");
+  await button(rule, "pods").click();
+  await button(rule, "object").click();
+  await button(rule, "${namespace}").click();
+  await page.keyboard.type("-");
+  await button(rule, "${name}").click();
+  await expect(rule.getByRole("status", { name: "Example" })).toContainText("role: demo-demo-checkout");
+  await expectSummary(page, "2 of 9 objects change");
+
+  await rule.getByRole("button", { name: "Add annotation" }).click();
+  await page.keyboard.type("ad.datadoghq.com/${container}.logs=");
+  await page.keyboard.type('[{"service":"${nmae}"}]');
+  await button(rule, "Make it a template").click();
+  await expect(rule).toContainText("Did you mean ${name}?");
+  await field(rule, "Value").fill('[{"service":"${name}"}]');
+  await expect(previewPane(page)).toContainText("ad.datadoghq.com/checkout.logs");
+
+  await rule.getByRole("button", { name: "Add label" }).click();
+  const label = row(rule, "Label");
+  await page.keyboard.type("cost-center=${name}");
+  await field(label, "Operation").selectOption("template");
+  for (const [glob, value] of [
+    ["*", "shared"],
+    ["*-checkout", "cc-200"],
+  ]) {
+    await label.getByRole("button", { name: "Add lookup" }).click();
+    await page.keyboard.type(glob);
+    await page.keyboard.press("Tab");
+    await page.keyboard.type(value);
+  }
+  await expect(label.getByRole("status", { name: "Example" })).toContainText("cost-center: cc-200");
+  await expect(previewPane(page)).toContainText("cost-center: shared");
+  await expectAccessible(page);
+});
+
+test("a policy shows which pods do not comply, and its fix adds a default", async ({ page }) => {
+  await chooseFrom(page, "Add rule", /^Requirement$/);
+  const rule = card(page, "Requirement");
+  await field(rule, "Key").fill("team");
+  await page.keyboard.press("Escape");
+  await rule.getByRole("textbox", { name: "Allowed values" }).fill("shop, platform");
+  await button(rule, "pods").click();
+  await button(rule, "object").click();
+
+  const team = page.getByRole("table", { name: "Requirements" }).getByRole("row", { name: /^team/ });
+  await expect(team.getByRole("cell")).toHaveText(["0 of 4", "0 of 4", /Deployment demo-checkout/]);
+  await expect(previewPane(page)).toContainText("4 errors");
+  await expectAccessible(page);
+  await team.getByRole("textbox", { name: "Default for team" }).fill("other");
+  await expect(button(team, "Add as default")).toBeDisabled();
+  await team.getByRole("textbox", { name: "Default for team" }).fill("platform");
+  await button(team, "Add as default").click();
+  await expect(previewPane(page)).toContainText("Requirements: 1 of 1 met");
+  await expect.poll(() => ruleText(page)).toMatch(/team:\s+default: platform/);
+});
+
+const KUSTOMIZATION = "namePrefix: a-\ncommonAnnotations:\n  owner: shop\npatches:\n  - path: patches/web.yaml\n";
+
+test("a pasted kustomization is imported, with its patch files", async ({ page }) => {
+  await rulesPane(page).getByText("There are no rules yet").click();
+  await paste(page, KUSTOMIZATION);
+  await expect(rulesPane(page)).toContainText("namePrefix is left out");
+  await expect(rulesPane(page)).toContainText("patches/web.yaml is not at hand");
+  const patch = "kind: Deployment\nmetadata: { name: demo-web }\nspec: { replicas: 7 }\n";
+  await rulesPane(page)
+    .locator("input[type=file]")
+    .setInputFiles({ name: "web.yaml", mimeType: "text/yaml", buffer: Buffer.from(patch) });
+  await expect(rulesPane(page)).not.toContainText("is not at hand");
+  await button(page, "Import as rules").click();
+  await settled(page);
+  await expectSummary(page, "9 of 9 objects change");
+  await expect(card(page, "patches/web.yaml")).toContainText("1 object");
+});
+
+test("the YAML editor offers the import too", async ({ page }) => {
+  await pasteInto(page, "Rules", KUSTOMIZATION);
+  await button(page, "Import as rules").click();
+  await choose(page, "Form");
+  await expect(card(page, "commonAnnotations")).toContainText("9 objects");
+});
