@@ -2,6 +2,7 @@ import { FlateErrorCode, Inflate } from "fflate";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
 import type { SourceFile } from "../manifest/model.ts";
+import { concatBytes } from "../value/concat-bytes.ts";
 import { child, listAt, type Value } from "../value/value.ts";
 import { fromBase64Url } from "./base64url.ts";
 import { readInputs } from "./inputs.ts";
@@ -60,13 +61,7 @@ function inflate(packed: Uint8Array): Uint8Array {
     const endedEarly = error instanceof Error && "code" in error && error.code === FlateErrorCode.UnexpectedEOF;
     throw new Refusal(endedEarly ? CUT_OFF : DAMAGED);
   }
-  const content = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    content.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return content;
+  return concatBytes(chunks);
 }
 
 function toPayload(content: Uint8Array): LinkPayload {

@@ -1,5 +1,6 @@
 import { crc32 } from "@exodus/bytes/crc.js";
 import { Gunzip as GunzipStream } from "fflate";
+import { concatBytes } from "../../value/concat-bytes.ts";
 import { byteStringOf } from "../template/bytes.ts";
 
 /**
@@ -31,21 +32,11 @@ export const portableGunzip: Gunzip = (archive, maxBytes) => {
     failure = error;
   }
   if (length > maxBytes) return undefined;
-  const whole = joined(chunks, length);
+  const whole = concatBytes(chunks);
   // fflate reads no checksum, and fails on what follows the end. If the archive has the checksum, all of it was read.
   if (length > 0 && byteStringOf(archive).includes(trailerOf(whole.subarray(lastMemberStart)))) return whole;
   throw failure ?? new Error("incorrect data check");
 };
-
-function joined(chunks: readonly Uint8Array[], length: number): Uint8Array {
-  const whole = new Uint8Array(length);
-  let offset = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return whole;
-}
 
 function trailerOf(content: Uint8Array): string {
   const trailer = new DataView(new ArrayBuffer(8));
