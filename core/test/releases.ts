@@ -5,7 +5,7 @@ import { createJobRunner } from "../src/releases/jobs.ts";
 import { planRepository, type RepositoryPlan } from "../src/releases/plan-repository.ts";
 import { checkRepository, type RepositoryReport } from "../src/releases/report.ts";
 import { type Repository, repositoryOf } from "../src/releases/repository.ts";
-import type { Workload } from "../src/releases/run-releases.ts";
+import type { ReleaseBatch } from "../src/releases/run-releases.ts";
 import { chartYaml, type Files, under } from "./charts.ts";
 import { object } from "./objects.ts";
 
@@ -55,7 +55,7 @@ export function repositoryWith(files: Files): Repository {
 }
 
 /** A repository that has `APP` at charts/app. Its archives serve as remote charts, and no other can be pulled. */
-export function workloadOf(files: Files, path = ""): Workload {
+export function batchOf(files: Files, path = ""): ReleaseBatch {
   const repository = repositoryWith({ ...under("charts/app", APP), ...files });
   return {
     repository,
@@ -67,11 +67,11 @@ export function workloadOf(files: Files, path = ""): Workload {
 }
 
 export function check(files: Files, rules = "rules: []"): Promise<RepositoryReport> {
-  return checkRepository(workloadOf(files), { rules: [{ name: "rules.yaml", text: rules }] });
+  return checkRepository(batchOf(files), { rules: [{ name: "rules.yaml", text: rules }] });
 }
 
 /** The plan, and the files after it. */
 export async function write(files: Files, rules: string, path = ""): Promise<RepositoryPlan & { after: Files }> {
-  const plan = await planRepository(workloadOf(files, path), { rules: [{ name: "rules.yaml", text: rules }] });
+  const plan = await planRepository(batchOf(files, path), { rules: [{ name: "rules.yaml", text: rules }] });
   return { ...plan, after: { ...files, ...Object.fromEntries(plan.files.map(({ path, after }) => [path, after])) } };
 }

@@ -19,8 +19,8 @@ import type { FailOn } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { EXIT, exitStatus, reportFindings } from "../status.ts";
 import { writeAllOrNone } from "../write-files.ts";
+import { type ReleasesOptions, withReleaseBatch } from "./open-releases.ts";
 import type { DiskRepository } from "./repository.ts";
-import { type ReleasesOptions, withWorkload } from "./workload.ts";
 
 interface ValuesOptions extends ReleasesOptions {
   readonly write?: boolean;
@@ -31,16 +31,16 @@ interface ValuesOptions extends ReleasesOptions {
 }
 
 export function checkReleases(options: ReleasesOptions, diffs?: CheckSettings["diffs"]): Promise<RepositoryReport> {
-  return withWorkload(options, async (workload, settings) =>
-    judged(await checkRepository(workload, { ...settings, diffs }), options),
+  return withReleaseBatch(options, async (batch, settings) =>
+    judged(await checkRepository(batch, { ...settings, diffs }), options),
   );
 }
 
 export async function valuesForReleases(options: ValuesOptions): Promise<void> {
   const { write, check, allowSpill, failOn } = options;
-  const { plan, repository } = await withWorkload(options, async (workload, settings) => ({
-    plan: judged(await planRepository(workload, { ...settings, allowSpill }), options),
-    repository: workload.repository,
+  const { plan, repository } = await withReleaseBatch(options, async (batch, settings) => ({
+    plan: judged(await planRepository(batch, { ...settings, allowSpill }), options),
+    repository: batch.repository,
   }));
   // The changes that are not reached are listed by release, further down.
   reportFindings(

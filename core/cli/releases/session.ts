@@ -5,7 +5,7 @@ import { findReleases } from "../../src/releases/discover/find-releases.ts";
 import type { PackedRepository } from "../../src/share/inputs.ts";
 import { packFile } from "../../src/share/packed-chart.ts";
 import { notice } from "../output.ts";
-import { type ReleasesOptions, withReleases } from "./workload.ts";
+import { type ReleasesOptions, withReleases } from "./open-releases.ts";
 
 /** The files that the releases need, and their remote charts, which the page cannot fetch. */
 export function packRepository(options: ReleasesOptions): Promise<PackedRepository> {

@@ -5,7 +5,7 @@ import { type FoundRelease, findReleases } from "./discover/find-releases.ts";
 import { homeOf } from "./discover/resource.ts";
 import type { Answer } from "./jobs.ts";
 import { aboutRelease, brokenRules, type CheckedRelease, combine, type RepositoryReport } from "./report.ts";
-import { runReleases, type Workload } from "./run-releases.ts";
+import { type ReleaseBatch, runReleases } from "./run-releases.ts";
 import { documentsOf, editFiles, type FileEdit, wantedValues, withEdits } from "./write/edit-files.ts";
 import type { PlanSettings, ReleaseEdit, ReleasePlan } from "./write/plan-release.ts";
 import { equalButForTitles } from "./write/post-renderer.ts";
@@ -24,11 +24,11 @@ export interface RepositoryPlan extends RepositoryReport<PlannedRelease> {
 const MAX_RELEASES_NAMED = 3;
 
 /** The edits to the repository's files after which its releases render what the rules ask for. It writes nothing. */
-export async function planRepository(workload: Workload, settings: PlanSettings): Promise<RepositoryPlan> {
+export async function planRepository(batch: ReleaseBatch, settings: PlanSettings): Promise<RepositoryPlan> {
   const broken = brokenRules(settings.rules);
   if (broken) return { ...broken, files: [] };
-  const answers = await runReleases(workload, "plan", settings);
-  const { files, filesOf, obstacles } = await provenEdits(workload, settings, editsIn(answers));
+  const answers = await runReleases(batch, "plan", settings);
+  const { files, filesOf, obstacles } = await provenEdits(batch, settings, editsIn(answers));
   const report = combine(answers);
   const notWritten = [...obstacles].map(([{ info }, reason]) =>
     aboutRelease(
@@ -52,15 +52,15 @@ function editsIn(answers: ReadonlyMap<FoundRelease, Answer<"plan">>): Map<FoundR
 
 /** Leaves out the edits that would change a release outside the given path in a way that is not proven for it. */
 async function provenEdits(
-  workload: Workload,
+  batch: ReleaseBatch,
   settings: PlanSettings,
   edits: ReadonlyMap<FoundRelease, ReleaseEdit>,
 ): Promise<ReturnType<typeof editFiles>> {
-  const { repository, path, releases } = workload;
+  const { repository, path, releases } = batch;
   const result = editFiles(repository, path, releases, edits);
   if (path === "" || result.files.length === 0) return result;
 
-  const unproven = await unprovenOutside(workload, settings, result.files);
+  const unproven = await unprovenOutside(batch, settings, result.files);
   const blocked = [...result.filesOf.keys()].flatMap((release): [FoundRelease, string][] => {
     const documents = documentsOf(release);
     const others = unproven
@@ -71,18 +71,18 @@ async function provenEdits(
   });
   if (blocked.length === 0) return result;
   const rest = [...edits].filter(([release]) => !blocked.some(([other]) => other === release));
-  const next = await provenEdits(workload, settings, new Map(rest));
+  const next = await provenEdits(batch, settings, new Map(rest));
   return { ...next, obstacles: new Map([...blocked, ...next.obstacles]) };
 }
 
 /** Overlays and clusters elsewhere in the repository may read an edited file. Each must need the very edit that it gets. */
 async function unprovenOutside(
-  workload: Workload,
+  batch: ReleaseBatch,
   settings: PlanSettings,
   files: readonly FileEdit[],
 ): Promise<FoundRelease[]> {
-  const { repository } = workload;
-  const inside = groupBy(workload.releases, ({ info }) => info.name);
+  const { repository } = batch;
+  const inside = groupBy(batch.releases, ({ info }) => info.name);
   const after = findReleases(withEdits(repository, files), "");
   const affected = findReleases(repository, "").flatMap((release, index) => {
     const [value, edited] = [release, after[index]].map((each) => each?.holder?.resource.value);
@@ -90,7 +90,7 @@ async function unprovenOutside(
     return isInside || equal(value, edited) ? [] : { release, edited };
   });
   const releases = affected.map(({ release }) => release);
-  const wanted = wantedValues(editsIn(await runReleases({ ...workload, releases }, "plan", settings)));
+  const wanted = wantedValues(editsIn(await runReleases({ ...batch, releases }, "plan", settings)));
   return affected
     .filter(({ release: { holder }, edited }) => !equalButForTitles(holder && wanted.get(holder.resource), edited))
     .map(({ release }) => release);

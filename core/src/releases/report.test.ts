@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { archiveOf, chartYaml, type Files, under } from "../../test/charts.ts";
 import { found, object, rules } from "../../test/objects.ts";
-import { APP, application, check, helmRelease, workloadOf } from "../../test/releases.ts";
+import { APP, application, batchOf, check, helmRelease } from "../../test/releases.ts";
 import { summaryOf } from "../report/summary.ts";
 import { createJobRunner, type JobRunner } from "./jobs.ts";
 import { checkRepository, isSkippedRelease } from "./report.ts";
@@ -95,7 +95,7 @@ describe("checkRepository", () => {
       opened.push(job.chart !== undefined);
       return runner(job);
     };
-    const { releases } = await checkRepository({ ...workloadOf(files), runners: [counting] }, { rules: [] });
+    const { releases } = await checkRepository({ ...batchOf(files), runners: [counting] }, { rules: [] });
     expect(releases).toMatchObject([{ checked: true }, { checked: true }]);
     expect(opened).toEqual([true, false]);
   });

@@ -10,7 +10,7 @@ import type { CheckSettings, ReleaseReport } from "./check/check-release.ts";
 import type { FoundRelease } from "./discover/find-releases.ts";
 import type { Answer, Failure } from "./jobs.ts";
 import type { ReleaseInfo } from "./release.ts";
-import { runReleases, type Workload } from "./run-releases.ts";
+import { type ReleaseBatch, runReleases } from "./run-releases.ts";
 
 export type CheckedRelease = ReportedRelease & Pick<Failure, "pull">;
 
@@ -19,8 +19,8 @@ export interface RepositoryReport<Release extends CheckedRelease = CheckedReleas
 }
 
 /** Applies the rules to what each release renders, and checks the result. */
-export async function checkRepository(workload: Workload, settings: CheckSettings): Promise<RepositoryReport> {
-  return brokenRules(settings.rules) ?? combine(await runReleases(workload, "check", settings));
+export async function checkRepository(batch: ReleaseBatch, settings: CheckSettings): Promise<RepositoryReport> {
+  return brokenRules(settings.rules) ?? combine(await runReleases(batch, "check", settings));
 }
 
 /** Rules that cannot be read are reported once, and no release is rendered. Undefined if they can be. */

@@ -7,7 +7,7 @@ import type { Answer, Failure, JobRunner, SettingsOf, TaskName } from "./jobs.ts
 import type { Repository } from "./repository.ts";
 
 /** A repository's releases, and what it takes to work on them. */
-export interface Workload {
+export interface ReleaseBatch {
   readonly repository: Repository;
   /** The file or folder in which they were found. */
   readonly path: string;
@@ -20,7 +20,7 @@ export interface Workload {
 
 /** One answer for each release, in their order. A runner stays with a chart for as long as that has releases left. */
 export async function runReleases<Task extends TaskName>(
-  { repository, releases, charts, runners, onProgress }: Workload,
+  { repository, releases, charts, runners, onProgress }: ReleaseBatch,
   task: Task,
   settings: SettingsOf<Task>,
 ): Promise<Map<FoundRelease, Answer<Task>>> {

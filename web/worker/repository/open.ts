@@ -2,7 +2,7 @@ import { code } from "#core/findings/words.ts";
 import { archiveName, MissingChart, remoteId } from "#core/releases/charts.ts";
 import { findReleases } from "#core/releases/discover/find-releases.ts";
 import { type Repository, repositoryOf } from "#core/releases/repository.ts";
-import type { Workload } from "#core/releases/run-releases.ts";
+import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { fromBase64Url } from "#core/share/base64url.ts";
 import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
 import { memoize } from "#core/value/memoize.ts";
@@ -13,7 +13,7 @@ function unpack(files: readonly PackedFile[]): Repository {
 
 /** Chart archives count wherever the folder has them. */
 export const openRepository = memoize(
-  ({ path, files, archives, pulled }: PackedRepository): Omit<Workload, "runners"> => {
+  ({ path, files, archives, pulled }: PackedRepository): Omit<ReleaseBatch, "runners"> => {
     const repository = unpack(files);
     const fetched = unpack(pulled);
     return {

@@ -6,7 +6,7 @@ import { appliesTo } from "#core/releases/check/check-release.ts";
 import { postRender } from "#core/releases/check/post-render.ts";
 import { renderRelease } from "#core/releases/check/render-release.ts";
 import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
-import type { Workload } from "#core/releases/run-releases.ts";
+import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import type { PackedRepository } from "#core/share/inputs.ts";
 import type { RunInputs } from "../protocol.ts";
 import type { Source } from "../source.ts";
@@ -50,7 +50,7 @@ async function firstWithChart({
   repository,
   releases,
   charts,
-}: Omit<Workload, "runners">): Promise<FoundRelease | undefined> {
+}: Omit<ReleaseBatch, "runners">): Promise<FoundRelease | undefined> {
   for (const release of releases) {
     const { spec } = release;
     if (!(spec instanceof Refusal) && (await readChart(repository, charts, spec.chart).catch(() => false)))

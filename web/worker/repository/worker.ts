@@ -3,7 +3,7 @@ import type { Severity } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
 import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
 import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
-import type { Workload } from "#core/releases/run-releases.ts";
+import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";
 import { summaryOf } from "#core/report/summary.ts";
@@ -52,9 +52,9 @@ export interface RepositoryProgress {
 export type RepositoryReply<Result> =
   { readonly progress: RepositoryProgress } | { readonly result: Result } | { readonly error: string };
 
-const TASKS: { [Task in keyof Results]: (workload: Workload, settings: PlanSettings) => Promise<Results[Task]> } = {
-  async list(workload, settings) {
-    const report = await checkRepository(workload, settings);
+const TASKS: { [Task in keyof Results]: (batch: ReleaseBatch, settings: PlanSettings) => Promise<Results[Task]> } = {
+  async list(batch, settings) {
+    const report = await checkRepository(batch, settings);
     const objects = groupBy(report.objects, ({ release }) => release);
     const findings = groupBy(report.findings, ({ release }) => release);
     const releases = report.releases.map((release) => {
@@ -66,10 +66,10 @@ const TASKS: { [Task in keyof Results]: (workload: Workload, settings: PlanSetti
     });
     return { releases, summary: summaryOf(report), findings: findings.get(undefined) ?? [] };
   },
-  async patch(workload, settings) {
-    const { files, releases, findings } = await planRepository(workload, settings);
+  async patch(batch, settings) {
+    const { files, releases, findings } = await planRepository(batch, settings);
     return {
-      patch: formatGitPatch(workload.repository, files),
+      patch: formatGitPatch(batch.repository, files),
       diffs: files.map((file) => diffOf({ ...file, oldPath: file.path })),
       releases,
       findings,
@@ -83,8 +83,8 @@ async function serve({ task, repository, settings }: RepositoryRequest): Promise
   try {
     const opened = openRepository(repository);
     const onProgress = (done: number, total: number, id: string): void => reply({ progress: { done, total, id } });
-    const workload = { ...opened, runners: startRunners(opened.releases.length), onProgress };
-    reply({ result: await TASKS[task](workload, settings) });
+    const batch = { ...opened, runners: startRunners(opened.releases.length), onProgress };
+    reply({ result: await TASKS[task](batch, settings) });
   } catch (error) {
     reply({ error: error instanceof Error ? error.message : `${error}` });
   }

@@ -1,16 +1,16 @@
 import { describe, expect, it } from "vitest";
 import type { Files } from "../../../test/charts.ts";
 import { object } from "../../../test/objects.ts";
-import { application, fluxKustomization, helmRelease, workloadOf } from "../../../test/releases.ts";
+import { application, batchOf, fluxKustomization, helmRelease } from "../../../test/releases.ts";
 import { mergeUserValues } from "../../helm/chart/user-values.ts";
 import { Refusal } from "../../limits.ts";
 import type { Mapping } from "../../value/value.ts";
 import type { ReleaseSpec } from "../release.ts";
 
-const ids = (files: Files, path = ""): string[] => workloadOf(files, path).releases.map(({ info }) => info.id);
+const ids = (files: Files, path = ""): string[] => batchOf(files, path).releases.map(({ info }) => info.id);
 
 function specOf(files: Files, path = ""): ReleaseSpec {
-  const spec = workloadOf(files, path).releases[0]?.spec;
+  const spec = batchOf(files, path).releases[0]?.spec;
   if (!spec || spec instanceof Refusal) throw spec ?? new Error("No release was found.");
   return spec;
 }
@@ -164,7 +164,7 @@ describe("what cannot be rendered", () => {
     [fluxKustomization("c", "path: ./deploy", "kind: GitRepository, name: other"), "the GitRepository `other`"],
     [`${helmRelease("web")}  values: [\n`, "a.yaml cannot be read at line"],
   ])("says why: %#", (text, cause) => {
-    const specs = workloadOf({ "a.yaml": text }).releases.map(({ spec }) => spec instanceof Refusal && spec.message);
+    const specs = batchOf({ "a.yaml": text }).releases.map(({ spec }) => spec instanceof Refusal && spec.message);
     expect(specs).toEqual([expect.stringContaining(cause)]);
   });
 });

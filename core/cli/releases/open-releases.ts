@@ -7,7 +7,7 @@ import type { CommonSettings } from "../../src/releases/check/render-release.ts"
 import { findReleases } from "../../src/releases/discover/find-releases.ts";
 import type { RemoteChart } from "../../src/releases/release.ts";
 import { repositoryOf } from "../../src/releases/repository.ts";
-import type { Workload } from "../../src/releases/run-releases.ts";
+import type { ReleaseBatch } from "../../src/releases/run-releases.ts";
 import { printable } from "../../src/report/terminal.ts";
 import { getOrCreate } from "../../src/value/maps.ts";
 import { type Helm, isHelmOnPath, withHelm } from "../helm/helm-binary.ts";
@@ -19,7 +19,7 @@ import { withRunners } from "./workers.ts";
 
 export type ReleasesOptions = InputOptions & ClusterOptions & RepositoryOptions;
 
-export interface OpenReleases extends Omit<Workload, "runners"> {
+export interface OpenReleases extends Omit<ReleaseBatch, "runners"> {
   readonly repository: DiskRepository;
 }
 
@@ -44,9 +44,9 @@ export function withReleases<T>(options: ReleasesOptions, use: (open: OpenReleas
 }
 
 /** The same, with workers to do the work, progress on a terminal, and the settings that the options give. */
-export async function withWorkload<T>(
+export async function withReleaseBatch<T>(
   options: ReleasesOptions,
-  use: (workload: Workload & OpenReleases, settings: CommonSettings) => Promise<T>,
+  use: (batch: ReleaseBatch & OpenReleases, settings: CommonSettings) => Promise<T>,
 ): Promise<T> {
   const { kubeVersion, apiVersions, upgrade: isUpgrade, firstInstall } = options;
   const settings = { rules: await readRules(options), kubeVersion, apiVersions, isUpgrade, firstInstall };
