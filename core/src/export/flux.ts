@@ -3,7 +3,7 @@ import { isFromCrdsFolder } from "../manifest/helm-source.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { formatPatches } from "./kustomize-patches.ts";
+import { toPostRenderer } from "./kustomize-patches.ts";
 import type { ChartSource, Export, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
 import {
   dependencyNotes,
@@ -20,7 +20,7 @@ import { hasNull, pickEntries, withoutRemovals } from "./nulls.ts";
 import { isHelmHook } from "./patch-targets.ts";
 import { planPatches } from "./plan-patches.ts";
 import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
-import { comment, indent, SIGNATURE, slug, withoutUndefined } from "./text.ts";
+import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 
 export const FLUX: ExportTarget = {
   title: "A HelmRelease with values and patches",
@@ -45,7 +45,6 @@ function exportFlux(request: ExportRequest): Export {
   const isPatched = (manifest: Manifest): boolean => !isFromCrdsFolder(manifest);
   const reachable = edits.filter(({ outcome }) => isPatched(outcome.manifest));
   const planned = planPatches({ run, edits, isPatched, isUncertain: isUncertain(plan) });
-  const hasPatches = planned.patches.length > 0;
   const { duplicates, needsSeparateHooks } = duplicatesForFlux(run.input.objects);
 
   const name = releaseNameOf(request);
@@ -63,6 +62,7 @@ function exportFlux(request: ExportRequest): Export {
     valuesFrom: nulls ? [{ kind: "ConfigMap", name: `${name}-nulls` }] : undefined,
     values: Object.keys(values).length > 0 ? values : undefined,
     postRenderStrategy: needsSeparateHooks ? "separate" : undefined,
+    postRenderers: planned.patches.length > 0 ? [toPostRenderer(planned.patches)] : undefined,
   });
   const { chartFields, source } = sourceOf(chartOf(request), metadata());
   const helmRelease = {
@@ -74,11 +74,9 @@ function exportFlux(request: ExportRequest): Export {
   const cautions = [...releaseNotes(request), ...missingValuesNotes(request)];
   const placeholder = source ? [] : ["`spec.chart.spec.sourceRef` is a placeholder: point it at your source."];
   const body =
-    formatYaml(helmRelease) +
-    (hasPatches ? `  postRenderers:\n    - kustomize:\n${indent(formatPatches(planned.patches), 8)}` : "") +
-    [nulls, source].map((object) => (object ? `---\n${formatYaml(object)}` : "")).join("");
+    formatYaml(helmRelease) + [nulls, source].map((object) => (object ? `---\n${formatYaml(object)}` : "")).join("");
 
-  const fields = [...Object.keys(needed), ...(hasPatches ? ["postRenderers"] : [])].map((key) => `\`spec.${key}\``);
+  const fields = Object.keys(needed).map((key) => `\`spec.${key}\``);
   const merge = `Merge ${enumerate(fields)} into your HelmRelease${nulls ? ", and add the ConfigMap that follows it" : ""}`;
   return {
     files: [

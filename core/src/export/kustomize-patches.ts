@@ -1,15 +1,15 @@
 import { count, enumerate } from "../findings/words.ts";
 import { setAt } from "../value/update.ts";
-import type { Mapping } from "../value/value.ts";
+import { type Mapping, textAt, type Value } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
 import type { KindPatch } from "./kind-patches.ts";
 import { HOOK_ANNOTATION, type TargetedPatch } from "./patch-targets.ts";
 import type { PlannedPatch } from "./plan-patches.ts";
-import { comment, indent, withoutUndefined } from "./text.ts";
+import { comment, indent, SIGNATURE, withoutUndefined } from "./text.ts";
 
 /** An item of a kustomization's `patches`, and what it is for. */
-export interface KustomizePatch {
+interface KustomizePatch {
   readonly title: string;
   readonly target: Mapping;
   readonly patch: string;
@@ -18,7 +18,7 @@ export interface KustomizePatch {
 /** kustomize wants these in a merge patch, and ignores them where the patch has a target. */
 const MERGE_HEADER = { apiVersion: "v1", kind: "Any", metadata: { name: "any" } };
 
-export function toKustomizePatch(patch: PlannedPatch): KustomizePatch {
+function toKustomizePatch(patch: PlannedPatch): KustomizePatch {
   return "target" in patch ? byName(patch) : byKind(patch);
 }
 
@@ -79,4 +79,21 @@ export function formatPatches(patches: readonly PlannedPatch[]): string {
     .map(toKustomizePatch)
     .map(({ title, target, patch }) => comment(title) + formatYaml([{ target, patch }]));
   return `patches:\n${indent(entries.join(""), 2)}`;
+}
+
+/** An item of a HelmRelease's `postRenderers`. `--write` knows it by its signature, and updates it. */
+export function toPostRenderer(patches: readonly PlannedPatch[]): Mapping {
+  const entries = patches
+    .map(toKustomizePatch)
+    .map(({ title, target, patch }) => ({ target, patch: signed(title, patch) }));
+  return { kustomize: { patches: entries } };
+}
+
+/** The signature is inside a patch's text, where no formatter drops it. */
+export function signed(title: string, patch: string): string {
+  return comment(`${SIGNATURE} ${title}`) + patch;
+}
+
+export function isSigned(entry: Value | undefined): boolean {
+  return textAt(entry, ["patch"])?.startsWith(`# ${SIGNATURE} `) ?? false;
 }

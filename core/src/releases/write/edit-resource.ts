@@ -1,4 +1,5 @@
 import { operationsBetween, toJsonPatchOperation } from "../../export/json-patch.ts";
+import { isSigned, signed } from "../../export/kustomize-patches.ts";
 import { withoutUndefined } from "../../export/text.ts";
 import { type Path, startsWith } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
@@ -6,7 +7,6 @@ import { child, equal, isList, isMapping, listAt, type Mapping, type Value, valu
 import { formatYaml } from "../../yaml/format.ts";
 import { metadataOf, type Resource } from "../discover/resource.ts";
 import { type FileObject, folderOf, isInside } from "../repository.ts";
-import { isSigned, signed } from "./post-renderer.ts";
 
 export interface ObjectEdit {
   readonly object: FileObject;

@@ -1,5 +1,6 @@
 import { indirectObjects } from "../../checks/gitops-objects.ts";
 import { duplicatesForFlux } from "../../export/flux.ts";
+import { toPostRenderer } from "../../export/kustomize-patches.ts";
 import { hasNull, nullPaths, pickEntries } from "../../export/nulls.ts";
 import { planPatches } from "../../export/plan-patches.ts";
 import { editsOf } from "../../export/release.ts";
@@ -30,7 +31,7 @@ import {
 } from "../check/render-release.ts";
 import type { InlineValues, PostRendering, ReleaseSpec } from "../release.ts";
 import { orRefusal } from "../repository.ts";
-import { findStartingPoint, toPostRenderer } from "./post-renderer.ts";
+import { findStartingPoint } from "./post-renderer.ts";
 import { unreached } from "./unreached.ts";
 
 export interface PlanSettings extends CommonSettings {

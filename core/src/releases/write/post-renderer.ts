@@ -1,6 +1,5 @@
-import { toKustomizePatch } from "../../export/kustomize-patches.ts";
-import type { PlannedPatch } from "../../export/plan-patches.ts";
-import { comment, SIGNATURE, withoutUndefined } from "../../export/text.ts";
+import { isSigned } from "../../export/kustomize-patches.ts";
+import { withoutUndefined } from "../../export/text.ts";
 import { Refusal } from "../../limits.ts";
 import type { Outcome } from "../../rules/outcome.ts";
 import type { Run } from "../../run/run.ts";
@@ -11,15 +10,6 @@ import { isPostRendered, postRender } from "../check/post-render.ts";
 import type { RenderedRelease } from "../check/render-release.ts";
 import type { PostRendering } from "../release.ts";
 import { orRefusal } from "../repository.ts";
-
-/** The signature is inside a patch's text, where no formatter drops it. */
-export function signed(title: string, patch: string): string {
-  return comment(`${SIGNATURE} ${title}`) + patch;
-}
-
-export function isSigned(entry: Value | undefined): boolean {
-  return textAt(entry, ["patch"])?.startsWith(`# ${SIGNATURE} `) ?? false;
-}
 
 /** A title names the kinds that a release has today, and releases that differ in those can still share a patch. */
 export function equalButForTitles(a: Value | undefined, b: Value | undefined): boolean {
@@ -43,13 +33,6 @@ function mapEntries(value: Value, replace: (key: string | number, item: Value) =
   if (isList(value)) return value.map((item, index) => next(index, item) ?? null);
   if (!isMapping(value)) return value;
   return withoutUndefined(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, next(key, item)])));
-}
-
-export function toPostRenderer(patches: readonly PlannedPatch[]): Mapping {
-  const entries = patches
-    .map(toKustomizePatch)
-    .map(({ title, target, patch }) => ({ target, patch: signed(title, patch) }));
-  return { kustomize: { patches: entries } };
 }
 
 /** Once the user has added anything to it, it is theirs. */
