@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { realPath } from "./write-files.ts";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
 /** The nearest folder at or above a path that has a `.git`. */
 export function findGitRoot(path: string): string | undefined {
@@ -14,4 +13,11 @@ export function findGitRoot(path: string): string | undefined {
 export function pathInside(root: string, path: string): string | undefined {
   const inside = relative(realPath(resolve(root)), realPath(resolve(path)));
   return inside.split(sep)[0] === ".." || isAbsolute(inside) ? undefined : inside.replaceAll(sep, "/");
+}
+
+/** The path with its links followed, as far as it exists. */
+export function realPath(path: string): string {
+  return existsSync(path) || dirname(path) === path
+    ? realpathSync(path)
+    : join(realPath(dirname(path)), basename(path));
 }

@@ -45,7 +45,9 @@ export interface RepositoryOptions {
   readonly releases?: string;
   readonly charts?: string;
   readonly root?: string;
+  /** True unless it is false. */
   readonly requireAll?: boolean;
+  readonly skip?: readonly string[];
 }
 
 /** Each release of a repository says these things itself. */
@@ -147,11 +149,13 @@ export function withRepositoryOptions(command: Command): Command {
     )
     .addOption(option("--charts <DIR>", "a folder of NAME-VERSION.tgz; other remote charts come through helm pull"))
     .addOption(option("--root <DIR>", "where the paths in the releases start (default: the git root)"))
-    .addOption(option("--require-all", "make a release that cannot be checked an error, not a note"))
+    .addOption(option("--skip <GLOB>", "leave out the releases with this name or id; may repeat").argParser(collect))
+    .addOption(option("--require-all", "a release that cannot be checked is an error; this is the default"))
+    .addOption(option("--no-require-all", "make it a note instead"))
     .hook("preAction", () => {
-      const { releases, charts, root, requireAll } = command.opts<RepositoryOptions>();
-      if (releases === undefined && (charts ?? root ?? requireAll) !== undefined)
-        throw new Refusal("--charts, --root and --require-all need --releases.");
+      const { releases, charts, root, requireAll, skip } = command.opts<RepositoryOptions>();
+      if (releases === undefined && (charts ?? root ?? requireAll ?? skip) !== undefined)
+        throw new Refusal("--charts, --root, --skip and --no-require-all need --releases.");
       if (releases !== undefined && command.args.length > 0) {
         throw new Refusal(`Give either --releases or files (${command.args.join(", ")}), not both.`);
       }
@@ -162,6 +166,11 @@ export function failOnOption(fallback: FailOn = "never"): Option {
   return new Option("--fail-on <LEVEL>", "exit with 1 on a finding of this severity or above")
     .choices(["error", "warning", "never"])
     .default(fallback);
+}
+
+/** For an option whose exit status a pipeline takes as a verdict. It makes `--fail-on error` the default. */
+export function verdictOption(flag: string, description: string): Option {
+  return new Option(flag, `${description}; implies --fail-on error`).implies({ failOn: "error" });
 }
 
 /** The first format is the default. */

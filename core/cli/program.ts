@@ -30,7 +30,7 @@ Examples:
 
 Exit status:
   0  done
-  1  a finding at or above --fail-on, or a change under diff --exit-code
+  1  a finding at or above --fail-on, a change under --exit-code or --check, or a write that was held back
   2  wrong usage, bad rules, a passed limit, a syntax error or a failed patch`;
 
 export async function runProgram(given: readonly string[]): Promise<void> {

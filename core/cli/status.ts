@@ -13,6 +13,30 @@ export function exitStatus(findings: readonly Finding[], failOn: FailOn): number
   return findings.some((finding) => FAILING[failOn].includes(finding.severity)) ? EXIT.findings : EXIT.done;
 }
 
+/** An error if there is no object, unless another finding says why. Most likely, whatever feeds the pipe has failed. */
+export function requireObjects(objects: readonly unknown[], findings: readonly Finding[]): readonly Finding[] {
+  const isExplained = findings.some(({ check }) => check === "not-checked" || FATAL_CHECKS.includes(check));
+  if (objects.length > 0 || isExplained) return findings;
+  const finding: Finding = {
+    check: "no-objects",
+    severity: "error",
+    introduced: false,
+    ...{ object: null, path: null, file: null, line: null, rule: null },
+    message: "The input holds no objects, so nothing was checked.",
+    remedy: "Check the paths, and the command or the values that render the manifests.",
+  };
+  return [finding, ...findings];
+}
+
+export const WHY_NOT_WRITTEN =
+  "Mend what the rules cause, or list the check under the rule's `accept` if it is intended.";
+
+/** Whether what the rules cause forbids writing a file. An error always does, and only the rule's `accept` lifts that. */
+export function forbidsWriting(findings: readonly Finding[], failOn: FailOn): boolean {
+  const caused = findings.filter(({ introduced, check }) => introduced && check !== "unreached");
+  return exitStatus(caused, failOn === "never" ? "error" : failOn) !== EXIT.done;
+}
+
 /** Prints findings on standard error and sets the exit status that they call for, which it also returns. */
 export function reportFindings(findings: readonly Finding[], failOn: FailOn): number {
   const status = exitStatus(findings, failOn);

@@ -48,7 +48,7 @@ export function RepositoryTab(): ReactNode {
     >
       <Section title={diffs.length > 0 ? `A git patch for ${count(diffs.length, "file")}` : "No file to change"}>
         <p>
-          {countReleases(releases)}; {countPlanned(writable)}.
+          {countReleases({ releases })}; {countPlanned(writable)}.
           {diffs.length > MAX_FILES_SHOWN && ` The first ${MAX_FILES_SHOWN} files are shown, and the download has all.`}
         </p>
       </Section>

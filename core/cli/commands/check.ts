@@ -1,10 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
+import { cannotFail } from "../../src/checks/cannot-fail.ts";
+import type { Finding } from "../../src/findings/finding.ts";
 import { formatMarkdown } from "../../src/report/markdown.ts";
 import { type FullReport, formatJson } from "../../src/report/report.ts";
 import { formatSarif } from "../../src/report/sarif.ts";
 import { formatText } from "../../src/report/text.ts";
+import type { RuleSet } from "../../src/rules/model.ts";
+import { parseRules } from "../../src/rules/parse.ts";
+import { toFinding } from "../../src/run/findings.ts";
 import { summarize } from "../../src/run/preview.ts";
 import { run } from "../../src/run/run.ts";
 import { UnusableInput } from "../files.ts";
@@ -19,7 +24,7 @@ import {
   withRepositoryOptions,
 } from "../options.ts";
 import { paintFor, print } from "../output.ts";
-import { exitStatus } from "../status.ts";
+import { exitStatus, requireObjects } from "../status.ts";
 
 const FORMATS = {
   text: (report) => formatText(report, paintFor(process.stdout)),
@@ -51,15 +56,23 @@ async function reportOn(paths: string[], options: CheckOptions): Promise<FullRep
   try {
     if (options.releases !== undefined) {
       const { checkReleases } = await import("../releases/commands.ts");
-      return await checkReleases(options, options.format === "markdown" ? {} : undefined);
+      const { rules, ...report } = await checkReleases(options, options.format === "markdown" ? {} : undefined);
+      return { ...report, findings: [...aboutRequirements(parseRules(rules)), ...report.findings] };
     }
     const result = run(await readRequest(paths, options));
     const reference = options.chart;
     const chart =
       reference === undefined ? undefined : { reference, isFolder: existsSync(join(reference, "Chart.yaml")) };
-    return { ...summarize(result), outcomes: result.outcomes, chart };
+    const report = summarize(result);
+    const findings = requireObjects(report.objects, [...aboutRequirements(result.ruleSet), ...report.findings]);
+    return { ...report, findings, outcomes: result.outcomes, chart, firstFile: result.request.files[0]?.name };
   } catch (error) {
     if (error instanceof UnusableInput) return { objects: [], findings: [error.toFinding()], outcomes: [] };
     throw error;
   }
+}
+
+/** Only `check` has these. Where the result is what gets deployed, a rule may well meet a requirement. */
+function aboutRequirements(ruleSet: RuleSet): Finding[] {
+  return [...cannotFail(ruleSet)].map((raw) => toFinding({ outcomes: [], ruleSet }, raw, true));
 }

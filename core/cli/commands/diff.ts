@@ -8,9 +8,16 @@ import { upgradeChanges } from "../../src/review/upgrade.ts";
 import { summarize } from "../../src/run/preview.ts";
 import { type Run, run } from "../../src/run/run.ts";
 import { readRequest } from "../input.ts";
-import { failOnOption, type RunOptions, withClusterOptions, withInput, withRepositoryOptions } from "../options.ts";
+import {
+  failOnOption,
+  type RunOptions,
+  verdictOption,
+  withClusterOptions,
+  withInput,
+  withRepositoryOptions,
+} from "../options.ts";
 import { notice, paintFor, print } from "../output.ts";
-import { EXIT, exitStatus, reportFindings } from "../status.ts";
+import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
 
 interface DiffOptions extends RunOptions {
   readonly showSecrets?: boolean;
@@ -23,7 +30,7 @@ export function diffCommand(): Command {
     .description("print a diff for each object that the rules change; findings go to standard error")
     .option("--from-deployed", "compare the deployed state with the result, not the input with the result")
     .option("--show-secrets", "do not mask the values of Secrets")
-    .option("--exit-code", "exit with 1 if the diff is not empty")
+    .addOption(verdictOption("--exit-code", "exit with 1 if the diff is not empty"))
     .addOption(failOnOption())
     .action(diff);
 }
@@ -57,14 +64,14 @@ async function diffsOf(paths: string[], options: DiffOptions): Promise<Diffs & {
     const result = run(await readRequest(paths, options));
     return {
       ...(options.fromDeployed ? upgradeDiffs : rulesDiffs)(result, paint, options),
-      findings: result.findings(),
+      findings: options.failOn === "never" ? result.findings() : requireObjects(result.outcomes, result.findings()),
     };
   }
   const { checkReleases } = await import("../releases/commands.ts");
   const report = await checkReleases(options, { isColoured: paint === coloured, revealSecrets: options.showSecrets });
   return {
     texts: report.diffs?.map((each) => titledDiff(each, paint)) ?? [],
-    summary: `${countReleases(report.releases)}; ${countChanges(report.objects)}`,
+    summary: `${countReleases(report)}; ${countChanges(report.objects)}`,
     findings: report.findings,
   };
 }

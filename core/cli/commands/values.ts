@@ -1,4 +1,5 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
+import { count } from "../../src/findings/words.ts";
 import { unreachedFindings } from "../../src/helm/values/describe.ts";
 import { formatSnippet } from "../../src/helm/values/snippet.ts";
 import { toFindings } from "../../src/run/run.ts";
@@ -10,11 +11,12 @@ import {
   failOnOption,
   formatOption,
   type RepositoryOptions,
+  verdictOption,
   withInput,
   withRepositoryOptions,
 } from "../options.ts";
 import { notice, print } from "../output.ts";
-import { EXIT, exitStatus, reportFindings } from "../status.ts";
+import { EXIT, exitStatus, forbidsWriting, reportFindings, requireObjects, WHY_NOT_WRITTEN } from "../status.ts";
 
 interface Options extends ValuesOptions, RepositoryOptions {
   readonly check?: boolean;
@@ -26,8 +28,8 @@ interface Options extends ValuesOptions, RepositoryOptions {
 export function valuesCommand(): Command {
   const command = new Command("values").description("print the Helm values that make the rules' changes");
   return withRepositoryOptions(withValuesOptions(withInput(command)))
-    .option("--write", "merge the values into the last -f file, or into the releases, in place of printing them")
-    .addOption(new Option("--check", "write nothing, and exit with 1 if --write would").conflicts("write"))
+    .addOption(verdictOption("--write", "merge the values into the last -f file, or into the releases"))
+    .addOption(verdictOption("--check", "write nothing, and exit with 1 if --write would").conflicts("write"))
     .addOption(formatOption(["yaml", "json"]))
     .addOption(failOnOption())
     .action(values);
@@ -45,7 +47,8 @@ async function values(paths: string[], given: Options): Promise<void> {
   if (run.fatal.length > 0) return void reportFindings(run.fatal, failOn);
 
   // What the chart's own render does wrong is for `check` to say.
-  const introduced = run.findings().filter((finding) => finding.introduced && finding.severity !== "note");
+  const caused = run.findings().filter((finding) => finding.introduced && finding.severity !== "note");
+  const introduced = edit ? requireObjects(run.outcomes, caused) : caused;
   const findings = [...introduced, ...toFindings(run, unreachedFindings(plan))];
   if (options.format === "json") print(formatPlanJson(plan, findings));
   else if (!edit) print(formatSnippet(plan));
@@ -54,14 +57,13 @@ async function values(paths: string[], given: Options): Promise<void> {
   process.exitCode = exitStatus(findings, failOn);
   if (!edit) return;
 
-  if (!edit.save) notice(`${edit.path} is unchanged.`);
-  else if (check) {
-    notice(`--write would change ${edit.path}.`);
-    process.exitCode = EXIT.findings;
-  } else if (exitStatus(introduced, failOn) !== EXIT.done)
-    notice(`${edit.path} was not written, because of --fail-on.`);
-  else {
-    edit.save();
-    notice(`Wrote the values into ${edit.path}.`);
-  }
+  const missed =
+    plan.unreached.length > 0 ? ` Values miss ${plan.unreached.length} of ${count(plan.wanted, "change")}.` : "";
+  if (!edit.save) return notice(`${edit.path} is unchanged.${missed}`);
+  const isForbidden = forbidsWriting(introduced, failOn);
+  if (check || isForbidden) process.exitCode = EXIT.findings;
+  if (isForbidden) return notice(`${edit.path} ${check ? "cannot be" : "was not"} written. ${WHY_NOT_WRITTEN}`);
+  if (check) return notice(`--write would change ${edit.path}.${missed}`);
+  edit.save();
+  notice(`Wrote the values into ${edit.path}.${missed}`);
 }

@@ -5,9 +5,8 @@ import { releaseIn } from "../../src/export/release.ts";
 import { Refusal } from "../../src/limits.ts";
 import type { Run } from "../../src/run/run.ts";
 import type { Mapping } from "../../src/value/value.ts";
-import { findGitRoot, pathInside } from "../git-root.ts";
+import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import type { InputOptions } from "../options.ts";
-import { realPath } from "../write-files.ts";
 
 /** What rendering the chart has told. */
 export interface RenderedChart {

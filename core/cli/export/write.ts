@@ -6,9 +6,9 @@ import { comment } from "../../src/export/text.ts";
 import { enumerate } from "../../src/findings/words.ts";
 import { Refusal } from "../../src/limits.ts";
 import { walkFolder } from "../folders.ts";
-import { pathInside } from "../git-root.ts";
+import { pathInside, realPath } from "../git-root.ts";
 import { causeOf, errorCode } from "../system-error.ts";
-import { type FileChange, realPath, writeAllOrNone } from "../write-files.ts";
+import { type FileChange, writeAllOrNone } from "../write-files.ts";
 
 /** Lists what exports wrote into a folder. Its name has no extension, so that no tool takes it for a manifest. */
 const RECORD = ".kubestamp-export";
@@ -61,13 +61,14 @@ export function requireOutsideTemplates(output: string): void {
 
 /** Writes a standalone file, which carries its own checksum. */
 export function writeMainFile(path: string, text: string): void {
-  const old = read(path)?.toString();
+  const original = read(path);
+  const old = original?.toString();
   const recorded = old && CHECKSUM_LINE.exec(old)?.[1];
   if (old && ![recorded, checksumOf(text)].includes(checksumOf(old.replace(CHECKSUM_LINE, "")))) {
     throw refusal(recorded ? [] : [path], recorded ? [path] : []);
   }
   const line = `Checksum, by which kubestamp sees that nobody has edited this file: ${checksumOf(text)}`;
-  writeAllOrNone([{ path, content: text + comment(line) }]);
+  writeAllOrNone([{ path, original, content: text + comment(line) }]);
 }
 
 /**
@@ -82,8 +83,9 @@ export function writeFolder(
   inputs: readonly string[] = [],
 ): string[] {
   for (const { path } of files) requireOneKustomization(join(folder, path));
-  const record = readRecord(folder);
-  const wanted = new Map<string, Omit<FileChange, "path">>([
+  const recordFile = { path: join(folder, RECORD), original: read(join(folder, RECORD)) };
+  const record = parseRecord(recordFile.original?.toString() ?? "");
+  const wanted = new Map<string, Omit<FileChange, "path" | "original">>([
     ...[...record].flatMap(([path, file]) => (file.target === target ? [[path, { content: undefined }] as const] : [])),
     ...files.map(({ path, text, executable }) => [path, { content: text, executable }] as const),
     ...[...(chartCopy?.files ?? [])].map(([path, content]) => [`${chartCopy?.folder}/${path}`, { content }] as const),
@@ -108,14 +110,14 @@ export function writeFolder(
     if (input !== undefined && recorded !== undefined && pathInside(input, folder) === undefined) {
       throw new Refusal(`This export would change ${input}, which it is made from. Name another place with -o.`);
     }
-    if (!old?.length || present === recorded || present === next) changes.push({ ...file, path });
+    if (!old?.length || present === recorded || present === next) changes.push({ ...file, path, original: old });
     else if (recorded === undefined) foreign.push(path);
     else (recorded === next ? kept : edited).push(path);
   }
   if (foreign.length > 0 || edited.length > 0) throw refusal(foreign, edited);
 
   const lines = [...record].map(([path, file]) => `${file.checksum} ${file.target} ${path}\n`);
-  writeAllOrNone([...changes, { path: join(folder, RECORD), content: RECORD_HEADER + lines.join("") }]);
+  writeAllOrNone([...changes, { ...recordFile, content: RECORD_HEADER + lines.join("") }]);
   for (const { path, content } of changes) if (content === undefined) removeEmptyFolders(dirname(path));
   return kept;
 }
@@ -130,8 +132,8 @@ function requireOneKustomization(path: string): void {
   }
 }
 
-function readRecord(folder: string): Map<string, RecordedFile> {
-  const lines = [...(read(join(folder, RECORD))?.toString() ?? "").matchAll(RECORD_LINE)];
+function parseRecord(text: string): Map<string, RecordedFile> {
+  const lines = [...text.matchAll(RECORD_LINE)];
   const isInside = (path: string): boolean => posix.join("/", path) === `/${path}` && !path.includes("\\");
   return new Map(
     lines.flatMap(([, checksum = "", target = "", path = ""]) =>

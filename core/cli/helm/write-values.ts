@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { mergeIntoValues } from "../../src/helm/values/merge.ts";
 import { Refusal } from "../../src/limits.ts";
 import { decodeBytes } from "../../src/manifest/decode.ts";
 import { encodeLike } from "../../src/manifest/encode.ts";
 import { STANDARD_INPUT } from "../files.ts";
 import { checkSources } from "../input.ts";
-import { writeAllOrNone } from "../write-files.ts";
+import { changedMeanwhile, readIfRegular, writeAllOrNone } from "../write-files.ts";
 import { chartReleaseOf } from "./open-release.ts";
 import { proveOnChart, type ResolvedValues, type ValuesOptions, withChartRun } from "./resolve-values.ts";
 import { isUrl } from "./values-files.ts";
@@ -30,6 +30,13 @@ export function planValuesEdit(
     throw new Refusal(`--write edits the last -f file in place, and ${path} is not a regular file.`);
   }
 
+  const read = new Map(
+    options.values?.flatMap((file) => {
+      const bytes = isUrl(file) ? undefined : readIfRegular(file);
+      return bytes ? [[file, bytes] as const] : [];
+    }),
+  );
+
   return withChartRun(options.chart, options, async (run, release) => {
     const plan = await proveOnChart(run, release, options);
     if (run.fatal.length > 0) return { run, plan };
@@ -37,10 +44,10 @@ export function planValuesEdit(
     const render = release.renderer === "helm" ? release.render : undefined;
     const { text } = await mergeIntoValues(chartReleaseOf(release), plan.values, render);
     const save = (): void => {
-      const bytes = readFileSync(path);
-      if (decodeBytes(bytes) !== before)
-        throw new Refusal(`${path} has changed since it was read. Run the command again.`);
-      writeAllOrNone([{ path, content: encodeLike(bytes, text) }]);
+      const original = read.get(path);
+      // The file may have changed between the first reading and that for the render.
+      if (!original || decodeBytes(original) !== before) throw changedMeanwhile(path);
+      writeAllOrNone([{ path, original, content: encodeLike(original, text) }], read);
     };
     return { run, plan, edit: text === before ? { path } : { path, save } };
   });

@@ -1,26 +1,18 @@
 /** What `check`, `diff` and `values` do with `--releases`. They load this only then. */
-import { readFileSync, realpathSync } from "node:fs";
-import { join } from "node:path";
 import type { Finding } from "../../src/findings/finding.ts";
 import { count, enumerate } from "../../src/findings/words.ts";
-import { Refusal } from "../../src/limits.ts";
-import { encodeLike } from "../../src/manifest/encode.ts";
 import type { CheckSettings } from "../../src/releases/check/check-release.ts";
 import { countPlanned, groupCaveats, groupFindings } from "../../src/releases/describe.ts";
 import { planRepository, type RepositoryPlan } from "../../src/releases/plan-repository.ts";
-import { checkRepository, isSkippedRelease, type RepositoryReport } from "../../src/releases/report.ts";
-import type { FileEdit } from "../../src/releases/write/edit-files.ts";
-import { formatGitPatch } from "../../src/releases/write/git-patch.ts";
+import { checkRepository, isUncheckedRelease, type RepositoryReport } from "../../src/releases/report.ts";
 import { formatJson } from "../../src/report/report.ts";
 import { countReleases } from "../../src/report/summary.ts";
 import { groupBy } from "../../src/value/maps.ts";
-import { pathInside } from "../git-root.ts";
 import type { FailOn } from "../options.ts";
 import { notice, print } from "../output.ts";
-import { EXIT, exitStatus, reportFindings } from "../status.ts";
-import { writeAllOrNone } from "../write-files.ts";
+import { EXIT, exitStatus, forbidsWriting, reportFindings, requireObjects, WHY_NOT_WRITTEN } from "../status.ts";
+import { gitPatchOf, writeEdits } from "./edits.ts";
 import { type ReleasesOptions, withReleaseBatch } from "./open-releases.ts";
-import type { DiskRepository } from "./repository.ts";
 
 interface ValuesOptions extends ReleasesOptions {
   readonly write?: boolean;
@@ -30,16 +22,20 @@ interface ValuesOptions extends ReleasesOptions {
   readonly failOn: FailOn;
 }
 
-export function checkReleases(options: ReleasesOptions, diffs?: CheckSettings["diffs"]): Promise<RepositoryReport> {
-  return withReleaseBatch(options, async (batch, settings) =>
-    judged(await checkRepository(batch, { ...settings, diffs }), options),
-  );
+export function checkReleases(
+  options: ReleasesOptions,
+  diffs?: CheckSettings["diffs"],
+): Promise<RepositoryReport & Pick<CheckSettings, "rules">> {
+  return withReleaseBatch(options, async (batch, settings) => ({
+    ...withVerdict(await checkRepository(batch, { ...settings, diffs }), options),
+    rules: settings.rules,
+  }));
 }
 
 export async function valuesForReleases(options: ValuesOptions): Promise<void> {
   const { write, check, allowSpill, failOn } = options;
   const { plan, repository } = await withReleaseBatch(options, async (batch, settings) => ({
-    plan: judged(await planRepository(batch, { ...settings, allowSpill }), options),
+    plan: withVerdict(await planRepository(batch, { ...settings, allowSpill }), options),
     repository: batch.repository,
   }));
   // The changes that are not reached are listed by release, further down.
@@ -50,47 +46,33 @@ export async function valuesForReleases(options: ValuesOptions): Promise<void> {
   const status = exitStatus(plan.findings, failOn);
   if (status === EXIT.refused) return notice("kubestamp: No file was changed.");
 
-  const objections = plan.findings.filter(({ check }) => check !== "unreached");
-  const isWritten = Boolean(write) && exitStatus(objections, failOn) === EXIT.done;
-  if (isWritten) writeEdits(repository, plan.files);
   const paths = plan.files.map(({ path }) => path);
+  const isForbidden = paths.length > 0 && forbidsWriting(plan.findings, write || check ? failOn : "error");
+  if (write && !isForbidden) writeEdits(repository, plan.files);
   if (options.format === "json") print(formatJson(plan, { files: paths }));
-  else if (!write) print(formatGitPatch(repository, plan.files));
-  notice(...describeReleases(plan), `${countReleases(plan.releases)}; ${outcomeOf(plan, isWritten)}`);
-  if (write && !isWritten) notice("No file was written, because of --fail-on.");
-  process.exitCode = check && paths.length > 0 ? EXIT.findings : status;
+  else if (!write && !isForbidden) print(gitPatchOf(repository, plan.files));
+  const state = isForbidden ? "forbidden" : write ? "written" : "planned";
+  notice(...describeReleases(plan), `${countReleases(plan)}; ${outcomeOf(plan, state)}`);
+  if (isForbidden) notice(`${write ? "No file was written" : "There is no patch to apply"}. ${WHY_NOT_WRITTEN}`);
+  process.exitCode = isForbidden || (check && paths.length > 0) ? EXIT.findings : status;
 }
 
-function judged<Report extends RepositoryReport>(report: Report, { requireAll }: ReleasesOptions): Report {
-  if (!requireAll) return report;
+function withVerdict<Report extends RepositoryReport>(report: Report, { requireAll = true }: ReleasesOptions): Report {
   const findings = report.findings.map((finding) =>
-    isSkippedRelease(finding) ? { ...finding, severity: "error" } : finding,
+    !requireAll && isUncheckedRelease(finding) ? { ...finding, severity: "note" as const } : finding,
   );
-  return { ...report, findings };
+  return { ...report, findings: requireObjects(report.objects, findings) };
 }
 
-function writeEdits({ root, files }: DiskRepository, edits: readonly FileEdit[]): void {
-  const contents = new Map<string, Uint8Array>();
-  for (const { path, after } of edits) {
-    const target = realpathSync(join(root, path));
-    const original = readFileSync(target);
-    const content = encodeLike(original, after);
-    const refuse = (reason: string): Refusal => new Refusal(`${path} ${reason}. No file was changed.`);
-    if (pathInside(root, target) === undefined) throw refuse(`lies outside the repository, whose root is ${root}`);
-    if (!original.equals(files.get(path) ?? new Uint8Array())) throw refuse("has changed since it was read");
-    if (Buffer.compare(contents.get(target) ?? content, content) !== 0)
-      throw refuse("is a link to a file that needs another edit");
-    contents.set(target, content);
-  }
-  writeAllOrNone([...contents].map(([path, content]) => ({ path, content })));
-}
-
-function outcomeOf({ files, releases }: RepositoryPlan, isWritten: boolean): string {
+function outcomeOf({ files, releases }: RepositoryPlan, state: "written" | "planned" | "forbidden"): string {
   const unreached = releases.reduce((sum, { changes }) => sum + (changes?.unreached ?? 0), 0);
   const unwritable = releases.filter(({ obstacle }) => obstacle).length;
-  const changed = isWritten
-    ? `wrote ${count(files.length, "file")}`
-    : `--write would change ${count(files.length, "file")}`;
+  const amount = count(files.length, "file");
+  const changed = {
+    written: `wrote ${amount}`,
+    planned: `--write would change ${amount}`,
+    forbidden: `${amount} held back`,
+  }[state];
   return [
     files.length > 0 ? changed : "no file to change",
     ...(unwritable > 0 ? [`${count(unwritable, "release")} cannot be written`] : []),

@@ -7,12 +7,13 @@ import type { CommonSettings } from "../../src/releases/check/render-release.ts"
 import { findReleases } from "../../src/releases/discover/find-releases.ts";
 import type { RemoteChart } from "../../src/releases/release.ts";
 import { repositoryOf } from "../../src/releases/repository.ts";
-import type { ReleaseBatch } from "../../src/releases/run-releases.ts";
+import { type ReleaseBatch, withoutSkipped } from "../../src/releases/run-releases.ts";
 import { printable } from "../../src/report/terminal.ts";
 import { getOrCreate } from "../../src/value/maps.ts";
 import { type Helm, isHelmOnPath, withHelm } from "../helm/helm-binary.ts";
 import { locateChart } from "../helm/helm-commands.ts";
 import type { ClusterOptions, InputOptions, RepositoryOptions } from "../options.ts";
+import { notice } from "../output.ts";
 import { readRules } from "../rules.ts";
 import { type DiskRepository, diskRepository, openRepository, requireFolder } from "./repository.ts";
 import { withRunners } from "./workers.ts";
@@ -33,13 +34,18 @@ export function withReleases<T>(options: ReleasesOptions, use: (open: OpenReleas
     options.charts === undefined ? repositoryOf(new Map()) : diskRepository(requireFolder(options.charts));
   const releases = findReleases(repository, path);
   if (releases.length === 0) throw new Refusal(`${given} has no Flux HelmRelease and no Argo CD Application.`);
+  const { skip = [] } = options;
+  for (const glob of skip) {
+    if (withoutSkipped(releases, [glob]).length === releases.length)
+      notice(`warning: --skip ${glob} matches no release.`);
+  }
   return withHelm((helm) => {
     const pulled = new Map<string, Promise<Uint8Array>>();
     const charts: ChartStore = {
       archives,
       pull: (chart) => getOrCreate(pulled, remoteId(chart), () => pull(helm, chart)),
     };
-    return use({ repository, path, releases, charts });
+    return use({ repository, path, releases, skip, charts });
   });
 }
 

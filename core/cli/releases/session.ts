@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { Refusal } from "../../src/limits.ts";
 import { chartId, readChart, remoteId } from "../../src/releases/charts.ts";
 import { findReleases } from "../../src/releases/discover/find-releases.ts";
+import { withoutSkipped } from "../../src/releases/run-releases.ts";
 import type { PackedRepository } from "../../src/share/inputs.ts";
 import { packFile } from "../../src/share/packed-chart.ts";
 import { notice } from "../output.ts";
@@ -9,7 +10,7 @@ import { type ReleasesOptions, withReleases } from "./open-releases.ts";
 
 /** The files that the releases need, and their remote charts, which the page cannot fetch. */
 export function packRepository(options: ReleasesOptions): Promise<PackedRepository> {
-  return withReleases(options, async ({ repository, path, releases, charts }) => {
+  return withReleases(options, async ({ repository, path, releases, skip, charts }) => {
     // The page can then widen the search, and see who else reads a file that it edits.
     if (path !== "") findReleases(repository, "");
     const [archives, pulled] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
@@ -22,7 +23,9 @@ export function packRepository(options: ReleasesOptions): Promise<PackedReposito
       pull: async (chart) => recorded(pulled, remoteId(chart), await charts.pull(chart)),
     };
     const references = new Map(
-      releases.flatMap(({ spec }) => (spec instanceof Refusal ? [] : [[chartId(charts, spec.chart), spec.chart]])),
+      withoutSkipped(releases, skip).flatMap(({ spec }) =>
+        spec instanceof Refusal ? [] : [[chartId(charts, spec.chart), spec.chart]],
+      ),
     );
     for (const reference of references.values()) {
       await readChart(repository, store, reference).catch((error) => {
@@ -35,6 +38,7 @@ export function packRepository(options: ReleasesOptions): Promise<PackedReposito
     return {
       name: basename(repository.root),
       path,
+      skip,
       files: packed(repository.files),
       archives: packed(archives),
       pulled: packed(pulled),

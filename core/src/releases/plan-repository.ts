@@ -29,7 +29,7 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
   if (broken) return { ...broken, files: [] };
   const answers = await runReleases(batch, "plan", settings);
   const { files, filesOf, obstacles } = await provenEdits(batch, settings, editsIn(answers));
-  const report = combine(answers);
+  const report = combine(batch, answers);
   const notWritten = [...obstacles].map(([{ info }, reason]) =>
     aboutRelease(
       info,

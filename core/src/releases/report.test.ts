@@ -4,7 +4,7 @@ import { found, object, rules } from "../../test/objects.ts";
 import { APP, application, batchOf, check, helmRelease } from "../../test/releases.ts";
 import { summaryOf } from "../report/summary.ts";
 import { createJobRunner, type JobRunner } from "./jobs.ts";
-import { checkRepository, isSkippedRelease } from "./report.ts";
+import { checkRepository, isUncheckedRelease } from "./report.ts";
 
 const checksOf = async (files: Files, ruleFile?: string): Promise<string[]> =>
   (await check(files, ruleFile)).findings.map((finding) => finding.check);
@@ -28,7 +28,7 @@ describe("checkRepository", () => {
     const children = application("one") + application("two");
     const report = await check({ "a.yaml": application("root"), "charts/app/templates/apps.yaml": children });
     expect(summaryOf(report)).toMatch(/^1 of 3 releases checked, 2 not checked/);
-    expect(report.findings.filter(isSkippedRelease)).toMatchObject([{ release: "root" }]);
+    expect(report.findings.filter(isUncheckedRelease)).toMatchObject([{ release: "root" }]);
   });
 
   it("judges `no-match` over all releases", async () => {

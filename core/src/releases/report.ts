@@ -1,5 +1,4 @@
 import { deploysObjects } from "../checks/gitops-objects.ts";
-import { CHECKS } from "../findings/catalog.ts";
 import type { Finding, ObjectRef } from "../findings/finding.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import type { FullReport, ObjectDiff } from "../report/report.ts";
@@ -20,7 +19,7 @@ export interface RepositoryReport<Release extends CheckedRelease = CheckedReleas
 
 /** Applies the rules to what each release renders, and checks the result. */
 export async function checkRepository(batch: ReleaseBatch, settings: CheckSettings): Promise<RepositoryReport> {
-  return brokenRules(settings.rules) ?? combine(await runReleases(batch, "check", settings));
+  return brokenRules(settings.rules) ?? combine(batch, await runReleases(batch, "check", settings));
 }
 
 /** Rules that cannot be read are reported once, and no release is rendered. Undefined if they can be. */
@@ -30,7 +29,7 @@ export function brokenRules(rules: readonly SourceFile[]): RepositoryReport<neve
 }
 
 /** One report, in which objects are numbered across the releases. */
-export function combine(answers: ReadonlyMap<FoundRelease, Answer>): RepositoryReport {
+export function combine(batch: ReleaseBatch, answers: ReadonlyMap<FoundRelease, Answer>): RepositoryReport {
   const objects: ReportedObject[] = [];
   const findings: Finding[] = [];
   const diffs: ObjectDiff[] = [];
@@ -47,18 +46,27 @@ export function combine(answers: ReadonlyMap<FoundRelease, Answer>): RepositoryR
     }
     for (const finding of answer.findings.filter(({ check }) => check !== "no-match")) {
       const { object, related } = finding;
-      findings.push({ ...finding, object: object && renumbered(object), related: related?.map(renumbered), release });
+      findings.push({
+        ...finding,
+        severity: isUncheckedRelease(finding) ? "error" : finding.severity,
+        object: object && renumbered(object),
+        related: related?.map(renumbered),
+        release,
+      });
     }
     for (const diff of answer.diffs ?? []) diffs.push(diff);
     reports.push(answer);
     const nested = answer.objects.filter(deploysObjects).length;
     return { ...info, chart: answer.chart, checked: true, nested: nested || undefined };
   });
-  return { releases, objects, findings: [...noMatches(reports, answers.size), ...findings], diffs, outcomes: [] };
+  const skipped = batch.releases.flatMap((release) => (answers.has(release) ? [] : release.info.id));
+  const unmatched = noMatches(reports, batch.releases.length);
+  const firstFile = batch.releases[0]?.info.file;
+  return { releases, skipped, firstFile, objects, findings: [...unmatched, ...findings], diffs, outcomes: [] };
 }
 
-/** Whether a finding says that a whole release was left out. */
-export function isSkippedRelease({ check, object, path }: Finding): boolean {
+/** Whether a finding says that a whole release was not checked. */
+export function isUncheckedRelease({ check, object, path }: Finding): boolean {
   return check === "not-checked" && (object === null || (path === null && deploysObjects(object)));
 }
 
@@ -83,17 +91,17 @@ function noMatches(reports: readonly ReleaseReport[], total: number): Finding[] 
   });
 }
 
+/** An error, since a job that passes would say that the whole repository is in order. */
 export function aboutRelease(
   { id, file, line }: ReleaseInfo,
   check: "not-checked" | "unreached",
   message: string,
   remedy: string,
 ): Finding {
-  const [severity, introduced] = [CHECKS[check].severity, check === "unreached"];
   return {
     check,
-    severity,
-    introduced,
+    severity: "error",
+    introduced: check === "unreached",
     object: null,
     path: null,
     file,

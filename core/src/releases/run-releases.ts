@@ -1,4 +1,5 @@
 import { Refusal } from "../limits.ts";
+import { compileGlob } from "../match/glob.ts";
 import { groupBy } from "../value/maps.ts";
 import { once } from "../value/memoize.ts";
 import { type ChartPackage, type ChartStore, chartId, MissingChart, pullCommand, readChart } from "./charts.ts";
@@ -12,20 +13,22 @@ export interface ReleaseBatch {
   /** The file or folder in which they were found. */
   readonly path: string;
   readonly releases: readonly FoundRelease[];
+  /** Globs for the names or ids of the releases that are neither checked nor changed. */
+  readonly skip?: readonly string[];
   readonly charts: ChartStore;
   /** One for each core. */
   readonly runners: readonly JobRunner[];
   readonly onProgress?: (done: number, total: number, id: string) => void;
 }
 
-/** One answer for each release, in their order. A runner stays with a chart for as long as that has releases left. */
+/** One answer for each release that is not skipped, in their order. A runner stays with a chart for as long as that has releases left. */
 export async function runReleases<Task extends TaskName>(
-  { repository, releases, charts, runners, onProgress }: ReleaseBatch,
+  { repository, releases, skip, charts, runners, onProgress }: ReleaseBatch,
   task: Task,
   settings: SettingsOf<Task>,
 ): Promise<Map<FoundRelease, Answer<Task>>> {
   const answers = new Map<FoundRelease, Answer<Task>>();
-  const renderable = releases.flatMap((found) => {
+  const renderable = withoutSkipped(releases, skip).flatMap((found) => {
     const { info, spec } = found;
     // This entry also holds the release's place in the order.
     answers.set(found, { failure: spec instanceof Refusal ? spec.message : "" });
@@ -63,6 +66,11 @@ export async function runReleases<Task extends TaskName>(
   };
   await Promise.all(runners.map(work));
   return answers;
+}
+
+export function withoutSkipped(releases: readonly FoundRelease[], skip: readonly string[] = []): FoundRelease[] {
+  const globs = skip.map(compileGlob);
+  return releases.filter(({ info }) => !globs.some((matches) => matches(info.name) || matches(info.id)));
 }
 
 function asFailure(error: unknown): Failure {

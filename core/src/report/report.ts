@@ -14,7 +14,11 @@ export interface FullReport extends Report {
   readonly outcomes: readonly Outcome[];
   /** Set for a repository. It is too large to keep its outcomes, so it has finished `diffs` in their place. */
   readonly releases?: readonly ReportedRelease[];
+  /** The ids of the releases that the user left out. */
+  readonly skipped?: readonly string[];
   readonly diffs?: readonly ObjectDiff[];
+  /** Where a format that needs a file puts the findings about the input as a whole. */
+  readonly firstFile?: string;
   /** Set where the input is a chart's render, which is in no file. `isFolder` is false for an archive or a remote chart. */
   readonly chart?: { readonly reference: string; readonly isFolder: boolean };
 }
@@ -23,8 +27,8 @@ export interface FullReport extends Report {
 const REPORT_VERSION = 1;
 
 export function formatJson(
-  { releases, objects, findings, pairing }: Omit<FullReport, "outcomes">,
+  { releases, skipped, objects, findings, pairing }: Omit<FullReport, "outcomes">,
   more: object = {},
 ): string {
-  return `${JSON.stringify({ version: REPORT_VERSION, releases, ...more, objects, findings, pairing }, null, 2)}\n`;
+  return `${JSON.stringify({ version: REPORT_VERSION, releases, skipped, ...more, objects, findings, pairing }, null, 2)}\n`;
 }

@@ -1,14 +1,20 @@
 import type { Location, Log, Result } from "sarif";
 import { CHECKS } from "../findings/catalog.ts";
 import type { Finding } from "../findings/finding.ts";
+import { count } from "../findings/words.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { FullReport } from "./report.ts";
-import { remedyOf } from "./summary.ts";
+import { remedyOf, SEVERITIES } from "./summary.ts";
 import { printable } from "./terminal.ts";
+
+/** GitHub refuses a file with more results than this, or with a result that has no location. */
+const MAX_RESULTS = 25_000;
 
 /** SARIF 2.1.0, which code scanning services read. */
 export function formatSarif(report: FullReport, version: string): string {
-  const findings = report.findings.map((finding) => atTemplate(finding, report));
+  const findings = withinLimit(report.findings).map((finding) =>
+    atTemplate({ ...finding, file: finding.file ?? report.firstFile ?? null }, report),
+  );
   const checks = [...new Set(findings.map((finding) => finding.check))];
   const rules = checks.map((id) => ({
     id,
@@ -24,12 +30,26 @@ export function formatSarif(report: FullReport, version: string): string {
   return `${JSON.stringify(log, null, 2)}\n`;
 }
 
+/** The most severe findings. The last one then says how many follow it. */
+function withinLimit(findings: readonly Finding[]): readonly Finding[] {
+  if (findings.length <= MAX_RESULTS) return findings;
+  const kept = SEVERITIES.flatMap((level) => findings.filter(({ severity }) => severity === level)).slice(
+    0,
+    MAX_RESULTS,
+  );
+  const more = `${count(findings.length - MAX_RESULTS, "more finding")} did not fit, and \`--format json\` has them all.`;
+  return kept.map((finding, index) =>
+    index < MAX_RESULTS - 1 ? finding : { ...finding, remedy: `${finding.remedy} ${more}` },
+  );
+}
+
 /** A service can only show a line of a file in the repository, and for a chart that is the template. */
 function atTemplate(finding: Finding, { chart, outcomes }: FullReport): Finding {
   if (!chart || finding.file !== chart.reference || finding.inDeployedState) return finding;
   const source = finding.template?.file ?? outcomes[finding.object?.index ?? -1]?.manifest.source;
-  if (!source) return { ...finding, line: null };
-  const file = chart.isFolder ? chart.reference.replace(/[\\/]*$/, "") + source.slice(source.indexOf("/")) : source;
+  const folder = chart.reference.replace(/[\\/]*$/, "");
+  if (!source) return { ...finding, file: chart.isFolder ? `${folder}/Chart.yaml` : chart.reference, line: null };
+  const file = chart.isFolder ? folder + source.slice(source.indexOf("/")) : source;
   return { ...finding, file, line: finding.template?.line ?? null };
 }
 
@@ -40,15 +60,15 @@ function toResult(finding: Finding): Result {
     ruleId: check,
     level: severity,
     message: { text: literal(text) },
-    locations: finding.file === null ? [] : [toLocation(finding, finding.file)],
+    locations: [toLocation(finding)],
     properties: { introduced, rule, path, release },
   };
 }
 
-function toLocation({ line, object }: Finding, file: string): Location {
+function toLocation({ file, line, object }: Finding): Location {
   return {
     physicalLocation: {
-      artifactLocation: { uri: toUri(file) },
+      artifactLocation: { uri: toUri(file ?? ".") },
       region: line === null ? undefined : { startLine: line },
     },
     logicalLocations: object ? [{ name: describeObject(object), kind: "resource" }] : undefined,

@@ -2,7 +2,7 @@ import type { Severity } from "../findings/catalog.ts";
 import type { Finding, SettingChange } from "../findings/finding.ts";
 import { code, count } from "../findings/words.ts";
 import type { UpgradeChange } from "../review/upgrade.ts";
-import type { Pairing, ReportedRelease } from "../run/preview.ts";
+import type { Pairing } from "../run/preview.ts";
 import type { FullReport } from "./report.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
@@ -35,18 +35,26 @@ export function countUpgrade(changes: readonly Pick<UpgradeChange, "status">[]):
     .join(", ");
 }
 
-/** "8 releases", or "6 of 8 releases checked, 2 not checked, 1 other source not checked". */
-export function countReleases(found: readonly ReportedRelease[]): string {
+/** "8 releases", or "6 of 8 releases checked, 2 not checked, 1 other source not checked, 3 skipped". */
+export function countReleases({
+  releases: found = [],
+  skipped = [],
+}: Pick<FullReport, "releases" | "skipped">): string {
   const releases = found.filter(({ kind }) => kind !== "Source");
   const checked = releases.filter((release) => release.checked).length;
   const total = releases.reduce((sum, { nested = 0 }) => sum + 1 + nested, 0);
   const [all, sources] = [count(total, "release"), found.length - releases.length];
   const counted = checked === total ? all : `${checked} of ${all} checked, ${total - checked} not checked`;
-  return sources === 0 ? counted : `${counted}, ${count(sources, "other source")} not checked`;
+  const others = [
+    sources > 0 && `${count(sources, "other source")} not checked`,
+    skipped.length > 0 && `${skipped.length} skipped`,
+  ];
+  return [counted, ...others].filter(Boolean).join(", ");
 }
 
-export function summaryOf({ releases, objects, findings, pairing }: Omit<FullReport, "outcomes">): string {
-  const parts = [releases && countReleases(releases), countChanges(objects), pairing && countPairs(pairing)];
+export function summaryOf(report: Omit<FullReport, "outcomes">): string {
+  const { releases, objects, findings, pairing } = report;
+  const parts = [releases && countReleases(report), countChanges(objects), pairing && countPairs(pairing)];
   const verdict = objects.length + findings.length === 0 ? "nothing was checked" : countFindings(findings);
   return [...parts, verdict].filter(Boolean).join("; ");
 }

@@ -22,6 +22,8 @@ export interface PackedRepository {
   readonly name: string;
   /** The file or folder in it that holds the releases. */
   readonly path: string;
+  /** Globs for the releases to leave out. */
+  readonly skip?: readonly string[];
   readonly files: readonly PackedFile[];
   /** Remote charts: those named `NAME-VERSION.tgz`, and those that the command pulled, under their `chartId`. */
   readonly archives: readonly PackedFile[];

@@ -13,12 +13,13 @@ function unpack(files: readonly PackedFile[]): Repository {
 
 /** Chart archives count wherever the folder has them. */
 export const openRepository = memoize(
-  ({ path, files, archives, pulled }: PackedRepository): Omit<ReleaseBatch, "runners"> => {
+  ({ path, skip, files, archives, pulled }: PackedRepository): Omit<ReleaseBatch, "runners"> => {
     const repository = unpack(files);
     const fetched = unpack(pulled);
     return {
       repository,
       path,
+      skip,
       releases: findReleases(repository, path),
       charts: {
         archives: unpack([...files.filter((file) => file.path.endsWith(".tgz")), ...archives]),

@@ -6,7 +6,7 @@ import { appliesTo } from "#core/releases/check/check-release.ts";
 import { postRender } from "#core/releases/check/post-render.ts";
 import { renderRelease } from "#core/releases/check/render-release.ts";
 import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
-import type { ReleaseBatch } from "#core/releases/run-releases.ts";
+import { type ReleaseBatch, withoutSkipped } from "#core/releases/run-releases.ts";
 import type { PackedRepository } from "#core/share/inputs.ts";
 import type { RunInputs } from "../protocol.ts";
 import type { Source } from "../source.ts";
@@ -26,8 +26,12 @@ async function render(
   { shownRelease, kubeVersion, apiVersions, upgrade }: RunInputs,
 ): Promise<Source> {
   const opened = openRepository(packed);
-  const { repository, releases, charts } = opened;
-  const found = releases.find(({ info }) => info.id === shownRelease) ?? (await firstWithChart(opened)) ?? releases[0];
+  const { repository, charts } = opened;
+  const releases = withoutSkipped(opened.releases, opened.skip);
+  const found =
+    releases.find(({ info }) => info.id === shownRelease) ??
+    (await firstWithChart({ ...opened, releases })) ??
+    releases[0];
   if (!found) throw new Refusal("This folder has no Flux HelmRelease and no Argo CD Application.");
   const { info, spec } = found;
   try {

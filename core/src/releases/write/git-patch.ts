@@ -4,9 +4,15 @@ import { isUtf16, withMarkOf } from "../../manifest/encode.ts";
 import type { Repository } from "../repository.ts";
 import type { FileEdit } from "./edit-files.ts";
 
-/** One patch for `git apply`, at the repository's root. */
-export function formatGitPatch(repository: Repository, files: readonly FileEdit[]): string {
-  return files.map((file) => patchOf(file, repository.read(file.path) ?? new Uint8Array())).join("");
+/** One patch for `git apply`. `pathInGit` gives the path by which git knows a file, where that is another. */
+export function formatGitPatch(
+  repository: Repository,
+  files: readonly FileEdit[],
+  pathInGit = (path: string): string => path,
+): string {
+  return files
+    .map((file) => patchOf({ ...file, path: pathInGit(file.path) }, repository.read(file.path) ?? new Uint8Array()))
+    .join("");
 }
 
 function patchOf({ path, before, after }: FileEdit, original: Uint8Array): string {
