@@ -1,5 +1,6 @@
 import type { RawFinding } from "../findings/finding.ts";
 import { LIMITS, megabytes } from "../limits.ts";
+import { getOrCreate } from "../value/maps.ts";
 import { textAt } from "../value/value.ts";
 import { locate } from "../yaml/document.ts";
 import { countBreaks, nextToken } from "../yaml/lines.ts";
@@ -8,11 +9,12 @@ import { extractYaml } from "./extract-yaml.ts";
 import type { Input, InputFile, Manifest, Section, SourceFile } from "./model.ts";
 import { findObjects, isKustomization, POST_RENDER_FILENAME } from "./objects.ts";
 import { lineAt, lineOf } from "./position.ts";
+import { proseFindings } from "./prose.ts";
 import { type ParsedSection, readSection, TOO_MANY_VALUES } from "./read-section.ts";
 import { ODD_SPACE } from "./spaces.ts";
 import { splitDocuments } from "./split.ts";
 import { streamFindings } from "./stream.ts";
-import { yamlWarningFindings } from "./yaml-warnings.ts";
+import { joinedStarts, yamlWarningFindings } from "./yaml-warnings.ts";
 
 const UNBUILT_KUSTOMIZATION = {
   message:
@@ -36,9 +38,12 @@ const KIND_LINE = /(?:^[ \t\u00a0-]*|[{,] ?)["']?kind["']? ?:/m;
 /** Helm prints an empty document for each template that is switched off, so there may be more documents than objects. */
 const MAX_DOCUMENTS = LIMITS.objects * 4;
 
-/** Reads files into objects. It never throws: what cannot be read becomes a finding, and the rest is still read. */
-export function readManifests(files: readonly SourceFile[], cache?: DocumentCache): Input {
-  const reader = new InputReader(cache?.readings);
+/**
+ * Reads files into objects. It never throws: what cannot be read becomes a finding, and the rest is still read.
+ * A deployed state is never applied, so there every object counts, also where kubectl would miss it for lack of a `---`.
+ */
+export function readManifests(files: readonly SourceFile[], cache?: DocumentCache, isDeployed = false): Input {
+  const reader = new InputReader(cache?.readings, isDeployed);
   const passed = reader.read(files);
   if (cache) cache.readings = reader.readings;
   return passed ? { files: [], objects: [], findings: [passed], release: {} } : reader.input;
@@ -55,7 +60,10 @@ class InputReader {
   private documents = 0;
   private nodes = 0;
 
-  constructor(private readonly earlier: ReadonlyMap<string, ParsedSection> | undefined) {}
+  constructor(
+    private readonly earlier: ReadonlyMap<string, ParsedSection> | undefined,
+    private readonly isDeployed: boolean,
+  ) {}
 
   /** Returns the limit that the input as a whole has passed, if any. */
   read(files: readonly SourceFile[]): RawFinding | undefined {
@@ -76,7 +84,7 @@ class InputReader {
       return { check: "limit", message, remedy };
     }
     for (const finding of duplicateObjectFindings(this.input.objects)) this.input.findings.push(finding);
-    for (const finding of streamFindings(this.input)) this.input.findings.push(finding);
+    if (!this.isDeployed) for (const finding of streamFindings(this.input)) this.input.findings.push(finding);
     return undefined;
   }
 
@@ -95,12 +103,11 @@ class InputReader {
     const sections: Section[] = [];
     let linesBefore = 0;
     let source: string | null = null;
-    for (const written of splitDocuments(extracted.text)) {
+    for (const written of this.documentsIn(extracted.text)) {
       if (this.isFull) return;
-      const parsed = this.readings.get(written) ?? this.earlier?.get(written) ?? readSection(written);
+      const parsed = this.parse(written);
       const { document, error } = parsed;
       const section = { text: parsed.text, line: extracted.lines?.[linesBefore] ?? linesBefore + 1, document };
-      this.readings.set(written, parsed);
       this.documents++;
       this.nodes += document?.layout.size ?? 0;
       sections.push(section);
@@ -115,6 +122,19 @@ class InputReader {
       this.collectObjects(section, file, source);
     }
     this.input.files.push({ name: file, sections });
+  }
+
+  private parse(text: string): ParsedSection {
+    return getOrCreate(this.readings, text, () => this.earlier?.get(text) ?? readSection(text));
+  }
+
+  private *documentsIn(file: string): Generator<string> {
+    for (const text of splitDocuments(file)) {
+      const document = this.isDeployed ? this.parse(text).document : undefined;
+      const starts = document ? joinedStarts(document) : [];
+      if (!document || starts.length === 0) yield text;
+      else yield* [0, ...starts].map((start, index) => document.text.slice(start, starts[index]));
+    }
   }
 
   private collectObjects(section: Section, file: string, source: string | null): void {
@@ -143,6 +163,8 @@ class InputReader {
         location: { file, line: lineAt(section, locate(document, path).offset) },
       });
     }
+    const only = objects[first]?.root.length === 0 ? objects[first] : undefined;
+    if (only) findings.push(...proseFindings(only));
     if (document.warnings.length > 0) findings.push(...yamlWarningFindings(document, objects.slice(first)));
   }
 }

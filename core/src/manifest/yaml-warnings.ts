@@ -31,28 +31,37 @@ export function* yamlWarningFindings(document: YamlDocument, objects: readonly M
 
 const MAX_PER_DOCUMENT = 200;
 
-/** A second `kind` and `metadata` at the top level are not duplicate keys to remove. They are the next object. */
 function joinedObjects(document: YamlDocument, [object]: readonly Manifest[]): RawFinding[] {
-  const entries = isMappingNode(document, 0) ? entriesOf(document, 0) : [];
-  const count = (key: string): number => entries.filter(({ name }) => name === key).length;
-  if (!object || count("kind") < 2 || (count("metadata") < 2 && count("items") < 2)) return [];
-  const seen = new Set<string | undefined>();
-  const findings: RawFinding[] = [];
-  for (const { name, key } of entries) {
-    if (seen.has(name) && seen.has("kind") && findings.length < MAX_PER_DOCUMENT) {
-      const line = lineAt(object.section, document.layout.start(key));
-      findings.push({
+  if (!object) return [];
+  return joinedStarts(document)
+    .slice(0, MAX_PER_DOCUMENT)
+    .map((offset) => {
+      const line = lineAt(object.section, offset);
+      return {
         check: "duplicate-key",
         object,
         message: `\`---\` is missing before line ${line}, so two objects are read as one. kubectl lets the later one's keys replace the earlier one's; kustomize and Flux reject the file.`,
         remedy: `Add a line with \`---\` before line ${line}.`,
         location: { file: object.file, line },
-      });
+      };
+    });
+}
+
+/** Where further objects start. A second `kind` and `metadata` at the top level are not duplicate keys to remove. */
+export function joinedStarts(document: YamlDocument): number[] {
+  const entries = document.warnings.length > 0 && isMappingNode(document, 0) ? entriesOf(document, 0) : [];
+  const count = (key: string): number => entries.filter(({ name }) => name === key).length;
+  if (count("kind") < 2 || (count("metadata") < 2 && count("items") < 2)) return [];
+  const seen = new Set<string | undefined>();
+  const starts: number[] = [];
+  for (const { name, key } of entries) {
+    if (seen.has(name) && seen.has("kind")) {
+      starts.push(document.layout.start(key));
       seen.clear();
     }
     seen.add(name);
   }
-  return findings;
+  return starts;
 }
 
 function describe(

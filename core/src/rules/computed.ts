@@ -9,8 +9,9 @@ import { type CurrentObject, type RuleContext, releaseOf, textAsTyped, writtenNa
 import type { ComputedValue, Rule } from "./model.ts";
 import { expand, parseTemplate, type TemplateVariable, type VariableName, variablesOf } from "./template.ts";
 
-/** An entry that an operation leaves alone. It becomes a `not-edited` finding. */
+/** An entry that an operation leaves alone. It becomes a `not-edited` finding, unless it names another check. */
 export interface SkippedEntry extends Pick<RawFinding, "remedy" | "setting"> {
+  readonly check?: "limit";
   readonly key: string;
   /** A clause, such as "it has no name". */
   readonly reason: string;
@@ -26,6 +27,15 @@ interface VariableSource {
 }
 
 const EXCLUDE_IT = "Leave such objects out of the rule.";
+
+/** Rules that each read the last one's result can double a value again and again. No object has room for more. */
+const MAX_COMPUTED_LENGTH = 256 * 1024;
+
+const TOO_LONG = {
+  check: "limit",
+  reason: "its variables come to more than 256 KiB, the limit for all of an object's annotations",
+  remedy: "Use shorter values, and see whether the rules build on their own results.",
+} as const;
 
 const fromMetadata = (field: "labels" | "annotations"): VariableSource => ({
   read: (object, _, key) => textAsTyped(object, ["metadata", field, key]),
@@ -143,6 +153,8 @@ export function computeEntries(
     const key = expand(compiled.key, lookUp);
     if (typeof key !== "string") return noValue(writtenKey, key);
     if (!isWanted(key)) return [];
+    const lengths = compiled.value.map((part) => (typeof part === "string" ? 0 : (lookUp(part)?.length ?? 0)));
+    if (lengths.reduce((sum, length) => sum + length, 0) > MAX_COMPUTED_LENGTH) return { key, ...TOO_LONG };
     const text = expand(compiled.value, lookUp);
     if (typeof text !== "string") return noValue(key, text);
     const value = compiled.map ? compiled.map.find(({ matches }) => matches(text))?.result : text;

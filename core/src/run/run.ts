@@ -80,7 +80,7 @@ export function createRunCache(): RunCache {
 export function run(request: RunRequest, cache: RunCache = createRunCache()): Run {
   const input = readCached(request.files, cache.input);
   const against =
-    request.against?.length && !request.firstInstall ? readCached(request.against, cache.against) : undefined;
+    request.against?.length && !request.firstInstall ? readCached(request.against, cache.against, true) : undefined;
   const ruleSet = parseRules(
     request.rules.map((file, index) => (typeof file === "string" ? { name: rulesName(index), text: file } : file)),
   );
@@ -162,11 +162,11 @@ export function toFindings(context: Run, rawFindings: Iterable<RawFinding>): Fin
   return [...rawFindings].map((raw) => toFinding(context, raw, true));
 }
 
-function readCached(files: readonly SourceFile[], cache: ReadingCache): Input {
+function readCached(files: readonly SourceFile[], cache: ReadingCache, isDeployed = false): Input {
   const isSame = (file: SourceFile, index: number): boolean =>
     file.name === files[index]?.name && file.text === files[index].text;
   if (cache.last?.files.length !== files.length || !cache.last.files.every(isSame)) {
-    cache.last = { files, input: readManifests(files, cache) };
+    cache.last = { files, input: readManifests(files, cache, isDeployed) };
   }
   return cache.last.input;
 }

@@ -11,17 +11,23 @@ export function editLiteral(context: EditContext, node: NodeId, before: string, 
   const { text, document } = context;
   const [oldText, newText] = [withoutFinalBreaks(before), withoutFinalBreaks(after)];
   const sameEnding = before.length - oldText.length === after.length - newText.length;
-  if (!sameEnding || !/^\S/.test(oldText) || !/^\S/.test(newText) || !isPrintable(newText)) return false;
+  const start = document.layout.start(node);
+  // Without an indentation indicator, the first line of text sets the block's indentation.
+  const statesIndentation = /^\|[-+]?\d/.test(text.slice(start, start + 3));
+  if (!sameEnding || !isPrintable(newText) || !(statesIndentation ? /\S/ : /^\n*\S/).test(newText)) return false;
+  const [, blank = "", margin] = /^(\n*)( *)\S/.exec(oldText) ?? [];
+  if (margin === undefined) return false;
 
-  let position = nextLineStart(text, document.layout.start(node));
-  const column = marginAt(text, position).length;
+  let position = nextLineStart(text, start);
+  const firstText = [...blank].reduce((offset) => nextLineStart(text, offset), position);
+  const column = marginAt(text, firstText).length - margin.length;
   const runs = diffArrays(oldText.split("\n"), newText.split("\n"), { maxEditLength: MAX_EDIT_LENGTH });
   if (!runs || !column) return false;
   for (const run of runs) {
-    const start = position;
+    const from = position;
     if (!run.added) for (let line = 0; line < run.count; line++) position = nextLineStart(text, position);
-    if (run.added) context.edits.push({ start, end: start, text: placeLines(context, run.value, column) });
-    else if (run.removed) context.edits.push({ start, end: position, text: "" });
+    if (run.added) context.edits.push({ start: from, end: from, text: placeLines(context, run.value, column) });
+    else if (run.removed) context.edits.push({ start: from, end: position, text: "" });
   }
   return true;
 }
