@@ -62,6 +62,8 @@ export interface ReleaseSpec {
   readonly upgradesCrds?: boolean;
   readonly skipTests?: boolean;
   readonly skipSchemaValidation?: boolean;
+  /** Whether Flux fills in `${VARIABLE}` in the HelmRelease. Its texts here are those after that. */
+  readonly substitutesVariables?: boolean;
   /** Only Flux has these. */
   readonly postRendering?: PostRendering;
 }

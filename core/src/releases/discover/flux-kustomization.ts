@@ -49,6 +49,13 @@ export function customize(log: BuildLog, owner: Resource, folder: string, built:
     return component ? buildKustomization(log, component, resources) : resources;
   }, built);
   return patchResources(log, owner.base, spec, withComponents, ["patches"]).map((resource) =>
-    transform(resource, spec, textAt(spec, ["targetNamespace"])),
+    withPostBuild(owner, transform(resource, spec, textAt(spec, ["targetNamespace"]))),
   );
+}
+
+function withPostBuild(owner: Resource, resource: Resource): Resource {
+  const isExempt = ["labels", "annotations"].some(
+    (field) => textAt(resource.value, ["metadata", field, "kustomize.toolkit.fluxcd.io/substitute"]) === "disabled",
+  );
+  return mappingAt(owner.value, ["spec", "postBuild"]) && !isExempt ? { ...resource, substitutedBy: owner } : resource;
 }

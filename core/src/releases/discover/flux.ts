@@ -57,6 +57,7 @@ export function fluxRelease(repository: Repository, resource: Resource, lookup: 
     skipCrds: child(install, "crds") === "Skip" || child(install, "skipCRDs") === true,
     upgradesCrds: textAt(spec, ["upgrade", "crds"]) === "CreateReplace",
     skipSchemaValidation: child(install, "disableSchemaValidation") === true,
+    substitutesVariables: resource.substitutedBy !== undefined,
     postRendering: {
       postRenderers: listAt(spec, ["postRenderers"]),
       strategy: textAt(spec, ["postRenderStrategy"]),

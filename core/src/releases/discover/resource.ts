@@ -20,6 +20,8 @@ export interface Resource {
   };
   /** For a generated ConfigMap, the file behind each key. */
   readonly generatedFrom?: Readonly<Record<string, string>>;
+  /** The Flux Kustomization whose `postBuild` fills in its variables. */
+  readonly substitutedBy?: Resource;
   /** Why its value may not be what the cluster gets. */
   readonly obstacle?: string;
 }
