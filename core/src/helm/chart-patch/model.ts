@@ -98,6 +98,8 @@ export const OBSTACLES = {
   "breaks-render": "An edit was dropped, because the chart did not render with it.",
   "changes-render": "An edit was dropped, because it changed the render even without the new values.",
   shared: "An edit was dropped, because the same template lines write other objects, or a selector, too.",
+  "side-effect": "An edit was dropped, because it changed something else in the render too.",
+  "value-altered": "An edit was dropped, because this value came out of the render as another text.",
   ineffective: "An edit was dropped, because the render did not have the entry, or had a key twice.",
 } as const;
 

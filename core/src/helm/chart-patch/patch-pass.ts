@@ -205,8 +205,7 @@ export class PatchPass {
       insertions.length === 1 || insertions.every((insertion) => failure.ineffective.includes(insertion));
     if (isSettled) {
       const next = insertions.map((insertion) => ({ ...insertion, alternatives: insertion.alternatives.slice(1) }));
-      for (const { maps, alternatives, assignment } of next)
-        if (alternatives.length === 0) this.request.onObstacle(maps, failure.obstacle, assignment.key);
+      for (const spent of next.filter(({ alternatives }) => alternatives.length === 0)) this.giveUp(spent, failure);
       return this.accept(next.filter(({ alternatives }) => alternatives.length > 0));
     }
     const suspects = insertions.filter((insertion) => failure.suspects.includes(insertion));
@@ -214,6 +213,13 @@ export class PatchPass {
       suspects.length > 0 && suspects.length < insertions.length ? suspects : insertions.slice(insertions.length >> 1);
     await this.accept(insertions.filter((insertion) => !second.includes(insertion)));
     await this.accept(second);
+  }
+
+  /** Where a value is to blame, the next pass tries the key again without it. */
+  private giveUp({ maps, assignment }: Insertion, { obstacle, altered = [] }: ProposalFailure): void {
+    const blamed = maps.map((map) => ({ ...map, changes: map.changes.filter((change) => altered.includes(change)) }));
+    if (blamed.some(({ changes }) => changes.length > 0)) this.request.onObstacle(blamed, obstacle);
+    else this.request.onObstacle(maps, altered.length > 0 ? "ineffective" : obstacle, assignment.key);
   }
 }
 

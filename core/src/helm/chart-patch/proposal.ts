@@ -12,6 +12,7 @@ import { fieldId } from "../compare/field-ref.ts";
 import { type Render, readRender } from "../compare/read-render.ts";
 import { byteStringOf, bytesOf, decodeUtf8, encodeUtf8 } from "../template/bytes.ts";
 import { type ClassifiedChanges, classifyChanges } from "../values/classify.ts";
+import type { ExtraChange } from "../values/plan.ts";
 import type { WantedChange } from "../values/wanted.ts";
 import { declareInSchema, declareInValues } from "./declare-key.ts";
 import type { ChartKey, Insertion, KeyAssignment, PatchObstacle } from "./model.ts";
@@ -43,6 +44,8 @@ export interface ProposalFailure {
   readonly suspects: readonly Insertion[];
   /** Those of them that did not write their entries. */
   readonly ineffective: readonly Insertion[];
+  /** The changes whose entry arrived with another value. The other entries of their keys are not to blame. */
+  readonly altered?: readonly WantedChange[];
 }
 
 export interface ProofContext {
@@ -129,11 +132,10 @@ export async function tryProposal(
         (insertion) =>
           ineffective.includes(insertion) || insertion.maps.some(({ object }) => sources.has(object.source)),
       );
-      return {
-        obstacle: unasked.some(({ change }) => change === "added") ? "shared" : "ineffective",
-        suspects,
-        ineffective,
-      };
+      const added = new Set(unasked.filter(({ change }) => change === "added").map(fieldId));
+      const altered = proof.wanted.filter((change) => added.has(fieldId(change)));
+      const obstacle = altered.length > 0 ? "value-altered" : obstacleOf(unasked, assignments);
+      return { obstacle, suspects, ineffective, altered };
     }
     return (await render({})) === proof.baselineText
       ? { chart, values, changes }
@@ -142,6 +144,14 @@ export async function tryProposal(
     if (error instanceof Refusal) return { obstacle: "breaks-render", suspects: [], ineffective: [] };
     throw error;
   }
+}
+
+function obstacleOf(unasked: readonly ExtraChange[], assignments: readonly KeyAssignment[]): PatchObstacle {
+  const others = unasked.filter(({ change }) => change !== "duplicated");
+  const isOwnEntry = ({ path, change }: ExtraChange): boolean =>
+    change === "added" && assignments.some(({ entries }) => Object.hasOwn(entries, String(path.at(-1))));
+  if (others.some(isOwnEntry)) return "shared";
+  return others.length > 0 ? "side-effect" : "ineffective";
 }
 
 export const isFailure = (result: ProvenPatch | ProposalFailure): result is ProposalFailure => "obstacle" in result;

@@ -219,3 +219,12 @@ it.each(["note: new", "note: null"])(
     expect(missed).toEqual([expect.stringContaining("only adds")]);
   },
 );
+
+it("names a value that Helm alters as the cause, and still writes the other entries", async () => {
+  const rule = "{ match: { kinds: Service }, annotations: { a: ok, z: '<no value>' } }";
+  const { plan } = await patchFor(chartWith(objectTemplate("Service", "")), rule);
+  expect([plan.reached, plan.unreached.map(({ path, message }) => [path.at(-1), message])]).toEqual([
+    1,
+    [["z", expect.stringContaining("this value came out of the render as another text")]],
+  ]);
+});
