@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folderWith } from "../cli/folder.ts";
@@ -51,6 +51,46 @@ describe.skipIf(!hasPrograms("helm", "helm3", "kustomize"))("kubestamp export ku
       const { folder } = await exportShop("kustomize", ["--chart", reference]);
       expect(objectsIn(await buildWrapper(folder))).toEqual(objectsIn(previewed(await render("helm"))));
     }
+  });
+
+  it("leaves out the hooks that no install or upgrade runs, which Argo CD's export keeps", async () => {
+    const hook = (kind: string, name: string, events: string, namespace = "demo") =>
+      `---\napiVersion: v1\nkind: ${kind}\nmetadata: { name: ${name}, namespace: ${namespace}, annotations: { helm.sh/hook: "${events}" } }\n`;
+    const unwanted = [
+      ...["pre-delete", "post-delete", "pre-rollback", "post-rollback", "test", "test-success"],
+      ...["pre-delete,post-delete", "Pre-Delete", " test, post-rollback"],
+    ];
+    const chart = folderWith({
+      "app/Chart.yaml": "apiVersion: v2\nname: app\nversion: 1.0.0\n",
+      "app/values.yaml": "later: false\n",
+      "app/templates/all.yaml": [
+        ...unwanted.map((events, index) => hook("Pod", `unwanted-${index}`, events)),
+        hook("Pod", "test-{{ randAlpha 8 | lower }}", "test"),
+        hook("Secret", "gone-{{ randAlpha 8 | lower }}", "pre-delete,pre-rollback"),
+        hook("Secret", "install", "pre-install"),
+        hook("Pod", "both", "pre-upgrade,pre-delete"),
+        hook("Pod", "tested", "post-install,test"),
+        hook("ConfigMap", "twin", "pre-delete,post-delete"),
+        hook("ConfigMap", "twin", "pre-install,pre-upgrade", "other"),
+        `{{ if .Values.later }}\n${hook("Pod", "later", "post-delete")}{{ end }}\n`,
+        "---\napiVersion: v1\nkind: Service\nmetadata: { name: plain }\n",
+      ].join(""),
+    });
+    const options = ["--chart", join(chart, "app")];
+    const { folder, said } = await exportShop("kustomize", options);
+    expect(said).toMatch(/note: kubectl would run .* leaves them out/);
+    expect(said).not.toMatch(/warning: kubectl/);
+    writeFileSync(join(folder, "helm/values.yaml"), "later: true\n");
+    for (const helm of ["helm", "helm3"]) {
+      expect(Object.keys(objectsIn(await buildWrapper(folder, helm))).sort()).toEqual([
+        "ConfigMap twin other v1",
+        "Pod both demo v1",
+        "Pod tested demo v1",
+        "Secret install demo v1",
+        expect.stringMatching(/^Service plain/),
+      ]);
+    }
+    expect(await buildWrapper((await exportShop("argocd", options)).folder)).toContain("unwanted-0");
   });
 
   it("does not count on the name of an object that has another in each render", async () => {

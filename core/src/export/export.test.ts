@@ -15,6 +15,7 @@ const account = (metadata, source = "templates/a.yaml") =>
   `---\n# Source: shop/${source}\napiVersion: v1\nkind: ServiceAccount\nmetadata: { ${metadata} }\n`;
 const plain = account("name: a");
 const hook = account("name: a, annotations: { helm.sh/hook: pre-install }");
+const uninstall = account("name: u, annotations: { helm.sh/hook: pre-delete }");
 const inCrds = account("name: c", "crds/c.yaml");
 const nameless = account("generateName: a-");
 
@@ -42,6 +43,8 @@ describe("what an export cannot do", () => {
 
   it.each([
     ["kustomize", plain + inCrds, []],
+    ["kustomize", uninstall, []],
+    ["kustomize", uninstall.replace(/# Source.*/, ""), ["The Component deletes nothing"]],
     ["kustomize", plain + hook, ["two objects have one kind and name"]],
     ["kustomize", nameless, ["an object has no name", "their changes are left out"]],
     ["kustomize", account("name: a, labels: { a: b, a: c }"), ["a duplicate key"]],

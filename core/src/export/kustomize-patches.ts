@@ -9,14 +9,14 @@ import type { PlannedPatch } from "./plan-patches.ts";
 import { comment, indent, SIGNATURE, withoutUndefined } from "./text.ts";
 
 /** An item of a kustomization's `patches`, and what it is for. */
-interface KustomizePatch {
+export interface KustomizePatch {
   readonly title: string;
   readonly target: Mapping;
   readonly patch: string;
 }
 
 /** kustomize wants these in a merge patch, and ignores them where the patch has a target. */
-const MERGE_HEADER = { apiVersion: "v1", kind: "Any", metadata: { name: "any" } };
+export const MERGE_HEADER = { apiVersion: "v1", kind: "Any", metadata: { name: "any" } };
 
 function toKustomizePatch(patch: PlannedPatch): KustomizePatch {
   return "target" in patch ? byName(patch) : byKind(patch);
@@ -57,7 +57,7 @@ function byKind(patch: KindPatch): KustomizePatch {
 }
 
 /** Every field of a target is a regular expression, which kustomize anchors. */
-function anyOf(texts: readonly string[]): string {
+export function anyOf(texts: readonly string[]): string {
   const pattern = texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
   return texts.length > 1 ? `(${pattern})` : pattern || "^$";
 }
@@ -73,11 +73,10 @@ function patchText(patch: Mapping | readonly Mapping[]): string {
 }
 
 /** The `patches` field of a kustomization, each patch under a comment that names its rules. */
-export function formatPatches(patches: readonly PlannedPatch[]): string {
+export function formatPatches(planned: readonly PlannedPatch[], last: readonly KustomizePatch[] = []): string {
+  const patches = [...planned.map(toKustomizePatch), ...last];
   if (patches.length === 0) return "patches: []\n";
-  const entries = patches
-    .map(toKustomizePatch)
-    .map(({ title, target, patch }) => comment(title) + formatYaml([{ target, patch }]));
+  const entries = patches.map(({ title, target, patch }) => comment(title) + formatYaml([{ target, patch }]));
   return `patches:\n${indent(entries.join(""), 2)}`;
 }
 

@@ -1,7 +1,9 @@
 import { shellQuote } from "../findings/words.ts";
+import type { Manifest } from "../manifest/model.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { formatPatches } from "./kustomize-patches.ts";
-import type { Export, ExportFile, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
+import { hookDeletions, hooksOf } from "./hooks.ts";
+import { formatPatches, type KustomizePatch } from "./kustomize-patches.ts";
+import type { Export, ExportFile, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
 import {
   duplicatesIn,
   editedCrdFiles,
@@ -31,7 +33,8 @@ function exportKustomize(request: ExportRequest): Export {
   const { run, release, plan, folder } = request;
   const edits = editsOf(request);
   const planned = planPatches({ run, edits, isUncertain: isUncertain(plan) });
-  const wrapper = release.chart && helmKustomization(request, planned.patches);
+  const deletions = hookDeletions(request);
+  const wrapper = release.chart && helmKustomization(request, planned.patches, deletions.patches);
   const component =
     comment(SIGNATURE, "List this folder under `components` in a kustomization.") +
     formatYaml({ apiVersion: "kustomize.config.k8s.io/v1alpha1", kind: "Component" }) +
@@ -49,6 +52,7 @@ function exportKustomize(request: ExportRequest): Export {
     notes: [
       ...(wrapper ? [...releaseNotes(request), ...missingValuesNotes(request)] : []),
       ...planNotes(request, edits, false),
+      ...hookNotes(request, wrapper && deletions.missed),
       ...kustomizeNotes(request, edits, planned, duplicatesIn(run.input.objects).flat()),
       ...noteAbout(
         editedCrdFiles(edits),
@@ -59,10 +63,36 @@ function exportKustomize(request: ExportRequest): Export {
   };
 }
 
+/** `missed` are the hooks that the chart's kustomization fails to delete. It is undefined if the export has none. */
+function hookNotes({ run }: ExportRequest, missed: readonly Manifest[] | undefined): ExportNote[] {
+  const { deployed, others } = hooksOf(run);
+  const [ordinary, unwanted] = [deployed.map((hook) => hook.manifest), others.map((hook) => hook.manifest)];
+  const danger = "kubectl would run the hooks for a deletion, a rollback or a test at once.";
+  const component = "The Component deletes nothing, so leave them out of the manifests that you list with it.";
+  return [
+    ...noteAbout(
+      missed ?? unwanted,
+      "warning",
+      `${danger} ${missed ? "No patch can pick these alone, so leave them out of what you apply." : component}`,
+    ),
+    ...noteAbout(
+      missed ? unwanted.filter((hook) => !missed.includes(hook)) : [],
+      "note",
+      `${danger} \`${HELM_FOLDER}/\` therefore leaves them out. ${component}`,
+    ),
+    ...noteAbout(
+      ordinary,
+      "note",
+      "kubectl applies the hooks of an install or an upgrade with all other objects, each time, and waits for none.",
+    ),
+  ];
+}
+
 /** It repeats the patches, because kustomize lets no folder use the one above it as a component. */
 export function helmKustomization(
   request: ExportRequest,
   patches: readonly PlannedPatch[],
+  deletions: readonly KustomizePatch[] = [],
 ): { files: ExportFile[]; steps: ExportStep[]; chartCopy: Export["chartCopy"] } {
   const { values, kubeVersion, apiVersions } = request.release;
   const { name, version, repo, digest, folder, files } = chartOf(request);
@@ -100,7 +130,10 @@ export function helmKustomization(
   const text = comment(SIGNATURE, "Renders the chart, with its crds/ folder, and patches it.");
   return {
     files: [
-      { path: `${HELM_FOLDER}/kustomization.yaml`, text: text + formatYaml(kustomization) + formatPatches(patches) },
+      {
+        path: `${HELM_FOLDER}/kustomization.yaml`,
+        text: text + formatYaml(kustomization) + formatPatches(patches, deletions),
+      },
       { path: `${HELM_FOLDER}/values.yaml`, text: formatYaml(valuesOf(request), { quoteAll: true }) },
     ],
     chartCopy,
