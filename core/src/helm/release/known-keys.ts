@@ -15,6 +15,8 @@ import { chartsIn, inScope, ownValuesOf, withGlobalAtTop } from "./chart-tree.ts
 export interface KnownKeys {
   has(key: ValuesKey): boolean;
   namesIn(parent: ValuesKey): string[];
+  /** Without the names that a template only comes by in the user's values, as a loop does. */
+  declaredIn(parent: ValuesKey): string[];
   /** Whether some branch of a template loops over the key, or prints it or a parent whole. */
   takesAnyKey(parent: ValuesKey): boolean;
 }
@@ -61,15 +63,16 @@ export function findKnownKeys({ chart, options }: ChartRelease, reads: readonly 
   const isIn = (names: Map<string, Set<string>>, key: ValuesKey): boolean =>
     names.get(idOf(key.slice(0, -1)))?.has(String(key.at(-1))) ?? false;
 
+  const declaredIn = (parent: ValuesKey): string[] => [
+    ...(declared().get(idOf(parent)) ?? []),
+    ...schemasAt(parent).flatMap((schema) => Object.keys(mappingAt(schema, ["properties"]) ?? {})),
+    ...usage().singledOut(withGlobalAtTop(chart, parent)),
+  ];
+
   return {
+    declaredIn,
     has: (key) => isIn(declared(), key) || schemasAt(key).length > 0 || isIn(referenced(), key),
-    namesIn: (parent) => [
-      ...new Set([
-        ...(declared().get(idOf(parent)) ?? []),
-        ...schemasAt(parent).flatMap((schema) => Object.keys(mappingAt(schema, ["properties"]) ?? {})),
-        ...(referenced().get(idOf(parent)) ?? []),
-      ]),
-    ],
+    namesIn: (parent) => [...new Set([...declaredIn(parent), ...(referenced().get(idOf(parent)) ?? [])])],
     takesAnyKey(parent) {
       const key = withGlobalAtTop(chart, parent);
       return usage().isUsed(key, "mapping") || key.some((_, depth) => usage().isUsed(key.slice(0, depth + 1), "whole"));

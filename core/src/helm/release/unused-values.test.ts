@@ -9,7 +9,7 @@ const CHART = {
     "dependencies: [{ name: db, version: 1.0.0, alias: store, condition: store.enabled, tags: [data] }]",
   ),
   "values.yaml":
-    "replicas: 1\nimage: { tag: a, digest: b }\nresources: {}\ningress: { enabled: false, annotations: { a: b } }\nspare: 1\n# commented: 1\nhosts: []",
+    "replicas: 1\nimage: { tag: a, digest: b }\nresources: {}\ningress: { enabled: false, annotations: { a: b } }\nspare: 1\n# commented: 1\nhosts: []\nconfig: { jetstream: { enabled: false }, minSize: 1, ipv4: a, http: {} }\nenv: { database: a }",
   "values.schema.json": JSON.stringify({
     properties: { inSchema: { $ref: "#/$defs/a" } },
     $defs: { a: { properties: { inner: {} } } },
@@ -19,6 +19,8 @@ spec:
   replicas: {{ .Values.replicas }}
   image: {{ .Values.image.tag }}{{ .Values.undeclared }}{{ tpl (.Values.text | default "") . }}
   resources: {{ toJson .Values.resources }}
+  config: {{ toJson .Values.config }}
+  env: [{{ range $name, $text := .Values.env }}{{ $name }} {{ $text }} {{ end }}]
   hosts: [{{ range .Values.hosts }}{{ .name }} {{ end }}]
   queues: [{{ range $name, $queue := .Values.queues }}{{ $queue.size }} {{ end }}]
 {{- if .Values.ingress.enabled }}
@@ -46,6 +48,16 @@ it.each([
   ["a typo in a loop", "queues:\n  mail: { sise: 1 }", 2, "queues.mail.sise", "queues.mail.size"],
   ["a typo in a subchart", "store: { prot: 2 }", 1, "store.prot", "store.port"],
   ["a typo in a global", "global: { zoen: a }", 1, "global.zoen", "global.zone"],
+  ["a typo in a parent that is printed whole", "config:\n  jetstrem: {}", 2, "config.jetstrem", "config.jetstream"],
+  [
+    "a typo far down in one",
+    "config: { jetstream: { enabeld: a } }",
+    1,
+    "config.jetstream.enabeld",
+    "config.jetstream.enabled",
+  ],
+  ["the wrong case in one", "config: { jetStream: {} }", 1, "config.jetStream", "config.jetstream"],
+  ["a typo in a mapping that is looped over", "env: { databse: a }", 1, "env.databse", "env.database"],
   ["another chart's name for a key", "replicaCount: 2", 1, "replicaCount", "replicas"],
   ["a key like no other", "a: 1\n---\nwhatever: 1\na: null", 3, "whatever", undefined],
 ])("finds %s", async (_, values, line, key, nearest) => {
@@ -65,6 +77,8 @@ it.each([
   ["the defaults know", "spare: 2\ncommented: 2"],
   ["the schema knows", "inSchema: { inner: 1 }"],
   ["lies in a parent that is printed whole", "resources: { limits: { cpu: 1 } }"],
+  ["is one of a series there", "config: { maxSize: 2, ipv6: a, https: {} }"],
+  ["stands there beside the key that it resembles", "env: { database: a, databases: b }"],
   ["a branch that is switched off would read", "ingress: { className: a, annotations: { c: d } }"],
   ["switches a subchart, or belongs to one that is off", "store: { enabled: false, port: 2 }\ntags: { data: false }"],
   ["another value reads through tpl", "text: '{{ .Values.mine }}'\nmine: a"],

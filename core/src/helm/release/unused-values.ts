@@ -1,9 +1,10 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
 import { splitDocuments } from "../../manifest/split.ts";
-import { closest } from "../../rules/closest.ts";
+import { closest, editDistance } from "../../rules/closest.ts";
 import { groupBy } from "../../value/maps.ts";
-import { isList, isMapping, type Value, valueAt } from "../../value/value.ts";
+import { once } from "../../value/memoize.ts";
+import { isList, isMapping, type Mapping, type Value, valueAt } from "../../value/value.ts";
 import { locate, type YamlDocument } from "../../yaml/document.ts";
 import { YamlError } from "../../yaml/error.ts";
 import { countBreaks } from "../../yaml/lines.ts";
@@ -18,7 +19,7 @@ import { findKnownKeys, type KnownKeys } from "./known-keys.ts";
 /** Where the user set a key. Undefined for one from `--set`. */
 type Setting = { readonly file: string; readonly line: number; readonly isAnchored: boolean } | undefined;
 
-/** The values that the user set, that no template read, and that the chart does not know in any other way. */
+/** The values that the user set, that the chart does not know, and that no template read or that look like typos. */
 export function findUnusedValues(release: ChartRelease, { trace }: ChartRender): RawFinding[] {
   const userValues = mergeUserValues(release.options);
   if (!trace || Object.keys(userValues).length === 0) return [];
@@ -28,26 +29,58 @@ export function findUnusedValues(release: ChartRelease, { trace }: ChartRender):
   const known = findKnownKeys(release, reads);
   const documents = (release.options.valuesFiles ?? []).flatMap(documentsOf).reverse();
 
-  const visit = (value: Value, parent: ValuesKey): RawFinding[] => {
+  const visit = (value: Value, parent: ValuesKey, isInWhole = false): RawFinding[] => {
     const name = keyName(withGlobalAtTop(release.chart, parent));
     const parentReads: readonly ValueRead[] = readsOf.get(name) ?? [];
-    if (parentReads.some(({ isWhole }) => isWhole)) return [];
-    if (isList(value)) return value.flatMap((item, position) => visit(item, [...parent, position]));
+    const isWhole = isInWhole || parentReads.some((read) => read.isWhole);
+    if (isList(value)) return value.flatMap((item, position) => visit(item, [...parent, position], isWhole));
     if (!isMapping(value)) return [];
     const isLoopedOver = parentReads.some(({ isIterated }) => isIterated);
     return Object.entries(value).flatMap(([step, inner]) => {
       const key = [...parent, step];
-      const isRead = isLoopedOver || readsOf.has(keyName(withGlobalAtTop(release.chart, key)));
-      if (isRead || known.has(key)) return visit(inner, key);
+      const isOpen = isWhole || isLoopedOver || known.takesAnyKey(parent);
+      const meant = isOpen ? misspelt(step, value, known.declaredIn(parent)) : undefined;
+      const setting = once(() => settingOf(key, documents));
+      if (meant && !setting()?.isAnchored) return passedOn(key, [...parent, meant], setting());
+      const isRead = isWhole || isLoopedOver || readsOf.has(keyName(withGlobalAtTop(release.chart, key)));
+      if (isRead || known.has(key)) return visit(inner, key, isWhole);
       const nearest = nearestKey(key, known);
       // Below a key that the render did not open, any name may be right once its feature is switched on.
       const isCertain = parent.length === 0 || readsBelow.has(name);
-      const setting = settingOf(key, documents);
-      if (known.takesAnyKey(parent) || setting?.isAnchored || !(isCertain || nearest?.isSibling)) return [];
-      return unusedValue(key, nearest?.key, setting);
+      if (isOpen || setting()?.isAnchored || !(isCertain || nearest?.isSibling)) return [];
+      return unusedValue(key, nearest?.key, setting());
     });
   };
   return visit(userValues, []);
+}
+
+const SHORTEST_TYPO = 4;
+const SHORTEST_DOUBLE_TYPO = 12;
+
+/** Names that are alike on purpose: `ipv4` and `ipv6`, `minSize` and `maxSize`, `http` and `https`. */
+const seriesOf = (name: string): string =>
+  name
+    .replace(/[-_/.]?\d+/g, "")
+    .replace(/(m)(?:in|ax)/gi, "$1")
+    .replace(/(http|ldap|smtp|amqp|mqtt|ws)s/gi, "$1");
+
+/** Where a chart takes any name, only one that is a slip away from a declared name, and stands in its place, is a typo. */
+function misspelt(name: string, own: Mapping, declared: readonly string[]): string | undefined {
+  if (name.length < SHORTEST_TYPO || declared.includes(name)) return undefined;
+  const slips = name.length < SHORTEST_DOUBLE_TYPO ? 1 : 2;
+  const near = declared.filter(
+    (other) =>
+      Math.abs(other.length - name.length) <= slips &&
+      !Object.hasOwn(own, other) &&
+      seriesOf(other) !== seriesOf(name) &&
+      editDistance(name.toLowerCase(), other.toLowerCase()) <= slips,
+  );
+  return closest(name, near);
+}
+
+function passedOn(key: ValuesKey, nearest: ValuesKey, setting: Setting): RawFinding {
+  const message = `${code(keyName(key))} looks like a typo. The chart does not know that key, and at most passes it on as it is.`;
+  return { ...unusedValue(key, nearest, setting), message };
 }
 
 const SHARED_START = 5;
