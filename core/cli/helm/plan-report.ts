@@ -1,6 +1,12 @@
 import type { Finding } from "../../src/findings/finding.ts";
-import { count } from "../../src/findings/words.ts";
-import { describeExtraChange, groupUnreached, remedyFor } from "../../src/helm/values/describe.ts";
+import {
+  describeChecksums,
+  describeExtraChange,
+  describeField,
+  describeReach,
+  groupUnreached,
+  remedyFor,
+} from "../../src/helm/values/describe.ts";
 import type { FieldRef, Unreached, ValuesPlan } from "../../src/helm/values/plan.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import { formatPath } from "../../src/value/path.ts";
@@ -28,10 +34,11 @@ export function formatPlanJson(plan: ValuesPlan, findings: readonly Finding[]): 
 /** For standard error: what each key reaches, what none does, and what else will change. */
 export function formatPlanText(plan: ValuesPlan, remedy = remedyFor): string[] {
   const width = Math.max(0, ...plan.keys.map(({ key }) => key.length));
+  const checksums = describeChecksums(plan);
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
   return [
-    `Values ${plan.confidence === "guessed" ? "may " : ""}reach ${plan.reached} of ${count(plan.wanted, "change")} (${plan.confidence}).`,
+    describeReach(plan),
     ...plan.keys.map(({ key, summary }) => `  ${key.padEnd(width)}  ${summary}`),
     ...groupUnreached(plan).flatMap(({ title, message, reason, changes }) =>
       section(`warning: ${title}: ${message} [unreached]`, [
@@ -41,15 +48,14 @@ export function formatPlanText(plan: ValuesPlan, remedy = remedyFor): string[] {
       ]),
     ),
     ...section("Spill, which no rule asks for:", plan.spill.map(describeExtraChange)),
-    ...section("Checksums that change with it:", plan.checksums.map(describeExtraChange)),
-    ...section(
-      "Not compared, as it differs between identical renders:",
-      plan.unstable.map(({ object, path }) => `${describeObject(object)}: \`${formatPath(path)}\``),
-    ),
+    ...section(`${checksums.title}:`, checksums.lines),
+    ...section("Not compared, as it differs between identical renders:", plan.unstable.map(describeField)),
     ...plan.caveats,
-    ...(plan.confidence === "verified"
+    ...(plan.confidence === "verified" || plan.wanted === 0
       ? []
-      : ["To verify them, give the chart in place of its render: --chart CHART."]),
+      : [
+          `To ${plan.reached > 0 ? "verify them" : "search all of its keys"}, give the chart in place of its render: --chart CHART.`,
+        ]),
   ];
 }
 

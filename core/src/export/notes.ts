@@ -1,7 +1,7 @@
 import { isDnsName } from "../apiserver/metadata/syntax.ts";
 import type { ObjectRef } from "../findings/finding.ts";
 import { code, enumerate } from "../findings/words.ts";
-import { describeExtraChange } from "../helm/values/describe.ts";
+import { describeChecksums, describeExtraChange } from "../helm/values/describe.ts";
 import type { RemainingChanges } from "../helm/values/remaining.ts";
 import { describeObject } from "../manifest/describe.ts";
 import { isFromCrdsFolder } from "../manifest/helm-source.ts";
@@ -186,6 +186,10 @@ export function planNotes(
   if (plan.spill.length > 0) {
     const changes = enumerate(plan.spill.map(describeExtraChange), MAX_NAMED);
     notes.push({ severity: "note", message: `The values also make changes that no rule asks for: ${changes}.` });
+  }
+  if (plan.checksums.length > 0) {
+    const { title, lines } = describeChecksums(plan);
+    notes.push({ severity: "note", message: `${title}: ${enumerate(lines, MAX_NAMED)}.` });
   }
   if (plan.confidence === "guessed") {
     const message = "The values are guessed. What they fail to do is not in this export: verify them first.";

@@ -1,9 +1,10 @@
 import type { KindCatalog } from "../../kinds/catalog.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { startsWith } from "../../value/path.ts";
-import { equal, type Value } from "../../value/value.ts";
+import { equal } from "../../value/value.ts";
 import type { Comparison, ObjectDifference } from "../compare/compare.ts";
-import { fieldId, isPlainMetadata, toFieldRef } from "../compare/field-ref.ts";
+import { fieldId, toFieldRef } from "../compare/field-ref.ts";
+import { isDigestAt } from "./checksums.ts";
 import type { ExtraChange, FieldRef } from "./plan.ts";
 import type { WantedChange } from "./wanted.ts";
 
@@ -72,11 +73,6 @@ function kindOf({ before, after }: ObjectDifference): ExtraChange["change"] {
   return after === undefined ? "removed" : "changed";
 }
 
-/** A digest that became another, in a field that is named for it or at a length that leaves little doubt. */
 function isChecksum({ path, before, after }: ObjectDifference): boolean {
-  const shortest = /checksum|hash|digest|sha\d/i.test(String(path.at(-1))) ? 6 : 8;
-  const isDigest = (value: Value | undefined): boolean =>
-    typeof value === "string" && value.length >= shortest && /^[0-9a-f]+$/.test(value);
-  const carriesDigests = path.includes("env") || isPlainMetadata(path.slice(0, -1));
-  return carriesDigests && isDigest(before) && isDigest(after);
+  return isDigestAt(path, before) && isDigestAt(path, after);
 }

@@ -2,7 +2,8 @@ import { count } from "../../findings/words.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { groupBy } from "../../value/maps.ts";
-import { isPlainMetadata, toFieldRef } from "../compare/field-ref.ts";
+import { isMapping } from "../../value/value.ts";
+import { toFieldRef } from "../compare/field-ref.ts";
 import { keyName } from "../values-file.ts";
 import type { Choice } from "./choose.ts";
 import type { Obstacle, ValuesEntry } from "./entries.ts";
@@ -70,6 +71,7 @@ export function unreached(wanted: WantedChange, reason: UnreachedReason, message
 
 function reasonWithoutKey({ object, path, change }: WantedChange, isUnseen: boolean): keyof typeof WITHOUT_KEY {
   if (isFromCrdsFolder(object)) return "crds-folder";
-  if (!change.place && !isPlainMetadata(path.slice(0, -1))) return "not-metadata";
+  const holdsMetadata = /(labels|annotations|^selector)$/i.test(String(path.at(-2))) && !isMapping(change.after);
+  if (!change.place && !holdsMetadata) return "not-metadata";
   return isUnseen ? "unseen-object" : "no-key";
 }

@@ -4,7 +4,7 @@ import { run } from "../../run/run.ts";
 import { valueAt } from "../../value/value.ts";
 import { readYaml } from "../../yaml/read.ts";
 import { readProfile } from "../profile/profile.ts";
-import { groupUnreached } from "./describe.ts";
+import { describeChecksums, groupUnreached } from "./describe.ts";
 import { planValues } from "./plan-values.ts";
 import { remainingChanges } from "./remaining.ts";
 import { formatSnippet } from "./snippet.ts";
@@ -97,5 +97,46 @@ describe("restOf", () => {
     expect(restFor(inTemplate("annotations: { a: b }"))).toEqual([]);
     const [rest] = restFor(inTemplate("annotations: { a: b }, labels: { c: d }"));
     expect(rest?.changes.map(({ path }) => path)).toEqual([["data", "report.yaml"]]);
+  });
+});
+
+describe("what a plan says without a render", () => {
+  const source = (chart: string, kind: string, rest: string) =>
+    `---\n# Source: ${chart}/templates/${kind}.yaml\napiVersion: ${kind === "Deployment" ? "apps/" : ""}v1\nkind: ${kind}\n${rest}\n`;
+  const deployment = (chart: string, name: string, annotations: string, env = "") =>
+    source(
+      chart,
+      "Deployment",
+      `metadata: { name: ${name} }\nspec: { selector: { matchLabels: { a: b } }, template: { metadata: { labels: { a: b }, annotations: { ${annotations} } }, spec: { containers: [{ name: a, env: [${env}] }] } } }`,
+    );
+  const text = [
+    source("app", "ConfigMap", "metadata: { name: settings }"),
+    deployment("app", "hashed", "checksum/cm: 0f1e2d3c4b5a"),
+    deployment("app", "by-variable", "", "{ name: CONFIG_HASH, value: 0f1e2d3c }"),
+    deployment("app", "plain", "note: text"),
+    deployment("app/charts/cache", "cache", "checksum/cm: 0f1e2d3c4b5a"),
+  ].join("");
+
+  it("names the pods whose checksums may cover a ConfigMap that the values change", () => {
+    const plan = planValues(runOn(text, "{ annotations: { a: b } }"), { allowSpill: true });
+    expect(describeChecksums(plan)).toEqual({
+      title: expect.stringContaining("Pods may restart"),
+      lines: [expect.stringMatching(/^Deployment hashed: .*checksum\/cm/), expect.stringContaining("by-variable")],
+    });
+    const onPods = planValues(runOn(text, "{ places: [pods], annotations: { a: b } }"));
+    expect([onPods.reached > 0, onPods.checksums]).toEqual([true, []]);
+  });
+
+  it.each([
+    [
+      "template: { spec: { nodeSelector: { pool: a } } }",
+      "`spec.template.spec.nodeSelector.pool` on 1 Deployment",
+      "not-metadata",
+    ],
+    ["selector: { matchLabels: { c: d } }", "Label `c` on 1 selector", "no-key"],
+    ["replicas: 2", "`spec.replicas` on 1 Deployment", "not-metadata"],
+  ])("does not call a change a label and then deny it: %s", (spec, title, reason) => {
+    const plan = planValues(runOn(deployment("app", "web", ""), `{ patch: { spec: { ${spec} } } }`));
+    expect(groupUnreached(plan)).toMatchObject([{ title, reason }]);
   });
 });

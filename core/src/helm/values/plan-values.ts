@@ -10,6 +10,7 @@ import type { MatchedKey } from "../profile/matched-key.ts";
 import type { ChartProfile } from "../profile/profile.ts";
 import { keyName } from "../values-file.ts";
 import { assembleReach } from "./assemble.ts";
+import { suspectChecksums } from "./checksums.ts";
 import { chooseEntries, valuesFor } from "./choose.ts";
 import { extraChange } from "./classify.ts";
 import type { Confidence, ValuesPlan } from "./plan.ts";
@@ -42,6 +43,8 @@ export function planValues(run: ValuesRun, options: PlanOptions = {}): ValuesPla
   const spill = choice.chosen.flatMap(({ spill, name }) =>
     spill.map(({ object, path }) => extraChange({ object, path: [...path, name] }, "added", run.catalog)),
   );
+  const changed = choice.chosen.flatMap(({ makes, spill }) => [...makes, ...spill].map(({ object }) => object));
+  const checksums = suspectChecksums(changed, run.input.objects, run.catalog);
   const assumptions = choice.chosen
     .filter(({ key, name }) => key.assumed?.includes(name))
     .map(({ key, name }) => `This assumes that ${code(name)} comes from ${code(keyName(key.key))} in your values.`);
@@ -51,7 +54,7 @@ export function planValues(run: ValuesRun, options: PlanOptions = {}): ValuesPla
     values: valuesFor(choice.chosen),
     ...assembleReach(wanted, choice, reached, unseen),
     spill: [...new Map(spill.map((change) => [fieldId(change), change])).values()],
-    checksums: [],
+    checksums: checksums.map((field) => extraChange(field, "changed", run.catalog)),
     unstable: [],
   };
 }

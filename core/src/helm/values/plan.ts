@@ -69,7 +69,7 @@ export interface ValuesPlan {
   readonly keys: readonly PlannedKey[];
   readonly unreached: readonly Unreached[];
   readonly spill: readonly ExtraChange[];
-  /** Digests of objects that the snippet changes. Known only once verified. */
+  /** Digests of objects that the snippet changes. Unless verified, these are the digests that it may change. */
   readonly checksums: readonly ExtraChange[];
   /** What differs between identical renders, such as generated passwords, and so could not be compared. */
   readonly unstable: readonly FieldRef[];

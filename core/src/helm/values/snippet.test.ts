@@ -10,10 +10,17 @@ const values = { web: { podLabels: { team: "true" } } };
 describe("formatSnippet", () => {
   it("quotes every value, and lets no chart name end its comment", () => {
     const empty = planValues(run({ files: [], rules: [] }));
-    const text = formatSnippet({ ...empty, chart: { name: "a\nb: c\u2028d", version: null }, values });
+    const text = formatSnippet({ ...empty, reached: 1, chart: { name: "a\nb: c\u2028d", version: null }, values });
     expect(text).toContain('team: "true"');
     expect(text).toContain("# Helm values for a b: c d (guessed");
     expect([readYaml(text), readYaml(formatSnippet(empty))]).toEqual([values, {}]);
+  });
+
+  it("claims no confidence for values that reach nothing", () => {
+    const plan = { ...planValues(run({ files: [], rules: [] })), confidence: "verified", wanted: 2 } as const;
+    expect(formatSnippet(plan)).toBe(
+      "# No Helm values.\n# Values reach 0 of 2 changes: no key was found that makes one safely.\n{}\n",
+    );
   });
 });
 

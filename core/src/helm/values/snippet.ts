@@ -8,6 +8,7 @@ import { readDocument, readYaml } from "../../yaml/read.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { keysIn } from "../candidates/named-keys.ts";
 import { keyName, mergeValues, readValues, type ValuesKey } from "../values-file.ts";
+import { describeReach } from "./describe.ts";
 import type { Confidence, ValuesPlan } from "./plan.ts";
 
 export const SNIPPET_FILE = "kubestamp-values.yaml";
@@ -19,7 +20,8 @@ const CONFIDENCE_NOTES: Record<Confidence, string> = {
 };
 
 /** A values file that says how far it can be trusted. Every value is quoted, so that none changes its type. */
-export function formatSnippet({ chart, confidence, values, wanted, reached, spill }: ValuesPlan): string {
+export function formatSnippet(plan: ValuesPlan): string {
+  const { chart, confidence, values, wanted, reached, spill } = plan;
   // The name comes from the input, and must not be able to end the comment.
   const subject = chart
     ? ` for ${[chart.name, chart.version ?? ""]
@@ -28,6 +30,7 @@ export function formatSnippet({ chart, confidence, values, wanted, reached, spil
         .trim()}`
     : "";
   const cost = spill.length > 0 ? `, and ${count(spill.length, "change")} that no rule asks for` : "";
+  if (reached === 0) return `# No Helm values${subject}.\n# ${describeReach(plan)}\n${formatYaml(values)}`;
   return [
     `# Helm values${subject} (${CONFIDENCE_NOTES[confidence]}).`,
     `# They ${confidence === "guessed" ? "may " : ""}make ${reached} of ${count(wanted, "change")}${cost}.`,
