@@ -1,12 +1,10 @@
 import type { ValuesFile } from "../../src/helm/chart/user-values.ts";
+import { valuesFileWarnings } from "../../src/helm/release/values-warnings.ts";
 import { LIMITS } from "../../src/limits.ts";
-import { splitDocuments } from "../../src/manifest/split.ts";
+import { isUtf16 } from "../../src/manifest/encode.ts";
 import { memoize } from "../../src/value/memoize.ts";
 import { decodeFile, readBytes } from "../files.ts";
 import { notice } from "../output.ts";
-
-/** A line of a YAML document that is more than a marker or a comment. */
-const CONTENT_LINE = /^(?!---|\.\.\.|%)[ \t]*[^#\s]/m;
 
 /** Only helm fetches a values file. */
 export function isUrl(path: string): boolean {
@@ -24,11 +22,6 @@ export const readValuesFiles = memoize(async (paths: readonly string[]): Promise
 async function readValuesFile(path: string): Promise<ValuesFile> {
   const bytes = await readBytes(path, LIMITS.inputBytes);
   const file = decodeFile(path, bytes);
-  if (bytes[0] === 0xff || bytes[0] === 0xfe) {
-    notice(`warning: ${file.name} is UTF-16, which Helm 4 may refuse or misread. Save it as UTF-8 before you deploy.`);
-  }
-  if ([...splitDocuments(file.text)].filter((document) => CONTENT_LINE.test(document)).length > 1) {
-    notice(`warning: ${file.name} has several YAML documents. Helm 4 merges them, but Helm 3 reads only the first.`);
-  }
+  for (const warning of valuesFileWarnings({ ...file, isUtf16: isUtf16(bytes) })) notice(`warning: ${warning}`);
   return file;
 }

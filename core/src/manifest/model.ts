@@ -6,6 +6,8 @@ import type { YamlDocument } from "../yaml/document.ts";
 export interface SourceFile {
   readonly name: string;
   readonly text: string;
+  /** Whether it was read from UTF-16, which Helm does not take for values. */
+  readonly isUtf16?: boolean;
 }
 
 /** A run of a file's text. A file's sections, joined, are the file without the noise that was dropped. */
