@@ -67,9 +67,12 @@ function jsonPatchText(operations: readonly PatchOperation[]): string {
 }
 
 function patchText(patch: Mapping | readonly Mapping[]): string {
-  const text = formatYaml(patch);
-  // kustomize trims a patch, which would take the last line end off a block of text at its end.
-  return /\|$/m.test(text) ? text + comment("end") : text;
+  return safeToTrim(formatYaml(patch));
+}
+
+/** kustomize trims a patch, which would take the last line end off a block of text at its end. */
+export function safeToTrim(patch: string): string {
+  return /\|$/m.test(patch) && !patch.endsWith(`\n${comment("end")}`) ? patch + comment("end") : patch;
 }
 
 /** The `patches` field of a kustomization, each patch under a comment that names its rules. */

@@ -6,6 +6,16 @@ import { application, fluxKustomization, helmRelease, write } from "../../test/r
 const TEAM = rules("labels: { team: shop }");
 const WITH_SERVICE = helmRelease("web", "values: { service: true }");
 
+const BLOCK_RELEASE = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: web
+spec:
+  chart: { spec: { chart: ./charts/app, sourceRef: { kind: GitRepository, name: flux-system } } }
+  values:
+    service: true
+`;
+
 /** The files that change, after a check that a second run changes nothing. */
 async function changed(files: Files, ruleFile = TEAM, path = ""): Promise<Record<string, string>> {
   const plan = await write(files, ruleFile, path);
@@ -46,6 +56,18 @@ describe("planRepository", () => {
     expect(next?.startsWith(mine)).toBe(true);
   });
 
+  it("updates its post-renderer where it stands, and keeps the comments in it", async () => {
+    const written = (await changed({ "a.yaml": BLOCK_RELEASE }))["a.yaml"] ?? "";
+    const commented = written.replace(/( +)kind: Any\n/, "$1# Finance reads this\n$&").replace("kind: .*", "$& # all");
+    const mine = `${commented}    - kustomize:\n        patches: []\n`;
+    expect(mine).toMatch(/# all.*# Finance/s);
+    expect(await changed({ "a.yaml": mine }, rules("labels: { team: mall }"))).toEqual({
+      "a.yaml": mine.replaceAll("shop", "mall"),
+    });
+    const more = rules("labels: { team: mall }", "match: { kinds: Service }, annotations: { a: b }");
+    expect((await changed({ "a.yaml": mine }, more))["a.yaml"]).toMatch(/# all.*# Finance.*value: b.*patches: \[\]/s);
+  });
+
   it("writes no file that SOPS has signed, and goes on with the others", async () => {
     const { files, releases } = await write(
       { "a.yaml": `${helmRelease("a")}sops: { mac: x }\n`, "b.yaml": helmRelease("b") },
@@ -57,6 +79,46 @@ describe("planRepository", () => {
 
   it("does not write over values of the wrong type", async () => {
     expect(await changed({ "a.yaml": helmRelease("a", "values: 'a: b'") })).toEqual({});
+  });
+});
+
+describe("a patch in an overlay's kustomization", () => {
+  const FILE = "prod/kustomization.yaml";
+  const MALL = rules("labels: { team: mall }");
+  const tree = (base = BLOCK_RELEASE): Files => ({
+    "base/kustomization.yaml": "resources: [web.yaml]\n",
+    "base/web.yaml": base,
+    [FILE]: "resources: [../base]\n",
+  });
+  const patch = (operation: string) =>
+    `  - target: { kind: HelmRelease, name: web }\n    patch: "[{ op: add, ${operation} }]"\n`;
+  const USERS_RENDERER = "  postRenderers:\n    - kustomize: { patches: [] }\n";
+
+  it.each([
+    ["another field", BLOCK_RELEASE, "path: /spec/timeout, value: 5m"],
+    ["a post-renderer", BLOCK_RELEASE, "path: /spec/postRenderers/-, value: { kustomize: { patches: [] } }"],
+    ["a third post-renderer", BLOCK_RELEASE + USERS_RENDERER, "path: /spec/postRenderers/-, value: { kustomize: {} }"],
+  ])("keeps its place and comments, ahead of a patch that adds %s", async (_, base, operation) => {
+    const written = (await changed(tree(base)))[FILE] ?? "";
+    const commented = written
+      .replace("name: web", "$& # asked by finance")
+      .replace(/( +)team: shop/g, "$1# Do not rename\n$&");
+    const mine = commented + patch(operation);
+    expect(await changed({ ...tree(base), [FILE]: mine }, MALL)).toEqual({ [FILE]: mine.replaceAll("shop", "mall") });
+  });
+
+  it("is followed by another where a later patch sets the same field", async () => {
+    const mine = (await changed(tree()))[FILE] + patch("path: /spec/values/labels/team, value: mine");
+    const next = (await changed({ ...tree(), [FILE]: mine }, MALL))[FILE];
+    expect(next?.startsWith(mine)).toBe(true);
+  });
+
+  it("is no merge where the base has a null, which a merge would drop", async () => {
+    const files = tree(`${BLOCK_RELEASE}    cpu:\n`);
+    const written = (await changed(files))[FILE] ?? "";
+    expect(written).toContain("path: /spec/values/labels");
+    expect(written).not.toContain("helm.toolkit");
+    expect(await changed({ ...files, [FILE]: written }, MALL)).toEqual({ [FILE]: written.replaceAll("shop", "mall") });
   });
 });
 

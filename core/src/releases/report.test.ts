@@ -19,7 +19,7 @@ describe("checkRepository", () => {
       "c/kustomization.yaml": "resources: ['https://example.com/all.yaml']",
     });
     expect(summaryOf(report)).toBe(
-      "1 of 2 releases checked, 1 not checked, 1 other source not checked; 0 of 1 object changes; 2 notes",
+      "1 of 2 releases checked, 1 not checked, 1 other source not checked; 0 of 1 object changes; 2 errors",
     );
     expect(report.releases[1]?.pull).toBe("helm pull app --repo https://example.com/b --version '>=1.0'");
   });

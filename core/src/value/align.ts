@@ -12,7 +12,7 @@ const MAX_EDIT_LENGTH = 1000;
  */
 export const alignLists = memoize((before: List, after: List): readonly (number | undefined)[] => {
   const origins = new Array<number | undefined>(after.length).fill(undefined);
-  const passes = [equal, haveSameName];
+  const passes = [equal, haveSameName, patchSameThing];
 
   const pair = (pass: number, from: number, fromEnd: number, to: number, toEnd: number): void => {
     if (from === fromEnd || to === toEnd) return;
@@ -57,6 +57,13 @@ export const alignLists = memoize((before: List, after: List): readonly (number 
 function haveSameName(a: Value | undefined, b: Value | undefined): boolean {
   const name = child(a, "name");
   return typeof name === "string" && name === child(b, "name");
+}
+
+/** Two of a kustomization's patches with one target, or two JSON Patch operations on one path. */
+function patchSameThing(a: Value | undefined, b: Value | undefined): boolean {
+  if (!isMapping(a) || !isMapping(b)) return false;
+  if (a.op !== undefined) return a.op === b.op && a.path === b.path;
+  return a.patch !== undefined && equal(a.target, b.target);
 }
 
 /** Items with two different names are one and the same only if the name is all that changed. */

@@ -1,12 +1,25 @@
 import { operationsBetween, toJsonPatchOperation } from "../../export/json-patch.ts";
-import { isSigned, signed } from "../../export/kustomize-patches.ts";
+import { isSigned, safeToTrim, signed } from "../../export/kustomize-patches.ts";
+import { hasNull } from "../../export/nulls.ts";
 import { withoutUndefined } from "../../export/text.ts";
 import { type Path, startsWith } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
-import { child, equal, isList, isMapping, listAt, type Mapping, type Value, valueAt } from "../../value/value.ts";
+import {
+  child,
+  equal,
+  isList,
+  isMapping,
+  type List,
+  listAt,
+  type Mapping,
+  mappingAt,
+  type Value,
+  valueAt,
+} from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
-import { metadataOf, type Resource } from "../discover/resource.ts";
+import { type AppliedPatch, metadataOf, type Resource } from "../discover/resource.ts";
 import { type FileObject, folderOf, isInside } from "../repository.ts";
+import { continuing } from "./signed-patches.ts";
 
 export interface ObjectEdit {
   readonly object: FileObject;
@@ -55,7 +68,6 @@ export function editResource(resource: Resource, wanted: Mapping): ObjectEdit[] 
   const { kustomization } = overlay;
   const own = resource.patches.filter(({ patch, isShared }) => patch.kustomization === kustomization && !isShared);
   const layer = own.findLast(({ patch: { source } }) => source && isInside(source.file, folderOf(kustomization.file)));
-  const earlier = own.filter(({ patch }) => isSigned(patch.inlineEntry));
   const fitsFile = ({ path }: FieldChange): boolean => {
     const present = valueAt(value, path);
     // A copy of the base's list would hide every later change to that.
@@ -68,32 +80,66 @@ export function editResource(resource: Resource, wanted: Mapping): ObjectEdit[] 
   if (layer?.patch.source && inFile.length > 0) {
     edits.push({ object: layer.patch.source, update: (patch) => withChanges(patch, asPatch(inFile, layer.before)) });
   }
-  if (inline.length > 0) {
-    const before = earlier[0]?.before ?? overlay.value;
-    const entries = inlinePatches(before, withChanges(earlier.at(-1)?.after ?? before, inline));
-    const replaced = [...earlier.map(({ patch }) => patch.inlineEntry), ...entries];
-    const update = (settings: Mapping): Mapping => {
-      const others = listAt(settings, ["patches"]).filter((entry) => !replaced.some((each) => equal(each, entry)));
-      return withChanges(settings, [
-        { path: ["patches"], value: others.length + entries.length > 0 ? [...others, ...entries] : undefined },
-      ]);
-    };
-    edits.push({ object: kustomization, update });
-  }
+  if (inline.length > 0) edits.push({ object: kustomization, update: patchInline(resource, overlay, inline) });
   return edits;
 }
 
+/** Updates kubestamp's own patches where they stand, or adds new ones at the end. */
+function patchInline(
+  resource: Resource,
+  overlay: NonNullable<Resource["overlay"]>,
+  changes: readonly FieldChange[],
+): ObjectEdit["update"] {
+  const isOwn = ({ patch, isShared }: AppliedPatch): boolean =>
+    patch.kustomization === overlay.kustomization && !isShared && isSigned(patch.inlineEntry);
+  const upToOwn = resource.patches.slice(0, resource.patches.findLastIndex(isOwn) + 1);
+  const own = upToOwn.slice(upToOwn.findLastIndex((applied) => !isOwn(applied)) + 1);
+  const afterOwn = own.at(-1)?.after ?? overlay.value;
+  const moved = changes.flatMap((change) => beforeLaterPatches(change, afterOwn, overlay.value) ?? []);
+  const [replaced, before, after] =
+    moved.length === changes.length
+      ? [own, own[0]?.before ?? overlay.value, withChanges(afterOwn, moved)]
+      : [[], overlay.value, withChanges(overlay.value, changes)];
+
+  // kustomize drops every null that is written as nothing when it first merges into an object. A JSON patch keeps them.
+  const mayMerge = isMapping(resource.patches[0]?.patch.body) || !hasNull(mappingAt(before, ["spec"]) ?? {});
+  const old = replaced.flatMap(({ patch }) => patch.inlineEntry ?? []);
+  const entries = continuing(old, inlinePatches(before, after, mayMerge));
+  const isIn = (list: List) => (entry: Value) => list.some((each) => equal(each, entry));
+  return (settings) => {
+    const present = listAt(settings, ["patches"]);
+    // Another cluster that builds this overlay may have made the same edit already.
+    const place = present.findIndex(isIn([...old, ...entries]));
+    const others = present.filter((entry) => !isIn([...old, ...entries])(entry));
+    const patches = others.toSpliced(place === -1 ? others.length : place, 0, ...entries);
+    return withChanges(settings, [{ path: ["patches"], value: patches.length > 0 ? patches : undefined }]);
+  };
+}
+
+/** The change as it must be made ahead of the patches that turn `early` into `late`. Undefined if they would undo it. */
+function beforeLaterPatches(change: FieldChange, early: Mapping, late: Mapping): FieldChange | undefined {
+  const { path, value } = change;
+  const [own, all] = [valueAt(early, path), valueAt(late, path)];
+  if (equal(own, all)) return change;
+  if (!isList(own) || !isList(all) || !isList(value) || !equal(own, all.slice(0, own.length))) return undefined;
+  const appended = all.slice(own.length);
+  return equal(value.slice(-appended.length), appended) ? { path, value: value.slice(0, -appended.length) } : undefined;
+}
+
 /** A merge for mappings, and a JSON patch for lists that the base has too. */
-function inlinePatches(before: Mapping, after: Mapping): Mapping[] {
+function inlinePatches(before: Mapping, after: Mapping, mayMerge: boolean): Mapping[] {
   const changes = fieldChanges(before, after);
-  const ofLists = changes.filter(({ path, value }) => isList(value) && listAt(before, path).length > 0);
-  const merged = changes.filter((change) => !ofLists.includes(change));
-  const operations = ofLists
+  const byOperations = changes.filter(
+    ({ path, value }) => !mayMerge || (isList(value) && listAt(before, path).length > 0),
+  );
+  const merged = changes.filter((change) => !byOperations.includes(change));
+  const operations = byOperations
     .flatMap(({ path, value }) => operationsBetween(valueAt(before, path), value, path))
     .map((operation) => {
-      const list = ofLists.find(({ path }) => startsWith(operation.path, path))?.path ?? [];
+      const list = byOperations.find(({ path }) => startsWith(operation.path, path))?.path ?? [];
       const isAppended =
         operation.op === "add" &&
+        typeof operation.path.at(-1) === "number" &&
         operation.path.length === list.length + 1 &&
         Number(operation.path.at(-1)) >= listAt(before, list).length;
       return toJsonPatchOperation(isAppended ? { ...operation, path: [...list, "-"] } : operation);
@@ -106,5 +152,5 @@ function inlinePatches(before: Mapping, after: Mapping): Mapping[] {
     ...(merged.length > 0 ? [withChanges({ apiVersion, kind, metadata: { name } }, asPatch(merged, before))] : []),
     ...(operations.length > 0 ? [operations] : []),
   ];
-  return bodies.map((body) => ({ target, patch: signed(`What the rules ask of ${name}`, formatYaml(body)) }));
+  return bodies.map((body) => ({ target, patch: signed(`What the rules ask of ${name}`, safeToTrim(formatYaml(body))) }));
 }

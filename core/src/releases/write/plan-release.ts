@@ -31,7 +31,7 @@ import {
 } from "../check/render-release.ts";
 import type { InlineValues, PostRendering, ReleaseSpec } from "../release.ts";
 import { orRefusal } from "../repository.ts";
-import { findStartingPoint } from "./post-renderer.ts";
+import { findStartingPoint, updatedInPlace } from "./post-renderer.ts";
 import { unreached } from "./unreached.ts";
 
 export interface PlanSettings extends CommonSettings {
@@ -79,7 +79,10 @@ export async function planRelease(chart: Chart, release: Release, settings: Plan
   const remaining = editsOf({ run, plan }).filter(
     ({ outcome }) => !isDone || !isPostRendered(outcome.manifest, kept?.strategy),
   );
-  const patched = plan && kept && patchRest(run, remaining, kept, readRender(await renderWith(values), run.input));
+  const patched =
+    plan &&
+    kept &&
+    patchRest(run, remaining, postRendering ?? kept, kept, readRender(await renderWith(values), run.input));
 
   const missed = remaining.flatMap(({ outcome, changes }) =>
     changes
@@ -149,7 +152,13 @@ interface Patched {
 }
 
 /** `render` has the values in effect. The patches are applied to it, to see what they really make. */
-function patchRest(run: Run, remaining: readonly RemainingChanges[], kept: PostRendering, render: Input): Patched {
+function patchRest(
+  run: Run,
+  remaining: readonly RemainingChanges[],
+  current: PostRendering,
+  kept: PostRendering,
+  render: Input,
+): Patched {
   const objectsUnder = (settings: PostRendering): Mapping[] =>
     render.objects.map((manifest) => postRenderObject(manifest, settings)).filter((object) => object !== undefined);
   // The new patches run before `commonMetadata`, which may be what gives an object its labels.
@@ -162,13 +171,17 @@ function patchRest(run: Run, remaining: readonly RemainingChanges[], kept: PostR
   const { patches } = planPatches({ run, edits, isPatched: (manifest) => isPostRendered(manifest, kept.strategy) });
   if (patches.length === 0) return { settings: kept, makes: () => false };
 
-  const settings = {
+  const appended = {
     ...kept,
     postRenderers: [...kept.postRenderers, toPostRenderer(patches)],
     strategy: kept.strategy ?? (duplicatesForFlux(render.objects).needsSeparateHooks ? "separate" : undefined),
   };
-  const result = orRefusal(() => objectsUnder(settings));
+  const result = orRefusal(() => objectsUnder(appended));
   if (result instanceof Refusal) return { settings: kept, makes: () => false, failure: result.message };
+  const settings = updatedInPlace(appended, current, (other) => {
+    const objects = orRefusal(() => objectsUnder(other));
+    return !(objects instanceof Refusal) && equal(objects, result);
+  });
   const makes = ({ manifest, value }: Outcome, { path }: Change): boolean =>
     equal(valueAt(result[manifest.index], path), valueAt(value, path));
   const isOfUse = remaining.some(({ outcome, changes }) => changes.some((change) => makes(outcome, change)));

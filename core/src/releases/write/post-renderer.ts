@@ -4,19 +4,20 @@ import { Refusal } from "../../limits.ts";
 import type { Outcome } from "../../rules/outcome.ts";
 import type { Run } from "../../run/run.ts";
 import { setAt } from "../../value/update.ts";
-import { equal, isList, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
+import { equal, isList, isMapping, listAt, type Mapping, mappingAt, type Value } from "../../value/value.ts";
 import { runRules } from "../check/check-release.ts";
 import { isPostRendered, postRender } from "../check/post-render.ts";
 import type { RenderedRelease } from "../check/render-release.ts";
 import type { PostRendering } from "../release.ts";
 import { orRefusal } from "../repository.ts";
+import { continuing, withoutComments } from "./signed-patches.ts";
+
+const PATCHES = ["kustomize", "patches"];
 
 /** A title names the kinds that a release has today, and releases that differ in those can still share a patch. */
 export function equalButForTitles(a: Value | undefined, b: Value | undefined): boolean {
   const untitled = (value: Value | undefined): Value =>
-    mapEntries(value ?? null, (_, item) =>
-      isSigned(item) ? setAt(item, ["patch"], textAt(item, ["patch"])?.replace(/^.*\n/, "") ?? "") : item,
-    );
+    mapEntries(value ?? null, (_, item) => (isSigned(item) ? withoutComments(item) : item));
   return equal(a, b) || equal(untitled(a), untitled(b));
 }
 
@@ -37,10 +38,28 @@ function mapEntries(value: Value, replace: (key: string | number, item: Value) =
 
 /** Once the user has added anything to it, it is theirs. */
 function isOwn(renderer: Value): boolean {
-  const patches = listAt(renderer, ["kustomize", "patches"]);
+  const patches = listAt(renderer, PATCHES);
   return (
     patches.length > 0 && patches.every(isSigned) && Object.keys(mappingAt(renderer, ["kustomize"]) ?? {}).length === 1
   );
+}
+
+/**
+ * `next` ends with a new post-renderer. If that replaces an earlier one, it takes over its comments, and its place too
+ * unless the post-renderers after it would then give another result.
+ */
+export function updatedInPlace(
+  next: PostRendering,
+  current: PostRendering,
+  givesSame: (other: PostRendering) => boolean,
+): PostRendering {
+  const own = current.postRenderers.findLastIndex(isOwn);
+  if (next.postRenderers.length > current.postRenderers.length) return next;
+  const [old, added = null] = [current.postRenderers[own], next.postRenderers.at(-1)];
+  const renderer = setAt(added, PATCHES, continuing(listAt(old, PATCHES), listAt(added, PATCHES)));
+  const inPlace = { ...next, postRenderers: current.postRenderers.with(own, renderer) };
+  const isLast = own === current.postRenderers.length - 1;
+  return isLast || givesSame(inPlace) ? inPlace : { ...next, postRenderers: next.postRenderers.with(-1, renderer) };
 }
 
 export interface StartingPoint {
