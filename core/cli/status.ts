@@ -28,15 +28,6 @@ export function requireObjects(objects: readonly unknown[], findings: readonly F
   return [finding, ...findings];
 }
 
-export const WHY_NOT_WRITTEN =
-  "Mend what the rules cause, or list the check under the rule's `accept` if it is intended.";
-
-/** Whether what the rules cause forbids writing a file. An error always does, and only the rule's `accept` lifts that. */
-export function forbidsWriting(findings: readonly Finding[], failOn: FailOn): boolean {
-  const caused = findings.filter(({ introduced, check }) => introduced && check !== "unreached");
-  return exitStatus(caused, failOn === "never" ? "error" : failOn) !== EXIT.done;
-}
-
 /** Prints findings on standard error and sets the exit status that they call for, which it also returns. */
 export function reportFindings(findings: readonly Finding[], failOn: FailOn): number {
   const status = exitStatus(findings, failOn);

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { count } from "../../src/findings/words.ts";
+import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
 import { unreachedFindings } from "../../src/helm/values/describe.ts";
 import { formatSnippet } from "../../src/helm/values/snippet.ts";
 import { toFindings } from "../../src/run/run.ts";
@@ -16,7 +17,7 @@ import {
   withRepositoryOptions,
 } from "../options.ts";
 import { notice, print } from "../output.ts";
-import { EXIT, exitStatus, forbidsWriting, reportFindings, requireObjects, WHY_NOT_WRITTEN } from "../status.ts";
+import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
 
 interface Options extends ValuesOptions, RepositoryOptions {
   readonly check?: boolean;

@@ -1,6 +1,7 @@
 /** What `check`, `diff` and `values` do with `--releases`. They load this only then. */
 import type { Finding } from "../../src/findings/finding.ts";
 import { count, enumerate } from "../../src/findings/words.ts";
+import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
 import type { CheckSettings } from "../../src/releases/check/check-release.ts";
 import { countPlanned, groupCaveats, groupFindings } from "../../src/releases/describe.ts";
 import { planRepository, type RepositoryPlan } from "../../src/releases/plan-repository.ts";
@@ -10,7 +11,7 @@ import { countReleases } from "../../src/report/summary.ts";
 import { groupBy } from "../../src/value/maps.ts";
 import type { FailOn } from "../options.ts";
 import { notice, print } from "../output.ts";
-import { EXIT, exitStatus, forbidsWriting, reportFindings, requireObjects, WHY_NOT_WRITTEN } from "../status.ts";
+import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
 import { gitPatchOf, writeEdits } from "./edits.ts";
 import { type ReleasesOptions, withReleaseBatch } from "./open-releases.ts";
 
