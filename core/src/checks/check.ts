@@ -18,6 +18,8 @@ export interface CheckContext extends DeployOptions {
   /** The release namespace, if the user named one. */
   readonly namespace: string | undefined;
   readonly release: ReleaseIdentity;
+  /** The input is a chart, so another release name or namespace renders other objects. */
+  readonly isRendered?: boolean;
   /** The rule file to which a fix adds a new rule: the last one. */
   readonly fixFile: number;
 }

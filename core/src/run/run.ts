@@ -116,6 +116,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
     deployed: request.firstInstall ? [] : (against ?? input).objects,
     deployer: request.deployer,
     serverSide: request.serverSide ?? false,
+    isRendered: request.isRendered,
     fixFile: Math.max(0, request.rules.length - 1),
   };
   const findings = once(() => {

@@ -21,8 +21,18 @@ describe("nothing-paired", () => {
 
   it("names the release, and reports no removal", () => {
     const of = (release: string) => crd + object(`v1 PersistentVolumeClaim ${release}-data`, "", instance(release));
-    const { findings } = stamp(of("shpo"), "", { against: of("shop") });
+    const { findings } = stamp(of("shpo"), "", { against: of("shop"), isRendered: true });
     expect(findings).toMatchObject([{ check: "nothing-paired", setting: { name: "release", value: "shop" } }]);
+  });
+
+  it.each([
+    ["name", (name: string) => object(`v1 ConfigMap ${name}-settings`, "", instance(name))],
+    ["namespace", (name: string) => object(`v1 ConfigMap ${name}/settings`)],
+  ])("offers no setting for a %s that is written in the manifests, unless they are rendered anew", (_, of) => {
+    const [pasted] = found("nothing-paired", of("shpo"), "", { against: of("shop") });
+    expect([pasted.setting, pasted.remedy]).toEqual([undefined, expect.stringMatching(/render them again .* `shop`/)]);
+    const [rendered] = found("nothing-paired", of("shpo"), "", { against: of("shop"), isRendered: true });
+    expect(rendered.setting?.value).toBe("shop");
   });
 
   it.each([

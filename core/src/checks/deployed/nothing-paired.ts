@@ -11,7 +11,7 @@ import { type DeployedPairing, pairsOf } from "./pairing.ts";
 type Cause = Pick<RawFinding, "message" | "remedy" | "setting">;
 
 /** Cluster-wide objects pair in any namespace, so they say nothing about it. */
-function wrongNamespace({ paired, added }: DeployedPairing): Cause | undefined {
+function wrongNamespace({ paired, added }: DeployedPairing, { isRendered }: CheckContext): Cause | undefined {
   const elsewhere = added.flatMap(({ submission: { cluster, kindId, namespace }, outcome }) => {
     const sameName = namespace === undefined ? [] : cluster.named(kindId, outcome.manifest.name ?? undefined);
     return sameName.slice(0, 1).map((other) => ({ here: namespace, there: other.namespace ?? undefined, outcome }));
@@ -22,14 +22,19 @@ function wrongNamespace({ paired, added }: DeployedPairing): Cause | undefined {
   const value = there === first.here ? undefined : there;
   const place = value === undefined ? "name no namespace" : `are in the namespace ${code(value)}`;
   const isWritten = elsewhere.every(({ outcome }) => outcome.manifest.namespace);
-  return {
-    message: `The deployed objects of these names ${place}, and the input goes to ${code(first.here ?? "")}.`,
-    remedy: isWritten ? "Render the input for the namespace of the release." : "Set the release namespace.",
-    setting: { name: "namespace", value: value ?? (isWritten ? first.here : undefined) },
-  };
+  const message = `The deployed objects of these names ${place}, and the input goes to ${code(first.here ?? "")}.`;
+  if (isWritten && value !== undefined && !isRendered) {
+    return { message, remedy: `The namespace is written in the manifests, so render them again for ${code(value)}.` };
+  }
+  const setting = { name: "namespace", value: value ?? (isWritten ? first.here : undefined) } as const;
+  return { message, remedy: "Set the release namespace.", setting };
 }
 
-function wrongRelease({ added }: DeployedPairing, release: ReleaseIdentity, against: Input): Cause | undefined {
+function wrongRelease(
+  { added }: DeployedPairing,
+  { release, isRendered }: CheckContext,
+  against: Input,
+): Cause | undefined {
   const deployed = findRelease(against);
   if (added.length === 0 || !release.name || !deployed.name || release.name === deployed.name) return undefined;
   // The deployed state may hold many releases, and this one among them.
@@ -37,11 +42,10 @@ function wrongRelease({ added }: DeployedPairing, release: ReleaseIdentity, agai
     ({ value }) => textAt(value, ["metadata", "annotations", HELM_RELEASE_NAME]) === release.name,
   );
   if (isThere) return undefined;
-  return {
-    message: `The input is the release ${code(release.name)}, and the deployed state is ${code(deployed.name)}.`,
-    remedy: "Render the input with the name of the deployed release.",
-    setting: { name: "release", value: deployed.name },
-  };
+  const message = `The input is the release ${code(release.name)}, and the deployed state is ${code(deployed.name)}.`;
+  return isRendered
+    ? { message, remedy: "Set the name of the deployed release.", setting: { name: "release", value: deployed.name } }
+    : { message, remedy: `The name is written in the manifests, so render them again as ${code(deployed.name)}.` };
 }
 
 function wrongState(release: ReleaseIdentity, against: Input): Cause | undefined {
@@ -61,9 +65,9 @@ const UNKNOWN_CAUSE: Cause = {
 };
 
 /** With a wrong release name or namespace, the CRDs and a few objects with fixed names still pair. */
-function likelyCause(pairs: DeployedPairing, release: ReleaseIdentity, against: Input): Cause | undefined {
+function likelyCause(pairs: DeployedPairing, context: CheckContext, against: Input): Cause | undefined {
   const isMostlyNew = pairs.added.length > pairs.paired.filter(({ submission }) => submission.namespace).length;
-  return wrongNamespace(pairs) ?? (isMostlyNew ? wrongRelease(pairs, release, against) : undefined);
+  return wrongNamespace(pairs, context) ?? (isMostlyNew ? wrongRelease(pairs, context, against) : undefined);
 }
 
 export function pairingError(context: CheckContext): RawFinding | undefined {
@@ -71,7 +75,7 @@ export function pairingError(context: CheckContext): RawFinding | undefined {
   if (!against || outcomes.length === 0) return undefined;
   const pairs = pairsOf(context);
   const paired = pairs.paired.length;
-  const likely = likelyCause(pairs, release, against);
+  const likely = likelyCause(pairs, context, against);
   const cause = paired > 0 ? likely : (wrongState(release, against) ?? likely ?? UNKNOWN_CAUSE);
   if (!cause) return undefined;
   const extent =
