@@ -20,7 +20,7 @@ export function* restart(context: CheckContext): Iterable<RawFinding> {
       message:
         `This ${submission.kind} will replace its pods. ${describeCause(differences, culprit)} ` +
         "Any change to a pod template starts a rollout.",
-      remedy: "Nothing, if a rollout is welcome now. Labels and annotations on the object itself restart nothing.",
+      remedy: "Deploy this when a rollout is welcome. Labels and annotations on the object itself restart nothing.",
       object: outcome.manifest,
       path: (culprit ?? first).path,
       rule: culprit?.rule,

@@ -97,7 +97,12 @@ class InputReader {
     this.input.release = { ...extracted.release, ...this.input.release };
     for (const { line, what } of extracted.dropped) {
       const message = `Left out of the result: ${what}.`;
-      this.input.findings.push({ check: "ignored-text", message, remedy: "Nothing to do.", location: { file, line } });
+      this.input.findings.push({
+        check: "ignored-text",
+        message,
+        remedy: "No action is needed.",
+        location: { file, line },
+      });
     }
 
     const sections: Section[] = [];
@@ -177,8 +182,8 @@ function fixedSpacesFinding(section: Section, file: string): RawFinding {
       "No-break or zero-width spaces in the indentation and after keys were replaced, since YAML reads them as letters.",
     remedy:
       kept === -1
-        ? "Nothing to do."
-        : `Those in values and comments are kept, the first on line ${lineAt(section, kept)}. Replace any that you did not mean.`,
+        ? "No action is needed."
+        : `Such spaces in values and comments are kept, the first on line ${lineAt(section, kept)}. Replace any that you did not mean.`,
     location: { file, line: section.line },
   };
 }
@@ -204,8 +209,7 @@ function* duplicateObjectFindings(objects: readonly Manifest[]): Generator<RawFi
       object,
       related: [earlier],
       message: `${describeObject(object)} is also defined at ${earlier.file}:${lineOf(earlier)}. Both are kept, and rules apply to each.`,
-      remedy:
-        "Nothing to do if one of them is a hook. Otherwise the later one replaces the earlier one in the cluster.",
+      remedy: "Rename or remove one of the two, unless one is a hook. In the cluster, the later replaces the earlier.",
     };
   }
 }

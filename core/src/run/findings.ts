@@ -104,7 +104,7 @@ export function* aliasExpansions(outcomes: readonly Outcome[]): Generator<RawFin
         path,
         rule: (changeAt(outcome, path) ?? outcome.changes[0])?.rule,
         message: `The alias in \`${formatPath(path)}\` of ${describeObject(outcome.manifest)} is written out, so that the edit reaches only its own place.`,
-        remedy: "Nothing to do.",
+        remedy: "No action is needed.",
       };
     }
   }

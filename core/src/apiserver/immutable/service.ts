@@ -12,7 +12,7 @@ function* addressRule(update: ObjectUpdate): Iterable<UpdateError> {
   const remedy =
     old === ALLOCATED && asked !== "None"
       ? "If the Service has this very address already, check against the output of `kubectl get -o yaml`. " +
-        "Else delete the Service and create it again."
+        "Otherwise, delete the Service and create it again."
       : undefined;
   const reason = "A Service keeps its cluster address, or its lack of one, for life.";
   // An address that the manifest leaves out is kept.

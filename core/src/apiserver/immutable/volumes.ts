@@ -23,7 +23,8 @@ function resize(update: ObjectUpdate): UpdateError | undefined {
     return {
       ...error,
       reason: "Only a bound claim can be resized, and the deployed state does not show this one as bound.",
-      remedy: "If it is bound, check against the output of `kubectl get -o yaml`. Else delete it and create it again.",
+      remedy:
+        "If the claim is bound, check against the output of `kubectl get -o yaml`. Otherwise, delete it and create it again.",
     };
   }
 

@@ -80,7 +80,9 @@ export function* deployerDependent(context: CheckContext): Iterable<RawFinding> 
     yield {
       check: "deployer-dependent",
       message,
-      remedy: deployer ? "If so, check it with Helm 3 as the deployer." : "Name the deployer to get its verdict.",
+      remedy: deployer
+        ? "For a release that Helm 3 installed, check with Helm 3 as the deployer."
+        : "Name the deployer to get its verdict.",
       object: outcome.manifest,
       path,
       rule: changesAt(outcome, path.length > 0 ? [path] : []).at(-1)?.rule,

@@ -38,10 +38,10 @@ function whyKept(object: Manifest, { deployer }: CheckContext): string | undefin
 }
 
 function advice(deployer: string | undefined, loss: string | undefined): string {
-  if (!loss) return "Nothing, if it was renamed or is no longer needed.";
+  if (!loss) return "If the object is still needed and was not renamed, find the value that renders it.";
   const keep = KEEP_ANNOTATIONS.find(({ deployers }) => deployers.includes(deployer ?? "helm4"));
   const protect = keep ? `, or annotate the live object with ${code(`${keep.key}: ${keep.value}`)} first` : "";
-  return `If it is still needed, find the value that renders it under this name${protect}.`;
+  return `If the object is still needed, find the value that renders it under this name${protect}.`;
 }
 
 export function* removed(context: CheckContext): Iterable<RawFinding> {
@@ -54,7 +54,7 @@ export function* removed(context: CheckContext): Iterable<RawFinding> {
     yield {
       check: "removed",
       message: `${object.kind} ${code(object.name ?? "")} is deployed, and is no longer rendered. ${fate}`.trimEnd(),
-      remedy: kept ? "Delete it by hand when it is no longer needed." : advice(context.deployer, loss),
+      remedy: kept ? "Delete the object by hand when it is no longer needed." : advice(context.deployer, loss),
       deployedObject: object,
       location: { file: object.file, line: lineOf(object), deployed: true },
       asNote: !loss || kept !== undefined,

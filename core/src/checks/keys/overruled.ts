@@ -26,7 +26,7 @@ const istioSkipsPod: Overruling = (use, outcome, context) => {
   if (NEVER_INJECTED.includes(namespace)) {
     return {
       message: `${code(use.key)} adds no sidecar, since Istio skips every pod in ${code(namespace)}.`,
-      remedy: "Leave this workload out.",
+      remedy: "Exclude this workload from the rule.",
     };
   }
   const setting = textAt(namespaceOf(outcome.value, context)?.value, ["metadata", "labels", "istio-injection"]);
@@ -39,7 +39,7 @@ const istioSkipsPod: Overruling = (use, outcome, context) => {
   if (valueAt(podSpecOf(use, outcome), ["hostNetwork"]) !== true) return undefined;
   return {
     message: `${code(use.key)} adds no sidecar, since Istio skips pods on the host's network.`,
-    remedy: "Leave this workload out.",
+    remedy: "Exclude this workload from the rule.",
   };
 };
 

@@ -125,7 +125,7 @@ function podTemplates(submission: Submission, catalog: KindCatalog): SensitivePa
     if (/Cron|^Pod$/.test(workload.kind) || valueAt(workload.value, ["spec", "suspend"]) === true) return [];
     if (!/Job(Set)?$/.test(workload.kind)) {
       const reason = "Most controllers replace their pods when the template changes.";
-      return { path, check: "restart", reason, remedy: "Nothing, if a rollout is welcome now." };
+      return { path, check: "restart", reason, remedy: "Deploy this when a rollout is welcome." };
     }
     const reason =
       wrapped?.group === "batch" || FIXED_TEMPLATES.has(kindId)

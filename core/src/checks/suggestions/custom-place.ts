@@ -32,7 +32,7 @@ export function* suggestCustomPlace(object: MatchedObject, context: CheckContext
       topic: `${kind} ${entry.path}`,
       message: `${code(entry.path)} is not edited on any ${object.kind}. ${caution ?? (inPolicy ? MAY_BE_PATTERN : guess)}`,
       remedy: inPolicy
-        ? `Nothing, if it is a pattern. If pods are made from it, ${addEntry}.`
+        ? `Leave the field alone if it is a pattern. If pods are made from it, ${addEntry}.`
         : `To edit it, ${addEntry}.`,
       path,
       fix: inPolicy ? undefined : addCustomPlace(entry, rule.address.file, context),

@@ -152,5 +152,8 @@ function inlinePatches(before: Mapping, after: Mapping, mayMerge: boolean): Mapp
     ...(merged.length > 0 ? [withChanges({ apiVersion, kind, metadata: { name } }, asPatch(merged, before))] : []),
     ...(operations.length > 0 ? [operations] : []),
   ];
-  return bodies.map((body) => ({ target, patch: signed(`What the rules ask of ${name}`, safeToTrim(formatYaml(body))) }));
+  return bodies.map((body) => ({
+    target,
+    patch: signed(`What the rules ask of ${name}`, safeToTrim(formatYaml(body))),
+  }));
 }

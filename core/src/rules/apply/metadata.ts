@@ -49,7 +49,8 @@ export function editMetadata(
   }
   const changed = edit.commit(rule, { name: place.name, origin: place.origin });
   if (changed && place.sideEffect) {
-    const remedy = "Accept this if it is meant, or leave the place out of the rule.";
+    const remedy =
+      "If this is meant, list the check under the rule's `accept`. Otherwise, leave the place out of the rule.";
     report({ check: "side-effect", object, rule, path, message: place.sideEffect, remedy });
   }
 }

@@ -40,7 +40,7 @@ function noteOverride(history: readonly RuleWrite[], object: Manifest): RawFindi
     path: last.path,
     rule: last.rule,
     message: `“${last.rule.id}” replaces what “${loser.rule.id}” did to \`${formatPath(last.path)}\`.`,
-    remedy: "Nothing to do if that is meant. Otherwise change their order: the later rule wins.",
+    remedy: "If the other rule should win, put it last: the later rule wins.",
   };
 }
 
