@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { messageLines } from "../src/report/terminal.ts";
+import { maskAssignment } from "../src/secrets/masker.ts";
 import { VERSION } from "./installation.ts";
 import { notice } from "./output.ts";
 
@@ -43,7 +44,14 @@ export async function runProgram(given: readonly string[]): Promise<void> {
     .addHelpText("after", MORE_HELP)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
-      outputError: (text) => notice(...messageLines(text.replace(/^error:/, "kubestamp:").trimEnd())),
+      outputError: (text) =>
+        notice(
+          ...messageLines(
+            withoutValues(text)
+              .replace(/^error:/, "kubestamp:")
+              .trimEnd(),
+          ),
+        ),
     })
     .hook("preAction", tuneForShortRun)
     .exitOverride();
@@ -53,6 +61,11 @@ export async function runProgram(given: readonly string[]): Promise<void> {
     program.addCommand(command.showHelpAfterError(`See "kubestamp ${command.name()} --help".`));
   }
   await program.showHelpAfterError('See "kubestamp --help".').parseAsync(args, { from: "user" });
+}
+
+/** A misspelt `--set=key=value` is quoted whole. */
+function withoutValues(complaint: string): string {
+  return complaint.replace(/(?<=unknown option ').*(?=')/, maskAssignment);
 }
 
 /** A first word is always taken for a command, so that a misspelt one gets a suggestion and starts no server. */

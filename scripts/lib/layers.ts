@@ -17,6 +17,7 @@ const ENGINE_LAYERS = [
   "apiserver",
   "patch",
   "relations",
+  "secrets",
   "manifest",
   "kinds",
   "match",

@@ -1,4 +1,5 @@
 import type { SourceFile } from "#core/manifest/model.ts";
+import { mayHoldSecrets } from "#core/secrets/paths.ts";
 import type { LeftOut } from "#core/share/inputs.ts";
 import { areValues } from "../common/recognize.ts";
 import { hasValues, type Inputs, isUneditedExample } from "../common/workspace.ts";
@@ -45,7 +46,7 @@ export async function storable(all: Inputs): Promise<SavedInputs | undefined> {
 }
 
 async function holdSecrets(files: readonly SourceFile[]): Promise<boolean> {
-  return files.some(({ text }) => text.includes("Secret")) && queryWorker("share", "holdSecrets", files);
+  return files.some(({ text }) => mayHoldSecrets(text)) && queryWorker("share", "holdSecrets", files);
 }
 
 /** Says what saved inputs come back without. */

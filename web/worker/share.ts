@@ -1,11 +1,11 @@
 import type { SourceFile } from "#core/manifest/model.ts";
 import { readManifests } from "#core/manifest/read.ts";
-import { holdsSecrets } from "#core/manifest/secrets.ts";
 import { parseRules } from "#core/rules/parse.ts";
 import type { Run } from "#core/run/run.ts";
+import { holdsSecrets } from "#core/secrets/documents.ts";
 import { encodeLink } from "#core/share/encode-link.ts";
 import type { LinkPayload } from "#core/share/link.ts";
-import { secretRules } from "#core/share/secret-rules.ts";
+import { mayHoldSecretValues } from "#core/share/secret-rules.ts";
 
 export function holdSecrets({ request, input }: Run, files: readonly SourceFile[]): boolean {
   const isInput =
@@ -14,17 +14,8 @@ export function holdSecrets({ request, input }: Run, files: readonly SourceFile[
 }
 
 /** Whether the rule text may hold a Secret's value. It comes from the page, since the run's is the last valid one. */
-export function rulesHoldSecrets(run: Run, rules: string): boolean {
-  const isData = (field: unknown): boolean => field === "data" || field === "stringData";
-  return (
-    // Also in a comment, or in rules that cannot be read.
-    /\bstringData\b/.test(rules) ||
-    secretRules(parseRules([{ name: "rules", text: rules }])).length > 0 ||
-    run.outcomes.some(
-      ({ manifest, changes }) =>
-        manifest.kind === "Secret" && changes.some(({ path, after }) => after !== undefined && isData(path[0])),
-    )
-  );
+export function rulesHoldSecrets(_run: Run, text: string): boolean {
+  return mayHoldSecretValues(text, parseRules([{ name: "rules", text }]));
 }
 
 export function shareLink(_run: Run, payload: LinkPayload, base: string): string {

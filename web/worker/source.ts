@@ -38,6 +38,7 @@ export async function resolveSource(inputs: RunInputs): Promise<Source> {
       files: input ? filesOf(input) : files,
       against: deployed ? filesOf(deployed) : against,
       render: input?.rendered?.details,
+      values: input?.rendered?.values,
       isRendered: input !== undefined,
     },
     chart: input,

@@ -1,5 +1,6 @@
 import { isDeployerName } from "#core/apiserver/deployers.ts";
 import { createRunCache, type Run, run } from "#core/run/run.ts";
+import { maskAddresses } from "#core/secrets/masker.ts";
 import { once } from "#core/value/memoize.ts";
 import { overviewOf } from "./overview.ts";
 import { QUERY_MODULES, type Reply, type Request, type RunInputs, type Update } from "./protocol.ts";
@@ -44,6 +45,6 @@ addEventListener("message", ({ data: { id, request } }: MessageEvent<{ id: numbe
   answer(request)
     .then((result) => postMessage({ id, answer: result } satisfies Reply))
     .catch((error) =>
-      postMessage({ id, failure: error instanceof Error ? error.message : `${error}` } satisfies Reply),
+      postMessage({ id, failure: maskAddresses(error instanceof Error ? error.message : `${error}`) } satisfies Reply),
     );
 });

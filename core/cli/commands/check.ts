@@ -12,6 +12,7 @@ import { parseRules } from "../../src/rules/parse.ts";
 import { toFinding } from "../../src/run/findings.ts";
 import { summarize } from "../../src/run/preview.ts";
 import { run } from "../../src/run/run.ts";
+import { maskAddresses } from "../../src/secrets/masker.ts";
 import { UnusableInput } from "../files.ts";
 import { readRequest } from "../input.ts";
 import { VERSION } from "../installation.ts";
@@ -65,7 +66,14 @@ async function reportOn(paths: string[], options: CheckOptions): Promise<FullRep
       reference === undefined ? undefined : { reference, isFolder: existsSync(join(reference, "Chart.yaml")) };
     const report = summarize(result);
     const findings = requireObjects(report.objects, [...aboutRequirements(result.ruleSet), ...report.findings]);
-    return { ...report, findings, outcomes: result.outcomes, chart, firstFile: result.request.files[0]?.name };
+    return {
+      ...report,
+      findings,
+      outcomes: result.outcomes,
+      mask: result.mask,
+      chart,
+      firstFile: result.request.files[0]?.name,
+    };
   } catch (error) {
     if (error instanceof UnusableInput) return { objects: [], findings: [error.toFinding()], outcomes: [] };
     throw error;
@@ -74,5 +82,5 @@ async function reportOn(paths: string[], options: CheckOptions): Promise<FullRep
 
 /** Only `check` has these. Where the result is what gets deployed, a rule may well meet a requirement. */
 function aboutRequirements(ruleSet: RuleSet): Finding[] {
-  return [...cannotFail(ruleSet)].map((raw) => toFinding({ outcomes: [], ruleSet }, raw, true));
+  return [...cannotFail(ruleSet)].map((raw) => toFinding({ outcomes: [], ruleSet, mask: maskAddresses }, raw, true));
 }

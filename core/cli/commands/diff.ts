@@ -43,7 +43,9 @@ interface Diffs {
 function rulesDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions): Diffs {
   const { objects, pairing } = summarize(result);
   return {
-    texts: result.outcomes.map((outcome) => formatDiff(outcome, paint, showSecrets)),
+    texts: result.outcomes.map((outcome) =>
+      formatDiff(outcome, paint, { mask: result.mask, revealSecrets: showSecrets }),
+    ),
     summary: [countChanges(objects), ...(pairing ? [countPairs(pairing)] : [])].join("; "),
   };
 }
@@ -53,7 +55,10 @@ function upgradeDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions
   if (!changes) throw new Refusal("--from-deployed needs a deployed state. Give --against or --against-chart.");
   return {
     // An object that could not be read would show as removed.
-    texts: result.fatal.length > 0 ? [] : changes.map((change) => formatUpgrade(change, paint, showSecrets)),
+    texts:
+      result.fatal.length > 0
+        ? []
+        : changes.map((change) => formatUpgrade(change, paint, { mask: result.mask, revealSecrets: showSecrets })),
     summary: `Against the deployed state: ${countUpgrade(changes)}`,
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { ChartError } from "../../src/helm/chart/error.ts";
+import { readableUserValues } from "../../src/helm/chart/user-values.ts";
 import { renderDetails } from "../../src/helm/release/render-details.ts";
 import { Refusal } from "../../src/limits.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
@@ -9,7 +10,7 @@ import type { RunRequest } from "../../src/run/run.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
 import { type OpenRelease, withRelease } from "./open-release.ts";
 
-export type ChartInput = Pick<RunRequest, "files" | "render">;
+export type ChartInput = Pick<RunRequest, "files" | "render" | "values">;
 
 export function readChartInput(reference: string, options: InputOptions): Promise<ChartInput> {
   return withRelease(reference, { ...options, trace: true }, async (release) => inputOf(release));
@@ -17,7 +18,8 @@ export function readChartInput(reference: string, options: InputOptions): Promis
 
 export function inputOf({ chart, options, builtIn, file }: OpenRelease): ChartInput {
   const isTraced = builtIn && !(chart instanceof ChartError);
-  return { files: [file], render: isTraced ? renderDetails({ chart, options }, builtIn, file.text) : undefined };
+  const render = isTraced ? renderDetails({ chart, options }, builtIn, file.text) : undefined;
+  return { files: [file], render, values: readableUserValues(options) };
 }
 
 /** The deployed state as the `--against-…` options describe it: the same release with another chart, or other values. */

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { ValuesFile } from "../../src/helm/chart/user-values.ts";
+import { mergeUserValues, readableUserValues, type ValuesFile } from "../../src/helm/chart/user-values.ts";
 import { RenderFailure } from "../../src/helm/compare/read-render.ts";
+import { maskerOfFailure } from "../../src/helm/render/mask-error.ts";
 import type { RenderOptions } from "../../src/helm/render/types.ts";
 import { Refusal } from "../../src/limits.ts";
 import { HELM_DEFAULTS } from "../../src/manifest/release.ts";
@@ -61,7 +62,9 @@ export async function helmTemplate(helm: Helm, path: string, name: string, optio
   const { ok, stdout, error } = await helm.run(["template", ...flags, "--", release, path]);
   if (ok) return stdout;
   const reason = [...originals].reduce((text, [file, original]) => text.split(file).join(original), error);
-  throw new RenderFailure(`helm cannot render ${name}: ${reason}`);
+  // helm would quote a part of a bad `--set`. Reading the values throws a safer error.
+  const given = reason.startsWith("failed parsing --set") ? mergeUserValues(options) : readableUserValues(options);
+  throw new RenderFailure(`helm cannot render ${name}: ${maskerOfFailure(given)(reason)}`);
 }
 
 function flag(name: string, value: string | readonly string[] = []): string[] {

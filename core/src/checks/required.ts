@@ -6,6 +6,7 @@ import { isGlob } from "../match/glob.ts";
 import { writeFilters } from "../rules/filter.ts";
 import type { MetadataRequirement, Rule } from "../rules/model.ts";
 import { type RequirementResult, testRequirements } from "../rules/requirements.ts";
+import { isSecretAt } from "../secrets/paths.ts";
 import { formatPath } from "../value/path.ts";
 import type { Value } from "../value/value.ts";
 import type { CheckContext } from "./check.ts";
@@ -52,7 +53,7 @@ function explain(
     return { check: "not-checked", message, remedy: "Check the objects that are made from the template." };
   }
   if (status === "wrong-value") {
-    const shown = object.kind === "Secret" && field === "annotations" ? "has another value" : `is ${code(value)}`;
+    const shown = isSecretAt(object.value, path) ? "has another value" : `is ${code(value)}`;
     const remedy = "Set an allowed value, in the manifest or with a rule, or allow this one.";
     return { check: "required", message: `The ${entry} ${shown} on ${where}. ${demand}`, remedy };
   }

@@ -1,3 +1,4 @@
+import { isSecretAt } from "../secrets/paths.ts";
 import { formatPath, type Path } from "../value/path.ts";
 import { removeAt, setAt } from "../value/update.ts";
 import { child, equal, isMapping, type List, listAt, textAt, type Value, valueAt } from "../value/value.ts";
@@ -117,8 +118,7 @@ function test(step: Step): Value {
   const [actual, expected] = [valueAt(step.root, path) ?? null, valueIn(step)];
   if (equal(actual, expected)) return step.root;
   const show = (value: Value): string => `${typeof value === "string" ? "the text " : ""}${quoteValue(value)}`;
-  // A ConfigMap's text may hold a Secret too, so nothing under `data` is shown either.
-  const isPrivate = child(step.root, "kind") === "Secret" || path.length === 0 || path[0] === "data";
+  const isPrivate = isSecretAt(step.root, path);
   throw new PatchFailure(
     isPrivate ? "the object has another value there." : `the object has ${show(actual)} there, not ${show(expected)}.`,
     "A failed `test` is an error. To skip such objects instead, narrow the rule's `match`.",

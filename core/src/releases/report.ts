@@ -4,6 +4,7 @@ import type { SourceFile } from "../manifest/model.ts";
 import type { FullReport, ObjectDiff } from "../report/report.ts";
 import type { ReportedObject, ReportedRelease } from "../run/preview.ts";
 import { run } from "../run/run.ts";
+import { maskAddresses } from "../secrets/masker.ts";
 import { groupBy } from "../value/maps.ts";
 import type { CheckSettings, ReleaseReport } from "./check/check-release.ts";
 import type { FoundRelease } from "./discover/find-releases.ts";
@@ -36,8 +37,9 @@ export function combine(batch: ReleaseBatch, answers: ReadonlyMap<FoundRelease, 
   const reports: ReleaseReport[] = [];
   const releases = [...answers].map(([{ info }, answer]): CheckedRelease => {
     if ("failure" in answer) {
-      findings.push(notChecked(info, answer));
-      return { ...info, chart: null, checked: false, reason: answer.failure, pull: answer.pull };
+      const [failure, pull] = [maskAddresses(answer.failure), answer.pull && maskAddresses(answer.pull)];
+      findings.push(notChecked(info, { failure, pull }));
+      return { ...info, chart: null, checked: false, reason: failure, pull };
     }
     const [release, offset] = [info.id, objects.length];
     const renumbered = <Ref extends ObjectRef>(ref: Ref): Ref => ({ ...ref, index: ref.index + offset });

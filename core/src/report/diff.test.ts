@@ -19,7 +19,7 @@ const RULES = "version: 1\nrules: [{ name: Owner, match: { kinds: svc }, labels:
 
 function diffsOf(text: string) {
   return run({ files: [{ name: "in.yaml", text }], rules: [RULES] }).outcomes.map((outcome) =>
-    formatDiff(outcome, plain),
+    formatDiff(outcome, plain, {}),
   );
 }
 

@@ -17,7 +17,7 @@ export function formatMarkdown(report: FullReport): string {
   const changed: readonly (Outcome | ObjectDiff)[] =
     report.diffs ?? report.outcomes.filter((outcome) => outcome.changes.length > 0);
   const listed = fit(findings, findingItem, changed.length > 0 ? MAX_LENGTH / 2 : MAX_LENGTH);
-  const diffs = fit(changed, objectDiff, MAX_LENGTH - listed.text.length);
+  const diffs = fit(changed, (item) => objectDiff(item, report), MAX_LENGTH - listed.text.length);
   return [
     `### kubestamp: ${summaryOf(report)}\n`,
     listed.text,
@@ -57,8 +57,10 @@ function findingItem(finding: Finding): string {
   ].join("");
 }
 
-function objectDiff(item: Outcome | ObjectDiff): string {
+function objectDiff(item: Outcome | ObjectDiff, { mask }: FullReport): string {
   const { object, source, hunks } =
-    "hunks" in item ? item : { object: item.manifest, source: item.manifest.file, hunks: formatHunks(item, plain) };
+    "hunks" in item
+      ? item
+      : { object: item.manifest, source: item.manifest.file, hunks: formatHunks(item, plain, { mask }) };
   return `#### ${codeSpan(describeObject(object))} in ${codeSpan(source)}\n\n${codeBlock("diff", hunks)}\n`;
 }

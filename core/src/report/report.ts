@@ -1,6 +1,7 @@
 import type { ObjectRef } from "../findings/finding.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import type { Report, ReportedRelease } from "../run/preview.ts";
+import type { Masker } from "../secrets/masker.ts";
 
 export interface ObjectDiff {
   readonly object: ObjectRef;
@@ -12,6 +13,8 @@ export interface ObjectDiff {
 /** What every format of `check` is made from: the report, and what a diff needs beyond it. */
 export interface FullReport extends Report {
   readonly outcomes: readonly Outcome[];
+  /** For the diffs of `outcomes`. */
+  readonly mask?: Masker;
   /** Set for a repository. It is too large to keep its outcomes, so it has finished `diffs` in their place. */
   readonly releases?: readonly ReportedRelease[];
   /** The ids of the releases that the user left out. */

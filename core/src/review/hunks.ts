@@ -3,12 +3,13 @@ import { readMasked } from "../manifest/embedded.ts";
 import { maskTemplate } from "../manifest/template.ts";
 import { excerptOf, objectText } from "../manifest/write.ts";
 import { type Change, changeAt, type Outcome } from "../rules/outcome.ts";
+import { maskDocument } from "../secrets/mask-document.ts";
+import { type Masker, maskAddresses } from "../secrets/masker.ts";
 import { followPath } from "../value/diff.ts";
 import { formatPath, type Path, startsWith } from "../value/path.ts";
 import { splitLines } from "../yaml/lines.ts";
 import { type DiffRow, diffRows } from "./line-diff.ts";
 import { pathsByLine } from "./line-paths.ts";
-import { maskSecrets } from "./mask.ts";
 
 export interface LineChange {
   readonly path: string;
@@ -46,6 +47,8 @@ export interface ObjectReview {
 
 export interface ReviewOptions {
   readonly revealSecrets?: boolean;
+  /** The run's, which knows the values that stand in other objects' Secrets. */
+  readonly mask?: Masker;
   /** Unchanged lines around each change. */
   readonly context?: number;
 }
@@ -55,21 +58,21 @@ const MAX_BLAMED_LINES = 2000;
 
 export function reviewObject(
   outcome: Outcome,
-  { revealSecrets = false, context = 3 }: ReviewOptions = {},
+  { revealSecrets = false, mask = maskAddresses, context = 3 }: ReviewOptions = {},
 ): ObjectReview {
   const { manifest, value } = outcome;
   const excerpt = excerptOf(manifest);
   const text = objectText(manifest, value, excerpt);
   const reread = text === excerpt.text ? undefined : readMasked(manifest.host ? maskTemplate(text).masked : text, text);
   const document = reread ?? excerpt.document;
-  const before = revealSecrets ? excerpt.text : maskSecrets(excerpt.text, excerpt.document);
-  const after = revealSecrets ? text : maskSecrets(text, document);
+  const before = revealSecrets ? excerpt.text : mask(maskDocument(excerpt.text, excerpt.document));
+  const after = revealSecrets ? text : mask(maskDocument(text, document));
 
   const [oldLines, newLines] = [splitLines(before), splitLines(after)];
   const [oldPathAt, newPathAt] = [pathsByLine(excerpt.document), pathsByLine(document)];
   const pathOf = (row: DiffRow): Path => (row.type === "added" ? newPathAt(row.now) : oldPathAt(row.old));
   let blamed = 0;
-  const inside = embeddedChanges(outcome);
+  const inside = embeddedChanges(outcome, { revealSecrets, mask });
   const toLine = (row: DiffRow): HunkLine => {
     const text = (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "";
     const path = row.type === "same" || ++blamed > MAX_BLAMED_LINES ? undefined : pathOf(row);
@@ -88,7 +91,7 @@ export function reviewObject(
   const groups = diffRows(splitLines(excerpt.text), splitLines(text), context);
   const hunks = groups.map((rows): Hunk => {
     const first = rows.find((row) => row.type !== "same");
-    return { heading: formatPath(first ? pathOf(first).slice(0, -1) : []), lines: rows.map(toLine) };
+    return { heading: mask(formatPath(first ? pathOf(first).slice(0, -1) : [])), lines: rows.map(toLine) };
   });
   const count = (type: DiffRow["type"]): number => groups.flat().filter((row) => row.type === type).length;
   return {
@@ -102,10 +105,10 @@ export function reviewObject(
 }
 
 /** To a ConfigMap, a whole text is one change. Its embedded manifests know which rule wrote which line of it. */
-function embeddedChanges({ embedded }: Outcome): Map<string, LineChange | undefined> {
+function embeddedChanges({ embedded }: Outcome, options: ReviewOptions): Map<string, LineChange | undefined> {
   const changes = new Map<string, LineChange | undefined>();
   for (const inner of embedded.filter((each) => each.changes.length > 0)) {
-    const lines = reviewObject(inner, { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
+    const lines = reviewObject(inner, { ...options, context: 0 }).hunks.flatMap((hunk) => hunk.lines);
     for (const line of lines) changes.set(lineId(inner.manifest.embeddedAt?.key, line), line.change);
   }
   return changes;

@@ -1,24 +1,27 @@
 import { CHECKS, type Severity } from "../findings/catalog.ts";
-import type { Finding, ObjectRef, RawFinding, RenderDetails, RuleAddress } from "../findings/finding.ts";
+import type { Finding, Fix, ObjectRef, RawFinding, RenderDetails, RuleAddress } from "../findings/finding.ts";
 import { describeObject, refOf } from "../manifest/describe.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import { lineOf } from "../manifest/position.ts";
 import { editedDocuments, rewriteSection } from "../manifest/write.ts";
 import type { Rule, RuleProblem, RuleSet } from "../rules/model.ts";
 import { changeAt, type Outcome } from "../rules/outcome.ts";
+import { type Masker, maskAddresses } from "../secrets/masker.ts";
 import { followPath } from "../value/diff.ts";
+import { toJson } from "../value/json.ts";
 import { memoize } from "../value/memoize.ts";
 import { formatPath, type Path, startsWith } from "../value/path.ts";
 
 export interface FindingContext {
   readonly outcomes: readonly Outcome[];
   readonly ruleSet: RuleSet;
+  readonly mask: Masker;
   readonly request?: { readonly files: readonly SourceFile[]; readonly render?: RenderDetails };
 }
 
-/** Gives a raw finding its severity and its line, as plain data. */
+/** Gives a raw finding its severity and its line, as plain data without secret values. */
 export function toFinding(
-  { outcomes, ruleSet, request }: FindingContext,
+  { outcomes, ruleSet, request, mask }: FindingContext,
   raw: RawFinding,
   introduced: boolean,
 ): Finding {
@@ -34,21 +37,27 @@ export function toFinding(
     severity: accepted || raw.asNote ? "note" : CHECKS[check].severity,
     introduced,
     object: object ? refOf(object) : null,
-    path: path?.length ? formatPath(path) : null,
-    file,
+    path: path?.length ? mask(formatPath(path)) : null,
+    file: file && maskAddresses(file),
     line,
     rule: rule?.id ?? null,
-    message: raw.message,
-    remedy: raw.remedy,
+    message: mask(raw.message),
+    remedy: mask(raw.remedy),
     ...(rule && { ruleAddress: rule.address }),
     ...(template && { template }),
     ...(related?.length && { related: related.map(refOf) }),
-    ...(fix && { fix }),
+    ...(fix && !holdsSecret(fix, mask) && { fix }),
     ...(setting && { setting }),
-    ...(commands?.length && { commands }),
+    ...(commands?.length && { commands: commands.map((command) => mask(command)) }),
     ...(deployedObject && { deployedObject: refOf(deployedObject) }),
     ...(location?.deployed && { inDeployedState: true }),
   };
+}
+
+/** Masked, such a fix would write dots into the rules. */
+function holdsSecret(fix: Fix, mask: Masker): boolean {
+  const text = toJson([fix.title, ...fix.edits.flatMap((edit) => ("value" in edit ? [edit.value] : []))]);
+  return mask(text) !== text;
 }
 
 function acceptedBy(ruleSet: RuleSet, { rule, check, formerCheck }: RawFinding): boolean {

@@ -19,7 +19,10 @@ import type { Rule, RuleSet } from "../rules/model.ts";
 import { explainMiss } from "../rules/near-miss.ts";
 import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 import { parseRules } from "../rules/parse.ts";
+import type { Masker } from "../secrets/masker.ts";
+import { maskerFor } from "../secrets/texts.ts";
 import { once } from "../value/memoize.ts";
+import type { Mapping } from "../value/value.ts";
 import { aliasExpansions, inReadingOrder, ruleFileFinding, toFinding } from "./findings.ts";
 
 export interface RunRequest extends ReleaseOptions {
@@ -28,6 +31,8 @@ export interface RunRequest extends ReleaseOptions {
   readonly rules: readonly (string | SourceFile)[];
   /** For an input that is one chart's render. */
   readonly render?: RenderDetails;
+  /** The user's Helm values, for a render. Those that it puts into a Secret are masked wherever they turn up. */
+  readonly values?: Mapping;
   /** What is deployed, if that is not the input. */
   readonly against?: readonly SourceFile[];
   /** Nothing is deployed yet. */
@@ -54,6 +59,8 @@ export interface Run {
   readonly usage: readonly RuleUsage[];
   /** The errors after which the output is not what was asked for. */
   readonly fatal: readonly Finding[];
+  /** Masks the secret values in any text about this run. Findings have been through it. */
+  readonly mask: Masker;
   findings(): readonly Finding[];
   /** Undefined unless a deployed state was given. */
   pairs(): DeployedPairing | undefined;
@@ -99,7 +106,8 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
   // What a rule is meant for may be in the part that could not be read.
   const ofApply = input.findings.some(isFatal) ? applied.filter(({ check }) => check !== "no-match") : applied;
 
-  const context = { outcomes, ruleSet, request };
+  const mask = maskerFor({ inputs: against ? [input, against] : [input], outcomes, values: request.values });
+  const context = { outcomes, ruleSet, request, mask };
   const unreadable = against?.findings.filter(isFatal).map(inDeployedState) ?? [];
   const ofInput = [...input.findings, ...unreadable];
   const ofRules = [...ruleSet.problems.map(ruleFileFinding), ...ofApply];
@@ -142,6 +150,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
     outcomes,
     usage,
     fatal: early(isFatal).filter(({ severity }) => severity === "error"),
+    mask,
     findings,
     pairs: () => against && pairsOf(checkContext),
     output: once(() => writeManifests(input, outcomes)),
@@ -152,7 +161,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
       if (manifest.host && !rule.embedded) return "It is text in a ConfigMap, and the rule does not reach into those.";
       const reason = explainMiss(compileMatcher(rule, scope), { ...manifest, manifest }, scope);
       return reason
-        ? `${reason[0]?.toUpperCase()}${reason.slice(1)}.`
+        ? mask(`${reason[0]?.toUpperCase()}${reason.slice(1)}.`)
         : "An earlier rule changed what this one asks for.";
     },
   };

@@ -1,7 +1,7 @@
 import { deflateSync, strToU8 } from "fflate";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import type { SourceFile } from "../manifest/model.ts";
-import { withoutSecrets } from "../manifest/secrets.ts";
+import { secretRemover } from "../secrets/documents.ts";
 import { toBase64Url } from "./base64url.ts";
 import { withoutDefaults } from "./inputs.ts";
 import { type FileRange, LINK_VERSION, type LinkPayload } from "./link.ts";
@@ -9,6 +9,11 @@ import { type FileRange, LINK_VERSION, type LinkPayload } from "./link.ts";
 /** A link to the page at `base`. Secret values are taken out of all manifests, but a chart and its values go in as they are. */
 export function encodeLink(payload: LinkPayload, base: string): string {
   const { files, against, ...inputs } = withoutDefaults(payload);
+  const withoutSecrets = secretRemover([
+    ...(files ?? [{ name: "", text: payload.manifests ?? "" }]),
+    ...(against ?? []),
+  ]);
+  const withoutFileSecrets = ({ name, text }: SourceFile): SourceFile => ({ name, text: withoutSecrets(text) });
   const manifests = payload.manifests ? withoutSecrets(payload.manifests) : undefined;
   const content = strToU8(
     JSON.stringify({
@@ -25,10 +30,6 @@ export function encodeLink(payload: LinkPayload, base: string): string {
   }
   const [page] = base.split("#");
   return `${page}#v${LINK_VERSION}=${toBase64Url(deflateSync(content, { level: 9 }))}`;
-}
-
-function withoutFileSecrets({ name, text }: SourceFile): SourceFile {
-  return { name, text: withoutSecrets(text) };
 }
 
 /** One text in which each file starts a document of its own, which is all that a reader needs to know of them. */

@@ -98,8 +98,9 @@ export class Composer {
 
   alias(start: number, end: number, name: string): void {
     const anchor = this.anchorsByName.get(name);
-    if (!anchor) throw new YamlError(`the alias \`*${name}\` has no anchor before it`, this.text, start);
-    if (anchor.value === undefined) throw new YamlError(`the anchor \`&${name}\` contains itself`, this.text, start);
+    if (!anchor)
+      throw new YamlError("a value starts with `*`, and no anchor of that name comes before it", this.text, start);
+    if (anchor.value === undefined) throw new YamlError("an anchor contains itself", this.text, start);
     this.aliasWeight += anchor.weight;
     if (this.aliasWeight > LIMITS.aliasNodes || this.frames.length + anchor.levels > LIMITS.depth) {
       const limit = `${LIMITS.aliasNodes} values or ${LIMITS.depth} levels`;

@@ -81,5 +81,7 @@ function explain(reason: string, text: string, offset: number, firstRepair: numb
     const at = firstRepair === undefined ? offset : Math.max(0, firstRepair - 1);
     return new YamlError("a quote or bracket is never closed", text, at);
   }
-  return new YamlError(reason, text, offset);
+  // The parser would quote the tag, which may be a password that lacks its quotes.
+  const isBadTag = /^(?:tag name cannot|undeclared tag handle)/.test(reason);
+  return new YamlError(isBadTag ? "a value starts with `!`, and is not a valid tag" : reason, text, offset);
 }

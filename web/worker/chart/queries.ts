@@ -8,6 +8,7 @@ import type { SourceFile } from "#core/manifest/model.ts";
 import { lineOf } from "#core/manifest/position.ts";
 import { readManifests } from "#core/manifest/read.ts";
 import type { Run } from "#core/run/run.ts";
+import { isSecretAt } from "#core/secrets/paths.ts";
 import type { PackedChart } from "#core/share/inputs.ts";
 import { memoize } from "#core/value/memoize.ts";
 import { formatPath } from "#core/value/path.ts";
@@ -80,7 +81,7 @@ export function differencesFromPaste(run: Run): string[] | undefined {
     ...removed.map((object) => `Only your paste has ${describeObject(object)}`),
     ...added.map((object) => `Only the chart's render has ${describeObject(object)}`),
     ...differences.map(({ object, path }) => {
-      const mayBeRandom = object.kind === "Secret" && /^(data|stringData)$/.test(String(path[0]));
+      const mayBeRandom = isSecretAt(object.value, path);
       return `${describeObject(object)} differs at \`${formatPath(path)}\`${mayBeRandom ? ", which may be generated" : ""}`;
     }),
   ];

@@ -2,12 +2,14 @@ import { shallow } from "zustand/shallow";
 import type { RenderDetails } from "#core/findings/finding.ts";
 import { type Chart, missingDependencies } from "#core/helm/chart/chart.ts";
 import { ChartError } from "#core/helm/chart/error.ts";
+import { mergeUserValues } from "#core/helm/chart/user-values.ts";
 import type { ChartRelease } from "#core/helm/release/chart-release.ts";
 import { renderDetails } from "#core/helm/release/render-details.ts";
 import { renderChart } from "#core/helm/render/render.ts";
 import type { ChartRender, RenderOptions } from "#core/helm/render/types.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { PackedChart } from "#core/share/inputs.ts";
+import type { Mapping } from "#core/value/value.ts";
 import type { RunInputs } from "../protocol.ts";
 import { openPacked } from "./open.ts";
 import { type ChartProblem, problemOf } from "./problem.ts";
@@ -15,6 +17,7 @@ import { type ChartProblem, problemOf } from "./problem.ts";
 export interface Rendered extends ChartRelease {
   readonly render: ChartRender;
   readonly file: SourceFile;
+  readonly values: Mapping;
   readonly details: RenderDetails | undefined;
 }
 
@@ -87,7 +90,11 @@ async function tryToRender(
     const render = await renderChart(chart, options);
     const file = { name: side === "new" ? "rendered.yaml" : "deployed.yaml", text: render.text };
     const details = options.trace ? renderDetails({ chart, options }, render) : undefined;
-    return { chart, status: statusOf(packed, chart), rendered: { chart, options, render, file, details } };
+    return {
+      chart,
+      status: statusOf(packed, chart),
+      rendered: { chart, options, render, file, details, values: mergeUserValues(options) },
+    };
   } catch (error) {
     if (!(error instanceof ChartError)) throw error;
     const status = { ...statusOf(packed, chart), problem: problemOf(error, chart, options.valuesFiles ?? []) };

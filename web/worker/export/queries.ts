@@ -6,9 +6,9 @@ import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefau
 import { zipExport } from "#core/export/zip.ts";
 import { readValues } from "#core/helm/values-file.ts";
 import { describeObject } from "#core/manifest/describe.ts";
-import { holdsSecrets } from "#core/manifest/secrets.ts";
 import { countChanges, locationOf } from "#core/report/summary.ts";
 import { type Run, run as runRules } from "#core/run/run.ts";
+import { holdsSecrets } from "#core/secrets/documents.ts";
 import { memoize } from "#core/value/memoize.ts";
 import type { Mapping } from "#core/value/value.ts";
 import { chartOf } from "../source.ts";

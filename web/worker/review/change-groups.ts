@@ -1,10 +1,10 @@
 import type { RuleRef } from "#core/findings/finding.ts";
 import { PLACE_NOUNS } from "#core/kinds/place.ts";
-import { secretPaths } from "#core/manifest/secrets.ts";
 import type { Change, Outcome } from "#core/rules/outcome.ts";
 import type { Run } from "#core/run/run.ts";
+import { isSecretAt, isSecretKind } from "#core/secrets/paths.ts";
 import { toJson } from "#core/value/json.ts";
-import { formatPath, overlaps } from "#core/value/path.ts";
+import { formatPath } from "#core/value/path.ts";
 import { formatYaml } from "#core/yaml/format.ts";
 import { objectKey } from "../../common/keys.ts";
 import { everyOutcome, ownChanges } from "../outcomes.ts";
@@ -41,7 +41,8 @@ export function changeGroups(run: Run): ChangeGroup[] {
         const text =
           value === undefined
             ? name
-            : formatYaml({ [name]: value })
+            : run
+                .mask(formatYaml({ [name]: value }))
                 .trimEnd()
                 .slice(0, MAX_TEXT_LENGTH);
         group = { id, type, text, where, rule: { id: ruleId, layerName, name: ruleName, address }, objects: [] };
@@ -69,7 +70,7 @@ function whereOf({ path, place }: Change): string {
   return parent.length === 0 ? "Patch" : `Patch in \`${formatPath(parent).replace(/\[\d+\]/g, "[]")}\``;
 }
 
+/** Only the changed part of any other kind is searched, since that is far quicker. */
 function isSecret({ manifest, value }: Outcome, { path, after = null }: Change): boolean {
-  if (manifest.kind !== "Secret") return secretPaths(after).length > 0;
-  return secretPaths(value).some((secret) => overlaps(secret, path));
+  return isSecretKind(manifest.kind) ? isSecretAt(value, path) : isSecretAt([after], []);
 }

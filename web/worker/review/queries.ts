@@ -52,7 +52,7 @@ export function cardDiff(run: Run, key: string, { revealSecrets, ofUpgrade }: Di
   const outcome = upgrade?.edit ?? outcomeOf(run, key);
   const isUnchanged = upgrade ? upgrade.status === "unchanged" : outcome.changes.length === 0;
   if (isUnchanged) return { hunks: [], moreLines: 0, masked: false, embedded: 0 };
-  const options = { revealSecrets, context: 2 };
+  const options = { revealSecrets, mask: run.mask, context: 2 };
   const { hunks, masked } = upgrade ? reviewUpgrade(upgrade, options) : reviewObject(outcome, options);
   const embedded = upgrade ? [] : outcome.embedded.filter((inner) => inner.changes.length > 0);
   const shownElsewhere = new Set(embedded.flatMap((inner) => reviewObject(inner, options).hunks.map(changedLinesOf)));
@@ -78,7 +78,7 @@ export function wholeObject(
   { revealSecrets, ofUpgrade }: DiffOptions,
 ): { before: string; after: string; masked: boolean } {
   const upgrade = ofUpgrade ? upgradeByKey(run).get(key) : undefined;
-  const options = { revealSecrets };
+  const options = { revealSecrets, mask: run.mask };
   const { before, after, masked } = upgrade
     ? reviewUpgrade(upgrade, options)
     : reviewObject(outcomeOf(run, key), options);

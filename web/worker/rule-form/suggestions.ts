@@ -18,7 +18,7 @@ export interface FilterSuggestion extends Suggestion {
 /** For each key, its values, and for each value how many objects have it. */
 export type KeysInUse = ReadonlyMap<string, ReadonlyMap<string, number>>;
 
-/** Longer values are checksums and copies of whole objects, and may hold a Secret's values. */
+/** Longer values are checksums and copies of whole objects. */
 const SUGGESTIBLE = /^[^\n{]{1,63}$/;
 const SELECTABLE = /^[\w.-]{1,63}$/;
 
@@ -71,7 +71,7 @@ export function keysInUse(run: Run): Record<MetadataField, KeysInUse> {
     for (const field of ["labels", "annotations"] as const) {
       for (const [key, value] of new Map(places.flatMap((place) => entriesAt(manifest, place[field])))) {
         const values = getOrCreate(inUse[field], key, () => new Map<string, number>());
-        const shown = SUGGESTIBLE.test(value) ? value : "";
+        const shown = SUGGESTIBLE.test(value) && run.mask(value) === value ? value : "";
         values.set(shown, (values.get(shown) ?? 0) + 1);
       }
     }

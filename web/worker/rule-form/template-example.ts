@@ -5,6 +5,7 @@ import { placesFor } from "#core/rules/filter.ts";
 import type { MetadataField } from "#core/rules/model.ts";
 import { computedValueOf } from "#core/rules/operations.ts";
 import type { Run } from "#core/run/run.ts";
+import { isSecretKind } from "#core/secrets/paths.ts";
 
 export interface TemplateExample {
   readonly object: string;
@@ -28,9 +29,8 @@ export function templateExample(
 
   const { rule, matched } = usage;
   const placesOf = (object: Parameters<typeof placesFor>[1]) => placesFor(rule, object, run.catalog);
-  // A Secret's annotations can hold its values.
   const candidates = matched.filter(
-    (manifest) => manifest.kind !== "Secret" && placesOf({ ...manifest, manifest }).length > 0,
+    (manifest) => !isSecretKind(manifest.kind) && placesOf({ ...manifest, manifest }).length > 0,
   );
   const earlier = run.usage.map((each) => each.rule).filter((other) => other.order < order);
   const examples = applyRules(candidates.slice(0, MAX_TRIED), earlier, run.context).outcomes.flatMap(

@@ -1,3 +1,4 @@
+import { maskAssignment } from "../../secrets/masker.ts";
 import { encodeUtf8 } from "../template/bytes.ts";
 import { type GoList, type GoMap, type GoValue, int64, isList, isMap } from "../template/value.ts";
 import { ChartError } from "./error.ts";
@@ -11,8 +12,12 @@ type Step = string | number;
 export function applySet(values: GoMap, expression: string, keepsStrings: boolean): void {
   const fail = (reason: string): never => {
     const flag = keepsStrings ? "--set-string" : "--set";
-    throw new ChartError("invalid-values", `Cannot read ${flag} ${expression}: ${reason}.`);
+    throw new ChartError("invalid-values", `Cannot read ${flag} ${maskAssignment(expression)}: ${reason}.`);
   };
+  // What follows a comma may be the rest of a password, so it is never quoted.
+  let pair = 1;
+  const failOnKey = (reason: string): never =>
+    fail(pair === 1 ? `the key ${reason}` : `key number ${pair} ${reason}. Write a comma inside a value as \\,`);
   const text = encodeUtf8(expression);
   let at = 0;
   const take = (expected: string): boolean => text[at] === expected && ++at > 0;
@@ -32,13 +37,14 @@ export function applySet(values: GoMap, expression: string, keepsStrings: boolea
       path.push(until("=[,."));
       while (take("[")) {
         const index = until("]");
-        if (!take("]") || !/^\+?\d+$/.test(index)) fail(`"${index}" is not the index of a list`);
-        if (Number(index) > LARGEST_INDEX) fail(`the index ${index} is over the limit of ${LARGEST_INDEX}`);
+        if (!take("]") || !/^\+?\d+$/.test(index))
+          failOnKey("has something other than the index of a list in brackets");
+        if (Number(index) > LARGEST_INDEX) failOnKey(`has an index over the limit of ${LARGEST_INDEX}`);
         path.push(Number(index));
       }
     } while (take("."));
-    if (path.filter((step) => typeof step === "string").length > MAX_STEPS) fail("the key is nested too deeply");
-    return take("=") ? path : fail(`the key "${path.join(".")}" has no value`);
+    if (path.filter((step) => typeof step === "string").length > MAX_STEPS) failOnKey("is nested too deeply");
+    return take("=") ? path : failOnKey("has no value");
   };
 
   const readValue = (): GoValue => {
@@ -50,8 +56,9 @@ export function applySet(values: GoMap, expression: string, keepsStrings: boolea
 
   while (at < text.length) {
     const path = readPath();
-    if (!put(values, path, readValue())) fail(`"${path.join(".")}" goes through a value of another type`);
+    if (!put(values, path, readValue())) failOnKey("goes through a value of another type");
     take(",");
+    pair++;
   }
 }
 

@@ -32,6 +32,16 @@ export function mergeUserValues(given: UserValues): Mapping {
   return plainValuesOf(readUserValues(given));
 }
 
+/** The same, or none where they cannot be read. */
+export function readableUserValues(given: UserValues): Mapping {
+  try {
+    return mergeUserValues(given);
+  } catch (error) {
+    if (error instanceof ChartError) return {};
+    throw error;
+  }
+}
+
 export function readUserValues({ valuesFiles = [], values = {}, set = [], setString = [] }: UserValues): GoMap {
   const merged = [...valuesFiles.map(readValuesFile), goValuesOf(values)].reduce(overlay);
   for (const expression of set) applySet(merged, expression, false);

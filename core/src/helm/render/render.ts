@@ -1,7 +1,9 @@
+import type { Masker } from "../../secrets/masker.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import { type Chart, missingDependencies } from "../chart/chart.ts";
 import { ChartError } from "../chart/error.ts";
 import { isInRange } from "../chart/metadata.ts";
+import { mergeUserValues } from "../chart/user-values.ts";
 import { resolveValues } from "../chart/values.ts";
 import { decodeUtf8, encodeUtf8 } from "../template/bytes.ts";
 import { Execution } from "../template/execution.ts";
@@ -11,7 +13,8 @@ import { capabilitiesOf, type KubeVersion, readKubeVersion } from "./capabilitie
 import { checkSchemas } from "./check-schemas.ts";
 import { InvalidOutput, type OutputDocument, type SplitOutput, splitOutput } from "./documents.ts";
 import { asChartError } from "./errors.ts";
-import { chartScopes, goMapOf, type Shared } from "./scope.ts";
+import { maskChartError, maskerOfFailure, maskOutputLine, outputsBesideFailures } from "./mask-error.ts";
+import { type ChartScope, chartScopes, goMapOf, type Shared } from "./scope.ts";
 import { type LinkedChart, linkChart, runTemplates } from "./templates.ts";
 import { Tracer } from "./tracer.ts";
 import type { ChartRender, LineOrigin, RenderOptions } from "./types.ts";
@@ -55,7 +58,11 @@ function render(chart: Chart, options: RenderOptions): ChartRender {
   try {
     outputs = runTemplates(linked, scopes, execution);
   } catch (error) {
-    throw asChartError(error, execution.frame, values);
+    const failure = asChartError(error, execution.frame, values);
+    if (!(failure instanceof ChartError)) throw failure;
+    // Templates change their values, so they get new ones.
+    const freshScopes = (): ChartScope[] => chartScopes(instance, resolveValues(chart, options).values, shared);
+    throw maskChartError(failure, mergeUserValues(options), () => outputsBesideFailures(linked, freshScopes(), chart));
   }
 
   const findOrigins = tracer && originFinder(tracer);
@@ -66,7 +73,8 @@ function render(chart: Chart, options: RenderOptions): ChartRender {
     if (!(error instanceof InvalidOutput)) throw error;
     // Only a trace knows which line of the template wrote the bad line.
     if (!findOrigins) return render(chart, { ...options, trace: true });
-    throw invalidOutputError(error, outputs.get(error.source) ?? "", findOrigins);
+    const mask = maskerOfFailure(mergeUserValues(options), [...outputs.values()].map(decodeUtf8));
+    throw invalidOutputError(error, outputs.get(error.source) ?? "", findOrigins, mask);
   }
   const notes = decodeUtf8(outputs.get(`${instance.name}/templates/NOTES.txt`) ?? "");
   const assembled = assemble(scopes, documents, findOrigins);
@@ -126,9 +134,10 @@ function invalidOutputError(
   { code, message, source, lineIndex }: InvalidOutput,
   output: string,
   findOrigins: FindOrigins,
+  mask: Masker,
 ): ChartError {
   const [origin] = findOrigins(source, lineIndex, 1);
-  const line = decodeUtf8(output.split("\n", lineIndex + 1).at(-1) ?? "").trim();
-  const reason = `YAML parse error on line ${lineIndex + 1} of the output, ${JSON.stringify(line.slice(0, 80))}: ${message}`;
+  const line = maskOutputLine(decodeUtf8(output), lineIndex, origin?.writer === "text", mask);
+  const reason = `YAML parse error on line ${lineIndex + 1} of the output, ${JSON.stringify(line.slice(0, 80))}: ${mask(message)}`;
   return new ChartError(code, reason, { file: source, ...origin });
 }

@@ -37,7 +37,7 @@ export async function checkRelease(chart: Chart, release: Release, settings: Che
     diffs:
       diffs &&
       run.outcomes.flatMap((outcome) => {
-        const hunks = formatHunks(outcome, diffs.isColoured ? coloured : plain, diffs.revealSecrets);
+        const hunks = formatHunks(outcome, diffs.isColoured ? coloured : plain, { ...diffs, mask: run.mask });
         const { index, apiVersion, kind, namespace, name } = outcome.manifest;
         return hunks ? { object: { index, apiVersion, kind, namespace, name }, source: release.info.id, hunks } : [];
       }),

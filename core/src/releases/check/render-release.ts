@@ -73,6 +73,7 @@ export async function renderRelease(
   const request: RenderedRelease["request"] = (text) => ({
     files: [{ name: info.id, text }],
     render: renderDetails(release, traced, text),
+    values: mergeUserValues(release.options),
     release: spec.name,
     namespace: spec.namespace,
     isRendered: true,

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { named } from "../../test/manifests.ts";
-import { readManifests } from "./read.ts";
-import { holdsSecrets, withoutSecrets } from "./secrets.ts";
+import { readManifests } from "../manifest/read.ts";
+import { holdsSecrets, secretRemover } from "./documents.ts";
 
 const SECRET = named("Secret", "s");
 const COPY = JSON.stringify({ kind: "Secret", data: { k: "hunter2" } });
+const withoutSecrets = (text: string): string => secretRemover([{ name: "x", text }])(text);
 const holds = (text: string): boolean => holdsSecrets(readManifests([{ name: "x", text }]));
 
 describe("Secret values", () => {

@@ -1,0 +1,49 @@
+/** Manifests on their way into a link or a browser's storage. */
+import type { Input, Section, SourceFile } from "../manifest/model.ts";
+import { readManifests } from "../manifest/read.ts";
+import { setAt } from "../value/update.ts";
+import { type Value, valueAt } from "../value/value.ts";
+import { formatYaml } from "../yaml/format.ts";
+import { credentialsIn } from "./addresses.ts";
+import { maskDocument } from "./mask-document.ts";
+import { mentionsSecret, secretPaths } from "./paths.ts";
+import { maskerFor } from "./texts.ts";
+
+/** Unlike dots, it is valid in a label, in an address and as base64. */
+const LEFT_OUT = "REDACTED";
+
+/** A document that cannot be read counts if it mentions a Secret. So does one with a repeated key, which may hide a value. */
+function holdsSecretData({ text, document }: Section): boolean {
+  if (!mentionsSecret(text)) return false;
+  return !document || document.warnings.length > 0 || maskDocument(text, document) !== text;
+}
+
+export function holdsSecrets(input: Input): boolean {
+  const holds = (section: Section): boolean => holdsSecretData(section) || credentialsIn(section.text).length > 0;
+  return input.files.some((file) => file.sections.some(holds));
+}
+
+/** Takes the values out of each text's Secrets, and out of wherever else one of `files` repeats them. */
+export function secretRemover(files: readonly SourceFile[]): (text: string) => string {
+  const mask = maskerFor({ inputs: [readManifests(files)] });
+  return (text) => mask(withEmptySecrets(text), LEFT_OUT);
+}
+
+/** Such documents are reprinted, because a comment may hold an old value. */
+function withEmptySecrets(text: string): string {
+  const sections = readManifests([{ name: "", text }]).files.flatMap((file) => file.sections);
+  const cleaned = sections.map((section) => {
+    if (!holdsSecretData(section)) return section.text;
+    const opening = `---\n${/^# Source: .*\n/m.exec(section.text)?.[0] ?? ""}`;
+    if (!section.document) return `${opening}# A Secret that could not be read was left out.\n`;
+    const { value } = section.document;
+    if (value === null) return `${opening}# A Secret that was commented out was left out.\n`;
+    const filled = secretPaths(value).filter((path) => valueAt(value, path) !== null);
+    return opening + formatYaml(filled.reduce<Value>((emptied, path) => setAt(emptied, path, ""), value));
+  });
+  // A JSON stream has no markers, and what follows a document that was reprinted needs one.
+  const anyChanged = cleaned.some((part, index) => part !== sections[index]?.text);
+  return cleaned
+    .map((part) => (anyChanged && !part.startsWith("---") ? `---\n${part.replace(/\n?$/, "\n")}` : part))
+    .join("");
+}

@@ -1,0 +1,119 @@
+/** The secret values of manifests and of Helm values, as texts to look for elsewhere. */
+import type { Input, Manifest, Section } from "../manifest/model.ts";
+import type { EditedObject } from "../manifest/write.ts";
+import { memoize, once } from "../value/memoize.ts";
+import type { Path } from "../value/path.ts";
+import { isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
+import { credentialsIn } from "./addresses.ts";
+import { fromBase64 } from "./encodings.ts";
+import { createMasker, isDistinctive, isSwitch, type Masker, type SecretText } from "./masker.ts";
+import { holdsSecretManifest, isDataField, isSecretKind, mentionsSecret, secretPaths } from "./paths.ts";
+
+/** A text or a number at a place. */
+export interface Leaf extends SecretText {
+  readonly path: Path;
+}
+
+/** Not `existingSecret` or `passwordKey`, which name a Secret or its entry. */
+const PASSWORD_KEY = /(?:pass(?:word|wd|phrase)|token|api_?key|client_?secret|private_?key|secret_?access_?key)$/i;
+
+/** What a line gives its key, or all of a line that has none. */
+const LINE = /^[\t -]*(?:["']?([\w./-]+)["']?:(?:[\t ]+|$))?(.*)$/gm;
+
+export function leavesOf(value: Value | undefined, path: Path = []): Leaf[] {
+  if (isList(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+  if (isMapping(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
+  if (value == null || value === "" || typeof value === "boolean") return [];
+  return [{ path, key: String(path.findLast((step) => typeof step === "string") ?? ""), text: String(value) }];
+}
+
+/** The values of the Secrets in a manifest, both as written and decoded. */
+export function secretTextsIn(manifest: Value): SecretText[] {
+  return secretPaths(manifest)
+    .flatMap((path) => leavesOf(valueAt(manifest, path), path))
+    .flatMap((leaf) => [...withDecoded(leaf), ...(holdsSecretManifest(leaf.text) ? textsInCopy(leaf.text) : [])]);
+}
+
+function withDecoded(secret: SecretText): SecretText[] {
+  const text = fromBase64(secret.text);
+  return text === undefined ? [secret] : [secret, { key: secret.key, text }];
+}
+
+function textsInCopy(text: string): SecretText[] {
+  try {
+    return secretTextsIn(JSON.parse(text));
+  } catch {
+    return secretTextsInBroken(text);
+  }
+}
+
+/** For a Secret that cannot be read: each line from its data on, up to the next document. */
+export function secretTextsInBroken(yaml: string): SecretText[] {
+  return yaml
+    .split(/^---/m)
+    .filter(mentionsSecret)
+    .flatMap((document) => {
+      let isInData = false;
+      return [...document.matchAll(LINE)].flatMap(([, key = "", text = ""]) => {
+        isInData = isDataField(key) || (isInData && !/^(?:apiVersion|kind|metadata|type)$/.test(key));
+        return isInData && text ? withDecoded({ key, text: text.trim().replace(/^["']|["']$/g, "") }) : [];
+      });
+    });
+}
+
+/** Secret whatever a chart makes of it: a Secret's manifest, an address with credentials, or a value that is called a password. */
+export function plainlySecretValues(values: Mapping): Leaf[] {
+  const isPlain = ({ key, text }: Leaf): boolean =>
+    (PASSWORD_KEY.test(key) && !isSwitch(text)) || credentialsIn(text).length > 0;
+  const inManifests = Object.entries(values)
+    // Under a key, since `stringData` at the top of the values is not that of a manifest.
+    .flatMap(([key, value]) => secretPaths([value]).map((path) => [key, ...path.slice(1)]))
+    .flatMap((path) => leavesOf(valueAt(values, path), path));
+  return [...leavesOf(values).filter(isPlain), ...inManifests];
+}
+
+/** The Helm values that are plainly secret, or stand in one of the Secrets' texts, whole or as a part. */
+export function secretValues(values: Mapping, inSecrets: readonly SecretText[]): Leaf[] {
+  const whole = new Set(inSecrets.map(({ text }) => text.trim()));
+  const joined = [...whole].join("\n");
+  const isInSecret = (leaf: Leaf): boolean =>
+    whole.has(leaf.text.trim()) ? !isSwitch(leaf.text) : isDistinctive(leaf) && createMasker([leaf])(joined) !== joined;
+  return [...plainlySecretValues(values), ...(joined ? leavesOf(values).filter(isInSecret) : [])];
+}
+
+const textsInSection = memoize(({ text, document }: Section): SecretText[] => {
+  if (!mentionsSecret(text)) return [];
+  return document ? secretTextsIn(document.value) : secretTextsInBroken(text);
+});
+
+export const secretTextsOf = memoize(({ files }: Input): SecretText[] =>
+  files.flatMap(({ sections }) => sections.flatMap(textsInSection)),
+);
+
+/** Whether a text is made of the objects' names alone, as the address of a Service is. */
+export function isNamedIn(objects: readonly Manifest[]): (text: string) => boolean {
+  const words = once(() => {
+    const names = objects.flatMap(({ name, namespace }) => `${name} ${namespace}`.split(/[ .-]/));
+    return new Set([...names, "svc", "cluster", "local"]);
+  });
+  return (text) => text.length < 254 && text.split(/[.-]/).every((word) => words().has(word));
+}
+
+export interface SecretSources {
+  readonly inputs: readonly Input[];
+  /** Objects as the rules left them. */
+  readonly outcomes?: readonly EditedObject[];
+  /** The user's Helm values, if the first input is a render. */
+  readonly values?: Mapping;
+}
+
+/** The masker for all that is said about some manifests. It does its work only once it is used. */
+export function maskerFor({ inputs, outcomes = [], values = {} }: SecretSources): Masker {
+  const masker = once(() => {
+    const edited = outcomes.filter(({ manifest, value }) => isSecretKind(manifest.kind) && value !== manifest.value);
+    const inSecrets = [...inputs.flatMap(secretTextsOf), ...edited.flatMap(({ value }) => secretTextsIn(value))];
+    const isPublic = isNamedIn(inputs.flatMap(({ objects }) => objects));
+    return createMasker([...inSecrets, ...secretValues(values, inSecrets)], isPublic);
+  });
+  return (text, mark) => masker()(text, mark);
+}
