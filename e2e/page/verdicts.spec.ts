@@ -98,3 +98,20 @@ test("remedies name the page's controls, and no flag", async ({ page }) => {
   await expect(preview(page)).toContainText("it is in the namespace other, not shop");
   await expect(button(page, "Set the namespace…")).toHaveCount(0);
 });
+
+test("a green verdict says what it covers", async ({ page }) => {
+  await openWith(page, { rules: ownerRule(), manifests: DEPLOYMENT });
+  await expect(preview(page)).toContainText("No problems in the rules' changes");
+  await openWith(page, { rules: ownerRule(), manifests: DEPLOYMENT, against: deployed(DEPLOYMENT) });
+  await expect(preview(page)).toContainText("No problems in the upgrade");
+  await choose(page, "First install");
+  await expect(preview(page)).toContainText("No problems in a first install");
+});
+
+test("a release name that is written in the manifests gets no button", async ({ page }) => {
+  const of = (name) =>
+    DEPLOYMENT.replace("  name: web\n", `  name: ${name}-web\n  annotations: { meta.helm.sh/release-name: ${name} }\n`);
+  await openWith(page, { rules: "", manifests: of("shpo"), against: deployed(of("shop")) });
+  await expect(preview(page)).toContainText("render them again as shop");
+  await expect(page.getByRole("button", { name: /^Set the release name/ })).toHaveCount(0);
+});

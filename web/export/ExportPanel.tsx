@@ -25,12 +25,15 @@ interface SheetProps {
   readonly content?: () => Promise<string | Uint8Array>;
   /** What is shown is about to be replaced, so it must not be taken away. */
   readonly isPending?: boolean;
+  /** There is nothing that is worth taking away. */
+  readonly isEmpty?: boolean;
   /** The right column: what to know about it. */
   readonly children: ReactNode;
 }
 
 /** The layout of every tab. */
-export function ExportPanel({ code, hint, copy, fileName, content, isPending, children }: SheetProps): ReactNode {
+export function ExportPanel(props: SheetProps): ReactNode {
+  const { code, hint, copy, fileName, content, isPending, isEmpty, children } = props;
   async function save(): Promise<void> {
     const source = content ?? copy;
     download(fileName, typeof source === "string" ? source : await source());
@@ -45,12 +48,12 @@ export function ExportPanel({ code, hint, copy, fileName, content, isPending, ch
         </section>
       </div>
       <DialogFooter>
-        {hint && <code className={styles.hint}>{hint}</code>}
-        <CopyButton text={copy} isDisabled={isPending} />
+        {hint && !isEmpty && <code className={styles.hint}>{hint}</code>}
+        <CopyButton text={copy} isDisabled={isPending || isEmpty} />
         <Button
           variant="primary"
           icon={Download}
-          isDisabled={isPending}
+          isDisabled={isPending || isEmpty}
           onPress={() => save().catch((error) => notifyFailure("Nothing was downloaded", error))}
         >
           Download {fileName}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { FATAL_CHECKS } from "#core/findings/catalog.ts";
 import { count, enumerate } from "#core/findings/words.ts";
+import { WHY_NOT_WRITTEN } from "#core/findings/writing.ts";
 import { countPlanned, groupCaveats, groupFindings } from "#core/releases/describe.ts";
 import { countReleases, SEVERITIES } from "#core/report/summary.ts";
 import { TaskProgress } from "../repository/TaskProgress.tsx";
@@ -37,22 +38,31 @@ export function RepositoryTab(): ReactNode {
   const fatal = result?.findings.find(({ check }) => FATAL_CHECKS.includes(check));
   if (!result || error || fatal) return <Waiting error={error ?? fatal?.message} />;
 
-  const { patch, diffs, releases } = result;
+  const { patch, diffs, releases, problems } = result;
   const writable = releases.filter(({ obstacle }) => !obstacle);
+  const files = count(diffs.length, "file");
+  const isHeldBack = patch === undefined && diffs.length > 0;
+  const title = isHeldBack ? `The edits to ${files} are held back` : `A git patch for ${files}`;
+  const nothing = problems.length > 0 ? "There is no patch to apply" : "No file to change";
   return (
     <ExportPanel
       code={<FileDiffs label={FILE_NAME} diffs={diffs.slice(0, MAX_FILES_SHOWN)} />}
-      copy={patch}
+      copy={patch ?? ""}
       fileName={FILE_NAME}
-      isPending={patch === ""}
+      isEmpty={!patch}
     >
-      <Section title={diffs.length > 0 ? `A git patch for ${count(diffs.length, "file")}` : "No file to change"}>
+      {problems.length > 0 && (
+        <Callout tone="error" title={problems.map((problem) => `${problem.title}.`).join(" ")}>
+          {isHeldBack && <Prose text={`There is no patch to apply. ${WHY_NOT_WRITTEN}`} />}
+        </Callout>
+      )}
+      <Section title={diffs.length > 0 ? title : nothing}>
         <p>
           {countReleases({ releases })}; {countPlanned(writable)}.
           {diffs.length > MAX_FILES_SHOWN && ` The first ${MAX_FILES_SHOWN} files are shown, and the download has all.`}
         </p>
       </Section>
-      {diffs.length > 0 && <Usage steps={STEPS} />}
+      {patch && <Usage steps={STEPS} />}
       <Limits {...result} />
     </ExportPanel>
   );
@@ -72,7 +82,7 @@ function Limits({ releases, findings }: RepositoryPatch): ReactNode {
         </Callout>
       ))}
       {skipped.size > 0 && (
-        <Callout tone="note" title="Not checked, and not in the patch">
+        <Callout tone="error" title="Not checked, and not in the patch">
           {enumerate([...skipped], MAX_RELEASES_NAMED)}. Choose one in the list of releases to see why.
         </Callout>
       )}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { useShallow } from "zustand/shallow";
 import { hasBrokenRules, usePreview } from "../engine/preview.ts";
+import { useRepositoryProblems } from "../state/repository-problems.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import type { RepositoryProgress, RepositoryReply, RepositoryRequest, Results } from "../worker/repository/worker.ts";
 
@@ -32,6 +33,7 @@ export function useRepositoryTask<Task extends keyof Results>(task: Task): TaskS
     const finish = (outcome: Pick<typeof state, "result" | "error">): void => {
       worker?.terminate();
       setState({ ...outcome, answered: inputs });
+      useRepositoryProblems.setState({ [task]: outcome.result?.problems });
     };
     const timer = setTimeout(() => {
       worker = new Worker(new URL("../worker/repository/worker.ts", import.meta.url), {
@@ -52,6 +54,7 @@ export function useRepositoryTask<Task extends keyof Results>(task: Task): TaskS
     }, PAUSE_MS);
     return () => {
       clearTimeout(timer);
+      if (task === "list") useRepositoryProblems.setState({}, true);
       worker?.terminate();
     };
   }, [task, inputs, areRulesBroken]);

@@ -9,6 +9,7 @@ import { Button, IconButton } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { ChartProblems } from "./ChartProblems.tsx";
+import { ChartWarnings } from "./ChartWarnings.tsx";
 import styles from "./PreviewPane.module.css";
 
 export function Progress(): ReactNode {
@@ -27,6 +28,7 @@ export function Banners(): ReactNode {
   const stale = usePreview(isStale);
   const isFilled = usePreview(hasObjects);
   const isStopped = usePreview((preview) => preview.status === "stopped");
+  const warnings = usePreview((preview) => preview.chart?.warnings);
   return (
     <>
       {failure !== undefined && (
@@ -45,6 +47,11 @@ export function Banners(): ReactNode {
         </div>
       )}
       <UncomparedEdits />
+      {Boolean(warnings?.length) && (
+        <div className={`${styles.banner} ${styles.dependencies}`}>
+          <ChartWarnings warnings={warnings} />
+        </div>
+      )}
       {stale && (
         // Over the cards of the last good preview. With no cards, it is all that there is to see.
         <div className={isFilled ? styles.stale : styles.banner}>

@@ -6,7 +6,9 @@ import type { FindingCounts } from "../common/finding-counts.ts";
 import { hasUncomparedEdits } from "../common/workspace.ts";
 import { stopWorker } from "../engine/client.ts";
 import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
+import { useRepositoryProblems } from "../state/repository-problems.ts";
 import { reviewCheck, reviewProblems } from "../state/review.ts";
+import { showPane } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
@@ -31,6 +33,7 @@ export function Summary(): ReactNode {
       <span role="status">{sentence}</span>
       {stale && isFilled && <Chip icon={History}>stale</Chip>}
       <Verdict />
+      <RepositoryVerdict />
       <Stage />
     </>
   );
@@ -68,9 +71,25 @@ function Verdict(): ReactNode {
   );
 }
 
-/** Green is only for a result in which everything was checked. */
+/** The preview shows one release, and the others may be worse off. */
+function RepositoryVerdict(): ReactNode {
+  const problem = useRepositoryProblems(({ list, patch }) => patch?.[0] ?? list?.[0]);
+  const isToldAlready = usePreview(({ checks }) => problem?.severity === "note" && checks?.isFullyChecked === false);
+  if (!problem || isToldAlready) return null;
+  return (
+    <Chip tone={problem.severity} icon={TONE_ICONS[problem.severity]} onPress={() => showPane("manifests")}>
+      {problem.title}
+    </Chip>
+  );
+}
+
+/** Green is only for a result in which everything was checked, and it says what that was. */
 function NothingFound({ checks }: { readonly checks: FindingCounts }): ReactNode {
   const hasEdits = useWorkspace(hasUncomparedEdits);
+  const isFirstInstall = useWorkspace(({ firstInstall }) => firstInstall);
+  const hasRepository = useWorkspace(({ repository }) => repository !== undefined);
+  const hasChartWarnings = usePreview(({ chart }) => Boolean(chart?.warnings.length));
+  const { list, patch = [] } = useRepositoryProblems();
   if (!checks.isFullyChecked) {
     return (
       <Chip icon={CircleDashed} onPress={() => reviewCheck("not-checked")}>
@@ -78,11 +97,14 @@ function NothingFound({ checks }: { readonly checks: FindingCounts }): ReactNode
       </Chip>
     );
   }
-  return hasEdits ? (
-    <Chip icon={CircleDashed}>Your edits were not compared</Chip>
-  ) : (
+  if (hasEdits) return <Chip icon={CircleDashed}>Your edits were not compared</Chip>;
+  if (hasChartWarnings) return <Chip icon={CircleDashed}>Helm may give another result</Chip>;
+  if (hasRepository && !list) return <Chip icon={CircleDashed}>Not every release is checked yet</Chip>;
+  if (hasRepository && (list?.length || patch.length)) return null;
+  const scope = isFirstInstall ? "a first install" : checks.pairing ? "the upgrade" : "the rules' changes";
+  return (
     <Chip tone="success" icon={CircleCheck}>
-      No problems
+      No problems in {scope}
     </Chip>
   );
 }

@@ -5,12 +5,16 @@ import { messageOf } from "../state/notices.ts";
 /** Reads files in whatever encoding they were saved. Throws a refusal that names the file or the limit. */
 export async function readFiles(files: readonly File[]): Promise<SourceFile[]> {
   checkSize(files);
-  const { decodeText } = await import("#core/manifest/decode.ts");
+  const [{ decodeText }, { isUtf16 }] = await Promise.all([
+    import("#core/manifest/decode.ts"),
+    import("#core/manifest/encode.ts"),
+  ]);
   return Promise.all(
     files.map(async (file) => {
       const { name } = file;
       try {
-        return { name, text: decodeText(await readBytes(file)) };
+        const bytes = await readBytes(file);
+        return { name, text: decodeText(bytes), ...(isUtf16(bytes) && { isUtf16: true }) };
       } catch (error) {
         throw new Refusal(`\`${name}\`: ${messageOf(error)}`);
       }

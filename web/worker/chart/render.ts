@@ -5,6 +5,7 @@ import { ChartError } from "#core/helm/chart/error.ts";
 import { mergeUserValues } from "#core/helm/chart/user-values.ts";
 import type { ChartRelease } from "#core/helm/release/chart-release.ts";
 import { renderDetails } from "#core/helm/release/render-details.ts";
+import { valuesFileWarnings } from "#core/helm/release/values-warnings.ts";
 import { renderChart } from "#core/helm/render/render.ts";
 import type { ChartRender, RenderOptions } from "#core/helm/render/types.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
@@ -28,6 +29,8 @@ export interface ChartStatus {
   /** The dependencies that `charts/` lacks. */
   readonly missing: readonly { readonly name: string; readonly version: string; readonly repository: string }[];
   readonly problem: ChartProblem | undefined;
+  /** Where the user's own helm may do otherwise. */
+  readonly warnings: readonly string[];
 }
 
 export interface ChartResult {
@@ -90,9 +93,13 @@ async function tryToRender(
     const render = await renderChart(chart, options);
     const file = { name: side === "new" ? "rendered.yaml" : "deployed.yaml", text: render.text };
     const details = options.trace ? renderDetails({ chart, options }, render) : undefined;
+    const warnings = [
+      ...(options.valuesFiles ?? []).flatMap(valuesFileWarnings),
+      ...render.warnings.map(({ message }) => message),
+    ];
     return {
       chart,
-      status: statusOf(packed, chart),
+      status: { ...statusOf(packed, chart), warnings },
       rendered: { chart, options, render, file, details, values: mergeUserValues(options) },
     };
   } catch (error) {
@@ -110,5 +117,6 @@ export function statusOf(packed: PackedChart, chart: Chart | undefined): ChartSt
       ? missingDependencies(chart).map(({ name, version, repository }) => ({ name, version, repository }))
       : [],
     problem: undefined,
+    warnings: [],
   };
 }

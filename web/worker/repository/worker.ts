@@ -1,6 +1,7 @@
 /** Works on all releases of a repository. It is a worker of its own, so that the review of one never waits for it. */
 import type { Severity } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
+import { forbidsWriting } from "#core/findings/writing.ts";
 import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
 import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
 import type { ReleaseBatch } from "#core/releases/run-releases.ts";
@@ -11,6 +12,7 @@ import type { PackedRepository } from "#core/share/inputs.ts";
 import { groupBy } from "#core/value/maps.ts";
 import { diffOf, type FileDiff } from "../file-diff.ts";
 import { openRepository } from "./open.ts";
+import { problemsOf, type RepositoryProblem } from "./problems.ts";
 import { isRunner, serveJobs, startRunners } from "./runners.ts";
 
 export interface ListedRelease extends CheckedRelease, Record<Exclude<Severity, "note">, number> {
@@ -21,12 +23,15 @@ export interface ListedRelease extends CheckedRelease, Record<Exclude<Severity, 
 export interface ReleaseList {
   readonly releases: readonly ListedRelease[];
   readonly summary: string;
+  readonly problems: readonly RepositoryProblem[];
   /** Those about the rules, which belong to no release. */
   readonly findings: readonly Finding[];
 }
 
 export interface RepositoryPatch {
-  readonly patch: string;
+  /** Absent if the rules forbid a write. */
+  readonly patch: string | undefined;
+  readonly problems: readonly RepositoryProblem[];
   readonly diffs: readonly FileDiff[];
   readonly releases: readonly PlannedRelease[];
   readonly findings: readonly Finding[];
@@ -64,12 +69,18 @@ const TASKS: { [Task in keyof Results]: (batch: ReleaseBatch, settings: PlanSett
       const changed = own.filter((object) => object.changed).length;
       return { ...release, objects: own.length, changed, error: count("error"), warning: count("warning") };
     });
-    return { releases, summary: summaryOf(report), findings: findings.get(undefined) ?? [] };
+    return {
+      releases,
+      summary: summaryOf(report),
+      problems: problemsOf(report),
+      findings: findings.get(undefined) ?? [],
+    };
   },
   async patch(batch, settings) {
     const { files, releases, findings } = await planRepository(batch, settings);
     return {
-      patch: formatGitPatch(batch.repository, files),
+      patch: forbidsWriting(findings) ? undefined : formatGitPatch(batch.repository, files),
+      problems: problemsOf({ findings }).filter(({ severity }) => severity === "error"),
       diffs: files.map((file) => diffOf({ ...file, oldPath: file.path })),
       releases,
       findings,
