@@ -1,11 +1,8 @@
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { ReleaseFields } from "../chart/ReleaseFields.tsx";
 import { hasText } from "../common/workspace.ts";
 import { useWorkspace } from "../state/workspace.ts";
-import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
-import { download } from "../ui/copy-and-download.ts";
 import type { ValuesAnswer } from "../worker/export/values-queries.ts";
 import { PasteDifferences } from "./PasteDifferences.tsx";
 
@@ -23,24 +20,12 @@ export function ChartNotes({ answer }: { readonly answer: ValuesAnswer }): React
         </Callout>
       )}
       {(answer.isComputed || hasPaste) && <ReleaseFields />}
-      {answer.wanted === 0 && <OwnValues />}
+      {answer.isOwnFile && (
+        <Callout tone="accent">
+          Your values file holds whatever you merged into it or typed. What follows is about the changes that are left.
+        </Callout>
+      )}
     </>
-  );
-}
-
-/** After a merge, what the user came for is their own file. */
-function OwnValues(): ReactNode {
-  const file = useWorkspace(({ values }) => values.at(-1));
-  if (!file?.text) return null;
-  const save = (
-    <Button size="small" icon={Download} onPress={() => download(file.name, file.text)}>
-      Download {file.name}
-    </Button>
-  );
-  return (
-    <Callout tone="accent" actions={save}>
-      Your values file holds whatever you merged into it or typed.
-    </Callout>
   );
 }
 

@@ -75,6 +75,7 @@ function PatchOfChart(): ReactNode {
       fileName={answer.zipName}
       content={() => queryWorker("chartPatch", "zip", options)}
       isPending={isPending}
+      isEmpty={answer.coverage.reached === 0}
     >
       <Section title="A patch for the chart">
         <p>{answer.summary}</p>

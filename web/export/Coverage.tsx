@@ -20,6 +20,8 @@ const CONFIDENCE: Record<Confidence, { label: string; tone: Tone; verb: string }
   guessed: { label: "Guessed: a draft to verify", tone: "warning", verb: "may reach" },
 };
 
+const NO_KEY = { label: "No key was found", tone: "warning", verb: "reach" } as const;
+
 /** So few unreached changes are listed at once, with their templates. */
 const FEW_MISSES = 6;
 
@@ -32,14 +34,14 @@ interface CoverageProps {
 /** How far the values get, key by key, and what they miss or do besides. */
 export function Coverage({ answer, isForPatchedChart }: CoverageProps): ReactNode {
   const { chart, confidence, wanted, reached, caveats, keys } = answer;
-  const { label, tone, verb } = CONFIDENCE[confidence];
+  const { label, tone, verb } = reached > 0 ? CONFIDENCE[confidence] : NO_KEY;
   if (wanted === 0) return <Callout tone="note">The rules change nothing, so there are no values to set.</Callout>;
   return (
     <>
       <div className={sheet.section}>
         <div className={sheet.row}>
           <h3>{chart ?? "No chart detected"}</h3>
-          <Chip tone={tone} icon={confidence === "verified" ? Check : undefined}>
+          <Chip tone={tone} icon={tone === "success" ? Check : undefined}>
             {label}
           </Chip>
         </div>
@@ -66,7 +68,7 @@ export function Coverage({ answer, isForPatchedChart }: CoverageProps): ReactNod
       )}
       <Misses answer={answer} isForPatchedChart={isForPatchedChart} />
       <Extra tone="warning" lines={answer.spill} title="The values also make changes that no rule asks for" />
-      <Extra tone="note" lines={answer.checksums} title="Checksums change, which can restart pods" />
+      <Extra tone="note" {...answer.checksums} />
       <Extra tone="note" lines={answer.unstable} title="Generated values could not be compared" />
       {confidence === "verified" && <Caveats caveats={caveats} />}
     </>
@@ -83,6 +85,7 @@ function Caveats({ caveats }: Pick<CoverageAnswer, "caveats">): ReactNode {
 
 function Misses({ answer, isForPatchedChart }: CoverageProps): ReactNode {
   const allowSpill = useExport((state) => state.allowSpill);
+  const offersPatch = useExport(({ tab }) => tab === "values" && answer.canPatchChart);
   const missed = answer.wanted - answer.reached;
   return (
     <>
@@ -92,9 +95,16 @@ function Misses({ answer, isForPatchedChart }: CoverageProps): ReactNode {
           title={`${count(missed, "change")} ${missed === 1 ? "is" : "are"} out of reach`}
           actions={
             !isForPatchedChart && (
-              <Button size="small" onPress={() => useExport.setState({ tab: "kustomize", scope: "rest" })}>
-                Get the rest as kustomize patches
-              </Button>
+              <>
+                {offersPatch && (
+                  <Button size="small" onPress={() => useExport.setState({ tab: "chart-patch" })}>
+                    Add the keys with a chart patch
+                  </Button>
+                )}
+                <Button size="small" onPress={() => useExport.setState({ tab: "kustomize", scope: "rest" })}>
+                  Get the rest as kustomize patches
+                </Button>
+              </>
             )
           }
         >

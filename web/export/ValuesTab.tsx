@@ -6,6 +6,7 @@ import { worstSeverity } from "../common/finding-counts.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { ChartWarnings } from "../review/ChartWarnings.tsx";
 import { notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { showChartTab } from "../state/view.ts";
@@ -25,7 +26,8 @@ import { useExport, usePlanOptions } from "./state.ts";
 export function ValuesTab(): ReactNode {
   const hasChart = useWorkspace(({ chart }) => chart !== undefined);
   const ownValues = useExport((state) => (hasChart ? undefined : state.ownValues));
-  const { answer, error, isPending } = useQuery("export", "values", usePlanOptions(), ownValues);
+  const hasMerged = useExport((state) => state.hasMerged);
+  const { answer, error, isPending } = useQuery("export", "values", usePlanOptions(), ownValues, hasMerged);
   if (!answer) {
     return (
       <>
@@ -39,7 +41,7 @@ export function ValuesTab(): ReactNode {
     <ExportPanel
       code={
         <>
-          {hasChart ? <ChartMergeBar answer={answer} isPending={isPending} /> : <MergeBar />}
+          {hasChart ? <ChartMergeBar answer={answer} isPending={isPending} /> : <MergeBar answer={answer} />}
           <CodeBlock label="Helm values" text={file.text} />
         </>
       }
@@ -47,13 +49,20 @@ export function ValuesTab(): ReactNode {
       copy={file.text}
       fileName={file.name}
       isPending={isPending}
+      isEmpty={answer.reached === 0 && !answer.isOwnFile}
     >
+      <ChartWarnings warnings={answer.warnings} />
       {hasChart && <ChartNotes answer={answer} />}
       <Coverage answer={answer} />
       {hasChart && answer.wanted > 0 && <DefaultsNote />}
       {!hasChart && answer.wanted > 0 && <ChartNeeded answer={answer} />}
     </ExportPanel>
   );
+}
+
+function captionOf({ isOwnFile, file, reached }: ValuesAnswer): string {
+  if (isOwnFile) return `Your ${file.name}${reached > 0 ? ", with the new keys" : ""}`;
+  return reached > 0 ? "The new keys alone" : "No new keys";
 }
 
 function ChartMergeBar({
@@ -75,11 +84,13 @@ function ChartMergeBar({
   }
   return (
     <div className={styles.bar}>
-      <span className={styles.muted}>The new keys alone</span>
+      <span className={styles.muted}>{captionOf(answer)}</span>
       <Button
         size="small"
         icon={Merge}
-        isDisabled={isPending || answer.keys.length === 0 || stale || isMerging}
+        isDisabled={isPending || answer.keys.length === 0 || stale}
+        // Unlike a disabled button, a pending one keeps the focus.
+        isPending={isMerging}
         onPress={merge}
       >
         Merge into my values
@@ -102,10 +113,11 @@ async function mergeIntoValues(options: PlanOptions, missesSome: boolean): Promi
     },
     `Merged the new keys into \`${merged.name}\`. ${missesSome ? "The preview now shows what values cannot do." : "It now makes every change of the rules."}`,
   );
+  useExport.setState({ hasMerged: true });
   showChartTab("values");
 }
 
-function MergeBar(): ReactNode {
+function MergeBar({ answer }: { readonly answer?: ValuesAnswer }): ReactNode {
   const ownValues = useExport((state) => state.ownValues);
   const options = usePlanOptions();
   const [isAsking, setAsking] = useState(false);
@@ -118,9 +130,7 @@ function MergeBar(): ReactNode {
 
   return (
     <div className={styles.bar}>
-      <span className={styles.muted}>
-        {ownValues ? `Your ${ownValues.name}, with the new keys` : "The new keys alone"}
-      </span>
+      <span className={styles.muted}>{answer ? captionOf(answer) : `Your ${ownValues?.name}`}</span>
       <Button
         size="small"
         onPress={() => (ownValues ? useExport.setState({ ownValues: undefined }) : setAsking(!isAsking))}

@@ -11,6 +11,8 @@ export type ExportTab = "values" | "chart-patch" | "manifests" | "rules" | Expor
 interface AboutChart {
   /** Beside pasted manifests: the user's values file, into which the snippet is merged. */
   readonly ownValues: SourceFile | undefined;
+  /** Keys were merged into an open chart's values, so the user's file on the disk lacks them. */
+  readonly hasMerged: boolean;
   readonly repo: string;
   /** Unset until the user chooses, because the best default depends on the target and on the chart. */
   readonly scope: ExportScope | undefined;
@@ -25,6 +27,7 @@ interface ExportState extends AboutChart {
 
 const NEW_CHART: AboutChart = {
   ownValues: undefined,
+  hasMerged: false,
   repo: "",
   scope: undefined,
   allowSpill: false,

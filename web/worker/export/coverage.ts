@@ -1,8 +1,6 @@
 import type { TemplateLine } from "#core/findings/finding.ts";
-import { describeExtraChange, groupUnreached } from "#core/helm/values/describe.ts";
+import { describeChecksums, describeExtraChange, describeField, groupUnreached } from "#core/helm/values/describe.ts";
 import type { Confidence, ExtraChange, FieldRef, ValuesPlan } from "#core/helm/values/plan.ts";
-import { describeObject } from "#core/manifest/describe.ts";
-import { formatPath } from "#core/value/path.ts";
 
 export interface Line {
   readonly text: string;
@@ -21,13 +19,15 @@ export interface CoverageAnswer {
   readonly unreached: readonly { title: string; message: string; lines: readonly Line[] }[];
   /** Whether some key was passed over only because it also changes other things. */
   readonly canSpill: boolean;
+  /** Whether some miss is a label or an annotation, for which a chart patch can add a key. */
+  readonly canPatchChart: boolean;
   readonly spill: readonly Line[];
-  readonly checksums: readonly Line[];
+  readonly checksums: { readonly title: string; readonly lines: readonly Line[] };
   readonly unstable: readonly Line[];
 }
 
-function fieldLine({ object, path, template }: FieldRef & { readonly template?: TemplateLine }): Line {
-  return { text: `${describeObject(object)}: \`${formatPath(path)}\``, template };
+function fieldLine(field: FieldRef & { readonly template?: TemplateLine }): Line {
+  return { text: describeField(field), template: field.template };
 }
 
 function extraLine(change: ExtraChange): Line {
@@ -36,6 +36,7 @@ function extraLine(change: ExtraChange): Line {
 
 export function coverageOf(plan: ValuesPlan): CoverageAnswer {
   const { chart, confidence, caveats, wanted, reached } = plan;
+  const checksums = describeChecksums(plan);
   return {
     ...{ confidence, caveats, wanted, reached },
     chart: chart ? `${chart.name} ${chart.version ?? ""}`.trim() : undefined,
@@ -46,8 +47,9 @@ export function coverageOf(plan: ValuesPlan): CoverageAnswer {
       lines: changes.map(fieldLine),
     })),
     canSpill: plan.unreached.some(({ reason }) => reason === "spill"),
+    canPatchChart: plan.unreached.some(({ reason }) => reason !== "not-metadata"),
     spill: plan.spill.map(extraLine),
-    checksums: plan.checksums.map(extraLine),
+    checksums: { title: checksums.title, lines: checksums.lines.map((text) => ({ text })) },
     unstable: plan.unstable.map(fieldLine),
   };
 }

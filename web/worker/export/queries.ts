@@ -6,11 +6,13 @@ import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefau
 import { zipExport } from "#core/export/zip.ts";
 import { readValues } from "#core/helm/values-file.ts";
 import { describeObject } from "#core/manifest/describe.ts";
+import type { Input, Manifest } from "#core/manifest/model.ts";
 import { countChanges, locationOf } from "#core/report/summary.ts";
 import { type Run, run as runRules } from "#core/run/run.ts";
 import { holdsSecrets } from "#core/secrets/documents.ts";
 import { memoize } from "#core/value/memoize.ts";
 import type { Mapping } from "#core/value/value.ts";
+import type { Rendered } from "../chart/render.ts";
 import { chartOf } from "../source.ts";
 import { type PlanOptions, planOf } from "./plan.ts";
 
@@ -118,6 +120,7 @@ async function build(run: Run, options: TargetOptions): Promise<TargetAnswer> {
     folder,
     folderInRepository: folder,
     plan: scope === "rest" ? plan : undefined,
+    renamed: rendered && run.fatal.length === 0 ? await renamedIn(rendered, run.input) : undefined,
     clusterDependencies: run.request.render?.dependencies,
     release: {
       chart: chart && { ...chart, repo, files: repo ? undefined : rendered?.chart.files },
@@ -131,6 +134,17 @@ async function build(run: Run, options: TargetOptions): Promise<TargetAnswer> {
   const takesRepo = chart !== undefined && namesRepo;
   return { ...exported, title: target.title, folder, scope, takesRepo, holdsValues: target.holdsValues || takesRepo };
 }
+
+/** The objects with random names. An open chart keeps what it generated, so the second render must not share that. */
+const renamedIn = memoize(async ({ chart, options }: Rendered, input: Input): Promise<Manifest[]> => {
+  const [compare, { readRender }, { builtInRender }] = await Promise.all([
+    import("#core/helm/compare/compare.ts"),
+    import("#core/helm/compare/read-render.ts"),
+    import("#core/helm/release/chart-release.ts"),
+  ]);
+  const again = await builtInRender({ chart: { ...chart, generated: new Map() }, options })({});
+  return compare.renamedIn(input, readRender(again, input));
+});
 
 async function userValues(run: Run, pasted: string | undefined): Promise<Mapping | undefined> {
   const options = chartOf(run)?.rendered?.options;

@@ -1,6 +1,7 @@
 import { shellQuote } from "#core/findings/words.ts";
 import { similarity } from "#core/helm/profile/match.ts";
 import { readProfile } from "#core/helm/profile/profile.ts";
+import { valuesFileWarnings } from "#core/helm/release/values-warnings.ts";
 import { upgradeCommand } from "#core/helm/values/helm-command.ts";
 import { formatSnippet, mergeSnippet, SNIPPET_FILE } from "#core/helm/values/snippet.ts";
 import { Refusal } from "#core/limits.ts";
@@ -16,26 +17,49 @@ export interface ValuesAnswer extends CoverageAnswer {
   readonly hasOwnProfile: boolean;
   /** The snippet, or the user's values file with the snippet in it. */
   readonly file: SourceFile;
+  readonly isOwnFile: boolean;
+  readonly warnings: readonly string[];
   /** Whether a rule computes a value, which may then hold the release's name or namespace. */
   readonly isComputed: boolean;
   readonly upgradeCommand: string;
   readonly pullCommand: string;
 }
 
-export async function values(run: Run, options: PlanOptions, own: SourceFile | undefined): Promise<ValuesAnswer> {
+/** `own` is the values file beside pasted manifests. `hasMerged` is about those of an open chart. */
+export async function values(
+  run: Run,
+  options: PlanOptions,
+  own: SourceFile | undefined,
+  hasMerged: boolean,
+): Promise<ValuesAnswer> {
   const { plan, hasOwnProfile } = await planOf(run, options);
   const { chart } = plan;
-  const file = own
+  const ownFile = own
     ? { name: own.name, text: mergeSnippet(own.text, plan.values) }
-    : { name: SNIPPET_FILE, text: formatSnippet(plan) };
+    : hasMerged || plan.reached === 0
+      ? await lastValuesFile(run, options)
+      : undefined;
   return {
     ...coverageOf(plan),
     hasOwnProfile,
-    file,
+    file: ownFile ?? { name: SNIPPET_FILE, text: formatSnippet(plan) },
+    isOwnFile: ownFile !== undefined,
+    warnings: chartOf(run)?.status.warnings ?? (ownFile ? valuesFileWarnings(ownFile) : []),
     isComputed: run.usage.some(({ rule }) => [...rule.labels, ...rule.annotations].some(computedValueOf)),
-    upgradeCommand: commandFor(run, own),
+    upgradeCommand: commandFor(run, ownFile),
     pullCommand: `helm pull CHART${chart?.version ? ` --version ${shellQuote(chart.version)}` : ""}`,
   };
+}
+
+/** With the new keys in it. Where it cannot take them, they are offered alone, and a merge says why. */
+async function lastValuesFile(run: Run, options: PlanOptions): Promise<SourceFile | undefined> {
+  if (!chartOf(run)?.rendered?.options.valuesFiles?.at(-1)?.text.trim()) return undefined;
+  try {
+    return await mergedValues(run, options);
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
 }
 
 function commandFor(run: Run, own: SourceFile | undefined): string {
@@ -47,7 +71,7 @@ function commandFor(run: Run, own: SourceFile | undefined): string {
     ...(options.setString ?? []).flatMap((text) => ["--set-string", text]),
   ];
   const release = { ...run.release, name: options.release, namespace: options.namespace };
-  return upgradeCommand(release, [...files, SNIPPET_FILE], flags);
+  return upgradeCommand(release, own ? files : [...files, SNIPPET_FILE], flags);
 }
 
 /** The user's last values file with the verified values in it. It was rendered, and gave the same objects. */
