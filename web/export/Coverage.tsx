@@ -66,9 +66,9 @@ export function Coverage({ answer, isForPatchedChart }: CoverageProps): ReactNod
           ))}
         </ul>
       )}
+      <Extra tone="note" {...answer.checksums} />
       <Misses answer={answer} isForPatchedChart={isForPatchedChart} />
       <Extra tone="warning" lines={answer.spill} title="The values also make changes that no rule asks for" />
-      <Extra tone="note" {...answer.checksums} />
       <Extra tone="note" lines={answer.unstable} title="Generated values could not be compared" />
       {confidence === "verified" && <Caveats caveats={caveats} />}
     </>
