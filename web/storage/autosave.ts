@@ -1,6 +1,7 @@
 import { shallow } from "zustand/shallow";
 import { newId } from "../common/unique-name.ts";
 import { type Inputs, inputsOf, settingsOf, type Workspace } from "../common/workspace.ts";
+import { queryWorker } from "../engine/client.ts";
 import { dismiss, missingTopic, notify, notifyFailure } from "../state/notices.ts";
 import { useSnapshots } from "../state/replace.ts";
 import { EMPTY_INPUTS, useWorkspace } from "../state/workspace.ts";
@@ -17,6 +18,13 @@ const WITHHELD = {
   against: "The deployed state holds Secret values, so it is not saved and will not survive a reload.",
 };
 
+const SECRET_RULES = {
+  topic: "secret rules",
+  tone: "warning",
+  message:
+    "A rule may write a Secret's data, and this browser saves rules as they are written. Take out any real value.",
+} as const;
+
 /** Another tab may have started from the same saved inputs, so each page load writes a record of its own. */
 const ownId = newId();
 let saved: Pick<SavedTab, "manifests" | "withheld"> = { manifests: null, withheld: false };
@@ -27,6 +35,7 @@ let lastStored: SavedInputs | undefined;
 let lastWarning: string | undefined;
 let saving = Promise.resolve();
 let pauseTimer: number | undefined;
+let rulesHeldSecrets = false;
 let isForgetting = false;
 
 /** Saves every change from now on. Nothing is written before the first. */
@@ -37,6 +46,7 @@ export function startAutosave(tab: SavedTab | undefined, hasNewInputs: boolean):
     // One action may change both the text and the rule set that it belongs to.
     queueMicrotask(saveTab);
     if (!shallow(largeInputsOf(now), largeInputsOf(before))) scheduleInputs();
+    if (now.rules !== before.rules) warnOfSecretRules(now.rules);
     if (now.values !== before.values || now.chart !== before.chart) dismiss(missingTopic("values"));
     if (now.repository !== before.repository) dismiss(missingTopic("repository"));
     if (now.against !== before.against || now.againstChart !== before.againstChart) dismiss(missingTopic("against"));
@@ -115,6 +125,19 @@ async function savePresent(): Promise<void> {
   const wasStored = (await tryToStore(ownId, record)) && record !== undefined;
   lastStored = wasStored ? record : undefined;
   saved = { manifests: wasStored ? ownId : null, withheld: record === undefined };
+}
+
+/** Rules are the user's work, so they are saved whatever they hold. */
+function warnOfSecretRules(rules: string): void {
+  const isSuspect = /data|:\/\//i.test(rules);
+  (isSuspect ? queryWorker("share", "rulesHoldSecrets", rules) : Promise.resolve(false))
+    .then((holds) => {
+      if (!holds) dismiss(SECRET_RULES.topic);
+      else if (!rulesHeldSecrets) notify(SECRET_RULES);
+      rulesHeldSecrets = holds;
+    })
+    // The preview reports an engine that fails.
+    .catch(() => {});
 }
 
 function warnWithheld(message: string | undefined): void {

@@ -5,6 +5,7 @@ import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefau
 import { mergeUserValues } from "../../src/helm/chart/user-values.ts";
 import { renamedIn } from "../../src/helm/compare/compare.ts";
 import { readRender } from "../../src/helm/compare/read-render.ts";
+import { valuesFeedingSecrets } from "../../src/helm/values/secret-values.ts";
 import { Refusal } from "../../src/limits.ts";
 import { type Run, run as runRules } from "../../src/run/run.ts";
 import { inRepositoryOf, type RenderedChart, releaseOf, requireLocalValues } from "../export/release.ts";
@@ -118,13 +119,18 @@ async function prepare(target: ExportTarget, paths: string[], options: ExportOpt
       const renamed = run.fatal.length > 0 ? [] : renamedIn(run.input, readRender(await release.render(), run.input));
       // A post-renderer holds no values, and objects with random names make any two renders differ.
       const comparesValues = !target.needsFolder && run.fatal.length === 0 && renamed.length === 0;
+      const { chart } = chartReleaseOf(release);
       return {
         run,
         renamed,
         judged: runRules({ ...run.request, ...(await readCluster(options, run.request.files)) }),
         plan: needsValues ? await proveOnChart(run, release, options) : undefined,
         clusterDependencies: run.request.render?.dependencies,
-        chart: { values: mergeUserValues(release.options), files: chartReleaseOf(release).chart.files },
+        chart: {
+          values: mergeUserValues(release.options),
+          secretValues: target.needsFolder ? [] : await valuesFeedingSecrets(release.options, chart),
+          files: chart.files,
+        },
         valuesNotes: comparesValues ? await setValueNotes(release) : [],
       };
     });

@@ -4,6 +4,7 @@ import type { ChartSource, ExportedRelease } from "../../src/export/model.ts";
 import { releaseIn } from "../../src/export/release.ts";
 import { Refusal } from "../../src/limits.ts";
 import type { Run } from "../../src/run/run.ts";
+import type { Path } from "../../src/value/path.ts";
 import type { Mapping } from "../../src/value/value.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import type { InputOptions } from "../options.ts";
@@ -12,6 +13,7 @@ import type { InputOptions } from "../options.ts";
 export interface RenderedChart {
   readonly files: ReadonlyMap<string, Uint8Array>;
   readonly values: Mapping;
+  readonly secretValues: readonly Path[];
 }
 
 const REGISTRY_REFERENCE = /^(oci:\/\/.+)\/([^/:@]+)(?::([^@]+))?(?:@(.+))?$/;
@@ -32,7 +34,7 @@ export function releaseOf(
   const { chart: reference, kubeVersion, apiVersions } = options;
   if (reference === undefined || !rendered) return detected;
   const chart = locate(reference, detected.chart, rendered, options, folder);
-  return { chart, values: rendered.values, kubeVersion, apiVersions };
+  return { chart, values: rendered.values, secretValues: rendered.secretValues, kubeVersion, apiVersions };
 }
 
 /** Only helm fetches a values file by its URL, so an export could not hold it. */

@@ -1,7 +1,7 @@
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { HELM_FOLDER, helmKustomization } from "./kustomize.ts";
-import type { Export, ExportFile, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import type { Export, ExportFile, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
 import {
   dependencyNotes,
   duplicatesIn,
@@ -13,7 +13,8 @@ import {
 } from "./notes.ts";
 import { hasNull } from "./nulls.ts";
 import { planPatches } from "./plan-patches.ts";
-import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
+import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, withoutUndefined } from "./text.ts";
 
 export const ARGO_CD: ExportTarget = {
@@ -46,10 +47,14 @@ function exportArgoCd(request: ExportRequest): Export {
     ...(plan?.reached ? [PRECEDENCE] : []),
   ];
   if (edits.length === 0) {
-    const title = hasNull(valuesOf(request))
+    const title = hasNull(valuesOf(request).values)
       ? "Merge `spec.source.helm.values` into your Application, and move what its `valuesObject` holds there too"
       : "Merge `spec.source.helm.valuesObject` into your Application, and move what its `values` holds there too";
-    return { files: [withValues], steps: [{ title }], notes: [...notes, ...dependencyNotes(request, false)] };
+    return {
+      files: [withValues],
+      steps: [...supplySteps(request), { title }],
+      notes: [...notes, ...dependencyNotes(request, false)],
+    };
   }
 
   const planned = planPatches({ run, edits, isUncertain: isUncertain(plan) });
@@ -64,6 +69,7 @@ function exportArgoCd(request: ExportRequest): Export {
     files: plan ? [withValues, withKustomize, ...wrapper.files] : [withKustomize, ...wrapper.files],
     chartCopy: wrapper.chartCopy,
     steps: [
+      ...(plan ? supplySteps(request) : []),
       ...(request.folderInRepository === undefined ? [{ title: moved }] : []),
       { title: `Commit the files, and give your Application the \`spec.source\` of \`${name}\`` },
       { title: "Set `kustomize.buildOptions: --enable-helm` in the ConfigMap `argocd-cm`" },
@@ -79,6 +85,12 @@ function exportArgoCd(request: ExportRequest): Export {
       ...kustomizeNotes(request, edits, planned, duplicatesIn(run.input.objects).flat()),
     ],
   };
+}
+
+function supplySteps(request: ExportRequest): ExportStep[] {
+  const { toSupply } = valuesOf(request);
+  const title = `${describeLeftOut(toSupply)} Point \`spec.source.helm.valueFiles\` at a file that has them, such as one that helm-secrets decrypts. Until then, Argo CD refuses to render the chart`;
+  return toSupply.length > 0 ? [{ title }] : [];
 }
 
 function application(request: ExportRequest, path: string, purpose: string, source: Mapping): ExportFile {
@@ -98,7 +110,8 @@ function application(request: ExportRequest, path: string, purpose: string, sour
     ...(isPlaceholder ? ["`repoURL` is a placeholder."] : []),
     ...[...releaseNotes(request), ...missingValuesNotes(request)].map(({ message }) => message),
   ];
-  return { path, text: comment(SIGNATURE, purpose, ...remarks) + formatYaml(manifest) };
+  const file = source.helm ? `the file that \`helm.valueFiles\` names` : `${HELM_FOLDER}/${SECRET_VALUES_FILE}`;
+  return { path, text: keysToSupply(request, file) + comment(SIGNATURE, purpose, ...remarks) + formatYaml(manifest) };
 }
 
 function gitSource(path: string): Mapping {
@@ -108,11 +121,13 @@ function gitSource(path: string): Mapping {
 function helmSource(request: ExportRequest): Mapping {
   const { name, version, repo, digest, folder, pathInRepository } = chartOf(request);
   const { kubeVersion, apiVersions } = request.release;
-  const values = valuesOf(request);
+  const { values, toSupply } = valuesOf(request);
   const helm = withoutUndefined({
     releaseName: releaseNameOf(request),
     kubeVersion,
     apiVersions,
+    // Without the file Argo CD fails, where it would otherwise deploy the chart's default passwords.
+    valueFiles: toSupply.length > 0 ? [SECRET_VALUES_FILE] : undefined,
     ...(hasNull(values) ? { values: formatYaml(values) } : { valuesObject: values }),
   });
   if (folder) return { ...gitSource(pathInRepository ?? name), helm };

@@ -1,10 +1,10 @@
-import { enumerate } from "../findings/words.ts";
+import { enumerate, shellQuote } from "../findings/words.ts";
 import { isFromCrdsFolder } from "../manifest/helm-source.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { toPostRenderer } from "./kustomize-patches.ts";
-import type { ChartSource, Export, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import type { ChartSource, Export, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
 import {
   dependencyNotes,
   duplicatesIn,
@@ -19,7 +19,8 @@ import {
 import { hasNull, pickEntries, withoutRemovals } from "./nulls.ts";
 import { isHelmHook } from "./patch-targets.ts";
 import { planPatches } from "./plan-patches.ts";
-import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
+import { describeLeftOut, type KeyToSupply, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 
 export const FLUX: ExportTarget = {
@@ -50,7 +51,8 @@ function exportFlux(request: ExportRequest): Export {
   const name = releaseNameOf(request);
   const metadata = (suffix = ""): Mapping =>
     withoutUndefined({ name: name + suffix, namespace: run.release.namespace });
-  const allValues = valuesOf(request);
+  const { values: allValues, toSupply } = valuesOf(request);
+  const secret = toSupply.length > 0 ? `${name}-secret-values` : undefined;
   const values = pickEntries(allValues, "others");
   const nulls = hasNull(allValues) && {
     apiVersion: "v1",
@@ -58,8 +60,12 @@ function exportFlux(request: ExportRequest): Export {
     metadata: metadata("-nulls"),
     data: { "values.yaml": formatYaml(pickEntries(allValues, "nulls")) },
   };
+  const valuesFrom: Mapping[] = [
+    ...(nulls ? [{ kind: "ConfigMap", name: `${name}-nulls` }] : []),
+    ...(secret ? [{ kind: "Secret", name: secret, optional: false }] : []),
+  ];
   const needed = withoutUndefined({
-    valuesFrom: nulls ? [{ kind: "ConfigMap", name: `${name}-nulls` }] : undefined,
+    valuesFrom: valuesFrom.length > 0 ? valuesFrom : undefined,
     values: Object.keys(values).length > 0 ? values : undefined,
     postRenderStrategy: needsSeparateHooks ? "separate" : undefined,
     postRenderers: planned.patches.length > 0 ? [toPostRenderer(planned.patches)] : undefined,
@@ -78,14 +84,19 @@ function exportFlux(request: ExportRequest): Export {
 
   const fields = Object.keys(needed).map((key) => `\`spec.${key}\``);
   const merge = `Merge ${enumerate(fields)} into your HelmRelease${nulls ? ", and add the ConfigMap that follows it" : ""}`;
+  const secretSteps = secret ? [createSecret(secret, run.release.namespace, toSupply)] : [];
+  const header =
+    keysToSupply(request, `a file ${SECRET_VALUES_FILE} that you do not commit`) +
+    comment(...secretSteps.flatMap(({ command }) => ["Flux waits until you create a Secret from it:", `  ${command}`]));
   return {
     files: [
       {
         path: "helmrelease.yaml",
-        text: comment(SIGNATURE, ...placeholder, ...cautions.map(({ message }) => message)) + body,
+        text: header + comment(SIGNATURE, ...placeholder, ...cautions.map(({ message }) => message)) + body,
       },
     ],
     steps: [
+      ...secretSteps,
       ...(fields.length > 0 ? [{ title: merge }] : []),
       { title: `If you have no HelmRelease yet, commit this file${source ? "" : " with your own `sourceRef`"}` },
     ],
@@ -107,6 +118,14 @@ function exportFlux(request: ExportRequest): Export {
         : dependencyNotes(request, false)),
       ...(VARIABLE.test(body) ? [SUBSTITUTION] : []),
     ],
+  };
+}
+
+function createSecret(name: string, namespace: string | undefined, keys: readonly KeyToSupply[]): Required<ExportStep> {
+  const flags = [...(namespace ? ["-n", namespace] : []), `--from-file=values.yaml=${SECRET_VALUES_FILE}`];
+  return {
+    title: `${describeLeftOut(keys)} Put them into \`${SECRET_VALUES_FILE}\`, outside git, and create the Secret that \`spec.valuesFrom\` names`,
+    command: ["kubectl", "create", "secret", "generic", name, ...flags].map(shellQuote).join(" "),
   };
 }
 

@@ -14,7 +14,8 @@ import {
   releaseNotes,
 } from "./notes.ts";
 import { type PlannedPatch, planPatches } from "./plan-patches.ts";
-import { chartOf, editsOf, isUncertain, releaseNameOf, valuesOf } from "./release.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
+import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 
 /** The subfolder that renders the chart. */
@@ -101,6 +102,8 @@ export function helmKustomization(
   const steps = place?.startsWith(`${HELM_FOLDER}/`) ? place.split("/").slice(1) : place && ["..", ...place.split("/")];
   // kustomize cannot pull a chart by its digest.
   const pulledFrom = place || digest ? undefined : repo;
+  const { values: publicValues, toSupply } = valuesOf(request);
+  const lacksValues = toSupply.length > 0;
   const kustomization = withoutUndefined({
     apiVersion: "kustomize.config.k8s.io/v1beta1",
     kind: "Kustomization",
@@ -117,6 +120,7 @@ export function helmKustomization(
         includeCRDs: true,
         // Also when it is empty: otherwise kustomize reads the chart's own file, and refuses if that lies outside its folder.
         valuesFile: "values.yaml",
+        additionalValuesFiles: lacksValues ? [SECRET_VALUES_FILE] : undefined,
       }),
     ],
   });
@@ -134,11 +138,22 @@ export function helmKustomization(
         path: `${HELM_FOLDER}/kustomization.yaml`,
         text: text + formatYaml(kustomization) + formatPatches(patches, deletions),
       },
-      { path: `${HELM_FOLDER}/values.yaml`, text: formatYaml(valuesOf(request), { quoteAll: true }) },
+      {
+        path: `${HELM_FOLDER}/values.yaml`,
+        text: keysToSupply(request, SECRET_VALUES_FILE) + formatYaml(publicValues, { quoteAll: true }),
+      },
+      ...(lacksValues ? [{ path: `${HELM_FOLDER}/.gitignore`, text: `/${SECRET_VALUES_FILE}\n` }] : []),
     ],
     chartCopy,
     steps: [
       ...(place || pulledFrom ? [] : [pull]),
+      ...(lacksValues
+        ? [
+            {
+              title: `${describeLeftOut(toSupply)} Put them into \`${HELM_FOLDER}/${SECRET_VALUES_FILE}\` wherever kustomize runs. git ignores that file, and the build fails without it`,
+            },
+          ]
+        : []),
       ...(values
         ? []
         : [{ title: `Add the values with which you rendered the chart to \`${HELM_FOLDER}/values.yaml\`` }]),

@@ -2,6 +2,7 @@ import type { DeployerName } from "../apiserver/deployers.ts";
 import type { ValuesPlan } from "../helm/values/plan.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Run } from "../run/run.ts";
+import type { Path } from "../value/path.ts";
 import type { Mapping } from "../value/value.ts";
 
 /** One way to deploy the changes. `EXPORT_TARGETS` lists them. */
@@ -37,6 +38,8 @@ export interface ExportedRelease {
   readonly chart?: ChartSource;
   /** The user's own values, if they are known. */
   readonly values?: Mapping;
+  /** Those of them that trial renders showed to feed a Secret. The ones that a Secret spells out need not be listed. */
+  readonly secretValues?: readonly Path[];
   readonly kubeVersion?: string;
   readonly apiVersions?: readonly string[];
 }

@@ -18,6 +18,7 @@ import {
 } from "./notes.ts";
 import { editsOf } from "./release.ts";
 import { restRules } from "./rest-rules.ts";
+import { needsSecretPatch } from "./secrets.ts";
 import { comment, SIGNATURE, slug } from "./text.ts";
 
 const SCRIPT = "post-render.sh";
@@ -29,7 +30,8 @@ const NEEDS_KUBESTAMP: ExportNote = {
 
 const WHOLE_RULES: ExportNote = {
   severity: "note",
-  message: "Some objects cannot be picked by name, so the post-renderer runs all of the rules, and not just the rest.",
+  message:
+    "Some objects cannot be picked by name, or would need a secret value in their rule, so the post-renderer runs all of the rules, and not just the rest.",
 };
 
 /** The rules stay in files of their own, so the release's name and namespace are the only text of the user's in the script. */
@@ -80,7 +82,9 @@ export const POST_RENDERER: ExportTarget = {
 function exportPostRenderer(request: ExportRequest): Export {
   const { run, plan, release, folder } = request;
   const edits = editsOf(request);
-  const rest = plan && editedRenamed(request, edits).length === 0 && restRules(run.input.objects, edits);
+  const needsOwnRules =
+    editedRenamed(request, edits).length > 0 || edits.some((edit) => needsSecretPatch(request, edit));
+  const rest = plan && !needsOwnRules && restRules(run.input.objects, edits);
   const texts = rest ? [rest] : run.request.rules.map((file) => (typeof file === "string" ? file : file.text));
   const ruleFiles = texts.map((text, index) => ({
     path: `rules${texts.length > 1 ? `-${index + 1}` : ""}.yaml`,

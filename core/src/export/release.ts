@@ -1,8 +1,6 @@
 import type { ValuesPlan } from "../helm/values/plan.ts";
 import { type RemainingChanges, remainingChanges } from "../helm/values/remaining.ts";
-import { mergeValues } from "../helm/values-file.ts";
 import type { Run } from "../run/run.ts";
-import type { Mapping } from "../value/value.ts";
 import type { ChartSource, ExportedRelease, ExportRequest } from "./model.ts";
 
 /** What the manifests themselves tell of their chart. */
@@ -17,11 +15,6 @@ export function chartOf({ release }: ExportRequest): ChartSource {
 
 export function releaseNameOf(request: ExportRequest): string {
   return request.run.release.name ?? chartOf(request).name;
-}
-
-/** The user's own values, with the plan's on top. */
-export function valuesOf({ release, plan }: ExportRequest): Mapping {
-  return mergeValues(release.values ?? {}, plan?.values ?? {});
 }
 
 /** What an export must do: take each object from its `base` to its outcome. */

@@ -4,12 +4,13 @@ import { FLUX } from "./flux.ts";
 import { KUSTOMIZE } from "./kustomize.ts";
 import type { ExportTarget } from "./model.ts";
 import { POST_RENDERER } from "./post-renderer.ts";
+import { withoutSecrets } from "./secrets.ts";
 
 /** A new target is one descriptor and a row here. The compiler then asks for its tab in the page. */
 export const EXPORT_TARGETS = {
-  kustomize: KUSTOMIZE,
-  flux: FLUX,
-  argocd: ARGO_CD,
+  kustomize: withoutSecrets(KUSTOMIZE),
+  flux: withoutSecrets(FLUX),
+  argocd: withoutSecrets(ARGO_CD),
   "post-renderer": POST_RENDERER,
 } satisfies Record<string, ExportTarget>;
 

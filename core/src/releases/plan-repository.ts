@@ -43,7 +43,13 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
     const written = { files: filesOf.get(release) ?? [], obstacle: obstacles.get(release) };
     return { ...(report.releases[index] as CheckedRelease), values, changes, caveats, ...written };
   });
-  return { ...report, releases, files, findings: [...report.findings, ...notWritten] };
+  const secrets = [...answers.values()].flatMap((answer) => ("edit" in answer ? answer.secrets : []));
+  return {
+    ...report,
+    releases,
+    files: files.map((file) => ({ ...file, secrets })),
+    findings: [...report.findings, ...notWritten],
+  };
 }
 
 function editsIn(answers: ReadonlyMap<FoundRelease, Answer<"plan">>): Map<FoundRelease, ReleaseEdit> {

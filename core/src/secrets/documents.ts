@@ -2,12 +2,13 @@
 import type { Input, Section, SourceFile } from "../manifest/model.ts";
 import { readManifests } from "../manifest/read.ts";
 import { setAt } from "../value/update.ts";
-import { type Value, valueAt } from "../value/value.ts";
+import { isMapping, type Value, valueAt } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { credentialsIn } from "./addresses.ts";
 import { maskDocument } from "./mask-document.ts";
+import { createMasker, type SecretText } from "./masker.ts";
 import { mentionsSecret, secretPaths } from "./paths.ts";
-import { maskerFor } from "./texts.ts";
+import { isPasswordEntry, maskerFor, plainlySecretValues, secretTextsOf } from "./texts.ts";
 
 /** Unlike dots, it is valid in a label, in an address and as base64. */
 const LEFT_OUT = "REDACTED";
@@ -27,6 +28,21 @@ export function holdsSecrets(input: Input): boolean {
 export function secretRemover(files: readonly SourceFile[]): (text: string) => string {
   const mask = maskerFor({ inputs: [readManifests(files)] });
   return (text) => mask(withEmptySecrets(text), LEFT_OUT);
+}
+
+/** The lines of a file that show a secret value, from 1. `known` are those that only a render could tell. */
+export function secretLines(text: string, known: readonly SecretText[]): Set<number> {
+  const input = readManifests([{ name: "", text }]);
+  const documents = input.files.flatMap(({ sections }) => sections.map(({ document }) => document?.value));
+  const plain = documents.filter(isMapping).flatMap(plainlySecretValues);
+  const secrets = [...secretTextsOf(input), ...plain, ...known];
+  const mask = createMasker(secrets);
+  const values = new Set(secrets.flatMap((secret) => secret.text.split("\n").map((line) => line.trim())));
+  const isSecret = (line: string): boolean => {
+    const value = line.replace(/^[\s-]*(?:\S+:\s+)?["']?|["']?\s*(?:\s#.*)?$/g, "");
+    return mask(line) !== line || isPasswordEntry(line) || (value !== "" && values.has(value));
+  };
+  return new Set(text.split("\n").flatMap((line, index) => (isSecret(line) ? [index + 1] : [])));
 }
 
 /** Such documents are reprinted, because a comment may hold an old value. */

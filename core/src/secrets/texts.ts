@@ -3,10 +3,11 @@ import type { Input, Manifest, Section } from "../manifest/model.ts";
 import type { EditedObject } from "../manifest/write.ts";
 import { memoize, once } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
+import { setAt } from "../value/update.ts";
 import { isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
 import { credentialsIn } from "./addresses.ts";
 import { fromBase64 } from "./encodings.ts";
-import { createMasker, isDistinctive, isSwitch, type Masker, type SecretText } from "./masker.ts";
+import { createMasker, DOTS, isDistinctive, isSwitch, type Masker, type SecretText } from "./masker.ts";
 import { holdsSecretManifest, isDataField, isSecretKind, mentionsSecret, secretPaths } from "./paths.ts";
 
 /** A text or a number at a place. */
@@ -19,6 +20,11 @@ const PASSWORD_KEY = /(?:pass(?:word|wd|phrase)|token|api_?key|client_?secret|pr
 
 /** What a line gives its key, or all of a line that has none. */
 const LINE = /^[\t -]*(?:["']?([\w./-]+)["']?:(?:[\t ]+|$))?(.*)$/gm;
+
+/** For values that a file holds as text. */
+export function isPasswordEntry(line: string): boolean {
+  return [...line.matchAll(LINE)].some(([, key = "", text]) => PASSWORD_KEY.test(key) && text);
+}
 
 export function leavesOf(value: Value | undefined, path: Path = []): Leaf[] {
   if (isList(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
@@ -97,6 +103,23 @@ export function isNamedIn(objects: readonly Manifest[]): (text: string) => boole
     return new Set([...names, "svc", "cluster", "local"]);
   });
   return (text) => text.length < 254 && text.split(/[.-]/).every((word) => words().has(word));
+}
+
+/** The same for one render, less the values that name its objects. */
+export function secretValuesIn(values: Mapping, render: Input): Leaf[] {
+  const isPublic = isNamedIn(render.objects);
+  return [
+    ...plainlySecretValues(values),
+    ...secretValues(values, secretTextsOf(render)).filter(({ text }) => !isPublic(text)),
+  ];
+}
+
+export function maskValues(values: Mapping, mask: Masker): Mapping {
+  const named = new Set(plainlySecretValues(values).map(({ text }) => text));
+  return leavesOf(values).reduce((masked, { path, text }) => {
+    const shown = named.has(text) && path.some((step) => typeof step === "number") ? DOTS : mask(text);
+    return shown === text ? masked : setAt(masked, path, shown);
+  }, values);
 }
 
 export interface SecretSources {

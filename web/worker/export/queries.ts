@@ -127,6 +127,11 @@ async function build(run: Run, options: TargetOptions): Promise<TargetAnswer> {
       kubeVersion: rendered?.options.kubeVersion,
       apiVersions: rendered?.options.apiVersions?.length ? rendered.options.apiVersions : undefined,
       values: await userValues(run, options.ownValues),
+      secretValues:
+        rendered &&
+        (await import("#core/helm/values/secret-values.ts").then((module) =>
+          module.valuesFeedingSecrets(rendered.options, rendered.chart),
+        )),
     },
   });
   const namesRepo =

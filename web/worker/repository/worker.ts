@@ -8,6 +8,7 @@ import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";
 import { summaryOf } from "#core/report/summary.ts";
+import { maskAddresses } from "#core/secrets/masker.ts";
 import type { PackedRepository } from "#core/share/inputs.ts";
 import { groupBy } from "#core/value/maps.ts";
 import { diffOf, type FileDiff } from "../file-diff.ts";
@@ -97,7 +98,7 @@ async function serve({ task, repository, settings }: RepositoryRequest): Promise
     const batch = { ...opened, runners: startRunners(opened.releases.length), onProgress };
     reply({ result: await TASKS[task](batch, settings) });
   } catch (error) {
-    reply({ error: error instanceof Error ? error.message : `${error}` });
+    reply({ error: maskAddresses(error instanceof Error ? error.message : `${error}`) });
   }
 }
 

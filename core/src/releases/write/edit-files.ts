@@ -1,6 +1,7 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { Refusal } from "../../limits.ts";
 import { splitDocuments } from "../../manifest/split.ts";
+import type { SecretText } from "../../secrets/masker.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
@@ -17,6 +18,8 @@ export interface FileEdit {
   readonly path: string;
   readonly before: string;
   readonly after: string;
+  /** The values that the releases put into Secrets. A patch keeps them out of its context. */
+  readonly secrets?: readonly SecretText[];
 }
 
 export interface RepositoryEdit {

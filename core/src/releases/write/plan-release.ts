@@ -17,6 +17,8 @@ import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input } from "../../manifest/model.ts";
 import type { Change, Outcome } from "../../rules/outcome.ts";
 import { type Run, toFindings } from "../../run/run.ts";
+import type { SecretText } from "../../secrets/masker.ts";
+import { maskValues, secretValuesIn } from "../../secrets/texts.ts";
 import { removeAt } from "../../value/update.ts";
 import { equal, type List, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
@@ -49,11 +51,13 @@ export interface ReleaseEdit {
 /** Plain data. Its findings are what the rules bring about, and the changes that the edit leaves out. */
 export interface ReleasePlan extends ReleaseReport {
   readonly edit: ReleaseEdit;
-  /** The verified values that the edit merges in. */
+  /** The verified values that the edit merges in, for the report. A list among them may repeat a secret value, which is masked. */
   readonly values: Mapping;
   /** The changes that the rules still ask for, by what makes them. */
   readonly changes: { readonly byValues: number; readonly byPatches: number; readonly unreached: number };
   readonly caveats: readonly string[];
+  /** Its values that feed a Secret. Never for a report. */
+  readonly secrets: readonly SecretText[];
 }
 
 /** Finds the values, and for Flux the patches, that make the rules' changes, and renders the edited release to prove them. */
@@ -97,7 +101,8 @@ export async function planRelease(chart: Chart, release: Release, settings: Plan
   return {
     ...reportOf(rendered, run, [...introduced, ...toFindings(run, [...missed, ...indirectObjects(run)])]),
     edit: isDone || run.fatal.length > 0 ? {} : editOf(release.spec, values, patched?.settings ?? kept),
-    values,
+    values: maskValues(values, run.mask),
+    secrets: secretValuesIn(run.request.values ?? {}, run.input),
     changes: { byValues: all - left, byPatches: left - missed.length, unreached: missed.length },
     caveats: [
       ...(plan?.spill.map((change) => `No rule asks for this: ${describeExtraChange(change)}.`) ?? []),

@@ -1,0 +1,140 @@
+/** An export is meant for a commit, so it leaves secret values out, and names a source for them that must exist. */
+import { code, enumerate } from "../findings/words.ts";
+import type { RemainingChanges } from "../helm/values/remaining.ts";
+import { keyName, mergeValues } from "../helm/values-file.ts";
+import { withoutCredentials } from "../secrets/addresses.ts";
+import { DOTS } from "../secrets/masker.ts";
+import { isSecretAt } from "../secrets/paths.ts";
+import { leavesOf, secretValuesIn } from "../secrets/texts.ts";
+import { secretRules } from "../share/secret-rules.ts";
+import { toJson } from "../value/json.ts";
+import { groupBy } from "../value/maps.ts";
+import { memoize } from "../value/memoize.ts";
+import type { Path } from "../value/path.ts";
+import { removeAt, setAt } from "../value/update.ts";
+import { equal, type Mapping, mappingAt, valueAt } from "../value/value.ts";
+import { operationsBetween } from "./json-patch.ts";
+import type { ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import { noteAbout } from "./notes.ts";
+import { editsOf } from "./release.ts";
+import { comment } from "./text.ts";
+
+/** The file that the user writes, with the values that an export leaves out. */
+export const SECRET_VALUES_FILE = "secret-values.yaml";
+
+const MAX_NAMED = 5;
+
+interface ExportedValues {
+  /** The user's own values with the plan's on top, less those that are secret. */
+  readonly values: Mapping;
+  readonly toSupply: readonly KeyToSupply[];
+}
+
+export interface KeyToSupply {
+  readonly name: string;
+  /** Where the rules change it: its new value, with dots for what is secret. */
+  readonly changed?: string;
+}
+
+export const valuesOf = memoize(({ run, release, plan }: ExportRequest): ExportedValues => {
+  const own = release.values ?? {};
+  const all = mergeValues(own, plan?.values ?? {});
+  const paths = [...secretValuesIn(own, run.input).map(({ path }) => path), ...(release.secretValues ?? [])];
+  const secret = paths.filter((path) => valueAt(all, path) !== undefined);
+  const masked = secret.reduce<Mapping>(
+    (values, path) => (equal(valueAt(all, path), valueAt(own, path)) ? setAt(values, path, DOTS) : values),
+    all,
+  );
+  const keys = [...groupBy(secret.map(outsideLists), keyName).values()].flatMap((same) => same.slice(0, 1));
+  const describe = (key: Path): KeyToSupply => ({
+    name: keyName(key),
+    changed: equal(valueAt(all, key), valueAt(own, key)) ? undefined : run.mask(toJson(valueAt(masked, key) ?? null)),
+  });
+  return { values: keys.reduce(withoutKey, all), toSupply: keys.map(describe) };
+});
+
+/** Helm replaces a list as a whole, so all of it goes with its one secret item. */
+function outsideLists(path: Path): Path {
+  const index = path.findIndex((step) => typeof step === "number");
+  return index === -1 ? path : path.slice(0, index);
+}
+
+/** A mapping that held nothing else goes too. */
+function withoutKey(values: Mapping, key: Path): Mapping {
+  const parent = key.slice(0, -1);
+  const isAlone = parent.length > 0 && Object.keys(mappingAt(values, parent) ?? {}).length === 1;
+  return isAlone ? withoutKey(values, parent) : removeAt(values, key);
+}
+
+export function describeLeftOut(keys: readonly KeyToSupply[]): string {
+  const names = keys.map(({ name }) => code(name));
+  return `Secret values are left out: ${enumerate(names, MAX_NAMED)}.`;
+}
+
+/** How a file starts that lacks some values. */
+export function keysToSupply(request: ExportRequest, source: string): string {
+  const { toSupply } = valuesOf(request);
+  if (toSupply.length === 0) return "";
+  return comment(
+    `These values are secret, so they are left out. Supply them in ${source}:`,
+    ...toSupply.map(({ name, changed }) => `  ${name}${changed ? `, which the rules change to ${changed}` : ""}`),
+  );
+}
+
+/** Whether a patch for this edit would have to repeat a secret value. What the rules spell out is the user's own choice. */
+export function needsSecretPatch({ run }: ExportRequest, { base, outcome }: RemainingChanges): boolean {
+  const spelt = leavesOf(
+    run.ruleSet.layers.flatMap(({ rules }) => rules.flatMap(({ patch, jsonPatch = [] }) => [patch ?? null, jsonPatch])),
+  );
+  const rules = [
+    ...run.request.rules.map((file) => (typeof file === "string" ? file : file.text)),
+    ...spelt.map(({ text }) => text),
+  ];
+  return operationsBetween(base, outcome.value)
+    .flatMap((operation) => ("value" in operation ? leavesOf(operation.value) : []))
+    .some(
+      ({ text }) => (isSecretAt(text, []) || run.mask(text) !== text) && !rules.some((rule) => rule.includes(text)),
+    );
+}
+
+/** The target without the chart's credentials, and without the patches that would repeat a secret value. */
+export function withoutSecrets(target: ExportTarget): ExportTarget {
+  const build: ExportTarget["build"] = (request) => {
+    const { run, release } = request;
+    const leftOut = editsOf(request).filter((edit) => needsSecretPatch(request, edit));
+    const unpatched = new Map(leftOut.map(({ outcome, base }) => [outcome, { ...outcome, value: base, changes: [] }]));
+    const repo = release.chart?.repo && withoutCredentials(release.chart.repo);
+    const exported = target.build({
+      ...request,
+      run: { ...run, outcomes: run.outcomes.map((outcome) => unpatched.get(outcome) ?? outcome) },
+      release: { ...release, chart: release.chart && { ...release.chart, repo } },
+    });
+    const notes = [
+      ...noteAbout(
+        leftOut.map(({ outcome }) => outcome.manifest),
+        "warning",
+        "A patch would have to repeat a secret value, so these objects get none. Use the post-renderer export for them.",
+      ),
+      ...(repo === release.chart?.repo ? [] : [NO_CREDENTIALS]),
+      ...(secretRules(run.ruleSet).length > 0 && run.outcomes.some(changesSecret) ? [RULE_WRITES_SECRET] : []),
+    ];
+    return { ...exported, notes: [...notes, ...exported.notes] };
+  };
+  return { ...target, build };
+}
+
+function changesSecret({ value, changes }: RemainingChanges["outcome"]): boolean {
+  return changes.some(({ path, after }) => after !== undefined && isSecretAt(value, path));
+}
+
+const NO_CREDENTIALS: ExportNote = {
+  severity: "note",
+  message:
+    "The credentials in the address of the chart's repository are left out. Give them to the tool that pulls the chart.",
+};
+
+const RULE_WRITES_SECRET: ExportNote = {
+  severity: "note",
+  message:
+    "A rule writes a Secret's data, and the export holds it as the rule does. Take out any real value before you commit.",
+};
