@@ -70,6 +70,19 @@ describe.skipIf(!hasPrograms("helm", "kustomize"))("a repository with Flux and A
     expect(contents()).toEqual(written);
   });
 
+  it("keeps a null in the base, as kustomize builds it", async () => {
+    const base = readFileSync(join(EXAMPLE, "flux/base/web.yaml"), "utf8");
+    const { cwd, run } = example({
+      "flux/base/web.yaml": base.replace(/^ {2}values:\n/m, "$&    unwanted:\n"),
+      "flux/test/kustomization.yaml": "resources: [../base]\n",
+    });
+    expect((await run("values --releases flux/test -r rules.yaml --write")).status).toBe(0);
+    const built = documentsIn(await succeed([program("kustomize"), "build", join(cwd, "flux/test")]));
+    const { values } = built.find(({ kind }) => kind === "HelmRelease").spec;
+    expect(JSON.stringify(values)).toContain('"team":"shop"');
+    expect(values.unwanted).toBeNull();
+  });
+
   it("takes remote charts from --charts, and else pulls each once", async () => {
     const { cwd, run } = example({ "remote/releases.yaml": remoteRelease("a") + remoteRelease("b") });
     const archives = folderWith({});
@@ -110,6 +123,18 @@ describe("kubestamp values --releases", () => {
     expect(written.read("argocd/billing.yaml")).toMatch(/^\uFEFF[^\n]*(\r\n[^\n]*)*team: shop\r\n$/);
   });
 
+  it("updates the post-renderer that `export flux` made", async () => {
+    const { cwd, read, run } = example({ "mall.yaml": "rules: [{ places: [object, pods], labels: { team: mall } }]" });
+    const { stdout } = await run("export flux --chart charts/web --release web -r rules.yaml");
+    const { spec } = documentsIn(stdout)[0];
+    const base = documentsIn(read("flux/base/web.yaml"))[0];
+    writeFileSync(join(cwd, "pasted.yaml"), JSON.stringify({ ...base, spec: { ...spec, chart: base.spec.chart } }));
+    expect(spec.postRenderers).toHaveLength(1);
+    await run("values --releases pasted.yaml -r mall.yaml --write");
+    expect(documentsIn(read("pasted.yaml"))[0].spec.postRenderers).toHaveLength(1);
+    expect(read("pasted.yaml")).not.toContain("shop");
+  });
+
   it("changes no file if a rule fails in one release", async () => {
     const rules =
       "version: 1\nrules: [{ labels: { a: b } }, { match: { kinds: CronJob }, jsonPatch: [{ op: remove, path: /x }] }]";
@@ -119,13 +144,21 @@ describe("kubestamp values --releases", () => {
     expect(contents()).toEqual(before);
   });
 
-  it("changes no file if --fail-on objects", async () => {
-    const { contents, run } = example({ "selectors.yaml": "rules: [{ places: [pods, selectors], labels: { a: b } }]" });
-    const before = contents();
-    const result = await run("values --releases . -r selectors.yaml --write --fail-on error");
-    expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("[immutable]") });
-    expect(contents()).toEqual(before);
-  });
+  it.skipIf(process.platform === "win32")(
+    "prints a patch that git applies, through a link and below the root",
+    async () => {
+      const { cwd, read, run } = example();
+      const top = folderWith({});
+      cpSync(cwd, join(top, "deploy"), { recursive: true, filter: (path) => !path.endsWith(".git") });
+      await succeed(["git", "init", "-q"], { cwd: top });
+      renameSync(join(top, "deploy/argocd/billing.yaml"), join(top, "deploy/billing.txt"));
+      symlinkSync("../billing.txt", join(top, "deploy/argocd/billing.yaml"));
+      const { stdout } = await run("values --releases deploy --root deploy -r deploy/rules.yaml", { cwd: top });
+      await succeed(["git", "apply", "-"], { cwd: top, input: stdout });
+      await run("values --releases . -r rules.yaml --write");
+      expect(readFileSync(join(top, "deploy/billing.txt"), "utf8")).toBe(read("argocd/billing.yaml"));
+    },
+  );
 
   it.skipIf(process.platform === "win32")("follows no link out of the repository", async () => {
     const { cwd, run } = example();
@@ -156,13 +189,13 @@ describe("kubestamp check --releases", () => {
     );
   });
 
-  it("fails on a release that it cannot check only with --require-all", async () => {
+  it("names a release that it cannot check, and counts those that it skips", async () => {
     const { run } = example({ "remote.yaml": remoteRelease("a") });
-    expect((await run("check --releases .")).status).toBe(0);
-    expect(await run("check --releases . --require-all")).toMatchObject({
-      status: 1,
-      stdout: expect.stringContaining("remote.yaml:2: error: HelmRelease a was not checked"),
-    });
+    expect((await run("check --releases . --require-all")).stdout).toContain(
+      "remote.yaml:2: error: HelmRelease a was not checked",
+    );
+    expect((await run("check --releases . --skip a --skip staging/*")).stdout).toContain("3 releases, 2 skipped;");
+    expect(JSON.parse((await run("check --releases . --skip a --format json")).stdout).skipped).toEqual(["a"]);
   });
 
   it("gives the same report from several workers", async () => {

@@ -182,6 +182,24 @@ describe("what cannot be read names its cause and line, and hides nothing else",
     expect(findingsOf(stamp(text), "syntax")).toMatchObject([{ line, message: expect.stringContaining("is missing") }]);
   });
 
+  it.each([
+    ["objects", object("a") + object("b")],
+    [
+      "lists",
+      ["a", "b"].map((name) => `apiVersion: v1\nitems:\n-\n${indented(object(name), "  ")}kind: List\n`).join(""),
+    ],
+  ])("two outputs of kubectl that are joined as the deployed state both count: %s", (_, text) => {
+    const result = stamp(CLEAN, "", { against: [{ name: "live.yaml", text }] });
+    expect(result.pairing).toMatchObject({ paired: 2 });
+    expect(result.findings).toEqual([]);
+  });
+
+  it("a chart's notes without their heading", () => {
+    expect(stamp(`${CLEAN}Visit the site: https://example.com\n`).findings).toMatchObject([
+      { check: "not-a-manifest", line: 16, message: expect.stringContaining("`Visit the site`") },
+    ]);
+  });
+
   it("an error in the deployed state", () => {
     const against = [{ name: "live.yaml", text: "kind: ConfigMap\nmetadata:\n\tname: a\n" }];
     expect(findingsOf(stamp(CLEAN, "", { against }), "syntax")).toMatchObject([

@@ -29,6 +29,13 @@ describe("planRepository", () => {
     expect(await changed({ "a.yaml": text })).toEqual({ "a.yaml": `${text}        labels:\n          team: shop\n` });
   });
 
+  it("keeps a block with an indentation indicator a block", async () => {
+    const text = `${application("a", "path: charts/app, helm: { skipCrds: true }")}      values: |2\n          a: b\n`;
+    expect(await changed({ "a.yaml": text })).toEqual({
+      "a.yaml": `${text}          labels:\n            team: shop\n`,
+    });
+  });
+
   it("lists what values miss in Argo CD, and patches that by kind in Flux", async () => {
     const source = "path: charts/app, helm: { valuesObject: { service: true } }";
     const { releases, files } = await write({ "a.yaml": application("a", source), "b.yaml": WITH_SERVICE }, TEAM);

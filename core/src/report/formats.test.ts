@@ -78,7 +78,7 @@ describe("SARIF", () => {
         message: { text: "Deployment web: `spec.selector` cannot change. Leave selectors out. (Rule: platform/Owner)" },
         locations: [{ physicalLocation: { artifactLocation: { uri: "web.yaml" }, region: { startLine: 12 } } }],
       },
-      { ruleIndex: 1, level: "warning", locations: [] },
+      { ruleIndex: 1, level: "warning", locations: [{ physicalLocation: { artifactLocation: { uri: "." } } }] },
       { ruleIndex: 0 },
     ]);
   });
@@ -91,6 +91,17 @@ describe("SARIF", () => {
     ["<stdin>", "%3Cstdin%3E"],
   ])("names %s as %s", (file, uri) => {
     expect(runOf({ ...IMMUTABLE, file }).results[0].locations[0].physicalLocation.artifactLocation.uri).toBe(uri);
+  });
+
+  test("has at most 25,000 results, and drops no error for a warning", () => {
+    const { results } = runOf(...Array(25_000).fill(NOWHERE), IMMUTABLE);
+    expect(results).toHaveLength(25_000);
+    expect(results[0].ruleId).toBe("immutable");
+  });
+
+  test("puts a finding that has no file at the first input", () => {
+    const { results } = JSON.parse(formatSarif({ ...reportOf(NOWHERE), firstFile: "web.yaml" }, "1")).runs[0];
+    expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("web.yaml");
   });
 
   test("makes no placeholder and no link of the user's text", () => {

@@ -7,6 +7,12 @@ const at = (output, ...path) => valuesOf(output).map((value) => valueAt(value, p
 const POD = ["spec", "template", "metadata"];
 const WITH_SIDECAR = `${deployment("web")}        - name: proxy\n          image: example.org/proxy:1\n`;
 
+it("stops rules that double a value again and again", () => {
+  const double = { annotations: { a: { template: "${annotations[a]}${annotations[a]}" } } };
+  const rules = JSON.stringify({ rules: [{ annotations: { a: "xx" } }, ...Array(40).fill(double)] });
+  expect(findingsOf(stamp(configMap("cfg"), rules), "limit")[0].message).toContain("more than 256 KiB");
+});
+
 describe("a template", () => {
   const metadata = "namespace: shop, labels: { v: 1.10, e: '', raw: '${name}' }, annotations: { a.b/c: x }";
   const input = `# Source: store/templates/cm.yaml\n${configMap("cfg", metadata).slice(4)}`;
