@@ -60,7 +60,7 @@ table(
 );
 
 table(
-  "--chart charts/app -f mine.yaml --renderer builtin",
+  "--chart charts/app -f mine.yaml --renderer built-in",
   ["check", "diff --exit-code", "values --check", "values --write"],
   [
     ["nothing to change", { "rules.yaml": NO_RULES }, "0 0 0 0"],

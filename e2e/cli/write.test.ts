@@ -18,7 +18,7 @@ const FILES = {
 
 const COMMANDS = [
   { line: "values --releases apps -r rules.yaml --write", file: "b.yaml" },
-  { line: "values --chart charts/app --renderer builtin -f apps/values.txt -r rules.yaml --write", file: "values.txt" },
+  { line: "values --chart charts/app --renderer built-in -f apps/values.txt -r rules.yaml --write", file: "values.txt" },
 ];
 
 const INTERRUPTIBLE = {
@@ -117,7 +117,7 @@ describe.skipIf(process.platform === "win32").each(COMMANDS)("kubestamp $line", 
 
 it.skipIf(process.platform === "win32")("writes through a link, which stays a link", async () => {
   const { path, run, contents } = checkout(
-    "values --chart charts/app --renderer builtin -f apps/link.txt -r rules.yaml --write",
+    "values --chart charts/app --renderer built-in -f apps/link.txt -r rules.yaml --write",
   );
   symlinkSync("values.txt", path("link.txt"));
   await run();

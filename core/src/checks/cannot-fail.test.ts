@@ -3,7 +3,7 @@ import { rules } from "../../test/objects.ts";
 import { parseRules } from "../rules/parse.ts";
 import { cannotFail } from "./cannot-fail.ts";
 
-const TEAM = "require: { labels: [team] }";
+const TEAM = "require: { labels: { team: '*' } }";
 
 function warnings(...files: string[]) {
   const ruleSet = parseRules(files.map((text, index) => ({ name: `${index}.yaml`, text })));
