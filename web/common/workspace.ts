@@ -1,5 +1,6 @@
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { PackedChart, PackedRepository } from "#core/share/inputs.ts";
+import { withoutValuesFiles } from "./chart-values.ts";
 
 /** All that the user gave us. Everything else in the page is derived from it, or is a way to look at it. */
 export interface Workspace extends Inputs {
@@ -68,8 +69,16 @@ export function hasInput({ files, chart, repository }: Inputs): boolean {
   return chart !== undefined || repository !== undefined || hasText(files);
 }
 
-export function hasValues({ values, set, setString, againstValues }: Inputs): boolean {
-  return hasText(values) || hasText(againstValues) || set.length + setString.length > 0;
+export function hasValues(inputs: Inputs): boolean {
+  const { values, set, setString, againstValues, chart, againstChart } = inputs;
+  const bare = bareCharts(inputs);
+  const areInChart = bare.chart !== chart || bare.againstChart !== againstChart;
+  return hasText(values) || hasText(againstValues) || set.length + setString.length > 0 || areInChart;
+}
+
+/** The charts as they are stored and shared without the user's values. */
+export function bareCharts({ chart, againstChart }: Inputs): Pick<Inputs, "chart" | "againstChart"> {
+  return { chart: chart && withoutValuesFiles(chart), againstChart: againstChart && withoutValuesFiles(againstChart) };
 }
 
 export function hasDeployedState({ against, againstChart, againstValues }: Inputs): boolean {

@@ -1,6 +1,6 @@
 import type { LeftOut } from "#core/share/inputs.ts";
 import type { LinkPayload } from "#core/share/link.ts";
-import { hasDeployedState, hasValues, settingsOf, type Workspace } from "../common/workspace.ts";
+import { bareCharts, hasDeployedState, hasValues, settingsOf, type Workspace } from "../common/workspace.ts";
 
 /** What the user ticked. `input` is the manifests or the chart. */
 export interface Included {
@@ -13,8 +13,9 @@ export const RULES_ALONE: Included = { input: false, values: false, against: fal
 
 /** The rules and the settings go into every link. It also names what the sender's preview had and the link lacks. */
 export function payloadOf(workspace: Workspace, included: Included): LinkPayload {
-  const { rules, files, chart, values, set, setString, against, againstChart, againstValues } = workspace;
+  const { rules, files, values, set, setString, against, againstValues } = workspace;
   const withValues = included.input && included.values;
+  const { chart, againstChart } = withValues ? workspace : bareCharts(workspace);
   // Deployed values are values too, and the deployed state would be another without them.
   const withDeployed = included.input && included.against && (withValues || !againstValues || !hasValues(workspace));
   const leftOut: LeftOut[] = [];

@@ -2,7 +2,7 @@ import type { SourceFile } from "#core/manifest/model.ts";
 import { mayHoldSecrets } from "#core/secrets/paths.ts";
 import type { LeftOut } from "#core/share/inputs.ts";
 import { areValues } from "../common/recognize.ts";
-import { hasValues, type Inputs, isUneditedExample } from "../common/workspace.ts";
+import { bareCharts, hasValues, type Inputs, isUneditedExample } from "../common/workspace.ts";
 import { queryWorker } from "../engine/client.ts";
 import { missingTopic, notify } from "../state/notices.ts";
 import { putInputs, REPLACED_TOPIC, type Snapshot, useSnapshots } from "../state/replace.ts";
@@ -39,7 +39,13 @@ export async function storable(all: Inputs): Promise<SavedInputs | undefined> {
   if (!all.chart && (await holdSecrets(inputs.unedited ?? []))) inputs = { ...inputs, unedited: [] };
   const hasExampleValues = isUneditedExample(all) && !all.againstValues;
   if ((all.chart || all.againstChart) && !all.savesValues && !hasExampleValues) {
-    inputs = { ...inputs, ...NO_VALUES, againstValues: undefined, unedited: all.chart ? undefined : inputs.unedited };
+    inputs = {
+      ...inputs,
+      ...NO_VALUES,
+      ...bareCharts(all),
+      againstValues: undefined,
+      unedited: all.chart ? undefined : inputs.unedited,
+    };
     if (hasValues(all)) leftOut.push("values");
   }
   return { inputs, leftOut };
