@@ -1,8 +1,11 @@
 import { create } from "zustand";
+import { shallow } from "zustand/shallow";
 import type { CheckName } from "#core/findings/catalog.ts";
 import type { RuleAddress } from "#core/findings/finding.ts";
 import { ruleKey } from "../common/keys.ts";
+import { inputsOf } from "../common/workspace.ts";
 import { openDialog, showPane } from "./view.ts";
+import { useWorkspace } from "./workspace.ts";
 
 export type ListScope = "changed" | "problems" | "all";
 
@@ -42,12 +45,18 @@ export const useReview = create<Review>(() => ({
   serial: 0,
 }));
 
+// Any edit to the inputs may put another Secret at a revealed one's position.
+useWorkspace.subscribe((now, before) => {
+  if (useReview.getState().revealed.size > 0 && !shallow(inputsOf(now), inputsOf(before))) {
+    useReview.setState({ revealed: new Set() });
+  }
+});
+
 /** Keys are positions, so nothing that is known by key holds for other manifests. */
 export function resetReview(): void {
   useReview.setState(({ serial }) => ({
     filter: { ...NO_FILTER },
     toggled: new Set(),
-    revealed: new Set(),
     current: undefined,
     serial: serial + 1,
   }));
