@@ -48,6 +48,7 @@ export function saveRules(): void {
   const stored = open.id === null ? undefined : loadRuleSet(open.id);
   if (!stored) {
     useOpenRuleSet.setState(saveAsNew(open.name, rules));
+    dismiss(OTHER_TAB);
   } else if (stored.rules !== open.rules) {
     const copy = saveAsNew(stored.name, rules);
     useOpenRuleSet.setState(copy);
@@ -61,9 +62,20 @@ export function saveRules(): void {
 /** Heeds only the open rule set. Tabs that answered each other's every write would never stop. */
 export function onStorageChange({ key }: StorageEvent): void {
   const open = useOpenRuleSet.getState();
-  if (key !== RULE_SET_PREFIX + open.id) return;
-  const stored = open.id === null ? undefined : loadRuleSet(open.id);
-  if (!stored) return;
+  const { id } = open;
+  // No key means that all of the storage was cleared.
+  if (id === null || (key !== null && key !== RULE_SET_PREFIX + id)) return;
+  const stored = loadRuleSet(id);
+  // Nothing is written unasked, since the other tab may be forgetting everything.
+  if (!stored) {
+    notify({
+      topic: OTHER_TAB,
+      sticky: true,
+      message: `Another tab deleted “${open.name}”, so the rules that are open here are no longer saved.`,
+      action: { label: "Save them again", run: () => restoreRuleSet({ ...open, id, savedAt: Date.now() }) },
+    });
+    return;
+  }
   useOpenRuleSet.setState({ name: stored.name });
   if (stored.rules === open.rules) dismiss(OTHER_TAB);
   else {
@@ -84,7 +96,7 @@ function loadChanges(saved: ListedRuleSet): void {
 }
 
 export function openSaved(saved: ListedRuleSet): void {
-  openRules(loadRuleSet(saved.id) ?? saved, `Opened “${saved.name}”.`);
+  openRules(asSaved(saved), `Opened “${saved.name}”.`);
 }
 
 export function saveCopy(): void {
@@ -110,7 +122,10 @@ export function deleteRuleSet(id: string): void {
 export function restoreRuleSet({ id, name: wanted, rules }: ListedRuleSet): string {
   const open = useOpenRuleSet.getState();
   const name = uniqueName(wanted, listRuleSets());
-  if (tryToStore(id, name, rules) && open.id === null && open.rules === rules) useOpenRuleSet.setState({ id, name });
+  if (tryToStore(id, name, rules) && (open.id ?? id) === id && open.rules === rules) {
+    useOpenRuleSet.setState({ id, name });
+    dismiss(OTHER_TAB);
+  }
   return name;
 }
 
