@@ -52,3 +52,33 @@ test("form edits and typing share one undo history", async ({ page }) => {
   await page.keyboard.press("ControlOrMeta+Shift+Z");
   await expect(editorIn(page, "Rules")).toContainText(/\[object,\spods\]/);
 });
+
+test("Escape and then Tab leave the editor, and Tab indents again on return", async ({ page }) => {
+  const input = editorIn(page, "Rules").getByRole("textbox");
+  await typeAtEnd(page, "");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Shift+Tab");
+  await expect(button(page, "Add rule")).toBeFocused();
+  await typeAtEnd(page, "");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  await expect(input).not.toBeFocused();
+  await typeAtEnd(page, "");
+  await page.keyboard.press("Tab");
+  await expect.poll(() => ruleText(page)).toBe(`${ownerRule()}  `);
+});
+
+test("Enter after a list item's key goes on below the key", async ({ page }) => {
+  await typeAtEnd(page, "");
+  for (const text of ["  - name: b", "exclude:", "- names:", "- a:b"]) {
+    await page.keyboard.type(text);
+    // Monaco indents only once it has coloured the line.
+    const line = editorIn(page, "Rules").locator(".view-line", {
+      hasText: new RegExp(`${text.replaceAll(" ", "\\s")}$`),
+    });
+    await expect(line.locator("span[class]:not(.mtk1)").first()).toBeVisible();
+    await page.keyboard.press("Enter");
+  }
+  const typed = "  - name: b\n    exclude:\n      - names:\n          - a:b\n          ";
+  await expect.poll(() => ruleText(page)).toBe(ownerRule() + typed);
+});

@@ -10,7 +10,11 @@ const BUILT_IN: readonly Omit<Shortcut, "run">[] = [
   { keys: ["Mod+V"], does: "Outside a text field: replace the manifests with the clipboard" },
   { keys: ["Ctrl+Space"], does: "In the rules' YAML and in Values: complete" },
   { keys: ["F8"], does: "In an editor: go to the next finding" },
-  { keys: [IS_MAC ? "Ctrl+Shift+M" : "Ctrl+M"], does: "In the rules' YAML and in Values: let Tab leave the editor" },
+  { keys: ["Esc"], does: "In the rules' YAML and in Values: let the next Tab leave the editor" },
+  {
+    keys: [IS_MAC ? "Ctrl+Shift+M" : "Ctrl+M"],
+    does: "In the rules' YAML and in Values: let Tab always leave the editor",
+  },
 ];
 
 const KEY_NAMES = new Map([

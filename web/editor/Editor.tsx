@@ -100,6 +100,7 @@ export function Editor({
     });
     // Whatever the user does next may count on the whole text, such as selecting all of it.
     created.onKeyDown(() => loading.current?.finish());
+    if (!options.tabFocusMode) leaveOnEscapeAndTab(created);
     highlight.current = created.createDecorationsCollection();
     created.onDidChangeCursorPosition(() => highlight.current?.clear());
     editor.current = created;
@@ -150,6 +151,22 @@ export function Editor({
   }));
 
   return <div ref={host} className="monaco-host" />;
+}
+
+/** Where Tab indents, it moves the focus straight after Escape, so that the keyboard is never trapped. */
+function leaveOnEscapeAndTab(editor: monaco.editor.ICodeEditor): void {
+  const { Escape, Shift, Tab } = monaco.KeyCode;
+  let followsEscape = false;
+  editor.onKeyDown((event) => {
+    // Monaco binds its keys further up, and the browser then does what it does with any Tab.
+    if (followsEscape && event.keyCode === Tab) event.stopPropagation();
+    // An Escape that closes the suggestions is part of typing.
+    const isSuggesting = editor.getDomNode()?.querySelector(".suggest-widget.visible");
+    if (event.keyCode !== Shift) followsEscape = event.keyCode === Escape && !isSuggesting;
+  });
+  editor.onMouseDown(() => {
+    followsEscape = false;
+  });
 }
 
 /** Leaves the cursor at what changed, and the rest of the view as it is. */

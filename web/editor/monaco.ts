@@ -50,6 +50,19 @@ const TEMPLATE: monaco.languages.IMonarchLanguage = {
   },
 };
 
+const { Indent, None } = monaco.languages.IndentAction;
+const ITEM_KEY = String.raw`^\s*- (?:"[^"]*"|'[^']*'|[^\s#"'{[][^#]*?):`;
+
+/** Monaco's own rule knows no lists, and would start the next line below the dash instead of the key. */
+const YAML: monaco.languages.LanguageConfiguration = {
+  ...conf,
+  onEnterRules: [
+    { beforeText: new RegExp(`${ITEM_KEY}(?: [|>][-+]?)?\\s*$`), action: { indentAction: Indent, appendText: "  " } },
+    { beforeText: new RegExp(`${ITEM_KEY} `), action: { indentAction: None, appendText: "  " } },
+    { beforeText: /^[^#]*:(?: [|>][-+]?)?\s*$/, action: { indentAction: Indent } },
+  ],
+};
+
 export const EDITOR_OPTIONS = {
   automaticLayout: true,
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--font-mono"),
@@ -77,7 +90,7 @@ export function setUpMonaco(): void {
   globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
   for (const id of ["yaml", "manifests", "values", "template"] satisfies Language[]) {
     monaco.languages.register({ id });
-    monaco.languages.setLanguageConfiguration(id, id === "template" ? {} : conf);
+    monaco.languages.setLanguageConfiguration(id, id === "template" ? {} : YAML);
     monaco.languages.setMonarchTokensProvider(id, id === "template" ? TEMPLATE : language);
   }
   useTheme.subscribe(applyTheme);
