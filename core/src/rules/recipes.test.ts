@@ -40,6 +40,31 @@ test("the policy recipe finds each pod template without a team", () => {
   expect(stamp(RELEASE, ruleFile(rule)).findings.map(({ check }) => check)).toEqual(Array(3).fill("required"));
 });
 
+describe("removing Helm's labels", () => {
+  const rules = ruleFile(RECIPES.find(({ title }) => title === "Remove Helm's labels").rule);
+  const HELM = "helm.sh/chart: shop-1.0.0, app.kubernetes.io/managed-by: Helm, chart: shop-1.0.0, heritage: Helm";
+  const labelled = (text, labels = HELM) =>
+    stamp(text, `rules: [{ places: [object, pods], labels: { ${labels} } }]`).output;
+
+  test("leaves the labels that select, and what another tool manages", () => {
+    const input = deployment("web", "app: web") + service("web", "app: web");
+    const { output, findings } = stamp(labelled(input), rules);
+    expect(output).not.toMatch(/chart|helm/i);
+    expect(valuesOf(output)[0].spec.template.metadata.labels).toEqual({ app: "web" });
+    expect(serious(findings)).toEqual([]);
+    const others = labelled(input, "app.kubernetes.io/managed-by: operator");
+    expect(stamp(others, rules).output).toBe(others);
+  });
+
+  test.each([
+    ["a workload's", deployment("web").replaceAll("app: web", "heritage: Helm"), "Deployment"],
+    ["a Service's", deployment("web", "app: web") + service("web", "app: web, chart: shop-1.0.0"), "Service"],
+  ])("reports %s selector that needs one", (_, input, kind) => {
+    const messages = serious(stamp(labelled(input), rules).findings).map(({ message }) => message);
+    expect(messages.join()).toContain(`${kind} web`);
+  });
+});
+
 describe("the move to the recommended labels", () => {
   const input = deployment("web", "app: web, release: demo") + service("web", "app: web, release: demo");
   const through = (step) => formatYaml({ rules: STEPS.slice(0, step).map(({ rule }) => rule) });

@@ -1,4 +1,4 @@
-import { SYNC_OPTIONS } from "../kinds/keys.ts";
+import { MANAGED_BY, SYNC_OPTIONS } from "../kinds/keys.ts";
 import type { Mapping } from "../value/value.ts";
 
 /** A rule to start from. Values such as a team's name or a port are examples, for the user to change. */
@@ -171,8 +171,17 @@ const RECIPES_BY_TOPIC: Readonly<Record<string, readonly Row[]>> = {
       "Adopt into a Helm release",
       "Once these three are on the live objects, the named release may take them over.",
       {
-        labels: { "app.kubernetes.io/managed-by": "Helm" },
+        labels: { [MANAGED_BY]: "Helm" },
         annotations: { "meta.helm.sh/release-name": "my-release", "meta.helm.sh/release-namespace": "default" },
+      },
+    ],
+    [
+      "Remove Helm's labels",
+      "For manifests that Helm no longer deploys. Selectors stay as they are, and a finding names any that needs one of these labels.",
+      {
+        match: { labels: [`${MANAGED_BY}=Helm`, "heritage=Helm", `helm.sh/chart,!${MANAGED_BY}`] },
+        places: ["object", "pods", "jobs"],
+        labels: { "helm.sh/chart": null, [MANAGED_BY]: null, chart: null, heritage: null },
       },
     ],
     [
