@@ -1,7 +1,7 @@
-import { Eraser, FolderOpen } from "lucide-react";
+import { Eraser, FilePlus, FolderOpen } from "lucide-react";
 import { lazy, type ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
-import { hasInput } from "../common/workspace.ts";
+import { hasInput, hasText } from "../common/workspace.ts";
 import { usePreview } from "../engine/preview.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { clearedInput, useWorkspace } from "../state/workspace.ts";
@@ -11,10 +11,11 @@ import { CodeBlock } from "../ui/Code.tsx";
 import { Deferred } from "../ui/Deferred.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Pane } from "../ui/Pane.tsx";
+import { pickFiles } from "../ui/read-files.ts";
 import { BringBack } from "./BringBack.tsx";
 import { pickFolder } from "./folders.ts";
 import styles from "./manifests.module.css";
-import { openPicked } from "./open.ts";
+import { addManifests, openPicked } from "./open.ts";
 
 const ChartPanel = lazy(async () => ({ default: (await import("../chart/ChartPanel.tsx")).ChartPanel }));
 const RepositoryPanel = lazy(async () => ({
@@ -55,6 +56,7 @@ function Contents(): ReactNode {
 
 function Tools(): ReactNode {
   const isEmpty = useWorkspace((workspace) => !hasInput(workspace));
+  const showsManifests = useWorkspace(({ files, chart, repository }) => !chart && !repository && hasText(files));
   return (
     <>
       <span className={styles.icons}>
@@ -65,6 +67,7 @@ function Tools(): ReactNode {
           isDisabled={isEmpty}
           onPress={() => replaceWorkspace(clearedInput(), "Cleared the manifests.")}
         />
+        {showsManifests && <IconButton icon={FilePlus} label="Add files" onPress={() => pickFiles(addManifests)} />}
         <IconButton icon={FolderOpen} label="Open a folder" onPress={() => pickFolder(openPicked)} />
       </span>
       <FileButton multiple onPick={(files) => openPicked({ files, folders: [] })}>

@@ -1,13 +1,14 @@
 import { count } from "#core/findings/words.ts";
+import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { openValues, withValues } from "../chart/open-values.ts";
-import { isKustomization, isManifest, isPastedLink, isRuleFile } from "../common/recognize.ts";
+import { areValues, isKustomization, isManifest, isPastedLink, isRuleFile } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
-import { VALUES_FILE } from "../common/workspace.ts";
+import { VALUES_FILE, withUniqueNames } from "../common/workspace.ts";
 import { openLink } from "../share/open-link.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
-import { whileOpening } from "../state/view.ts";
+import { showPane, whileOpening } from "../state/view.ts";
 import { clearedInput, useWorkspace } from "../state/workspace.ts";
 import { importRules, openRules } from "../storage/rule-sets.ts";
 import type { Picked } from "./folders.ts";
@@ -38,6 +39,22 @@ export async function readThen(
   await whileOpening(work).catch((error) => notifyFailure("Nothing was opened", error));
 }
 
+/** Puts further manifests after the open ones. */
+export function addManifests(picked: readonly File[]): Promise<void> {
+  return readThen({ files: picked, folders: [] }, ({ charts, texts }) => {
+    const stray = charts[0]?.packed ?? texts.find((file) => areValues([file]));
+    if (stray) throw new Refusal(`${listNames([stray])} holds no manifests. Press “Open files” to open it instead.`);
+    const { files: open, unedited } = useWorkspace.getState();
+    const files = withUniqueNames([...open, ...texts]);
+    const added = files.slice(open.length);
+    replaceWorkspace(
+      { files, unedited: unedited?.length ? [...unedited, ...added] : unedited, isExample: false },
+      `Added ${listNames(added)}.`,
+    );
+    if (added[0]) showPane("manifests", { manifestLine: { file: added[0].name, line: 1 } });
+  });
+}
+
 function hasChart(): boolean {
   return useWorkspace.getState().chart !== undefined;
 }
@@ -46,18 +63,18 @@ function openTexts(all: readonly SourceFile[]): void {
   const ruleFiles = all.filter(({ text }) => isRuleFile(text, hasChart() || all.length > 1));
   const rules = ruleFiles.length === 1 ? ruleFiles[0] : undefined;
   const files = all.filter((file) => file !== rules);
-  const areValues = hasChart() && !files.some(({ text }) => isManifest(text));
+  const asValues = hasChart() && !files.some(({ text }) => isManifest(text));
   const what = files.length > 1 ? count(files.length, "file") : listNames(files);
   const opened = [
-    ...(files.length > 0 ? [areValues ? `${what} as your values` : what] : []),
+    ...(files.length > 0 ? [asValues ? `${what} as your values` : what] : []),
     ...(rules ? [`${listNames([rules])} as the rules`] : []),
   ];
   const message = `Opened ${opened.join(", and ")}.`;
-  const parts = areValues ? withValues(files) : { ...clearedInput(), files };
+  const parts = asValues ? withValues(files) : { ...clearedInput(), files };
   if (rules) openRules(importRules(rules.name, rules.text), message, files.length > 0 ? parts : {});
-  else if (areValues) openValues(files, message);
+  else if (asValues) openValues(files, message);
   else replaceWorkspace(parts, message);
-  if (!areValues) offerImport(files);
+  if (!asValues) offerImport(files);
 }
 
 function offerImport(files: readonly SourceFile[]): void {
