@@ -60,8 +60,8 @@ describe("removing Helm's labels", () => {
     ["a workload's", deployment("web").replaceAll("app: web", "heritage: Helm"), "Deployment"],
     ["a Service's", deployment("web", "app: web") + service("web", "app: web, chart: shop-1.0.0"), "Service"],
   ])("reports %s selector that needs one", (_, input, kind) => {
-    const messages = serious(stamp(labelled(input), rules).findings).map(({ message }) => message);
-    expect(messages.join()).toContain(`${kind} web`);
+    const [finding] = serious(stamp(labelled(input), rules).findings);
+    expect(finding.message).toMatch(new RegExp(`${kind}.*Remove Helm's labels`));
   });
 });
 
