@@ -4,9 +4,11 @@ import { editRules, ruleSources } from "#core/rules/edit/edit.ts";
 import { cleanRuleText } from "#core/rules/file/clean.ts";
 import type { RuleSet } from "#core/rules/model.ts";
 import { parseRules } from "#core/rules/parse.ts";
+import type { Path } from "#core/value/path.ts";
 import type { Value } from "#core/value/value.ts";
 import { readYaml } from "#core/yaml/read.ts";
 import { notifyFailure } from "../state/notices.ts";
+import { notifyExpanded } from "../state/rule-edits.ts";
 import { type Drafts, setRules } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";
 
@@ -33,15 +35,17 @@ export function currentRuleSet(): RuleSet {
 /** Makes edits from the file as written. It throws to refuse them. */
 export type EditMaker = (written: Value) => readonly RuleEdit[];
 
-/** The text after the edits. Throws rather than return rules that no longer parse. */
+/** The text after the edits, with a notice if they cost an alias. Throws rather than return rules that no longer parse. */
 export function editedText(text: string, make: EditMaker): string {
   const [unfixed] = ruleSetOf(text).problems;
   if (unfixed) throw new Refusal(`Fix line ${unfixed.line} of the rules first. ${unfixed.message}`);
   const edits = make(rawRulesOf(text));
   if (edits.length === 0) return text;
-  const edited = editRules(text, edits);
+  const expanded: Path[] = [];
+  const edited = editRules(text, edits, expanded);
   const [problem] = ruleSetOf(edited).problems;
   if (problem) throw new Refusal(problem.message);
+  notifyExpanded(expanded);
   return edited;
 }
 

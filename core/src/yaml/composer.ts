@@ -38,6 +38,7 @@ export class Composer {
   readonly layout: Layout;
   private readonly properties = new Map<NodeId, NodeProperties>();
   private readonly aliases = new Map<NodeId, NodeId>();
+  private readonly aliasValues = new Map<NodeId, Value>();
   private readonly merges = new Map<NodeId, Mapping>();
   private readonly keyNames = new Map<NodeId, string | undefined>();
   private readonly warnings: YamlWarning[] = [];
@@ -108,6 +109,7 @@ export class Composer {
     }
     const node = this.layout.add("alias", start, end);
     this.aliases.set(node, anchor.node);
+    this.aliasValues.set(node, anchor.value);
     this.attach(node, anchor.value);
   }
 
@@ -129,8 +131,8 @@ export class Composer {
 
   finish(): YamlDocument {
     if (this.layout.size === 0) this.layout.add("plain", this.text.length, this.text.length);
-    const { text, layout, properties, aliases, merges, keyNames, warnings } = this;
-    return { text, value: this.root, layout, properties, aliases, merges, keyNames, warnings };
+    const { text, layout, properties, aliases, aliasValues, merges, keyNames, warnings } = this;
+    return { text, value: this.root, layout, properties, aliases, aliasValues, merges, keyNames, warnings };
   }
 
   private settleAnchor(node: NodeId, value: Value, weight: number): void {

@@ -24,6 +24,8 @@ export interface YamlDocument {
   readonly properties: ReadonlyMap<NodeId, NodeProperties>;
   /** From each alias to its anchor. */
   readonly aliases: ReadonlyMap<NodeId, NodeId>;
+  /** From each alias to what it stands for. */
+  readonly aliasValues: ReadonlyMap<NodeId, Value>;
   /** From each `<<` key to what it brings in. */
   readonly merges: ReadonlyMap<NodeId, Mapping>;
   /** The keys that are not named by their bare text: quoted, typed, or unusable (undefined). */

@@ -1,7 +1,7 @@
 import { groupBy } from "../../value/maps.ts";
 import { formatPath, type Path, startsWith } from "../../value/path.ts";
 import type { YamlDocument } from "../../yaml/document.ts";
-import { commentsStart, extentEnd } from "../../yaml/edit/members.ts";
+import { extentEnd, ownCommentsStart } from "../../yaml/edit/members.ts";
 import {
   applyEdits,
   columnOf,
@@ -50,19 +50,12 @@ export function commentsIn(document: YamlDocument): Comment[] {
   return comments;
 }
 
-const COMMENTED_OUT_YAML = /^#+\s*(- |["']?[\w./*-]+["']?:(\s|$))/;
-
 /**
  * Where the lines start that go with an entry: at the comments directly above it. A rule or a label that is commented out
  * is about no other, and neither is the top of the file.
  */
 export function ownLinesStart({ text, layout }: YamlDocument, entry: LocatedMember): number {
-  const first = entry.start === layout.start(0) ? entry.start : commentsStart(text, entry.start);
-  let start = lineStart(text, entry.start);
-  while (start > first && !COMMENTED_OUT_YAML.test(text.slice(lineStart(text, start - 1), start).trim())) {
-    start = lineStart(text, start - 1);
-  }
-  return start;
+  return lineStart(text, entry.start === layout.start(0) ? entry.start : ownCommentsStart(text, entry));
 }
 
 /** Whether a comment is about `deleted`, when `removed` goes: the same path, or a parent that would be left empty. */

@@ -15,9 +15,9 @@ import {
   valueAt,
 } from "../../value/value.ts";
 import type { YamlDocument } from "../../yaml/document.ts";
+import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
 import { applyEdits, lineEnding } from "../../yaml/lines.ts";
 import { readDocument } from "../../yaml/read.ts";
-import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { typePlain } from "../../yaml/scalar.ts";
 import { cleanRuleText } from "../file/clean.ts";
 import { commentsIn, isAbout, restoreComments } from "./comments.ts";
@@ -26,14 +26,16 @@ import { expandAliases, indentIntoLayer, moveItem, removeLines, renameKey, repla
 
 /**
  * Edits a rule file. It keeps its layout, and every comment but those about what the edits delete. Throws `Refusal` if
- * the file cannot be read, or lacks a path.
+ * the file cannot be read, or lacks a path. `expanded` receives the path of each alias that had to become a copy.
  */
-export function editRules(text: string, edits: readonly RuleEdit[]): string {
+export function editRules(text: string, edits: readonly RuleEdit[], expanded: Path[] = []): string {
   return edits.reduce((current, edit) => {
     const hasFinalBreak = current === "" || current.endsWith("\n");
     const document = read(hasFinalBreak ? current : current + lineEnding(current));
     if (!isMapping(document.value ?? {})) throw new Refusal("The rule file is not a mapping, so it cannot be edited.");
-    return edit.op === "setSource" ? setSource(document, edit.path, edit.text) : keepingSpelling(document, edit);
+    return edit.op === "setSource"
+      ? setSource(document, edit.path, edit.text, expanded)
+      : keepingSpelling(document, edit, expanded);
   }, cleanRuleText(text).text);
 }
 
@@ -64,7 +66,7 @@ type BasicEdit = Exclude<LocatedEdit, { op: "reset" | "addLayer" }>;
  * Unquoted `1.10`, `0755` or `on` is text in a label, and a number or a boolean in a patch. While the edit is made, a plain
  * word holds the place of each, so that it is spelled the same afterwards wherever it moves.
  */
-function keepingSpelling(document: YamlDocument, edit: ValueEdit): string {
+function keepingSpelling(document: YamlDocument, edit: ValueEdit, expanded: Path[]): string {
   const { text, layout } = document;
   const taken = text + ("value" in edit ? toJson(edit.value) : "");
   let word = "spelled";
@@ -77,12 +79,12 @@ function keepingSpelling(document: YamlDocument, edit: ValueEdit): string {
       : { start, end };
   });
   const located = edit.op === "addRule" ? locateNewRule(rootOf(document), edit.value) : edit;
-  if (scalars.length === 0) return applyEdit(document, located);
+  if (scalars.length === 0) return applyEdit(document, located, expanded);
   const masked = applyEdits(
     text,
     scalars.map((range, index) => ({ ...range, text: `${word}${index}_` })),
   );
-  return applyEdit(read(masked), located).replace(new RegExp(`${word}(\\d+)_`, "g"), (_, index) =>
+  return applyEdit(read(masked), located, expanded).replace(new RegExp(`${word}(\\d+)_`, "g"), (_, index) =>
     text.slice(scalars[index]?.start, scalars[index]?.end),
   );
 }
@@ -108,25 +110,26 @@ interface Plan {
   readonly deletes?: readonly [deleted: Path, removed: Path];
 }
 
-function applyEdit(document: YamlDocument, edit: LocatedEdit): string {
+function applyEdit(document: YamlDocument, edit: LocatedEdit, expanded: Path[]): string {
   if (edit.op === "reset") {
     const hasComment = commentsIn(document).some((comment) => isAbout(document, comment, edit.path, edit.path));
-    return applyEdit(document, { ...edit, op: hasComment ? "set" : "remove" });
+    return applyEdit(document, { ...edit, op: hasComment ? "set" : "remove" }, expanded);
   }
   if (edit.op === "addLayer") {
     const isPlainList = child(document.value, "rules") !== undefined;
-    const layered = isPlainList ? read(carryOut(document, planFirstLayer(document))) : document;
-    return applyEdit(layered, append(rootOf(layered), ["layers"], edit.value));
+    const layered = isPlainList ? read(carryOut(document, planFirstLayer(document), expanded)) : document;
+    return applyEdit(layered, append(rootOf(layered), ["layers"], edit.value), expanded);
   }
   const plan = planEdit(document, edit);
-  if (document.aliases.size === 0 || readIfEqual(plan.text, plan.value)) return carryOut(document, plan);
-  // An edit must not reach other rules through an anchor, nor put an alias before its anchor.
-  const taken = edit.op === "move" ? edit.from : edit.op === "set" || edit.op === "remove" ? edit.path : undefined;
+  if (edit.op !== "move" || document.aliases.size === 0 || readIfEqual(plan.text, plan.value))
+    return carryOut(document, plan, expanded);
+  // A move must not reach other rules through an anchor, nor put an alias before its anchor.
   const isInTheWay = (alias: Path, anchor: Path): boolean =>
-    startsWith(edit.path.slice(0, -1), anchor) ||
-    (taken !== undefined && (overlaps(anchor, taken) || (edit.op === "move" && startsWith(alias, taken))));
-  const expanded = read(expandAliases(document, isInTheWay));
-  return carryOut(expanded, planEdit(expanded, edit));
+    startsWith(edit.path.slice(0, -1), anchor) || overlaps(anchor, edit.from) || startsWith(alias, edit.from);
+  const copied = expandAliases(document, isInTheWay);
+  expanded.push(...copied.expanded.map((path) => plan.follow?.(path) ?? path));
+  const unlinked = read(copied.text);
+  return carryOut(unlinked, planEdit(unlinked, edit), expanded);
 }
 
 function planEdit(document: YamlDocument, edit: BasicEdit): Plan {
@@ -149,9 +152,18 @@ function planEdit(document: YamlDocument, edit: BasicEdit): Plan {
   }
 }
 
-function carryOut(before: YamlDocument, { value, text, follow = (path) => path, deletes }: Plan): string {
+function carryOut(
+  before: YamlDocument,
+  { value, text, follow = (path) => path, deletes }: Plan,
+  expanded: Path[],
+): string {
   if (value === before.value) return before.text;
-  const after = readIfEqual(text, value) ?? read(rewriteDocument(before, value, READ_OPTIONS).text);
+  let after = readIfEqual(text, value);
+  if (!after) {
+    const rewrite = rewriteKeepingAliases(before, value, READ_OPTIONS);
+    expanded.push(...rewrite.expanded.map((path) => follow(path) ?? path));
+    after = read(rewrite.text);
+  }
   const staying = commentsIn(before).filter((comment) => !deletes || !isAbout(before, comment, ...deletes));
   return restoreComments(staying, before, after, follow);
 }
@@ -179,15 +191,18 @@ function planFirstLayer(document: YamlDocument): Plan {
 }
 
 /** Where YAML cannot be written as typed, as inside braces, a patch is kept as a string, which holds its comments too. */
-function setSource(document: YamlDocument, path: Path, source: string): string {
+function setSource(document: YamlDocument, path: Path, source: string, expanded: Path[]): string {
   const typed = read(`${source}\n`).value;
   const wanted = setAt(rootOf(document), path, typed);
-  const withKey = entryAt(document, path) ? document : read(keepingSpelling(document, { op: "set", path, value: {} }));
+  const withKey = entryAt(document, path)
+    ? document
+    : read(keepingSpelling(document, { op: "set", path, value: {} }, expanded));
   const isShown = sourceAt(withKey, path) !== undefined;
   const after = readIfEqual(replaceSource(withKey, path, source), wanted);
+  if (after && after.aliases.size < withKey.aliases.size) expanded.push(path);
   if (after && isShown) return after.text;
   if (after) return restoreComments(commentsIn(withKey), withKey, after, (each) => each);
-  return keepingSpelling(document, { op: "set", path, value: isList(typed) ? typed : `${source}\n` });
+  return keepingSpelling(document, { op: "set", path, value: isList(typed) ? typed : `${source}\n` }, expanded);
 }
 
 function required(root: Mapping, path: Path): Value {

@@ -18,6 +18,7 @@ import {
   splitLines,
   startsLine,
 } from "../../yaml/lines.ts";
+import type { Rewrite } from "../../yaml/rewrite.ts";
 import { ownLinesStart } from "./comments.ts";
 import { entriesIn, entryAt, type LocatedMember, readIfEqual } from "./entries.ts";
 
@@ -64,7 +65,10 @@ export function moveItem(document: YamlDocument, from: Path, to: Path): string |
 }
 
 /** Writes out the aliases that `isWanted` picks, by their own path and their anchor's. */
-export function expandAliases(document: YamlDocument, isWanted: (alias: Path, anchor: Path) => boolean): string {
+export function expandAliases(
+  document: YamlDocument,
+  isWanted: (alias: Path, anchor: Path) => boolean,
+): Pick<Rewrite, "text" | "expanded"> {
   const { text, layout, aliases, merges } = document;
   const entries = new Map([...entriesIn(document).values()].map((entry) => [entry.node, entry]));
   const edits = [...aliases].flatMap(([node, anchorNode]) => {
@@ -72,9 +76,16 @@ export function expandAliases(document: YamlDocument, isWanted: (alias: Path, an
     if (!alias || !anchor || !isWanted(alias.path, anchor.path)) return [];
     const value = merges.get(alias.key ?? -1) ?? valueAt(document.value, anchor.path);
     if (value === undefined) return [];
-    return { start: layout.start(node), end: layout.end(node), text: formatFlow(value, detectStyle(document), true) };
+    const path = alias.path.filter((step) => step !== "<<");
+    return {
+      path,
+      start: layout.start(node),
+      end: layout.end(node),
+      text: formatFlow(value, detectStyle(document), true),
+    };
   });
-  return readIfEqual(applyEdits(text, edits), document.value)?.text ?? text;
+  const result = readIfEqual(applyEdits(text, edits), document.value);
+  return result ? { text: result.text, expanded: edits.map(({ path }) => path) } : { text, expanded: [] };
 }
 
 /** Turns a plain `rules:` list into the first layer. */

@@ -1,4 +1,4 @@
-import { equal, type Value } from "../../value/value.ts";
+import type { Value } from "../../value/value.ts";
 import type { YamlDocument } from "../document.ts";
 import type { NodeId } from "../layout.ts";
 
@@ -25,10 +25,10 @@ export class AnchorTracker {
       if (properties.has(node)) this.changed.set(node, undefined);
   }
 
-  /** Whether an alias, which resolved to `before`, now resolves to `wanted`. */
-  resolvesTo(alias: NodeId, before: Value | undefined, wanted: Value): boolean {
+  /** What an alias, which resolved to `before`, now resolves to. */
+  resolve(alias: NodeId, before: Value | undefined): Value | undefined {
     const anchor = this.document.aliases.get(alias) ?? -1;
-    return equal(this.changed.has(anchor) ? this.changed.get(anchor) : before, wanted);
+    return this.changed.has(anchor) ? this.changed.get(anchor) : before;
   }
 
   /** Whether the node holds an alias whose anchor has changed. */

@@ -5,7 +5,7 @@ import type { NodeId } from "../layout.ts";
 import { columnOf, lineEnd, lineStart, nextLineStart, startsLine } from "../lines.ts";
 import { type EditContext, placeLines } from "./context.ts";
 import { requote } from "./flow.ts";
-import { commentsStart, extentEnd, type Member, type MemberEdit, membersOf } from "./members.ts";
+import { commentsStart, extentEnd, type Member, type MemberEdit, membersOf, removalStart } from "./members.ts";
 
 /** Adds and removes the entries or items of a block collection, as whole lines. */
 export function spliceBlock(context: EditContext, collection: NodeId, steps: readonly MemberEdit[]): void {
@@ -24,7 +24,9 @@ export function spliceBlock(context: EditContext, collection: NodeId, steps: rea
     }
     if (step.type === "remove") {
       const first =
-        context.carryComments || step.withComments ? commentsStart(text, step.member.start) : step.member.start;
+        context.carryComments || step.withComments
+          ? commentsStart(text, step.member.start)
+          : removalStart(context, step.member, steps);
       edits.push({ start: lineStart(text, first), end: removalEnd(context, step.member, lastKept), text: "" });
     } else lastKept = step.member;
     previous = step.member;
@@ -81,6 +83,22 @@ export function addExplicitValue(context: EditContext, member: Member, value: Va
   const at = extentEnd(context.text, member);
   const lines = entryLines("", value, context.style, "");
   context.edits.push({ start: at, end: at, text: placeLines(context, lines, columnOf(context.text, member.start)) });
+}
+
+/** Turns an alias into a mapping that takes it in through `<<`, and has entries of its own. */
+export function mergeAliasInBlock(context: EditContext, member: Member, own: readonly [string, Value][]): void {
+  const { text, edits, style, document } = context;
+  const start = document.layout.start(member.node);
+  const lines = own.flatMap(([name, value]) => entryLines(name, value, style));
+  const end = nextLineStart(text, member.end);
+  if (member.key === undefined || startsLine(text, start)) {
+    edits.push({ start, end: start, text: "<<: " });
+    edits.push({ start: end, end, text: placeLines(context, lines, columnOf(text, start)) });
+    return;
+  }
+  const merge = `<<: ${text.slice(start, member.end)}`;
+  const body = placeLines(context, [merge, ...lines], columnOf(text, member.start) + style.indent);
+  edits.push({ start: member.indicatorEnd ?? start, end, text: text.slice(member.end, end) + body });
 }
 
 /** Gives an entry or item of a block collection a wholly new value. Its key, and a comment on the key's line, stay. */

@@ -5,6 +5,8 @@ import type { TextEdit } from "../lines.ts";
 export interface EditOptions {
   /** Items take the comments above them along when they move or go, and moved values keep their text. */
   readonly carryComments?: boolean;
+  /** An alias whose mapping gains or changes keys becomes a `<<` with those keys after it, instead of a copy. */
+  readonly mergeAliases?: boolean;
   /** Rules out places for a new entry, such as the inside of a template's `if`. */
   readonly mayInsertAt?: (offset: number) => boolean;
 }

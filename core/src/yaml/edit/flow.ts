@@ -5,7 +5,7 @@ import type { NodeId, NodeKind } from "../layout.ts";
 import { columnOf, lineEnd, marginAt, nextToken, startsLine } from "../lines.ts";
 import { doubleQuote, singleQuote } from "../quote.ts";
 import type { EditContext } from "./context.ts";
-import { commentsStart, type Member, type MemberEdit } from "./members.ts";
+import { commentsStart, type Member, type MemberEdit, removalStart } from "./members.ts";
 
 /** A new text in the quotes that the old one had. */
 export function requote(kind: NodeKind, value: Value): string | undefined {
@@ -39,7 +39,10 @@ export function spliceFlow(context: EditContext, steps: readonly MemberEdit[]): 
     } else if (step.type === "remove") {
       removed.push(step.member);
     } else {
-      const [start, end] = [removed[0]?.start, commentsStart(text, step.member.start)];
+      const [start, end] = [
+        removed[0] && removalStart(context, removed[0], steps),
+        commentsStart(text, step.member.start),
+      ];
       if (removed.length + added.length > 0)
         edits.push({ start: start ?? end, end, text: added.map((part) => part + comma).join("") });
       [previous, removed, added] = [step.member, [], []];
@@ -83,6 +86,13 @@ function spliceEnd(
   // The closing bracket may have been on the line that goes, and must not end up in the comment.
   const closing = lines === "" && /^[ \t]*[^\s#]/.test(text.slice(end, lineEnd(text, end))) ? newLine : "";
   edits.push({ start: comment.end, end, text: lines + closing });
+}
+
+/** Turns an alias into a mapping that takes it in through `<<`, and has entries of its own. */
+export function mergeAliasInFlow(context: EditContext, { node, end }: Member, own: readonly [string, Value][]): void {
+  const start = context.document.layout.start(node);
+  const entries = own.map(([name, value]) => formatFlowEntry(name, value, context.style));
+  context.edits.push({ start, end, text: `{<<: ${[context.text.slice(start, end), ...entries].join(", ")}}` });
 }
 
 /** Replaces a node with a value in flow style. `holder` is where the node's entry or item starts. */

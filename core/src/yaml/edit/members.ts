@@ -2,6 +2,7 @@ import type { Value } from "../../value/value.ts";
 import { entriesOf, type YamlDocument } from "../document.ts";
 import type { NodeId } from "../layout.ts";
 import { columnOf, lineStart, nextLineStart, nextToken, splitLines, startsLine } from "../lines.ts";
+import type { EditContext } from "./context.ts";
 
 /** An entry of a mapping or an item of a list, as it is written in the text. */
 export interface Member {
@@ -71,6 +72,32 @@ export function commentsStart(text: string, offset: number): number {
     start = above;
   }
   return start;
+}
+
+const COMMENTED_OUT_ENTRY = /^#+\s*(- |["']?[\w./*-]+["']?:(\s|$))/;
+/** Above an item, `# Note: …` is prose. The keys of an item that is commented out stand further right. */
+const COMMENTED_OUT_ITEM = /^#+(\s*- |\s{2,}["']?[\w./*-]+["']?:(\s|$))/;
+
+/** The same for the comments that are about a member. YAML that is commented out is about no other. */
+export function ownCommentsStart(text: string, member: Member): number {
+  const commentedOut = member.key === undefined ? COMMENTED_OUT_ITEM : COMMENTED_OUT_ENTRY;
+  const [first, column] = [commentsStart(text, member.start), columnOf(text, member.start)];
+  let start = member.start;
+  while (start > first) {
+    const above = lineStart(text, start - column - 1) + column;
+    if (commentedOut.test(text.slice(above, start))) break;
+    start = above;
+  }
+  return start;
+}
+
+/**
+ * A removed item takes its comments along, or they would seem to be about the next. They stay where another item may take
+ * its place, and in a template, whose actions are masked as comments.
+ */
+export function removalStart({ text, mayInsertAt }: EditContext, member: Member, steps: readonly MemberEdit[]): number {
+  const isGone = member.key === undefined && !mayInsertAt && steps.every(({ type }) => type !== "add");
+  return isGone ? ownCommentsStart(text, member) : member.start;
 }
 
 /** The lines of a stretch of text, moved left so that its start is in the first column. */

@@ -1,14 +1,14 @@
 import { alignLists } from "../../value/align.ts";
 import type { Path } from "../../value/path.ts";
 import { child, equal, isList, isMapping, type List, type Mapping, type Value } from "../../value/value.ts";
-import { outerStart, type YamlDocument } from "../document.ts";
+import { isMappingNode, outerStart, type YamlDocument } from "../document.ts";
 import { formatYaml } from "../format.ts";
 import type { NodeId } from "../layout.ts";
 import { lineEnding, type TextEdit } from "../lines.ts";
 import { AnchorTracker } from "./anchors.ts";
-import { addExplicitValue, replaceInBlock, spliceBlock } from "./block.ts";
+import { addExplicitValue, mergeAliasInBlock, replaceInBlock, spliceBlock } from "./block.ts";
 import type { EditContext, EditOptions } from "./context.ts";
-import { replaceInFlow, spliceFlow } from "./flow.ts";
+import { mergeAliasInFlow, replaceInFlow, spliceFlow } from "./flow.ts";
 import { editLiteral } from "./literal.ts";
 import { type Member, type MemberEdit, membersOf } from "./members.ts";
 import { withMovedText } from "./move.ts";
@@ -26,10 +26,10 @@ export interface EditPlan {
 export function planEdits(document: YamlDocument, after: Value, options: EditOptions = {}): EditPlan {
   const eol = lineEnding(document.text);
   const text = document.text === "" || document.text.endsWith("\n") ? document.text : document.text + eol;
-  const { carryComments, mayInsertAt } = options;
+  const { carryComments, mayInsertAt, mergeAliases } = options;
   // A template is read through a mask, so its text is not there to be reused.
   const style = Object.assign(detectStyle(document), !mayInsertAt && reuseText(document, carryComments));
-  const planner = new Planner({ carryComments, mayInsertAt, document, text, eol, style, edits: [] });
+  const planner = new Planner({ carryComments, mayInsertAt, mergeAliases, document, text, eol, style, edits: [] });
   planner.editRoot(after);
   return { edits: planner.context.edits, expanded: planner.expanded };
 }
@@ -62,7 +62,7 @@ class Planner {
     const { layout } = this.context.document;
     const kind = layout.kind(node);
     if (kind === "alias") {
-      const stays = this.anchors.resolvesTo(node, before, after);
+      const stays = equal(this.anchors.resolve(node, before), after);
       if (!stays) this.expanded.push([...this.path]);
       return stays;
     }
@@ -116,11 +116,13 @@ class Planner {
     return withMovedText(this.context, steps, new Map(members.map((member, at) => [member, before[at]])), planEdits);
   }
 
-  private mappingSteps(node: NodeId, before: Mapping, after: Mapping, inFlow: boolean): MemberEdit[] {
+  private mappingSteps(node: NodeId, written: Mapping, after: Mapping, inFlow: boolean): MemberEdit[] {
     const { merges, warnings } = this.context.document;
     const members = membersOf(this.context.document, node);
+    const renewed = this.context.mergeAliases ? this.renewedMerge(members, written) : undefined;
+    const before = renewed?.mapping ?? written;
     const broughtBy = (member: Member): Mapping | undefined =>
-      merges.size > 0 ? merges.get(member.key ?? -1) : undefined;
+      member === renewed?.member ? renewed.brought : merges.size > 0 ? merges.get(member.key ?? -1) : undefined;
 
     // Of several lines that give a key its value, the last one counts.
     const deciding = new Map<string, Member>();
@@ -139,12 +141,14 @@ class Planner {
       const brought = broughtBy(member);
       if (brought) {
         const names = Object.keys(brought);
-        const stays = !this.anchors.hasStaleAlias(member.node) && names.every((key) => child(after, key) !== undefined);
-        if (!stays) this.expanded.push([...this.path]);
-        const written = names.filter((key) => deciding.get(key) === member && child(after, key) !== undefined);
-        steps.push(stays ? { type: "keep", member } : this.remove(member));
-        steps.push(...written.filter((key) => !stays || !isUnchanged(key)).map(add));
-        trailing.push(...written.flatMap((key) => leading.get(key) ?? []));
+        const isKnown = member === renewed?.member || !this.anchors.hasStaleAlias(member.node);
+        const stays = isKnown && names.every((key) => child(after, key) !== undefined);
+        const decided = names.filter((key) => deciding.get(key) === member && child(after, key) !== undefined);
+        const own = decided.filter((key) => !stays || !isUnchanged(key));
+        if (stays) this.noteCopies(brought, after, own);
+        else this.expanded.push([...this.path]);
+        steps.push(stays ? { type: "keep", member } : this.remove(member), ...own.map(add));
+        trailing.push(...decided.flatMap((key) => leading.get(key) ?? []));
       } else if (name === undefined) {
         steps.push({ type: "keep", member });
       } else if (mayRepeatKeys && deciding.get(name) !== member) {
@@ -160,6 +164,53 @@ class Planner {
       }
     }
     return steps.concat(trailing.map(add));
+  }
+
+  /** A mapping's only `<<`, where its anchors were edited: what it brings in now, and what the mapping then reads as. */
+  private renewedMerge(
+    members: readonly Member[],
+    before: Mapping,
+  ): { member: Member; brought: Mapping; mapping: Mapping } | undefined {
+    const { merges, layout, aliases, aliasValues } = this.context.document;
+    const [member, another] = members.filter(({ key }) => merges.has(key ?? -1));
+    if (!member || another || !this.anchors.hasStaleAlias(member.node)) return undefined;
+    const sources = (aliases.has(member.node) ? [member.node] : layout.children(member.node)).map((alias) =>
+      aliases.has(alias) ? this.anchors.resolve(alias, aliasValues.get(alias)) : undefined,
+    );
+    if (isMappingNode(this.context.document, member.node) || !sources.every(isMapping)) return undefined;
+    const brought: Mapping = Object.fromEntries(sources.toReversed().flatMap((source) => Object.entries(source)));
+    // Readers disagree on a key that stands before the `<<` which brings it too.
+    const isShared = (name: string): boolean =>
+      [brought, merges.get(member.key ?? -1)].some((each) => child(each, name) !== undefined);
+    if (members.some(({ name, start }) => start < member.start && name !== undefined && isShared(name)))
+      return undefined;
+    const own = members.flatMap(({ name }) => (name === undefined ? [] : [[name, child(before, name)]]));
+    return { member, brought, mapping: { ...brought, ...Object.fromEntries(own) } };
+  }
+
+  /** `<<` does not merge deeply, so a collection that differs from the shared one is written out whole. */
+  private noteCopies(shared: Mapping, after: Mapping, names: readonly string[]): void {
+    const isFilled = (value: Value | undefined): boolean =>
+      (isMapping(value) || isList(value)) && Object.keys(value).length > 0;
+    for (const name of names) {
+      if (isFilled(child(shared, name)) && isFilled(child(after, name))) this.expanded.push([...this.path, name]);
+    }
+  }
+
+  /** Returns false, with nothing done, unless `<<` with this alias and some keys after it give the wanted value. */
+  private mergeAlias(member: Member, before: Value | undefined, after: Value, inFlow: boolean): boolean {
+    if (!this.context.mergeAliases || !this.context.document.aliases.has(member.node)) return false;
+    const shared = this.anchors.resolve(member.node, before);
+    if (!isMapping(shared) || !isMapping(after) || newKeys(shared, after).leading.size > 0) return false;
+    const own = Object.entries(after).filter(([name, value]) => !equal(child(shared, name), value));
+    if (own.length === 0 || Object.keys(shared).some((name) => child(after, name) === undefined)) return false;
+    this.noteCopies(
+      shared,
+      after,
+      own.map(([name]) => name),
+    );
+    (inFlow ? mergeAliasInFlow : mergeAliasInBlock)(this.context, member, own);
+    return true;
   }
 
   private editMember(
@@ -185,7 +236,7 @@ class Planner {
         : [this.remove(member), { type: "add", name: String(step), value: after }];
     }
     this.path.push(step);
-    if (!this.editInPlace(member.node, before, after)) {
+    if (!this.mergeAlias(member, before, after, inFlow) && !this.editInPlace(member.node, before, after)) {
       this.anchors.dropped(member.node);
       if (inFlow || member.indicatorEnd === undefined) replaceInFlow(this.context, member.node, member.start, after);
       else replaceInBlock(this.context, member, member.indicatorEnd, after);
