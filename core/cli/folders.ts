@@ -1,5 +1,6 @@
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { FatalRefusal, LIMITS } from "../src/limits.ts";
 import { errorCode } from "./system-error.ts";
 
 export interface FolderEntry {
@@ -15,12 +16,25 @@ type Skip = (name: string, entry: { path: string; isFolder: boolean; isLink: boo
 /** The errors of a link to something missing, to itself, or through a file. */
 const BROKEN_LINK: readonly unknown[] = ["ENOENT", "ELOOP", "ENOTDIR"];
 
-/** Everything below a folder but the folders, sorted by path. It follows links, except back into a folder that it is inside. */
-export function walkFolder(root: string, skip: Skip = () => false): FolderEntry[] {
+/**
+ * Everything below a folder but the folders, sorted by path. It follows links, except one to a folder that holds the link.
+ * `onUnreadable` is given each folder that cannot be listed, in place of an error.
+ */
+export function walkFolder(
+  root: string,
+  skip: Skip = () => false,
+  onUnreadable?: (path: string, error: unknown) => void,
+): FolderEntry[] {
+  let count = 0;
   const walk = (folder: string, prefix: string, ancestors: readonly string[]): FolderEntry[] => {
     const real = realpathSync(folder);
-    if (ancestors.includes(real)) return [];
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (prefix && `${ancestors.at(-1)}${sep}`.startsWith(join(real, sep))) return [];
+    if (ancestors.includes(real)) throw new FatalRefusal(`The links on the way to ${folder} form a cycle.`);
+    if (ancestors.length > LIMITS.folderDepth)
+      throw new FatalRefusal(`${folder} lies deeper than the limit of ${LIMITS.folderDepth} folders.`);
+    return entriesOf(folder, prefix).flatMap((entry) => {
+      if (++count > LIMITS.files)
+        throw new FatalRefusal(`${root} holds more than the limit of ${LIMITS.files.toLocaleString("en")} files.`);
       const location = join(folder, entry.name);
       const [path, isLink] = [prefix + entry.name, entry.isSymbolicLink()];
       const target = isLink ? linkTarget(location) : entry;
@@ -29,6 +43,15 @@ export function walkFolder(root: string, skip: Skip = () => false): FolderEntry[
       if (isFolder) return walk(location, `${path}/`, [...ancestors, real]);
       return { path, isFile: target?.isFile() ?? false };
     });
+  };
+  const entriesOf = (folder: string, prefix: string): Dirent[] => {
+    try {
+      return readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      if (!onUnreadable) throw error;
+      onUnreadable(prefix, error);
+      return [];
+    }
   };
   return walk(root, "", []).sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -12,10 +12,21 @@ export const LIMITS = {
   ruleFileBytes: 4 * 1024 * 1024,
   /** A share link's content, unpacked. */
   linkBytes: 8 * 1024 * 1024,
+  /** Files and folders that one search of a folder may meet. */
+  files: 200_000,
+  /** Levels of folders, and of kustomizations or Applications that lead to one another. */
+  folderDepth: 64,
+  /** Builds of kustomizations that one file may lead to. */
+  kustomizations: 10_000,
+  /** The files of a repository that are kept in memory, charts among them. */
+  repositoryBytes: 512 * 1024 * 1024,
 } as const;
 
 /** An error meant for the user: its message names the cause, and is shown as it is. */
 export class Refusal extends Error {}
+
+/** It ends the whole command, where another refusal may concern one release. */
+export class FatalRefusal extends Refusal {}
 
 export function megabytes(bytes: number): string {
   return `${bytes / (1024 * 1024)} MB`;

@@ -1,10 +1,10 @@
 import { strToU8 } from "fflate";
 import { MissingChart } from "../src/releases/charts.ts";
-import { findReleases } from "../src/releases/discover/find-releases.ts";
+import { searchRepository } from "../src/releases/discover/find-releases.ts";
 import { createJobRunner } from "../src/releases/jobs.ts";
 import { planRepository, type RepositoryPlan } from "../src/releases/plan-repository.ts";
 import { checkRepository, type RepositoryReport } from "../src/releases/report.ts";
-import { type Repository, repositoryOf } from "../src/releases/repository.ts";
+import { type GitFacts, type Repository, repositoryOf } from "../src/releases/repository.ts";
 import type { ReleaseBatch } from "../src/releases/run-releases.ts";
 import { chartYaml, type Files, under } from "./charts.ts";
 import { object } from "./objects.ts";
@@ -49,18 +49,21 @@ export const fluxKustomization = (
 ): string =>
   object(`kustomize.toolkit.fluxcd.io/v1 Kustomization ${name}`, `spec: { sourceRef: { ${source} }, ${spec} }`);
 
-export function repositoryWith(files: Files): Repository {
+export function repositoryWith(files: Files, git?: GitFacts): Repository {
   const entries = Object.entries(files);
-  return repositoryOf(new Map(entries.map(([path, text]) => [path, typeof text === "string" ? strToU8(text) : text])));
+  return repositoryOf(
+    new Map(entries.map(([path, text]) => [path, typeof text === "string" ? strToU8(text) : text])),
+    git,
+  );
 }
 
 /** A repository that has `APP` at charts/app. Its archives serve as remote charts, and no other can be pulled. */
-export function batchOf(files: Files, path = ""): ReleaseBatch {
-  const repository = repositoryWith({ ...under("charts/app", APP), ...files });
+export function batchOf(files: Files, path = "", git?: GitFacts): ReleaseBatch {
+  const repository = repositoryWith({ ...under("charts/app", APP), ...files }, git);
   return {
     repository,
     path,
-    releases: findReleases(repository, path),
+    ...searchRepository(repository, path),
     charts: { archives: repository, pull: (chart) => Promise.reject(new MissingChart("No chart.", chart)) },
     runners: [createJobRunner()],
   };

@@ -2,10 +2,24 @@
 export interface Picked {
   readonly files: readonly File[];
   readonly folders: readonly (readonly File[])[];
+  /** What tells a checkout's remotes and its tracked files. They are apart, so that nothing stores them. */
+  readonly gitFiles?: readonly File[];
 }
 
 /** They can hold thousands of files, none of which is a manifest or a part of a chart. */
 const SKIPPED_FOLDER = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
+
+const GIT_FILE = /^\/?[^/]+\/\.git(?:\/config|\/index)?$/;
+
+function isWanted(path: string): boolean {
+  return GIT_FILE.test(path) || !SKIPPED_FOLDER.test(path);
+}
+
+function pickedOf(files: readonly File[], folders: readonly (readonly File[])[]): Picked {
+  const isOfGit = ({ name }: File): boolean => GIT_FILE.test(name);
+  const others = folders.map((folder) => folder.filter((file) => !isOfGit(file)));
+  return { files, folders: others, gitFiles: folders.flat().filter(isOfGit) };
+}
 
 function named(file: File, path: string): File {
   return new File([file], path.replace(/^\//, ""));
@@ -16,8 +30,8 @@ export function pickFolder(onPick: (picked: Picked) => void): void {
   input.type = "file";
   input.webkitdirectory = true;
   input.onchange = () => {
-    const files = [...(input.files ?? [])].filter((file) => !SKIPPED_FOLDER.test(file.webkitRelativePath));
-    onPick({ files: [], folders: [files.map((file) => named(file, file.webkitRelativePath))] });
+    const files = [...(input.files ?? [])].filter((file) => isWanted(file.webkitRelativePath));
+    onPick(pickedOf([], [files.map((file) => named(file, file.webkitRelativePath))]));
   };
   input.click();
 }
@@ -32,11 +46,11 @@ export async function dropped({ items }: DataTransfer): Promise<Picked> {
     if (entry?.isDirectory) folders.push(filesBelow(entry));
     else if (file) files.push(file);
   }
-  return { files, folders: await Promise.all(folders) };
+  return pickedOf(files, await Promise.all(folders));
 }
 
 async function filesBelow(entry: FileSystemEntry): Promise<File[]> {
-  if (SKIPPED_FOLDER.test(entry.name)) return [];
+  if (!isWanted(entry.fullPath)) return [];
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [named(file, entry.fullPath)];

@@ -1,6 +1,8 @@
 import { count } from "#core/findings/words.ts";
-import { Refusal } from "#core/limits.ts";
+import { LIMITS, Refusal } from "#core/limits.ts";
 import { decodeBytes, decodeText } from "#core/manifest/decode.ts";
+import { gitFactsOf } from "#core/releases/git.ts";
+import type { GitFacts } from "#core/releases/repository.ts";
 import { fromBase64Url } from "#core/share/base64url.ts";
 import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
 import { packFile } from "#core/share/packed-chart.ts";
@@ -10,9 +12,9 @@ import { NO_DEPLOYED_STATE, NO_INPUT, useWorkspace } from "../state/workspace.ts
 import { checkSize, readBytes } from "../ui/read-files.ts";
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
-const ARCHIVE_NAME = /-v?\d+\.\d+\.\d+.*\.tgz$/;
+const ARCHIVE_NAME = /(-v?\d+\.\d+\.\d+.*|@sha256-\w+)\.tgz$/;
 const RELEASE_API = /\bapiVersion"?:\s*["']?(helm\.toolkit\.fluxcd\.io|argoproj\.io)\//;
-const RELEASE_KIND = /^\s*"?kind"?:\s*["']?(HelmRelease|Application)\b/m;
+const RELEASE_KIND = /^\s*"?kind"?:\s*["']?(HelmRelease|Application(Set)?)\b/m;
 
 /** A larger file that is not a manifest and no archive is a picture or a program. */
 const MAX_OTHER_BYTES = 1024 * 1024;
@@ -21,7 +23,12 @@ const MAX_OTHER_BYTES = 1024 * 1024;
 export async function openIfRepository({
   files,
   folders,
-}: Readonly<{ files: readonly File[]; folders: readonly (readonly File[])[] }>): Promise<boolean> {
+  gitFiles = [],
+}: Readonly<{
+  files: readonly File[];
+  folders: readonly (readonly File[])[];
+  gitFiles?: readonly File[];
+}>): Promise<boolean> {
   const all = [...files, ...folders.flat()];
   const { repository } = useWorkspace.getState();
   if (repository && all.length > 0 && all.every(({ name }) => ARCHIVE_NAME.test(name))) {
@@ -30,14 +37,34 @@ export async function openIfRepository({
   }
   const [folder, another] = folders;
   if (!folder || another || folder.some(({ name }) => /^[^/]+\/Chart\.yaml$/.test(name))) return false;
-  if (!(await holdsReleases(folder))) return false;
-  const wanted = folder.filter(
-    ({ name, size }) => size <= MAX_OTHER_BYTES || MANIFEST_FILE.test(name) || name.endsWith(".tgz"),
-  );
   const name = folder[0]?.name.split("/")[0] ?? "";
+  const pathOf = (file: File): string => file.name.slice(name.length + 1);
+  const git = await readCheckout([...folder, ...gitFiles], pathOf);
+  const ignored = new Set(git.ignored);
+  if (!(await holdsReleases(folder.filter((file) => !ignored.has(pathOf(file)))))) return false;
+
+  const charts = folder.flatMap((file) => /^(.*\/)Chart\.yaml$/.exec(file.name)?.[1] ?? []);
+  const wanted = folder.filter((file) => {
+    if (file.name.endsWith(".tgz")) return true;
+    const [isSmall, isManifest] = [file.size <= MAX_OTHER_BYTES, MANIFEST_FILE.test(file.name)];
+    if (!ignored.has(pathOf(file))) return isSmall || isManifest;
+    // A release may name an ignored file, and a chart takes all of its folder.
+    return isSmall && (isManifest || charts.some((chart) => file.name.startsWith(chart)));
+  });
+  if (wanted.length > LIMITS.files)
+    throw new Refusal(`${name} holds more than the limit of ${LIMITS.files.toLocaleString("en")} files.`);
+  const deep = wanted.find((file) => file.name.split("/").length - 2 > LIMITS.folderDepth);
+  if (deep) throw new Refusal(`${deep.name} lies deeper than the limit of ${LIMITS.folderDepth} folders.`);
   const archives = await packFiles(files.filter((file) => ARCHIVE_NAME.test(file.name)));
-  openRepository({ name, path: "", files: await packFiles(wanted, name.length + 1), archives, pulled: [] });
+  openRepository({ name, path: "", git, files: await packFiles(wanted, name.length + 1), archives, pulled: [] });
   return true;
+}
+
+/** What the command learns from git. */
+async function readCheckout(files: readonly File[], pathOf: (file: File) => string): Promise<GitFacts> {
+  const needed = files.filter((file) => /^\.git\/|(^|\/)\.gitignore$/.test(pathOf(file)));
+  const contents = await Promise.all(needed.map(async (file) => [pathOf(file), await readBytes(file)] as const));
+  return gitFactsOf(files.map(pathOf), new Map(contents));
 }
 
 async function holdsReleases(folder: readonly File[]): Promise<boolean> {

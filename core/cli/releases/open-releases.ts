@@ -4,7 +4,7 @@ import { code } from "../../src/findings/words.ts";
 import { Refusal } from "../../src/limits.ts";
 import { archiveName, type ChartStore, MissingChart, pullArguments, remoteId } from "../../src/releases/charts.ts";
 import type { CommonSettings } from "../../src/releases/check/render-release.ts";
-import { findReleases } from "../../src/releases/discover/find-releases.ts";
+import { searchRepository } from "../../src/releases/discover/find-releases.ts";
 import type { RemoteChart } from "../../src/releases/release.ts";
 import { repositoryOf } from "../../src/releases/repository.ts";
 import { type ReleaseBatch, withoutSkipped } from "../../src/releases/run-releases.ts";
@@ -32,7 +32,7 @@ export function withReleases<T>(options: ReleasesOptions, use: (open: OpenReleas
   const { repository, path } = openRepository(given, options.root);
   const archives =
     options.charts === undefined ? repositoryOf(new Map()) : diskRepository(requireFolder(options.charts));
-  const releases = findReleases(repository, path);
+  const { releases, notes } = searchRepository(repository, path);
   if (releases.length === 0) throw new Refusal(`${given} has no Flux HelmRelease and no Argo CD Application.`);
   const { skip = [] } = options;
   for (const glob of skip) {
@@ -45,7 +45,7 @@ export function withReleases<T>(options: ReleasesOptions, use: (open: OpenReleas
       archives,
       pull: (chart) => getOrCreate(pulled, remoteId(chart), () => pull(helm, chart)),
     };
-    return use({ repository, path, releases, skip, charts });
+    return use({ repository, path, releases, notes, skip, charts });
   });
 }
 

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { LIMITS, megabytes, Refusal } from "../../src/limits.ts";
-import { joinPath, type Repository } from "../../src/releases/repository.ts";
+import { FatalRefusal, LIMITS, megabytes, Refusal } from "../../src/limits.ts";
+import { type GitFacts, joinPath, orRefusal, type Repository } from "../../src/releases/repository.ts";
 import { getOrCreate } from "../../src/value/maps.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside } from "../git-root.ts";
 import { causeOf, errorCode } from "../system-error.ts";
+import { askGit } from "./git.ts";
 
 export interface DiskRepository extends Repository {
   /** The folder that its paths start at. */
@@ -28,7 +29,10 @@ export function openRepository(
   const root = requireFolder(
     givenRoot ?? findGitRoot(target) ?? (pathInside(".", target) === undefined ? folder : "."),
   );
-  return { repository: diskRepository(root, [root, folder]), path: relative(root, target).replaceAll(sep, "/") };
+  return {
+    repository: diskRepository(root, [root, folder], askGit(root)),
+    path: relative(root, target).replaceAll(sep, "/"),
+  };
 }
 
 export function requireFolder(path: string): string {
@@ -38,7 +42,7 @@ export function requireFolder(path: string): string {
 }
 
 /** With `bounds`, it reads nothing outside those folders, wherever a path or a link leads. */
-export function diskRepository(root: string, bounds?: readonly string[]): DiskRepository {
+export function diskRepository(root: string, bounds?: readonly string[], git?: GitFacts): DiskRepository {
   const files = new Map<string, Uint8Array>();
   const listings = new Map<string, string[]>();
   const statInside = (path: string) => {
@@ -53,33 +57,68 @@ export function diskRepository(root: string, bounds?: readonly string[]): DiskRe
       throw error;
     }
   };
+  const asRefusal = (path: string, error: unknown): Refusal =>
+    error instanceof Refusal ? error : new Refusal(`Cannot read ${path || root}: ${causeOf(error)}.`);
   const guarded = <T>(path: string, access: () => T): T => {
     try {
       return access();
     } catch (error) {
-      throw error instanceof Refusal ? error : new Refusal(`Cannot read ${path || root}: ${causeOf(error)}.`);
+      throw asRefusal(path, error);
     }
+  };
+  const unreadable = new Map<string, Refusal>();
+  const ignored = new Set(git?.ignored);
+  let keptBytes = 0;
+
+  const peek = (path: string): Uint8Array | undefined =>
+    files.get(path) ??
+    guarded(path, () => {
+      if (unreadable.has(path)) throw unreadable.get(path);
+      const stats = statInside(path);
+      if (!stats?.isFile()) return undefined;
+      if (stats.size > LIMITS.inputBytes)
+        throw new Refusal(`${path} is larger than the limit of ${megabytes(LIMITS.inputBytes)}.`);
+      return readFileSync(join(root, path));
+    });
+  const read = (path: string): Uint8Array | undefined => {
+    const bytes = peek(path);
+    if (!bytes || files.has(path)) return bytes;
+    keptBytes += bytes.length;
+    if (keptBytes > LIMITS.repositoryBytes)
+      throw new FatalRefusal(
+        `With ${path}, the files to read exceed the limit of ${megabytes(LIMITS.repositoryBytes)}.`,
+      );
+    files.set(path, bytes);
+    return bytes;
+  };
+  const walk = (folder: string, withIgnored: boolean): string[] => {
+    const refused: string[] = [];
+    const refuse = (path: string, error: unknown): void => {
+      refused.push(`${path}/`);
+      unreadable.set(`${path}/`, asRefusal(path, error));
+    };
+    const entries = walkFolder(
+      join(root, folder),
+      (name, entry) => {
+        const path = joinPath(folder, entry.path);
+        if (NEVER_LISTED.includes(name) || (!withIgnored && ignored.has(path))) return true;
+        const outside = entry.isLink && entry.isFolder && orRefusal(() => statInside(path));
+        if (outside instanceof Refusal) refuse(path, outside);
+        return outside instanceof Refusal;
+      },
+      (path, error) => refuse(joinPath(folder, path), error),
+    );
+    return [...entries.flatMap(({ path, isFile }) => (isFile ? joinPath(folder, path) : [])), ...refused].sort();
   };
   return {
     root,
     files,
-    read: (path) =>
-      files.get(path) ??
-      guarded(path, () => {
-        const stats = statInside(path);
-        if (!stats?.isFile()) return undefined;
-        if (stats.size > LIMITS.inputBytes)
-          throw new Refusal(`${path} is larger than the limit of ${megabytes(LIMITS.inputBytes)}.`);
-        return getOrCreate(files, path, () => readFileSync(join(root, path)));
-      }),
-    list: (folder) =>
-      getOrCreate(listings, folder, () =>
-        guarded(folder, () => {
-          const entries = statInside(folder)?.isDirectory()
-            ? walkFolder(join(root, folder), (name) => NEVER_LISTED.includes(name))
-            : [];
-          return entries.flatMap(({ path, isFile }) => (isFile ? joinPath(folder, path) : []));
-        }),
+    git,
+    peek,
+    read,
+    list: (folder, withIgnored = false) =>
+      getOrCreate(listings, `${withIgnored} ${folder}`, () =>
+        guarded(folder, () => (statInside(folder)?.isDirectory() ? walk(folder, withIgnored) : [])),
       ),
   };
 }

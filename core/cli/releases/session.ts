@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { Refusal } from "../../src/limits.ts";
 import { chartId, readChart, remoteId } from "../../src/releases/charts.ts";
 import { findReleases } from "../../src/releases/discover/find-releases.ts";
+import { nameOf, orRefusal } from "../../src/releases/repository.ts";
 import { withoutSkipped } from "../../src/releases/run-releases.ts";
 import type { PackedRepository } from "../../src/share/inputs.ts";
 import { packFile } from "../../src/share/packed-chart.ts";
@@ -12,7 +13,13 @@ import { type ReleasesOptions, withReleases } from "./open-releases.ts";
 export function packRepository(options: ReleasesOptions): Promise<PackedRepository> {
   return withReleases(options, async ({ repository, path, releases, skip, charts }) => {
     // The page can then widen the search, and see who else reads a file that it edits.
-    if (path !== "") findReleases(repository, "");
+    const all = path === "" ? releases : findReleases(repository, "");
+    // The search only peeked at these, and the page must come to the same result.
+    const chartFiles = repository.list("").filter((file) => nameOf(file) === "Chart.yaml");
+    for (const file of [...chartFiles, ...all.map(({ info }) => info.file)]) {
+      const failure = orRefusal(() => repository.read(file));
+      if (failure instanceof Refusal) notice(`warning: ${failure.message}`);
+    }
     const [archives, pulled] = [new Map<string, Uint8Array>(), new Map<string, Uint8Array>()];
     const recorded = <T extends Uint8Array | undefined>(into: Map<string, Uint8Array>, key: string, bytes: T): T => {
       if (bytes) into.set(key, bytes);
@@ -39,6 +46,7 @@ export function packRepository(options: ReleasesOptions): Promise<PackedReposito
       name: basename(repository.root),
       path,
       skip,
+      git: repository.git,
       files: packed(repository.files),
       archives: packed(archives),
       pulled: packed(pulled),

@@ -3,7 +3,13 @@ import { count } from "../findings/words.ts";
 import { groupOf } from "../kinds/kind.ts";
 import type { CheckContext } from "./check.ts";
 
-const RELEASE_KINDS = ["HelmRelease.helm.toolkit.fluxcd.io", "Application.argoproj.io", "ApplicationSet.argoproj.io"];
+const RELEASE_KINDS = [
+  "HelmRelease.helm.toolkit.fluxcd.io",
+  "Kustomization.kustomize.toolkit.fluxcd.io",
+  "ResourceSet.fluxcd.controlplane.io",
+  "Application.argoproj.io",
+  "ApplicationSet.argoproj.io",
+];
 
 /** Whether Flux or Argo CD deploys other objects for it. */
 export function deploysObjects({ apiVersion, kind }: Pick<ObjectRef, "apiVersion" | "kind">): boolean {

@@ -57,6 +57,8 @@ const CATALOG = {
   "duplicate-object": { severity: "note", title: "Two objects have the same name" },
   "place-suggested": { severity: "note", title: "Something looks like metadata but is not a known place" },
   "differs-from-kubectl": { severity: "note", title: "kubectl would give another result" },
+  assumption: { severity: "note", title: "A release was checked under an assumption" },
+  "not-deployed": { severity: "note", title: "Nothing in the repository deploys a manifest" },
   "not-checked": { severity: "note", title: "Something could not be checked", incomplete: true },
 } satisfies Record<string, CheckInfo>;
 

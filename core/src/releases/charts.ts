@@ -1,11 +1,23 @@
+import { RE2JS } from "re2js";
 import { code, shellQuote } from "../findings/words.ts";
 import type { ChartFile } from "../helm/chart/chart.ts";
 import { isIgnoredPath, readHelmignore } from "../helm/chart/helmignore.ts";
+import { isInRange } from "../helm/chart/metadata.ts";
 import { compareVersions, parseVersion, satisfies } from "../helm/functions/semver.ts";
 import { Refusal } from "../limits.ts";
+import { groupBy } from "../value/maps.ts";
 import { child, listAt, textAt, type Value } from "../value/value.ts";
 import type { ChartReference, RemoteChart } from "./release.ts";
-import { joinPath, nameOf, orRefusal, type Repository, readObjects, readText } from "./repository.ts";
+import {
+  addressOf,
+  folderOf,
+  joinPath,
+  nameOf,
+  orRefusal,
+  type Repository,
+  readObjects,
+  readText,
+} from "./repository.ts";
 
 /** A chart that is not open yet: an archive, or the files of a folder with its dependencies. */
 export type ChartPackage = Uint8Array | readonly ChartFile[];
@@ -39,76 +51,132 @@ export async function readChart(
 ): Promise<ChartPackage> {
   if (!("path" in reference)) {
     const archive = findArchive(store.archives.list(""), reference);
-    return (archive !== undefined && store.archives.read(archive)) || store.pull(reference);
+    const bytes = archive !== undefined && store.archives.read(archive);
+    if (bytes) return bytes;
+    const shared = findArchive(store.archives.list(""), { ...reference, rivals: [] });
+    if (shared === undefined) return store.pull(reference);
+    return store.pull(reference).catch((error) => {
+      if (!(error instanceof MissingChart)) throw error;
+      const advice = `Put this one's archive in a subfolder named ${code(addressOf(reference.repo ?? ""))}.`;
+      throw new Refusal(`Releases ask for ${shared} from different addresses, so it may be another chart. ${advice}`);
+    });
   }
   const folder = reference.path;
   const archive = folder.endsWith(".tgz") && repository.read(folder);
   if (archive) return archive;
-  if (!repository.read(joinPath(folder, "Chart.yaml"))) {
-    const source = reference.repo ? ` The release takes it from ${reference.repo}, which is not fetched.` : "";
-    throw new Refusal(`There is no chart at ${folder || "."}, from the repository's root.${source}`);
-  }
+  if (!repository.read(joinPath(folder, "Chart.yaml")))
+    throw new Refusal(`There is no chart at ${folder || "."}, from the repository's root.`);
   if (depth > MAX_NESTING) throw new Refusal(`The chart at ${folder} depends on itself.`);
 
   const isIgnored = readHelmignore(readText(repository, joinPath(folder, ".helmignore")) ?? "");
-  const files = repository.list(folder).flatMap((file): ChartFile[] => {
+  const files = repository.list(folder, true).flatMap((file): ChartFile[] => {
     const path = file.slice(folder === "" ? 0 : folder.length + 1);
     const bytes = !isIgnoredPath(isIgnored, path) && repository.read(file);
     return bytes ? [{ path, bytes }] : [];
   });
   // Both Flux and Argo CD fetch the dependencies that `charts/` lacks, so repositories rarely commit them.
-  for (const [name, dependency] of dependenciesOf(repository, folder)) {
-    const isPresent = ({ path }: ChartFile): boolean =>
-      path.startsWith(`charts/${name}/`) || (path.startsWith("charts/") && versionIn(path, name) !== undefined);
-    if (files.some(isPresent)) continue;
+  const lacking = dependenciesOf(repository, folder).filter(
+    ({ name }) =>
+      !files.some(
+        ({ path }) => path.startsWith(`charts/${name}/`) || (path.startsWith("charts/") && versionIn(path, name)),
+      ),
+  );
+  const ids = new Set<string>();
+  for (const dependency of lacking.map(({ chart }) => ({ ...chart, rivals: reference.rivals }))) {
+    const id = chartId(store, dependency);
+    if (ids.has(id)) continue;
     const found = await readChart(repository, store, dependency, depth + 1);
-    if (found instanceof Uint8Array) files.push({ path: `charts/${name}-0.0.0.tgz`, bytes: found });
-    else files.push(...found.map(({ path, bytes }) => ({ path: `charts/${name}/${path}`, bytes })));
+    // Helm knows a subchart by its Chart.yaml, and a chart may depend on two versions of one.
+    const place = `charts/dependency-${ids.add(id).size}`;
+    if (found instanceof Uint8Array) files.push({ path: `${place}.tgz`, bytes: found });
+    else files.push(...found.map(({ path, bytes }) => ({ path: `${place}/${path}`, bytes })));
   }
   return files;
 }
 
-/** By name. A lock file gives the exact versions. */
-function dependenciesOf(repository: Repository, folder: string): Map<string, ChartReference> {
+/** A lock file gives the exact versions. */
+function dependenciesOf(repository: Repository, folder: string): { name: string; chart: ChartReference }[] {
   const listedIn = (...names: string[]): Value[] =>
     names
       .map((name) => joinPath(folder, name))
       .filter((file) => repository.read(file))
       .flatMap((file) => listAt(readObjects(repository, file, true)[0]?.value, ["dependencies"]));
   const locked = listedIn("Chart.lock", "requirements.lock");
-  const dependencies = new Map<string, ChartReference>();
-  for (const declared of listedIn("Chart.yaml", "requirements.yaml")) {
-    const name = textAt(declared, ["name"]);
-    const dependency = locked.find((each) => child(each, "name") === name) ?? declared;
-    const repo = textAt(dependency, ["repository"]);
-    if (!name || !repo) continue;
-    if (repo.startsWith("file://")) dependencies.set(name, { path: joinPath(folder, repo.slice("file://".length)) });
-    else dependencies.set(name, { name, repo, version: String(child(dependency, "version") ?? "*") });
-  }
-  return dependencies;
+  const versionOf = (dependency: Value): string => String(child(dependency, "version") ?? "*");
+  return listedIn("Chart.yaml", "requirements.yaml").flatMap((declared) => {
+    const [name, repo] = ["name", "repository"].map((field) => textAt(declared, [field]));
+    if (!name || !repo) return [];
+    if (repo.startsWith("file://")) return { name, chart: { path: joinPath(folder, repo.slice("file://".length)) } };
+    const lock = locked.find((each) => child(each, "name") === name && isInRange(versionOf(each), versionOf(declared)));
+    return { name, chart: { name, repo: textAt(lock, ["repository"]) ?? repo, version: versionOf(lock ?? declared) } };
+  });
+}
+
+/** A chart, and all that it depends on as far as the repository shows. */
+export function chartsNeeded(
+  repository: Repository,
+  reference: ChartReference,
+  seen = new Set<string>(),
+): ChartReference[] {
+  if (!("path" in reference)) return [reference];
+  if (seen.has(reference.path)) return [];
+  seen.add(reference.path);
+  const dependencies = orRefusal(() => dependenciesOf(repository, reference.path));
+  const inner = dependencies instanceof Refusal ? [] : dependencies;
+  return [reference, ...inner.flatMap(({ chart }) => chartsNeeded(repository, chart, seen))];
+}
+
+/** The remote charts that share their name with one from another address. */
+export function rivalsAmong(charts: readonly ChartReference[]): RemoteChart[] {
+  const remote = charts.flatMap((chart) => ("path" in chart || !chart.repo?.includes("://") ? [] : chart));
+  const distinct = new Map(remote.map((chart) => [remoteId(chart), chart]));
+  return [...groupBy(distinct.values(), ({ name }) => nameOf(name)).values()]
+    .filter((same) => new Set(same.map(({ repo = "" }) => addressOf(repo))).size > 1)
+    .flat();
+}
+
+export function isExactVersion(version: string): boolean {
+  return /^v?\d+\.\d+\.\d+([-+_]\S*)?$/.test(version);
 }
 
 function versionIn(path: string, chart: string): string | undefined {
   const name = nameOf(path);
   const version = name.startsWith(`${chart}-`) && name.endsWith(".tgz") && name.slice(chart.length + 1, -".tgz".length);
-  return version && /^v?\d+\.\d+\.\d+([-+].*)?$/.test(version) ? version : undefined;
+  return version && isExactVersion(version) ? version.replace("_", "+") : undefined;
 }
 
-/** The newest that is in the range, as Helm, Flux and Argo CD choose from an index. A digest can only go by its tag. */
-function findArchive(paths: readonly string[], { name, version, digest }: RemoteChart): string | undefined {
-  if (digest && version === "*") return undefined;
-  // A registry's tag cannot hold `+`, so it has `_`.
-  const range = version.replace("_", "+");
+/** Whether a chart of this version is one that the reference allows. A registry's tag cannot hold `+`, so it has `_`. */
+export function allowsVersion({ version, filter }: RemoteChart, found: string): boolean {
   try {
-    return paths
-      .flatMap((path) => {
-        const found = versionIn(path, nameOf(name));
-        return found && satisfies(range, found) ? { path, version: parseVersion(found) } : [];
-      })
-      .sort((a, b) => compareVersions(b.version, a.version))[0]?.path;
+    return satisfies(version.replace("_", "+"), found) && (!filter || RE2JS.compile(filter).matcher(found).find());
   } catch {
-    throw new Refusal(`The version ${code(version)} of its chart is neither a version nor a range.`);
+    throw new Refusal(
+      `The version ${code(version)} of its chart is neither a version nor a range, or has a bad filter.`,
+    );
   }
+}
+
+/**
+ * The newest that is in the range, as Helm, Flux and Argo CD choose from an index. An archive does not say where it is from,
+ * so one that releases ask for from several addresses counts only in a folder that is named after the address.
+ */
+function findArchive(paths: readonly string[], chart: RemoteChart): string | undefined {
+  if (chart.digest) return paths.find((path) => nameOf(path) === archiveName(chart));
+  const [name, address] = [nameOf(chart.name), addressOf(chart.repo ?? "")];
+  const rivals = (chart.rivals ?? []).filter(
+    (rival) => nameOf(rival.name) === name && addressOf(rival.repo ?? "") !== address,
+  );
+  return paths
+    .flatMap((path) => {
+      const found = versionIn(path, name);
+      if (!found || !allowsVersion(chart, found)) return [];
+      const isOwn = `/${folderOf(path).toLowerCase()}`.endsWith(`/${address}`) && address !== "";
+      const isContested = rivals.some(
+        (rival) => !rival.digest && orRefusal(() => allowsVersion(rival, found)) === true,
+      );
+      return isOwn || !isContested ? { path, version: parseVersion(found) } : [];
+    })
+    .sort((a, b) => compareVersions(b.version, a.version))[0]?.path;
 }
 
 /** The same for all releases that use one chart, however each of them spells it. */
@@ -118,14 +186,14 @@ export function chartId({ archives }: ChartStore, reference: ChartReference): st
   return typeof archive === "string" ? `archive ${archive}` : remoteId(reference);
 }
 
-export function remoteId({ repo, name, version, digest }: RemoteChart): string {
-  return JSON.stringify([repo?.replace(/\/+$/, ""), name, digest ?? version]);
+export function remoteId({ repo, name, version, digest, filter }: RemoteChart): string {
+  return JSON.stringify([repo?.replace(/\/+$/, ""), name, digest ?? version, filter]);
 }
 
-/** Such as "redis-20.1.0.tgz". */
-export function archiveName({ name, version }: RemoteChart): string {
-  const isExact = /^v?\d+\.\d+\.\d+\S*$/.test(version);
-  return `${nameOf(name)}-${isExact ? version : "VERSION"}.tgz`;
+/** As `helm pull` names it, such as "redis-20.1.0.tgz". */
+export function archiveName({ name, version, digest }: RemoteChart): string {
+  if (digest) return `${nameOf(name)}@${digest.replace(":", "-")}.tgz`;
+  return `${nameOf(name)}-${isExactVersion(version) ? version : "VERSION"}.tgz`;
 }
 
 /** What `helm pull` takes. Undefined if the repository does not say where the chart comes from. */
@@ -139,10 +207,10 @@ export function pullArguments(
   return { reference: `${repo.replace(/\/+$/, "")}/${name}${digest ? `@${digest}` : ""}`, chartVersion };
 }
 
-/** The command that downloads the archive that is missing. A chart that has only a digest matches no archive. */
+/** The command that downloads the archive that is missing. */
 export function pullCommand(chart: RemoteChart): string | undefined {
   const found = pullArguments(chart);
-  if (!found || (chart.digest && chart.version === "*")) return undefined;
+  if (!found) return undefined;
   const { reference, repo, chartVersion } = found;
   const flags = [...(repo ? ["--repo", repo] : []), ...(chartVersion ? ["--version", chartVersion] : [])];
   return ["helm", "pull", reference, ...flags].map(shellQuote).join(" ");

@@ -1,7 +1,9 @@
 /** kustomize's patches, as overlays apply them to releases and as Flux's post-renderers apply them to a render. */
 import { RE2JS, RE2JSException } from "re2js";
+import { code } from "../findings/words.ts";
 import { createCatalog } from "../kinds/catalog.ts";
-import { groupOf } from "../kinds/kind.ts";
+import { groupOf, kindId } from "../kinds/kind.ts";
+import { RESOURCES } from "../kinds/resources.ts";
 import { Refusal } from "../limits.ts";
 import { splitDocuments } from "../manifest/split.ts";
 import { parseSelector } from "../match/parse-selector.ts";
@@ -10,7 +12,17 @@ import { applyJsonPatch } from "../patch/json-patch.ts";
 import { strategicMerge } from "../patch/strategic.ts";
 import { memoize } from "../value/memoize.ts";
 import { removeAt, setAt, withoutKey } from "../value/update.ts";
-import { child, isList, isMapping, type List, type Mapping, mappingAt, textAt, type Value } from "../value/value.ts";
+import {
+  child,
+  equal,
+  isList,
+  isMapping,
+  type List,
+  type Mapping,
+  mappingAt,
+  textAt,
+  type Value,
+} from "../value/value.ts";
 import { readYaml } from "../yaml/read.ts";
 
 export interface Patch {
@@ -34,35 +46,48 @@ export function parsePatches(text: string, target: Mapping | undefined): Patch[]
   });
 }
 
-/** `formerly` is the object before kustomize renamed or moved it, since a patch finds it by either name. */
-export function selects(patch: Patch, object: Mapping, formerly: Mapping = object): boolean {
-  const matches = matcherOf(patch);
-  return matches(object) || (formerly !== object && matches(formerly));
+/** `formerly` is the object before each time that kustomize renamed or moved it, since a patch finds it by those names too. */
+export function selects(patch: Patch, object: Mapping, formerly: readonly Mapping[] = []): boolean {
+  return matcherOf(patch)(object, formerly);
 }
 
-const matcherOf = memoize(({ body, target }: Patch): ((object: Mapping) => boolean) => {
-  const wanted = target ?? {
-    ...identityOf(body),
-    version: "",
-    namespace: textAt(body, ["metadata", "namespace"]) ?? "",
-  };
+/** kustomize fails on a patch that has no target, and whose object is not there. */
+export function describeMiss({ body }: Patch): string {
+  const { kind, name, namespace } = identityOf(body);
+  return `There is no ${textAt(body, ["apiVersion"])} ${kind} ${code(name ?? "")} in the namespace ${code(namespace ?? "")} to patch.`;
+}
+
+type Matcher = (object: Mapping, formerly: readonly Mapping[]) => boolean;
+
+const matcherOf = memoize(({ body, target }: Patch): Matcher => {
+  if (target) return targetMatcher(target);
+  const { namespace, ...wanted } = identityOf(body);
+  const isClusterWide =
+    RESOURCES.get(kindId({ kind: wanted.kind ?? "", group: wanted.group ?? "" }))?.namespaced === false;
+  const isSame = ({ namespace: own, ...identity }: Record<string, string>): boolean =>
+    equal(identity, wanted) && (isClusterWide || own === namespace);
+  return (object, formerly) => [object, ...formerly].map(identityOf).some(isSame);
+});
+
+/** Each field may fit the object as it is, or as it first was: `Select` in kustomize's api/resmap. */
+function targetMatcher(target: Mapping): Matcher {
   const tests = Object.keys(identityOf(null)).flatMap((field) => {
-    const pattern = textAt(wanted, [field]);
-    return pattern ? { field, test: target ? wholeMatch(pattern) : (text: string) => text === pattern } : [];
+    const pattern = textAt(target, [field]);
+    return pattern ? { field, test: wholeMatch(pattern) } : [];
   });
   const [labels = [], annotations = []] = ["labelSelector", "annotationSelector"].map((field) => {
-    const text = textAt(wanted, [field])?.trim();
+    const text = textAt(target, [field])?.trim();
     return text ? parseSelector(text) : [];
   });
-  return (object) => {
-    const identity = identityOf(object);
+  return (object, [first = object]) => {
+    const identities = [object, first].map(identityOf);
     return (
-      tests.every(({ field, test }) => test(identity[field] ?? "")) &&
+      tests.every(({ field, test }) => identities.some((identity) => test(identity[field] ?? ""))) &&
       matchesSelector(labels, mappingAt(object, ["metadata", "labels"])) &&
       matchesSelector(annotations, mappingAt(object, ANNOTATIONS))
     );
   };
-});
+}
 
 function identityOf(object: Value): Record<string, string> {
   const apiVersion = textAt(object, ["apiVersion"]) ?? "";

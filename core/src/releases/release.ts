@@ -5,20 +5,25 @@ import type { Location } from "./repository.ts";
 
 export type ChartReference = LocalChart | RemoteChart;
 
-/** A folder or an archive in a git repository, which is taken to be this one. */
-export interface LocalChart {
+/** A folder or an archive in a git repository, which is this one. */
+export interface LocalChart extends Rivals {
   readonly path: string;
-  /** The address that the release gives for that repository. */
-  readonly repo?: string;
 }
 
-export interface RemoteChart {
+interface Rivals {
+  /** The remote charts that releases ask for under one name from different addresses. */
+  readonly rivals?: readonly RemoteChart[];
+}
+
+export interface RemoteChart extends Rivals {
   readonly name: string;
   /** A version, or a range of them. */
   readonly version: string;
   /** The address of its repository, with `oci://` for a registry. */
   readonly repo?: string;
   readonly digest?: string;
+  /** A regular expression that the version must match. */
+  readonly filter?: string;
 }
 
 /** Values as YAML, and where in the repository each of its lines was written. */
@@ -61,6 +66,14 @@ export interface ReleaseSpec {
   /** Whether an upgrade updates what is in `crds/`, where the deployer's default is not to. */
   readonly upgradesCrds?: boolean;
   readonly skipTests?: boolean;
+  /** A hook that is for these events alone is never created. */
+  readonly ignoredHooks?: readonly string[];
+  /** What Flux puts after a `+` in the chart's version. */
+  readonly versionMetadata?: string;
+  /** The label that Argo CD may overwrite, and the setting that says it does. */
+  readonly trackingLabel?: { readonly key: string; readonly value: string; readonly setIn?: Location };
+  /** What the repository does not tell for sure, as sentences. */
+  readonly assumptions?: readonly string[];
   readonly skipSchemaValidation?: boolean;
   /** Whether Flux fills in `${VARIABLE}` in the HelmRelease. Its texts here are those after that. */
   readonly substitutesVariables?: boolean;
@@ -75,7 +88,7 @@ export interface PostRendering {
 }
 
 /** What is known of a release before it is rendered. */
-export type ReleaseInfo = Omit<ReportedRelease, "chart" | "checked" | "reason" | "nested">;
+export type ReleaseInfo = Omit<ReportedRelease, "chart" | "checked" | "reason" | "nested" | "assumptions">;
 
 /** A literal text as the value of a `--set`. */
 export function escapeSetValue(text: string): string {

@@ -10,7 +10,7 @@ const checksOf = async (files: Files, ruleFile?: string): Promise<string[]> =>
   (await check(files, ruleFile)).findings.map((finding) => finding.check);
 
 const remote = (name: string, version: string): string =>
-  application(name, `repoURL: "https://example.com/${name}", chart: app, targetRevision: "${version}"`);
+  application(name, `repoURL: "https://example.com/charts", chart: app, targetRevision: "${version}"`);
 
 describe("checkRepository", () => {
   it("counts the releases and the other sources that were not checked", async () => {
@@ -21,7 +21,7 @@ describe("checkRepository", () => {
     expect(summaryOf(report)).toBe(
       "1 of 2 releases checked, 1 not checked, 1 other source not checked; 0 of 1 object changes; 2 errors",
     );
-    expect(report.releases[1]?.pull).toBe("helm pull app --repo https://example.com/b --version '>=1.0'");
+    expect(report.releases[1]?.pull).toBe("helm pull app --repo https://example.com/charts --version '>=1.0'");
   });
 
   it("counts the releases that a chart renders as not checked", async () => {

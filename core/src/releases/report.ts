@@ -59,12 +59,26 @@ export function combine(batch: ReleaseBatch, answers: ReadonlyMap<FoundRelease, 
     for (const diff of answer.diffs ?? []) diffs.push(diff);
     reports.push(answer);
     const nested = answer.objects.filter(deploysObjects).length;
-    return { ...info, chart: answer.chart, checked: true, nested: nested || undefined };
+    return {
+      ...info,
+      chart: answer.chart,
+      checked: true,
+      nested: nested || undefined,
+      assumptions: answer.assumptions,
+    };
   });
   const skipped = batch.releases.flatMap((release) => (answers.has(release) ? [] : release.info.id));
   const unmatched = noMatches(reports, batch.releases.length);
   const firstFile = batch.releases[0]?.info.file;
-  return { releases, skipped, firstFile, objects, findings: [...unmatched, ...findings], diffs, outcomes: [] };
+  return {
+    releases,
+    skipped,
+    firstFile,
+    objects,
+    findings: [...unmatched, ...findings, ...(batch.notes ?? [])],
+    diffs,
+    outcomes: [],
+  };
 }
 
 /** Whether a finding says that a whole release was not checked. */
@@ -73,10 +87,13 @@ export function isUncheckedRelease({ check, object, path }: Finding): boolean {
 }
 
 function notChecked(info: ReleaseInfo, { failure, pull }: Failure): Finding {
-  const subject = info.kind === "Source" ? "Releases may have been missed" : `${info.kind} ${info.id} was not checked`;
+  const ofSource = info.id.endsWith("/")
+    ? `The manifests in ${info.id} were not checked`
+    : "Releases may have been missed";
+  const subject = info.kind === "Source" ? ofSource : `${info.kind} ${info.id} was not checked`;
   const remedy = pull
     ? `Download the chart with \`${pull}\`.`
-    : "Supply what is missing, or render it yourself and check the manifests.";
+    : "Supply what is missing, or check its manifests with `kubestamp check` and leave it out with `--skip`.";
   return aboutRelease(info, "not-checked", `${subject}. ${failure}`, remedy);
 }
 

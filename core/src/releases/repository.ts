@@ -1,7 +1,8 @@
-import { Refusal } from "../limits.ts";
+import { FatalRefusal, LIMITS, megabytes, Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
 import { findObjects } from "../manifest/objects.ts";
 import { splitDocuments } from "../manifest/split.ts";
+import { getOrCreate } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { child, isMapping, type Mapping, type Value } from "../value/value.ts";
@@ -14,8 +15,18 @@ import { readDocument } from "../yaml/read.ts";
 export interface Repository {
   /** Undefined if there is no such file. Throws a `Refusal` for one that cannot be read, or lies outside. */
   read(path: string): Uint8Array | undefined;
-  /** Every file below a folder, sorted. */
-  list(folder: string): readonly string[];
+  /** The same, for a file that may turn out to be of no use, and so is not kept. */
+  peek?(path: string): Uint8Array | undefined;
+  /** The files below a folder, sorted. A folder that cannot be read stands for its files, and ends with a slash. */
+  list(folder: string, withIgnored?: boolean): readonly string[];
+  readonly git?: GitFacts;
+}
+
+export interface GitFacts {
+  /** The addresses of its remotes, as `addressOf` gives them. */
+  readonly remotes: readonly string[];
+  /** The untracked files and folders that git ignores. */
+  readonly ignored: readonly string[];
 }
 
 export interface Location {
@@ -45,9 +56,27 @@ export class RepositoryError extends Refusal {
   }
 }
 
-export function repositoryOf(files: ReadonlyMap<string, Uint8Array>): Repository {
+export function repositoryOf(files: ReadonlyMap<string, Uint8Array>, git?: GitFacts): Repository {
   const paths = [...files.keys()].sort();
-  return { read: (path) => files.get(path), list: (folder) => paths.filter((path) => isInside(path, folder)) };
+  const ignored = new Set(git?.ignored);
+  const isIgnored = (path: string, folder: string): boolean =>
+    path !== folder && (ignored.has(path) || isIgnored(folderOf(path), folder));
+  return {
+    git,
+    read: (path) => files.get(path),
+    list: (folder, withIgnored = ignored.size === 0) =>
+      paths.filter((path) => isInside(path, folder) && (withIgnored || !isIgnored(path, folder))),
+  };
+}
+
+/** The host and path of a repository's URL, which are the same over https, ssh and oci. It holds no credentials. */
+export function addressOf(url: string): string {
+  return url
+    .toLowerCase()
+    .replace(/^[a-z][\w+.-]*:\/\//, "")
+    .replace(/^.*@/, "")
+    .replace(/^([^/:]*):(\d+(?=\/))?\/?/, "$1/")
+    .replace(/(\.git)?\/*$/, "");
 }
 
 export function joinPath(...parts: string[]): string {
@@ -89,32 +118,54 @@ export function readObjects(repository: Repository, file: string, anyMapping = f
   });
 }
 
-const parsedFilesOf = memoize((_: Repository) => new Map<string, Omit<FileObject, "root" | "value">[]>());
+type FileDocument = Omit<FileObject, "root" | "value">;
 
-function readDocuments(repository: Repository, file: string): Omit<FileObject, "root" | "value">[] {
-  const known = parsedFilesOf(repository).get(file);
-  if (known) return known;
+const parsedFilesOf = memoize((_: Repository) => new Map<string, FileDocument[] | Refusal>());
+const amountParsed = memoize((_: Repository) => ({ bytes: 0, nodes: 0 }));
+
+function countParsed(repository: Repository, file: string, bytes: number, nodes: number): void {
+  const total = amountParsed(repository);
+  total.bytes += bytes;
+  total.nodes += nodes;
+  if (total.bytes <= LIMITS.inputBytes && total.nodes <= LIMITS.nodes) return;
+  const limit =
+    total.nodes > LIMITS.nodes ? `${LIMITS.nodes.toLocaleString("en")} keys and values` : megabytes(LIMITS.inputBytes);
+  throw new FatalRefusal(`With ${file}, the repository's manifests exceed the limit of ${limit}.`);
+}
+
+function readDocuments(repository: Repository, file: string): FileDocument[] {
+  const known = getOrCreate(parsedFilesOf(repository), file, () => orRefusal(() => parseFile(repository, file)));
+  if (known instanceof Refusal) throw known;
+  return known;
+}
+
+function parseFile(repository: Repository, file: string): FileDocument[] {
   const text = readText(repository, file);
   if (text === undefined) throw new RepositoryError(`${file} is not in the repository.`);
+  countParsed(repository, file, text.length, 0);
   let nextLine = 1;
-  const documents = [...splitDocuments(text)].map((part, position) => {
+  return [...splitDocuments(text)].map((part, position) => {
     const firstLine = nextLine;
     nextLine += countBreaks(part);
     try {
-      return { file, position, firstLine, document: readDocument(part) };
+      const document = readDocument(part);
+      countParsed(repository, file, 0, document.layout.size);
+      return { file, position, firstLine, document };
     } catch (error) {
       if (!(error instanceof YamlError)) throw error;
       const line = firstLine + error.line - 1;
       throw new RepositoryError(`${file} cannot be read at line ${line}: ${error.message}.`, { file, line });
     }
   });
-  parsedFilesOf(repository).set(file, documents);
-  return documents;
 }
 
 /** The location of a path of an object, or of its nearest parent that the file has. */
 export function locationIn({ file, document, firstLine, root }: FileObject, path: Path = []): Location {
   return { file, line: firstLine + countBreaks(document.text, locate(document, [...root, ...path]).offset) };
+}
+
+export function formatLocation({ file, line }: Location): string {
+  return `${file}:${line}`;
 }
 
 /** SOPS signs all values of a file, encrypted or not, so any edit makes it unreadable. */
@@ -127,7 +178,7 @@ export function orRefusal<T>(compute: () => T): T | Refusal {
   try {
     return compute();
   } catch (error) {
-    if (error instanceof Refusal) return error;
+    if (error instanceof Refusal && !(error instanceof FatalRefusal)) return error;
     throw error;
   }
 }

@@ -1,3 +1,4 @@
+import type { Finding } from "../findings/finding.ts";
 import { Refusal } from "../limits.ts";
 import { compileGlob } from "../match/glob.ts";
 import { groupBy } from "../value/maps.ts";
@@ -13,6 +14,8 @@ export interface ReleaseBatch {
   /** The file or folder in which they were found. */
   readonly path: string;
   readonly releases: readonly FoundRelease[];
+  /** What the search has to say about no one release. */
+  readonly notes?: readonly Finding[];
   /** Globs for the names or ids of the releases that are neither checked nor changed. */
   readonly skip?: readonly string[];
   readonly charts: ChartStore;

@@ -48,6 +48,8 @@ export interface ReportedRelease {
   readonly checked: boolean;
   /** How many releases its chart renders in its turn. Those are not checked. */
   readonly nested?: number;
+  /** What was taken for granted in checking it. */
+  readonly assumptions?: readonly string[];
   /** Why it was not checked. */
   readonly reason?: string;
 }

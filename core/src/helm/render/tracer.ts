@@ -69,6 +69,8 @@ export class Tracer implements Observer {
   readonly lines = new LineTracer();
   private readonly values: ValuesTracer;
   private readonly positions = new Map<Template["fileName"], Map<number, TemplatePosition>>();
+  private readonly missingApis = new Set<string>();
+  private readsKubeVersion = false;
   private readonly asked = {
     lookup: new Set<TemplatePosition>(),
     capabilities: new Set<TemplatePosition>(),
@@ -85,6 +87,7 @@ export class Tracer implements Observer {
   readField(frame: Frame, map: GoMap, key: string): void {
     const position = this.positionOf(frame);
     if (map === this.shared.capabilities.fields) this.asked.capabilities.add(position);
+    if (map === this.shared.capabilities.fields && key === "KubeVersion") this.readsKubeVersion = true;
     if (map === this.shared.release && UPGRADE_FIELDS.includes(key)) this.asked.isUpgrade.add(position);
     this.values.read(map, [key], position);
   }
@@ -100,6 +103,9 @@ export class Tracer implements Observer {
   call(frame: Frame, name: string, args: readonly GoValue[], result: GoValue, receiver: GoValue): void {
     const position = this.positionOf(frame);
     if (name === "lookup") this.asked.lookup.add(position);
+    const apis = this.shared.capabilities.fields.get("APIVersions");
+    const isAskedFor = name === "Has" ? receiver === apis : /^(has|mustHas)$/.test(name) && args[1] === apis;
+    if (isAskedFor && result === false) this.missingApis.add(String(args[0]));
     const use = USE_BY_NAME.get(name);
     if (use) use(this.values, args, result, position);
     else if (name === "AsMap") this.values.inherit(result, receiver);
@@ -122,6 +128,8 @@ export class Tracer implements Observer {
     const { lookup, capabilities, isUpgrade } = this.asked;
     return {
       reads: this.values.reads(),
+      missingApis: [...this.missingApis],
+      readsKubeVersion: this.readsKubeVersion,
       asked: { lookup: [...lookup], capabilities: [...capabilities], isUpgrade: [...isUpgrade] },
     };
   }

@@ -68,6 +68,9 @@ export interface ValueRead {
 export interface RenderTrace {
   /** Each path once, with every step on the way to it. */
   readonly reads: readonly ValueRead[];
+  /** What the chart looked for in `.Capabilities.APIVersions`, and did not find. */
+  readonly missingApis: readonly string[];
+  readonly readsKubeVersion: boolean;
   /** Where the chart asked for what a cluster or an upgrade would answer differently. `.Release.IsInstall` and `.Release.Revision` count as `isUpgrade`. */
   readonly asked: Readonly<Record<"lookup" | "capabilities" | "isUpgrade", readonly TemplatePosition[]>>;
 }

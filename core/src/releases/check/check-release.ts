@@ -24,6 +24,7 @@ export interface ReleaseReport {
   readonly chart: ChartIdentity;
   readonly objects: readonly ReportedObject[];
   readonly findings: readonly Finding[];
+  readonly assumptions: readonly string[];
   readonly diffs?: readonly ObjectDiff[];
 }
 
@@ -55,7 +56,8 @@ export function runRules(rendered: RenderedRelease, text: string): Run {
 export function reportOf(rendered: RenderedRelease, run: Run, findings: readonly Finding[]): ReleaseReport {
   const { name, version } = rendered.chart.metadata;
   return {
-    chart: { name, version },
+    chart: { name, version: rendered.spec.versionMetadata ? version.replace(/\+.*/, "") : version },
+    assumptions: rendered.assumptions,
     objects: summarize(run).objects,
     findings: findings
       .filter((finding) => appliesTo(rendered, run, finding))

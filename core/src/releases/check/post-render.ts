@@ -19,7 +19,7 @@ import {
   textAt,
   type Value,
 } from "../../value/value.ts";
-import { applyPatch, type Patch, parsePatches, selects } from "../patches.ts";
+import { applyPatch, describeMiss, type Patch, parsePatches, selects } from "../patches.ts";
 import type { PostRendering } from "../release.ts";
 import { orRefusal } from "../repository.ts";
 
@@ -38,6 +38,17 @@ export function postRender(text: string, settings: PostRendering | undefined, ea
     { ...input, files },
     results.flatMap(({ manifest, value }) => (value ? { manifest, value } : [])),
   );
+}
+
+/** Throws a `Refusal` where a patch names an object that the render lacks, on which Flux fails. */
+export function requirePatchedObjects(text: string, settings: PostRendering | undefined): void {
+  for (const [index, renderer] of settings?.postRenderers.entries() ?? []) {
+    const named = patchesOf(mappingAt(renderer, ["kustomize"]) ?? {}).filter(({ target }) => !target);
+    if (named.length === 0) continue;
+    const objects = readRender(text).objects.filter((manifest) => isPostRendered(manifest, settings?.strategy));
+    const missed = named.find((patch) => !objects.some(({ value }) => selects(patch, value)));
+    if (missed) throw new Refusal(`Post-renderer ${index + 1} fails. ${describeMiss(missed)}`);
+  }
 }
 
 /** Undefined if a patch deletes the object. */
@@ -65,7 +76,7 @@ export function postRenderObject(manifest: Manifest, settings: PostRendering): M
 function runKustomize(settings: Mapping, original: Mapping): Mapping | undefined {
   let object: Mapping | undefined = original;
   for (const patch of patchesOf(settings)) {
-    if (object && selects(patch, object, original)) object = applyPatch(patch, object);
+    if (object && selects(patch, object, [original])) object = applyPatch(patch, object);
   }
   const images = listAt(settings, ["images"]);
   return object && images.length > 0 ? withImages(object, images) : object;

@@ -5,15 +5,20 @@ import { withFiles } from "../../helm/chart/open.ts";
 import { mergeUserValues, type ValuesFile } from "../../helm/chart/user-values.ts";
 import { type ChartRelease, traceRelease } from "../../helm/release/chart-release.ts";
 import { renderDetails } from "../../helm/release/render-details.ts";
-import type { ChartRender } from "../../helm/render/types.ts";
+import type { ChartRender, RenderedDocument } from "../../helm/render/types.ts";
 import { Refusal } from "../../limits.ts";
 import { decodeText } from "../../manifest/decode.ts";
 import type { SourceFile } from "../../manifest/model.ts";
 import { createRunCache, type Run, type RunCache, type RunRequest, run } from "../../run/run.ts";
 import { memoize } from "../../value/memoize.ts";
+import { mappingAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
-import type { ReleaseInfo, ReleaseSpec, ValuesSource, ValuesText } from "../release.ts";
-import type { Location } from "../repository.ts";
+import { readYaml } from "../../yaml/read.ts";
+import { allowsVersion } from "../charts.ts";
+import type { ChartReference, ReleaseInfo, ReleaseSpec, ValuesSource, ValuesText } from "../release.ts";
+import { type Location, nameOf, orRefusal } from "../repository.ts";
+import { assumptionsOf, BUILT_IN_APIS, withAssumptions } from "./assumptions.ts";
+import { requirePatchedObjects } from "./post-render.ts";
 
 /** What is the same for every release. Plain data. */
 export interface CommonSettings {
@@ -32,6 +37,7 @@ export interface Release {
 
 export interface RenderedRelease extends Release, ChartRelease {
   readonly traced: ChartRender;
+  readonly assumptions: readonly string[];
   /** What the deployer keeps of the render, before any post-renderer. */
   readonly text: string;
   /** Where a line of one of the options' values files was written, if that is in the repository. */
@@ -50,13 +56,14 @@ export async function renderRelease(
   { info, spec }: Release,
   settings: CommonSettings,
 ): Promise<RenderedRelease> {
+  requireAskedChart(opened, spec.chart);
   const sources = [...spec.valuesFiles.flatMap((source) => resolve(opened, source)), spec.inline];
   const valuesFiles = sources.map((source, index) => ({
     name: `${fileOf(source)} (values ${index + 1})`,
     text: source.text,
   }));
   const release: ChartRelease = {
-    chart: await withDefaults(opened, spec.defaults),
+    chart: withVersionMetadata(await withDefaults(opened, spec.defaults), spec.versionMetadata),
     options: {
       release: spec.name,
       namespace: spec.namespace,
@@ -64,15 +71,17 @@ export async function renderRelease(
       set: spec.set,
       setString: spec.setString,
       kubeVersion: spec.kubeVersion ?? settings.kubeVersion,
-      apiVersions: spec.apiVersions ?? settings.apiVersions,
+      apiVersions: spec.apiVersions ?? [...BUILT_IN_APIS, ...(settings.apiVersions ?? [])],
       isUpgrade: settings.isUpgrade,
       skipSchemaValidation: spec.skipSchemaValidation,
     },
   };
   const traced = await traceRelease(release);
+  requirePatchedObjects(traced.text, spec.postRendering);
+  const assumptions = assumptionsOf(release, traced, spec);
   const request: RenderedRelease["request"] = (text) => ({
     files: [{ name: info.id, text }],
-    render: renderDetails(release, traced, text),
+    render: withAssumptions(renderDetails(release, traced, text), assumptions, spec),
     values: mergeUserValues(release.options),
     release: spec.name,
     namespace: spec.namespace,
@@ -85,6 +94,7 @@ export async function renderRelease(
     info,
     spec,
     traced,
+    assumptions: assumptions.map(({ message }) => message),
     text: deployedText(traced, spec),
     originOf(file, line) {
       const source = sources[valuesFiles.findIndex(({ name }) => name === file)];
@@ -98,16 +108,32 @@ export async function renderRelease(
   };
 }
 
-const TEST_HOOK = /^\s+["']?helm\.sh\/hook["']?:.*\btest\b/m;
+/** An archive is found by its file name, which anybody may have given it. A registry's path need not be the chart's name. */
+function requireAskedChart({ metadata: { name, version } }: Chart, asked: ChartReference): void {
+  if ("path" in asked || asked.digest) return;
+  if ((name === nameOf(asked.name) || asked.repo?.startsWith("oci:")) && allowsVersion(asked, version)) return;
+  throw new Refusal(`It asks for the chart ${asked.name} ${asked.version}, and the archive holds ${name} ${version}.`);
+}
 
-export function deployedText({ text, documents }: ChartRender, { skipCrds, skipTests }: ReleaseSpec): string {
-  if (!skipCrds && !skipTests) return text;
-  return documents
-    .filter(
-      ({ role, text }) => !(role === "crd" && skipCrds) && !(role === "hook" && skipTests && TEST_HOOK.test(text)),
-    )
-    .map(({ source, text }) => `---\n# Source: ${source}\n${text}\n`)
-    .join("");
+const withVersionMetadata = memoize((chart: Chart, suffix: string | undefined): Chart => {
+  const version = `${chart.metadata.version.replace(/\+.*/, "")}+${suffix}`;
+  return suffix ? { ...chart, metadata: { ...chart.metadata, version } } : chart;
+});
+
+export function deployedText({ text, documents }: ChartRender, spec: ReleaseSpec): string {
+  const isDeployed = ({ role, text }: RenderedDocument): boolean => {
+    if (role !== "hook") return !(role === "crd" && spec.skipCrds);
+    const annotations = mappingAt(readYaml(text), ["metadata", "annotations"]) ?? {};
+    const events = String(annotations["helm.sh/hook"])
+      .split(",")
+      .map((event) => event.trim().toLowerCase());
+    if (spec.skipTests && events.some((event) => event.startsWith("test"))) return false;
+    const isArgoHook = spec.deployer === "argocd" && "argocd.argoproj.io/hook" in annotations;
+    return isArgoHook || !events.every((event) => spec.ignoredHooks?.includes(event));
+  };
+  const kept = documents.filter((document) => orRefusal(() => isDeployed(document)));
+  if (kept.length === documents.length) return text;
+  return kept.map(({ source, text }) => `---\n# Source: ${source}\n${text}\n`).join("");
 }
 
 function fileOf(source: ValuesText | ValuesFile): string {

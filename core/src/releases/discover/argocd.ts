@@ -1,20 +1,16 @@
 /** The rules are those of `helmTemplate` and `getResolvedValueFiles` in argoproj/argo-cd, reposerver/repository. */
 import { code } from "../../findings/words.ts";
 import { filesGlob } from "../../helm/chart/glob.ts";
-import { mergeValues } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, type List, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
-import {
-  type ChartReference,
-  escapeSetValue,
-  type InlineValues,
-  type ReleaseSpec,
-  type ValuesSource,
-} from "../release.ts";
-import { joinPath, type Repository, readObjects, readText } from "../repository.ts";
+import { escapeSetValue, type InlineValues, type ReleaseSpec, type ValuesSource } from "../release.ts";
+import { joinPath, orRefusal, type Repository, readText } from "../repository.ts";
+import { type ApplicationSource, requireCheckedOut } from "./argocd-source.ts";
+import { requireThisRepository } from "./checkout.ts";
 import { type FieldTypes, requireTypes } from "./fields.ts";
-import { isKind, metadataOf, type Resource } from "./resource.ts";
+import type { Lookup } from "./lookup.ts";
+import { metadataOf, originOf, type Resource } from "./resource.ts";
 import { valuesInFile, valuesInMapping, valuesInText } from "./values.ts";
 
 const FIELD_TYPES: FieldTypes = {
@@ -29,42 +25,11 @@ const FIELD_TYPES: FieldTypes = {
 /** With either, Argo CD stores no copy of an object in its annotations: `applyObject` in gitops-engine/pkg/sync. */
 const SERVER_SIDE_OPTIONS: List = ["ServerSideApply=true", "Replace=true"];
 
-export interface ApplicationSource {
-  /** Its path in the Application. */
-  readonly path: Path;
-  readonly chart?: ChartReference;
-  /** Its folder, if that is in the repository and holds manifests or a kustomization. */
-  readonly manifests?: string;
-}
+/** Argo CD creates no hook that is for these events alone: `Ignore` in gitops-engine/pkg/sync/ignore. */
+const IGNORED_HOOKS = ["test", "test-success", "test-failure", "pre-rollback", "post-rollback"];
 
-/** Without those that only lend their files to the others. `sources` wins over `source`. */
-export function sourcesOf(repository: Repository, resource: Resource): ApplicationSource[] {
-  if (!isKind(resource, "argoproj.io", "Application")) return [];
-  const several = listAt(resource.value, ["spec", "sources"]).map((_, index) => ["spec", "sources", index]);
-  return (several.length > 0 ? several : [["spec", "source"]]).flatMap((path): ApplicationSource[] => {
-    const source = mappingAt(resource.value, path);
-    const [name, url = "", folder] = ["chart", "repoURL", "path"].map((field) => textAt(source, [field]));
-    const version = String(child(source, "targetRevision") || "*");
-    // A registry of charts is named without its scheme, and a single OCI artifact with it.
-    if (name) return [{ path, chart: { name, version, repo: url.includes("://") ? url : `oci://${url}` } }];
-    if (url.startsWith("oci://")) {
-      const pin = version.startsWith("sha256:") ? { version: "*", digest: version } : { version };
-      return [
-        {
-          path,
-          chart: { name: url.slice(url.lastIndexOf("/") + 1), repo: url.slice(0, url.lastIndexOf("/")), ...pin },
-        },
-      ];
-    }
-    if (folder === undefined) return child(source, "ref") ? [] : [{ path }];
-    const local = joinPath(folder);
-    const isOtherTool = ["plugin", "kustomize", "directory"].some((field) => child(source, field));
-    if (child(source, "helm") || (!isOtherTool && repository.read(joinPath(local, "Chart.yaml")))) {
-      return [{ path, chart: { path: local, repo: url || undefined } }];
-    }
-    return [{ path, manifests: !child(source, "plugin") && repository.list(local).length > 0 ? local : undefined }];
-  });
-}
+/** It stands for the commit, which changes with every push. */
+const REVISION = "abcdef0123456789abcdef0123456789abcdef01";
 
 export function argoReleaseName(resource: Resource, path: Path): { name: string; namespace: string } {
   const helm = mappingAt(resource.value, [...path, "helm"]);
@@ -78,17 +43,14 @@ export function argoReleaseName(resource: Resource, path: Path): { name: string;
 export function argoRelease(
   repository: Repository,
   application: Resource,
-  { path, chart }: ApplicationSource,
+  path: Path,
+  { chart, helm }: Extract<ApplicationSource, { chart: unknown }>,
+  lookup: Lookup,
 ): ReleaseSpec {
   requireTypes(application, path, FIELD_TYPES);
-  if (!chart) {
-    const folder = textAt(application.value, [...path, "path"]) ?? "";
-    throw new Refusal(`Its source ${code(folder)} is not a Helm chart in this repository.`);
-  }
-  const folder = "path" in chart ? chart.path : undefined;
-  const helm = withOverrides(repository, application, path, folder);
   const environment = environmentOf(application, path);
-  const resolve = (given: string): string | undefined => fileOf(application, environment(given), folder);
+  const resolve = (given: string): string | undefined =>
+    fileOf(repository, application, given, environment, "path" in chart ? chart.path : undefined);
 
   const parameters = (forceString: boolean): string[] =>
     listAt(helm, ["parameters"])
@@ -120,6 +82,8 @@ export function argoRelease(
     apiVersions: apiVersions.length > 0 ? apiVersions : undefined,
     skipCrds: child(helm, "skipCrds") === true,
     skipTests: child(helm, "skipTests") === true,
+    ignoredHooks: IGNORED_HOOKS,
+    trackingLabel: trackingLabel(application, lookup),
     skipSchemaValidation: child(helm, "skipSchemaValidation") === true,
   };
 }
@@ -155,24 +119,21 @@ function inlineValues(application: Resource, helm: Path): InlineValues {
   return { ...valuesInMapping(application, [...helm, "valuesObject"]), form: hasObject ? "mapping" : "either" };
 }
 
-/** Argo CD Image Updater keeps its parameters in these files beside the chart: `mergeSourceParameters`. */
-function withOverrides(repository: Repository, application: Resource, path: Path, folder: string | undefined): Mapping {
-  const files =
-    folder === undefined
-      ? []
-      : ["", `-${metadataOf(application).name}`].map((suffix) => joinPath(folder, `.argocd-source${suffix}.yaml`));
-  const overrides = files.flatMap((file) => (repository.read(file) ? readObjects(repository, file, true) : []));
-  const other = overrides.find(({ value }) =>
-    ["values", "valuesObject", "releaseName", "namespace"].some((key) => valueAt(value, ["helm", key])),
+/** `application.resourceTrackingMethod` in Argo CD's own ConfigMap. Where that is not here, it may be either. */
+function trackingLabel(application: Resource, lookup: Lookup): ReleaseSpec["trackingLabel"] {
+  const settings = orRefusal(() => lookup("ConfigMap", "argocd-cm"));
+  const [method, key] = ["resourceTrackingMethod", "instanceLabelKey"].map((field) =>
+    settings instanceof Refusal ? undefined : textAt(settings?.value, ["data", `application.${field}`]),
   );
-  if (other) throw new Refusal(`${other.file} overrides more than its parameters and values files.`);
-  return overrides.reduce(
-    (helm, { value }) => mergeValues(helm, mappingAt(value, ["helm"]) ?? {}),
-    mappingAt(application.value, [...path, "helm"]) ?? {},
-  );
+  if (method === "annotation") return undefined;
+  const setIn =
+    method && settings && !(settings instanceof Refusal)
+      ? originOf(settings, ["data", "application.resourceTrackingMethod"])
+      : undefined;
+  return { key: key || "app.kubernetes.io/instance", value: metadataOf(application).name, setIn };
 }
 
-/** Fills in the build environment, as far as the Application tells it. */
+/** Fills in the build environment. Any other variable is empty. */
 function environmentOf(application: Resource, path: Path): (text: string) => string {
   const variables = new Map([
     ["ARGOCD_APP_NAME", metadataOf(application).name],
@@ -181,19 +142,36 @@ function environmentOf(application: Resource, path: Path): (text: string) => str
     ["ARGOCD_APP_SOURCE_PATH", textAt(application.value, [...path, "path"])],
     ["ARGOCD_APP_SOURCE_REPO_URL", textAt(application.value, [...path, "repoURL"])],
     ["ARGOCD_APP_SOURCE_TARGET_REVISION", textAt(application.value, [...path, "targetRevision"])],
+    ["ARGOCD_APP_REVISION", REVISION],
+    ["ARGOCD_APP_REVISION_SHORT", REVISION.slice(0, 7)],
+    ["ARGOCD_APP_REVISION_SHORT_8", REVISION.slice(0, 8)],
   ]);
   return (text) =>
     text.replace(/\$\$|\$\{(\w+)\}|\$(\w+)/g, (whole, braced, bare) =>
-      whole === "$$" ? "$" : (variables.get(braced ?? bare) ?? whole),
+      whole === "$$" ? "$" : (variables.get(braced ?? bare) ?? ""),
     );
 }
 
 /** A values file's path in the repository. Undefined for one inside a packaged chart. */
-function fileOf(application: Resource, given: string, chartFolder: string | undefined): string | undefined {
+function fileOf(
+  repository: Repository,
+  application: Resource,
+  pattern: string,
+  environment: (text: string) => string,
+  chartFolder: string | undefined,
+): string | undefined {
+  const given = environment(pattern);
   if (given.includes("://")) throw new Refusal(`Its values file ${given} is not in the repository.`);
-  const [, ref, rest = ""] = /^\$([^/]+)\/(.*)$/.exec(given) ?? [];
-  if (listAt(application.value, ["spec", "sources"]).some((source) => ref && child(source, "ref") === ref))
-    return joinPath(rest);
+  const [, ref, rest = ""] = /^\$([^/]+)\/(.*)$/.exec(pattern) ?? [];
+  const sources = listAt(application.value, ["spec", "sources"]);
+  const index = sources.findIndex((source) => ref && child(source, "ref") === ref);
+  if (index >= 0) {
+    requireThisRepository(repository, textAt(sources[index], ["repoURL"]), `Its values file ${code(pattern)}`);
+    requireCheckedOut(application, ["spec", "sources", index]);
+    return joinPath(environment(rest));
+  }
+  if (ref && !ref.includes("ARGOCD_"))
+    throw new Refusal(`Its values file ${code(pattern)} names no source by its \`ref\`.`);
   if (chartFolder === undefined) return undefined;
   return given.startsWith("/") ? joinPath(given) : joinPath(chartFolder, given);
 }

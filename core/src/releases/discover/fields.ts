@@ -1,8 +1,10 @@
 import { code } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
 import { formatPath, type Path } from "../../value/path.ts";
-import { isList, isMapping, type Value, valueAt } from "../../value/value.ts";
-import type { Resource } from "./resource.ts";
+import { equal, isList, isMapping, type Value, valueAt } from "../../value/value.ts";
+import { formatLocation, RepositoryError } from "../repository.ts";
+import type { KnownFields } from "./known-fields.ts";
+import { originOf, type Resource } from "./resource.ts";
 
 const TYPES = {
   "a mapping": isMapping,
@@ -20,4 +22,34 @@ export function requireTypes({ value }: Resource, parent: Path, types: FieldType
     const found = valueAt(value, path) ?? null;
     if (found !== null && !TYPES[type](found)) throw new Refusal(`Its ${code(formatPath(path))} must be ${type}.`);
   }
+}
+
+/** Throws a `RepositoryError` for the first field under `parent` that the table lacks. */
+export function requireKnown(resource: Resource, parent: Path, known: KnownFields): void {
+  const visit = (value: Value, row: string, path: Path): void => {
+    if (value === null) return;
+    if (known[`${row}[]`] !== undefined) {
+      if (!isList(value)) throw notModelled(resource, path, "must be a list");
+      for (const [index, item] of value.entries()) visit(item, `${row}[]`, [...path, index]);
+    }
+    const fields = known[row]?.split(/\s+/);
+    if (!fields || !isMapping(value)) return;
+    for (const [field, inner] of Object.entries(value)) {
+      if (fields.includes(field)) visit(inner, row ? `${row}.${field}` : field, [...path, field]);
+      else if (!fields.includes("*") && !UNSET.some((unset) => equal(unset, inner)))
+        throw notModelled(resource, [...path, field]);
+    }
+  };
+  visit(valueAt(resource.value, parent) ?? null, "", parent);
+}
+
+const UNSET: readonly Value[] = [null, []];
+
+export function notModelled(
+  resource: Resource,
+  path: Path,
+  problem = "may change what is deployed, and kubestamp does not model it",
+): RepositoryError {
+  const location = originOf(resource, path);
+  return new RepositoryError(`${code(formatPath(path))} at ${formatLocation(location)} ${problem}.`, location);
 }

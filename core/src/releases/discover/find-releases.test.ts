@@ -71,7 +71,7 @@ describe("the order of values", () => {
 
     const overlay = (name: string): Files => ({
       [`${name}/kustomization.yaml`]:
-        "resources: [../base.yaml]\nconfigMapGenerator: [{ name: v, files: [values.yaml] }]",
+        "resources: [../base.yaml]\nconfigMapGenerator: [{ name: v, files: [values.yaml], options: { disableNameSuffixHash: true } }]",
       [`${name}/values.yaml`]: `a: ${name}`,
     });
     const base = helmRelease("web", `valuesFrom: [${from("v")}]`);
@@ -129,7 +129,7 @@ describe("what is followed", () => {
       [`clusters/${name}/apps.yaml`]: fluxKustomization("apps", "path: ./here", "kind: ExternalArtifact, name: apps"),
       [`clusters/${name}/artifacts.yaml`]: object(
         "source.extensions.fluxcd.io/v1beta1 ArtifactGenerator all",
-        `spec: { artifacts: [{ name: apps, copy: [{ from: "@git/apps/${name}/**", to: "@artifact/here/" }] }] }`,
+        `spec: { sources: [{ alias: git, kind: GitRepository, name: flux-system }], artifacts: [{ name: apps, copy: [{ from: "@git/apps/${name}/**", to: "@artifact/here/" }] }] }`,
       ),
     });
     const files = { ...apps, ...cluster("one"), ...cluster("two") };
@@ -160,7 +160,7 @@ describe("what cannot be rendered", () => {
     [helmRelease("web", "releaseName: '$" + "{APP}'"), "Flux fills in its release name"],
     [application("web", "path: charts/app, helm: { values: { a: b } }"), "`spec.source.helm.values` must be text"],
     [application("web", "path: charts/app, helm: { valueFiles: [v.yaml] }"), "charts/app/v.yaml is not in the"],
-    [object("argoproj.io/v1alpha1 ApplicationSet all"), "known only in the cluster"],
+    [object("argoproj.io/v1alpha1 ApplicationSet all"), "what this ApplicationSet generates"],
     [fluxKustomization("c", "path: ./deploy", "kind: GitRepository, name: other"), "the GitRepository `other`"],
     [`${helmRelease("web")}  values: [\n`, "a.yaml cannot be read at line"],
   ])("says why: %#", (text, cause) => {

@@ -1,13 +1,40 @@
+import type { Finding } from "../../findings/finding.ts";
 import { Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
+import { chartsNeeded, rivalsAmong } from "../charts.ts";
 import type { ReleaseInfo, ReleaseSpec } from "../release.ts";
-import { folderOf, isInside, type Location, locationIn, orRefusal, type Repository } from "../repository.ts";
-import { type ApplicationSource, argoRelease, argoReleaseName, sourcesOf } from "./argocd.ts";
+import {
+  folderOf,
+  formatLocation,
+  type Location,
+  locationIn,
+  orRefusal,
+  type Repository,
+  type RepositoryError,
+} from "../repository.ts";
+import { argoRelease, argoReleaseName } from "./argocd.ts";
+import { readSource, sourcePaths } from "./argocd-source.ts";
 import { fluxRelease, fluxReleaseName } from "./flux.ts";
 import { createLookup, type Lookup } from "./lookup.ts";
-import { isKind, metadataOf, type Resource } from "./resource.ts";
+import {
+  describePlainObjects,
+  notesAbout,
+  otherSources,
+  plainFolders,
+  plainObjectTest,
+  undeployedTest,
+} from "./passed-over.ts";
+import {
+  deploysOthers,
+  isApplication,
+  isFluxKustomization,
+  isHelmRelease,
+  metadataOf,
+  type Resource,
+} from "./resource.ts";
 import { findTrees, type Tree } from "./trees.ts";
+import { substituted } from "./variables.ts";
 
 export interface FoundRelease {
   readonly info: ReleaseInfo;
@@ -19,67 +46,129 @@ export interface FoundRelease {
 
 interface Unnamed extends Omit<FoundRelease, "info"> {
   readonly info: Omit<ReleaseInfo, "id">;
-  readonly tree: Tree;
+  readonly tree: Pick<Tree, "file" | "used">;
   /** Tells it from the other sources of its Application. */
   readonly suffix?: string;
 }
 
-/** The releases that a file or folder of the repository deploys, with all that may hold more and could not be followed. */
+/** The releases that a file or folder of the repository deploys, with all else that it deploys and that is not checked. */
 export function findReleases(repository: Repository, path: string): FoundRelease[] {
-  const trees = findTrees(repository, path);
+  return searchRepository(repository, path).releases;
+}
+
+/** The same, with the notes that are about no one release. */
+export function searchRepository(repository: Repository, path: string): { releases: FoundRelease[]; notes: Finding[] } {
+  const all = findTrees(repository, path);
+  const isUndeployed = undeployedTest(repository, path, all);
+  const trees = all.filter((tree) => !isUndeployed(tree));
   const inPath = trees.flatMap((tree) => tree.resources);
-  const found = trees.flatMap((tree): Unnamed[] => [
-    ...tree.resources.flatMap((resource) =>
-      releasesOf(repository, resource, tree, createLookup(repository, resource, tree, inPath)),
-    ),
-    ...tree.skipped.map((error) => {
-      const location = error.location ?? { file: tree.file, line: 1 };
-      const name = `${location.file}:${location.line}`;
-      return { info: { ...location, name, namespace: null, kind: "Source", deployer: null }, spec: error, tree };
-    }),
-  ]);
-  // A base's error comes up in each of its overlays.
-  const byName = groupBy(found, ({ info }) => info.name);
-  return withIds(found.filter((entry) => entry.holder || byName.get(entry.info.name)?.[0] === entry));
-}
+  const isPlain = plainObjectTest(inPath);
+  const plain = inPath.filter(isPlain);
 
-function releasesOf(repository: Repository, resource: Resource, tree: Tree, lookup: Lookup): Unnamed[] {
-  const common = { ...locationOf(resource), kind: String(resource.value.kind) };
-  const release = (path: Path, info: Omit<Unnamed["info"], keyof typeof common>, read: () => ReleaseSpec): Unnamed => ({
-    info: { ...info, ...common },
-    spec: resource.obstacle ? new Refusal(resource.obstacle) : orRefusal(read),
-    holder: { resource, path },
-    tree,
-  });
-  if (isKind(resource, "helm.toolkit.fluxcd.io", "HelmRelease")) {
-    const info = { ...fluxReleaseName(resource), deployer: "flux-helm" } as const;
-    return [release(["spec"], info, () => fluxRelease(repository, resource, lookup))];
-  }
-  if (isKind(resource, "argoproj.io", "ApplicationSet") || isKind(resource, "fluxcd.controlplane.io", "ResourceSet")) {
+  const found = trees.flatMap((tree): Unnamed[] => {
+    const own = tree.resources.filter(isPlain);
     return [
-      release([], { name: metadataOf(resource).name, namespace: null, deployer: null }, () => {
-        throw new Refusal(`What this ${common.kind} generates is known only in the cluster.`);
-      }),
+      ...tree.resources
+        .filter(deploysOthers)
+        .flatMap((resource) =>
+          releasesOf(repository, resource, tree, createLookup(repository, resource, tree, inPath), own),
+        ),
+      ...tree.skipped.map((error) => sourceOf(error, tree)),
     ];
-  }
-  const sources = sourcesOf(repository, resource).filter((source) => !holdsReleases(source, tree));
-  const charts = sources.filter(({ chart }) => chart).length;
-  return sources.map((source) => {
-    const info = { ...argoReleaseName(resource, source.path), deployer: "argocd" } as const;
-    const isMain = sources.length === 1 || (source.chart && charts === 1);
-    return {
-      ...release([...source.path, "helm"], info, () => argoRelease(repository, resource, source)),
-      suffix: isMain ? "" : ` (source ${Number(source.path.at(-1)) + 1})`,
-    };
   });
+  const charts = found.flatMap(({ spec }) => (spec instanceof Refusal ? [] : chartsNeeded(repository, spec.chart)));
+  const folders = charts.flatMap((chart) => ("path" in chart ? chart.path : []));
+  const others = otherSources(repository, path, folders).map((error) => sourceOf(error));
+  const ofFolders = plainFolders(plain.filter(({ deployedBy }) => !deployedBy || !isApplication(deployedBy.owner)));
+  const isGitOps = found.length + others.length > 0 || inPath.some(deploysOthers);
+  const entries = [
+    ...found,
+    ...others,
+    ...(isGitOps ? [...ofFolders] : []).map(([name, error]) => sourceOf(error, undefined, name)),
+  ];
+
+  // A base's error comes up in each of its overlays.
+  const byName = groupBy(entries, ({ info }) => `${info.kind} ${info.name}`);
+  const rivals = rivalsAmong(charts);
+  const releases = withIds(
+    entries.filter((entry) => entry.holder || byName.get(`Source ${entry.info.name}`)?.[0] === entry),
+  );
+  const undeployed = all.filter(
+    (tree) => isUndeployed(tree) && tree.resources.some((each) => isPlain(each) || deploysOthers(each)),
+  );
+  return {
+    releases: releases.map(({ spec, ...rest }) => ({
+      ...rest,
+      spec: spec instanceof Refusal || rivals.length === 0 ? spec : { ...spec, chart: { ...spec.chart, rivals } },
+    })),
+    notes: notesAbout(undeployed, inPath),
+  };
 }
 
-/** Such a source has been followed, and its releases stand for it. */
-function holdsReleases({ manifests }: ApplicationSource, { resources }: Tree): boolean {
-  if (!manifests) return false;
-  return resources.some(
-    ({ base, value }) => /^(Application|HelmRelease)/.test(String(value.kind)) && isInside(base.file, manifests),
-  );
+function sourceOf(error: RepositoryError, tree?: Tree, name?: string): Unnamed {
+  const location = error.location ?? { file: tree?.file ?? "", line: 1 };
+  return {
+    info: { ...location, name: name ?? formatLocation(location), namespace: null, kind: "Source", deployer: null },
+    spec: error,
+    tree: tree ?? { file: location.file, used: new Set() },
+  };
+}
+
+/** `plain` has the objects of the tree that no release renders. */
+function releasesOf(
+  repository: Repository,
+  resource: Resource,
+  tree: Tree,
+  lookup: Lookup,
+  plain: readonly Resource[],
+): Unnamed[] {
+  const common = { ...locationOf(resource), kind: String(resource.value.kind) };
+  const release = (
+    path: Path,
+    info: Omit<Unnamed["info"], keyof typeof common>,
+    read: (resource: Resource) => ReleaseSpec | Refusal,
+  ): Unnamed => {
+    const spec = resource.obstacle ? new Refusal(resource.obstacle) : orRefusal(() => read(substituted(resource)));
+    const completed = (own: ReleaseSpec): ReleaseSpec => ({
+      ...own,
+      substitutesVariables: resource.substitutedBy !== undefined,
+      assumptions: [...new Set([...(resource.assumptions ?? []), ...(own.assumptions ?? [])])],
+    });
+    return {
+      info: { ...info, ...common },
+      spec: spec instanceof Refusal ? spec : completed(spec),
+      holder: { resource, path },
+      tree,
+    };
+  };
+  if (isFluxKustomization(resource)) return [];
+  if (isHelmRelease(resource)) {
+    const info = { ...fluxReleaseName(resource), deployer: "flux-helm" } as const;
+    return [release(["spec"], info, (filled) => fluxRelease(repository, filled, lookup))];
+  }
+  if (!isApplication(resource)) {
+    const info = { name: metadataOf(resource).name, namespace: null, deployer: null };
+    return [release([], info, () => new Refusal(`kubestamp does not work out what this ${common.kind} generates.`))];
+  }
+
+  const sources = sourcePaths(resource).flatMap((path) => {
+    const source = orRefusal(() => readSource(repository, resource, path));
+    if (!("deployed" in source)) return { path, source };
+    // The releases in its folder stand for themselves.
+    const objects = plain.filter(
+      ({ deployedBy }) =>
+        deployedBy?.owner.base.value === resource.base.value && deployedBy.folder === source.deployed.folder,
+    );
+    return objects.length > 0 ? { path, source: new Refusal(describePlainObjects(objects)) } : [];
+  });
+  const charts = sources.filter(({ source }) => "chart" in source).length;
+  return sources.map(({ path, source }) => {
+    const info = { ...argoReleaseName(resource, path), deployer: "argocd" } as const;
+    const isMain = sources.length === 1 || ("chart" in source && charts === 1);
+    const read = (filled: Resource) =>
+      "chart" in source ? argoRelease(repository, filled, path, source, lookup) : source;
+    return { ...release([...path, "helm"], info, read), suffix: isMain ? "" : ` (source ${Number(path.at(-1)) + 1})` };
+  });
 }
 
 /** At the overlay's patch file for it, if there is one. */

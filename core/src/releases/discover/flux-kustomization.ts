@@ -1,61 +1,75 @@
 import { code } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
-import { listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
-import { isInside, joinPath, type Repository } from "../repository.ts";
-import { type BuildLog, buildKustomization, kustomizationIn, patchResources, transform } from "./kustomization.ts";
-import { objectsAnywhere } from "./manifest-files.ts";
-import { homeOf, isKind, metadataOf, nearestTo, type Resource } from "./resource.ts";
+import { child, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
+import { isInside, joinPath, orRefusal, type Repository } from "../repository.ts";
+import { FLUX_SYSTEM, readFluxSource } from "./checkout.ts";
+import { requireKnown } from "./fields.ts";
+import { FLUX_KUSTOMIZATION } from "./known-fields.ts";
+import type { Lookup } from "./lookup.ts";
+import { kustomizationIn, objectsAnywhere, scanManifests, sourceIgnore } from "./manifest-files.ts";
+import { homeOf, metadataOf, nearestTo, type Resource } from "./resource.ts";
+import type { Deployed } from "./trees.ts";
+import { substituted } from "./variables.ts";
 
-export function isFluxKustomization(resource: Resource): boolean {
-  return isKind(resource, "kustomize.toolkit.fluxcd.io", "Kustomization");
-}
+/** Throws a `Refusal` if the repository does not have its folder. */
+export function deployedByFlux(repository: Repository, given: Resource, lookup: Lookup): Deployed {
+  const filled = orRefusal(() => substituted(given));
+  const owner = filled instanceof Refusal ? given : filled;
+  const spec = mappingAt(owner.value, ["spec"]) ?? {};
+  const path = joinPath(textAt(spec, ["path"]) ?? "");
+  const subject = `The folder ${code(path || ".")} of the Kustomization ${code(metadataOf(owner).name)}`;
+  if (path.includes("${")) throw new Refusal(`${subject} holds a variable that Flux fills in later.`);
 
-/** The folder that a Flux Kustomization deploys. Throws a `Refusal` if the repository does not have it. */
-export function deployedFolder(repository: Repository, owner: Resource): string {
-  const path = joinPath(textAt(owner.value, ["spec", "path"]) ?? "");
-  const [kind, source] = ["kind", "name"].map((field) => textAt(owner.value, ["spec", "sourceRef", field]));
-  // Any repository has a root. `flux bootstrap` gives the name `flux-system` to the one that holds the cluster.
-  const own = path !== "" || source === "flux-system" ? [path] : [];
-  const candidates = kind === "ExternalArtifact" ? originsInArtifact(repository, owner, source, path) : own;
-  const folder = candidates.findLast((each) => repository.list(each).length > 0);
-  if (folder !== undefined) return folder;
-  const cause = path.includes("${")
-    ? ", which Flux fills in later"
-    : ` of the ${kind} ${code(source ?? "")}, which was not found here`;
-  throw new Refusal(`The Kustomization ${code(metadataOf(owner).name)} deploys ${code(path || ".")}${cause}.`);
+  const named = child(spec, "sourceRef");
+  const isArtifact = child(named, "kind") === "ExternalArtifact";
+  const origins = isArtifact ? originsInArtifact(repository, owner, path) : [{ folder: path, reference: named }];
+  const origin = origins.findLast(({ folder }) => repository.list(folder).length > 0);
+  const reference = origin?.reference ?? named;
+  const [kind = "", name = "", namespace = metadataOf(owner).namespace] = ["kind", "name", "namespace"].map((field) =>
+    textAt(reference, [field]),
+  );
+  const defined = lookup(kind, name, namespace);
+  const source = readFluxSource(repository, reference, defined, subject);
+  // Any repository has a root.
+  if (!origin || (origin.folder === "" && !defined && name !== FLUX_SYSTEM))
+    throw new Refusal(`${subject} is in the ${kind} ${code(name)}, and was not found here.`);
+
+  const { folder } = origin;
+  const own = kustomizationIn(repository, folder);
+  const files = own ? [own] : scanManifests(repository, folder);
+  const isIgnored = sourceIgnore(repository, source.ignore);
+  const problem =
+    filled instanceof Refusal ? filled : orRefusal(() => requireKnown(owner, ["spec"], FLUX_KUSTOMIZATION));
+  return {
+    folder,
+    files: files.filter((file) => !isIgnored(file)),
+    leftOut: files.filter(isIgnored),
+    settings: { ...spec, namespace: spec.targetNamespace ?? null },
+    obstacle: problem?.message ?? source.obstacle,
+    assumptions: source.assumptions,
+  };
 }
 
 /** Where an ArtifactGenerator may have copied a folder from: docs/spec/v1beta1 of fluxcd/source-watcher. */
-function originsInArtifact(repository: Repository, owner: Resource, name: string | undefined, path: string): string[] {
+function originsInArtifact(
+  repository: Repository,
+  owner: Resource,
+  path: string,
+): { folder: string; reference?: Value }[] {
   const copiesOf = (resource: Resource): readonly Value[] =>
     listAt(resource.value, ["spec", "artifacts"])
-      .filter((artifact) => resource.value.kind === "ArtifactGenerator" && textAt(artifact, ["name"]) === name)
+      .filter((artifact) => textAt(artifact, ["name"]) === textAt(owner.value, ["spec", "sourceRef", "name"]))
       .flatMap((artifact) => listAt(artifact, ["copy"]));
-  const generators = objectsAnywhere(repository).filter((resource) => copiesOf(resource).length > 0);
-  return nearestTo(homeOf(owner), generators)
-    .flatMap(copiesOf)
-    .flatMap((copy) => {
-      const from = /^@[^/]+((?:\/[^*/]+)*)\/\*\*$/.exec(textAt(copy, ["from"]) ?? "")?.[1];
+  const generators = objectsAnywhere(repository, "ArtifactGenerator").filter(
+    (resource) => copiesOf(resource).length > 0,
+  );
+  return nearestTo(homeOf(owner), generators).flatMap((generator) =>
+    copiesOf(generator).flatMap((copy) => {
+      const [, alias, from] = /^@([^/]+)((?:\/[^*/]+)*)\/\*\*$/.exec(textAt(copy, ["from"]) ?? "") ?? [];
       const to = joinPath((textAt(copy, ["to"]) ?? "").replace(/^@artifact/, ""));
-      return from !== undefined && isInside(`${path}/`, to) ? joinPath(from, path.slice(to.length)) : [];
-    });
-}
-
-/** What a Flux Kustomization adds to the kustomization in its folder: `GenerateManifest` in fluxcd/pkg, kustomize/. */
-export function customize(log: BuildLog, owner: Resource, folder: string, built: readonly Resource[]): Resource[] {
-  const spec = mappingAt(owner.value, ["spec"]) ?? {};
-  const withComponents = listAt(spec, ["components"]).reduce((resources, path) => {
-    const component = kustomizationIn(log.repository, joinPath(folder, String(path)));
-    return component ? buildKustomization(log, component, resources) : resources;
-  }, built);
-  return patchResources(log, owner.base, spec, withComponents, ["patches"]).map((resource) =>
-    withPostBuild(owner, transform(resource, spec, textAt(spec, ["targetNamespace"]))),
+      if (from === undefined || !isInside(`${path}/`, to)) return [];
+      const reference = listAt(generator.value, ["spec", "sources"]).find((source) => child(source, "alias") === alias);
+      return { folder: joinPath(from, path.slice(to.length)), reference };
+    }),
   );
-}
-
-function withPostBuild(owner: Resource, resource: Resource): Resource {
-  const isExempt = ["labels", "annotations"].some(
-    (field) => textAt(resource.value, ["metadata", field, "kustomize.toolkit.fluxcd.io/substitute"]) === "disabled",
-  );
-  return mappingAt(owner.value, ["spec", "postBuild"]) && !isExempt ? { ...resource, substitutedBy: owner } : resource;
 }

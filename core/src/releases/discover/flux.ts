@@ -4,6 +4,7 @@ import { code } from "../../findings/words.ts";
 import { readValues } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import { child, listAt, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
+import { isExactVersion } from "../charts.ts";
 import {
   type ChartReference,
   escapeSetValue,
@@ -11,11 +12,15 @@ import {
   type ValuesSource,
   type ValuesText,
 } from "../release.ts";
-import { joinPath, orRefusal, type Repository } from "../repository.ts";
-import { type FieldTypes, requireTypes } from "./fields.ts";
+import { formatLocation, joinPath, locationIn, type Repository } from "../repository.ts";
+import { readFluxSource } from "./checkout.ts";
+import { type FieldTypes, notModelled, requireKnown, requireTypes } from "./fields.ts";
+import { BETA_HELM_RELEASE, HELM_CHART, HELM_RELEASE, OCI_REPOSITORY } from "./known-fields.ts";
 import type { Lookup } from "./lookup.ts";
+import { sourceIgnore } from "./manifest-files.ts";
 import { metadataOf, type Resource } from "./resource.ts";
 import { valuesInFile, valuesInMapping, valuesInText } from "./values.ts";
+import { substituted, substitutedText } from "./variables.ts";
 
 const FIELD_TYPES: FieldTypes = {
   values: "a mapping",
@@ -23,6 +28,9 @@ const FIELD_TYPES: FieldTypes = {
   postRenderers: "a list",
   "chart.spec.valuesFiles": "a list",
 };
+
+/** It stands for the digest or commit that Flux adds to a chart's version. */
+const REVISION = "0123456789ab";
 
 const MAX_NAME_LENGTH = 53;
 const QUOTED = /^(["']).*\1$/s;
@@ -44,7 +52,12 @@ export function fluxReleaseName(resource: Resource): { name: string; namespace: 
 export function fluxRelease(repository: Repository, resource: Resource, lookup: Lookup): ReleaseSpec {
   requireTypes(resource, ["spec"], FIELD_TYPES);
   const spec = mappingAt(resource.value, ["spec"]);
-  const install = child(spec, "install");
+  const isBeta = String(resource.value.apiVersion).includes("beta");
+  requireKnown(resource, ["spec"], isBeta ? BETA_HELM_RELEASE : HELM_RELEASE);
+  const [install, upgrade] = [child(spec, "install"), child(spec, "upgrade")];
+  if (child(upgrade, "preserveValues"))
+    throw notModelled(resource, ["spec", "upgrade", "preserveValues"], "keeps values that only the cluster has");
+  const installsCrds = (child(install, "crds") ?? (child(install, "skipCRDs") ? "Skip" : "Create")) !== "Skip";
   const { name, namespace } = fluxReleaseName(resource);
   if (name.includes("${")) throw new Refusal(`Flux fills in its release name ${code(name)} later.`);
   return {
@@ -54,26 +67,36 @@ export function fluxRelease(repository: Repository, resource: Resource, lookup: 
     ...chartOf(repository, resource, lookup),
     ...referencedValues(repository, resource, lookup),
     inline: { ...valuesInMapping(resource, ["spec", "values"]), form: "mapping" },
-    skipCrds: child(install, "crds") === "Skip" || child(install, "skipCRDs") === true,
-    upgradesCrds: textAt(spec, ["upgrade", "crds"]) === "CreateReplace",
+    skipCrds: !installsCrds && (child(upgrade, "crds") ?? "Skip") === "Skip",
+    upgradesCrds: child(upgrade, "crds") === "CreateReplace",
+    ignoredHooks: [
+      ...(valueAt(spec, ["test", "enable"]) ? [] : ["test", "test-success"]),
+      ...["install", "upgrade", "rollback", "uninstall"]
+        .filter((action) => valueAt(spec, [action, "disableHooks"]))
+        .flatMap((action) => ["pre", "post"].map((time) => `${time}-${action === "uninstall" ? "delete" : action}`)),
+    ],
     skipSchemaValidation: child(install, "disableSchemaValidation") === true,
-    substitutesVariables: resource.substitutedBy !== undefined,
     postRendering: {
       postRenderers: listAt(spec, ["postRenderers"]),
-      strategy: textAt(spec, ["postRenderStrategy"]),
+      // The controllers that serve a beta version use Helm 3, which post-renders no hook.
+      strategy: textAt(spec, ["postRenderStrategy"]) ?? (isBeta ? "nohooks" : undefined),
       commonMetadata: mappingAt(spec, ["commonMetadata"]),
     },
   };
 }
 
 /** The `chart` and `chartRef` fields, as docs/spec/v2 of fluxcd/helm-controller and docs/spec/v1 of its source-controller have them. */
-function chartOf(repository: Repository, resource: Resource, lookup: Lookup): Pick<ReleaseSpec, "chart" | "defaults"> {
-  const find = (reference: Value | undefined, from: Resource): Resource | undefined =>
-    lookup(
-      textAt(reference, ["kind"]) ?? "",
-      textAt(reference, ["name"]) ?? "",
-      textAt(reference, ["namespace"]) ?? metadataOf(from).namespace,
-    );
+function chartOf(
+  repository: Repository,
+  resource: Resource,
+  lookup: Lookup,
+): Pick<ReleaseSpec, "chart" | "defaults" | "versionMetadata" | "assumptions"> {
+  const find = (reference: Value | undefined, from: Resource): Resource | undefined => {
+    const [kind = "", name = "", namespace] = ["kind", "name", "namespace"].map((field) => textAt(reference, [field]));
+    const found = lookup(kind, name, namespace ?? metadataOf(from).namespace);
+    if (found?.obstacle) throw new Refusal(`Its chart comes from the ${kind} ${code(name)}. ${found.obstacle}`);
+    return found && substituted(found);
+  };
   const chartRef = mappingAt(resource.value, ["spec", "chartRef"]);
   const referenced = chartRef && find(chartRef, resource);
   if (chartRef && !referenced) {
@@ -81,14 +104,21 @@ function chartOf(repository: Repository, resource: Resource, lookup: Lookup): Pi
       `Its chart is the ${chartRef.kind} ${code(String(chartRef.name))}, which is not in the repository.`,
     );
   }
-  if (referenced?.value.kind === "OCIRepository") return { chart: ociChart(referenced), defaults: [] };
+  if (referenced?.value.kind === "OCIRepository")
+    return { chart: ociChart(referenced), defaults: [], versionMetadata: REVISION };
+  if (referenced) requireKnown(referenced, ["spec"], HELM_CHART);
 
   const spec = referenced
     ? mappingAt(referenced.value, ["spec"])
     : mappingAt(resource.value, ["spec", "chart", "spec"]);
   const name = textAt(spec, ["chart"]);
   if (name === undefined) throw new Refusal("It names no chart.");
-  const isPackaged = textAt(spec, ["sourceRef", "kind"]) === "HelmRepository";
+  const sourceRef = child(spec, "sourceRef");
+  const source = find(sourceRef, referenced ?? resource);
+  const isPackaged = child(sourceRef, "kind") === "HelmRepository";
+  const git = isPackaged ? undefined : readFluxSource(repository, sourceRef, source, `Its chart ${code(name)}`);
+  if (git?.obstacle) throw new Refusal(git.obstacle);
+
   const isOptional = child(spec, "ignoreMissingValuesFiles") === true;
   const files = [child(spec, "valuesFile") ?? [], listAt(spec, ["valuesFiles"])]
     .flat()
@@ -98,25 +128,41 @@ function chartOf(repository: Repository, resource: Resource, lookup: Lookup): Pi
     if (!values && !isOptional) throw new Refusal(`Its values file ${path} is not in the repository.`);
     return values ? [values] : [];
   });
-  // Its address matters only once the chart turns out to be missing.
-  const source = orRefusal(() => find(child(spec, "sourceRef"), referenced ?? resource));
-  const repo = source instanceof Refusal ? undefined : textAt(source?.value, ["spec", "url"]);
-  if (!isPackaged) return { chart: { path: joinPath(name), repo }, defaults };
-  return { chart: { name, version: String(child(spec, "version") ?? "*"), repo }, defaults };
+  // The second is the HelmChart's generation: `VersionMetadata` in source-controller's helmchart_controller.go.
+  const metadata = [git && child(spec, "reconcileStrategy") === "Revision" && REVISION, files.length > 0 && "1"];
+  const common = { defaults, versionMetadata: metadata.filter(Boolean).join(".") || undefined };
+  if (!git) {
+    const repo = textAt(source?.value, ["spec", "url"]);
+    return { ...common, chart: { name, version: String(child(spec, "version") ?? "*"), repo } };
+  }
+  const needed = [...files, joinPath(name, "values.yaml"), ...repository.list(joinPath(name, "templates"))];
+  const ignored = needed.filter(sourceIgnore(repository, git.ignore)).find((file) => /\.(ya?ml|tpl)$/.test(file));
+  if (ignored)
+    throw new Refusal(`Flux leaves ${ignored} out of the source, by a .sourceignore or the source's \`ignore\`.`);
+  return { ...common, chart: { path: joinPath(name) }, assumptions: git.assumptions };
 }
 
 /** A digest wins over a range, and that over a tag. */
-function ociChart({ value }: Resource): ChartReference {
-  const url = (textAt(value, ["spec", "url"]) ?? "").replace(/\/+$/, "");
-  const [digest, semver, tag] = ["digest", "semver", "tag"].map((field) =>
-    valueAt(value, ["spec", "ref", field])?.toString(),
+function ociChart(source: Resource): ChartReference {
+  requireKnown(source, ["spec"], OCI_REPOSITORY);
+  const url = (textAt(source.value, ["spec", "url"]) ?? "").replace(/\/+$/, "");
+  const [digest, semver, filter, tag] = ["digest", "semver", "semverFilter", "tag"].map((field) =>
+    valueAt(source.value, ["spec", "ref", field])?.toString(),
   );
+  if (!digest && !semver && !isExactVersion(tag ?? ""))
+    throw notModelled(
+      source,
+      ["spec", "ref", "tag"],
+      `is ${code(tag ?? "latest")}, which does not tell the chart's version`,
+    );
   const cut = url.lastIndexOf("/");
+  const version = semver ?? tag ?? "*";
   return {
     name: url.slice(cut + 1),
     repo: url.slice(0, cut),
     digest,
-    version: semver ?? (tag === "latest" ? undefined : tag) ?? "*",
+    version,
+    filter: semver && !digest ? filter : undefined,
   };
 }
 
@@ -130,7 +176,7 @@ function referencedValues(
   lookup: Lookup,
 ): Pick<ReleaseSpec, "valuesFiles" | "set" | "setString"> {
   const references = listAt(resource.value, ["spec", "valuesFrom"]).flatMap((reference) => {
-    const values = readReference(repository, reference, metadataOf(resource).namespace, lookup);
+    const values = readReference(repository, reference, resource, lookup);
     const isLiteral = child(reference, "literal") === true;
     return values ? { values, isLiteral, targetPath: textAt(reference, ["targetPath"]) } : [];
   });
@@ -150,30 +196,42 @@ function hasValue({ text }: ValuesText, targetPath: string): boolean {
   return valueAt(readValues(text, "the values in a ConfigMap"), path) !== undefined;
 }
 
-/** Undefined for an optional one that is not there. */
+/** Undefined for an optional one whose ConfigMap lacks the key. One that is not here may well be in the cluster. */
 function readReference(
   repository: Repository,
   reference: Value,
-  namespace: string | undefined,
+  release: Resource,
   lookup: Lookup,
 ): ValuesText | undefined {
   const [kind, name = "", key = "values.yaml"] = ["kind", "name", "valuesKey"].map((field) =>
     textAt(reference, [field]),
   );
-  if (kind !== "ConfigMap")
-    throw new Refusal(`It takes values from the ${kind} ${code(name)}, which only the cluster can read.`);
+  const subject = `It takes values from the ${kind} ${code(name)}`;
+  if (kind !== "ConfigMap") throw new Refusal(`${subject}, which only the cluster can read.`);
   const isOptional = child(reference, "optional") === true;
-  const configMap = lookup(kind, name, namespace, isOptional);
-  if (configMap?.obstacle) throw new Refusal(`Its values are in the ConfigMap ${code(name)}. ${configMap.obstacle}`);
-  const values = configMap && valuesInConfigMap(repository, configMap, key);
-  if (values || isOptional) return values;
-  throw new Refusal(
-    `It takes values from ${code(key)} of the ConfigMap ${code(name)}, which is not in the repository.`,
-  );
+  const configMap = lookup(kind, name, metadataOf(release).namespace, isOptional);
+  if (!configMap) throw new Refusal(`${subject}, which is not in the repository.`);
+  if (configMap.obstacle) throw new Refusal(`${subject}. ${configMap.obstacle}`);
+  const isFollowed = release.hasNameReference && release.builtBy.some((file) => configMap.builtBy.includes(file));
+  if ((configMap.isHashed || metadataOf(configMap).name !== name) && !isFollowed) {
+    const change = configMap.isHashed ? "adds a hash to its name" : "renames it";
+    throw new Refusal(
+      `${subject} in ${formatLocation(locationIn(configMap.base))}, but kustomize ${change}, and no \`nameReference\` carries that into \`valuesFrom\`.`,
+    );
+  }
+  const values = valuesInConfigMap(repository, configMap, key);
+  if (!values && !isOptional) throw new Refusal(`${subject}, which has no key ${code(key)}.`);
+  return values;
 }
 
 function valuesInConfigMap(repository: Repository, configMap: Resource, key: string): ValuesText | undefined {
   const file = textAt(configMap.generatedFrom, [key]);
-  if (file !== undefined) return valuesInFile(repository, file);
-  return textAt(configMap.value, ["data", key]) === undefined ? undefined : valuesInText(configMap, ["data", key]);
+  if (file === undefined && textAt(configMap.value, ["data", key]) === undefined) return undefined;
+  const values = file === undefined ? valuesInText(configMap, ["data", key]) : valuesInFile(repository, file);
+  if (!values) throw new Refusal(`Its values file ${file} is not in the repository.`);
+  const first = [values.origin].flat()[0] ?? locationIn(configMap.base);
+  const lines = values.text
+    .split("\n")
+    .map((line, index) => substitutedText(configMap, line, () => ({ ...first, line: first.line + index })));
+  return { ...values, text: lines.join("\n") };
 }

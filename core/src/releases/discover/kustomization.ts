@@ -3,26 +3,41 @@
  * `configureBuiltinTransformers` in kubernetes-sigs/kustomize, api/internal/target.
  */
 import { code } from "../../findings/words.ts";
-import { Refusal } from "../../limits.ts";
+import { LIMITS, Refusal } from "../../limits.ts";
+import { toJson } from "../../value/json.ts";
 import { setAt } from "../../value/update.ts";
-import { child, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
-import { applyPatch, parsePatches, selects } from "../patches.ts";
+import {
+  child,
+  isList,
+  isMapping,
+  type List,
+  listAt,
+  type Mapping,
+  mappingAt,
+  textAt,
+  type Value,
+} from "../../value/value.ts";
+import { readYaml } from "../../yaml/read.ts";
+import { selects } from "../patches.ts";
 import {
   type FileObject,
   folderOf,
   isInside,
   joinPath,
+  type Location,
   locationIn,
-  nameOf,
   orRefusal,
   type Repository,
   RepositoryError,
   readObjects,
   readText,
 } from "../repository.ts";
-import { type ListedPatch, metadataOf, type Resource, resourceOf } from "./resource.ts";
-
-export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+import { notModelled, requireKnown } from "./fields.ts";
+import { withGenerators } from "./generators.ts";
+import { KUSTOMIZATION } from "./known-fields.ts";
+import { patchResources } from "./kustomize-patches.ts";
+import { kustomizationIn } from "./manifest-files.ts";
+import { deploysOthers, metadataOf, type Resource, resourceOf, withObstacle } from "./resource.ts";
 
 /** What a build meets beside its resources. */
 export interface BuildLog {
@@ -31,81 +46,172 @@ export interface BuildLog {
   readonly used: Set<string>;
   /** What could not be followed, and may hold releases. */
   readonly skipped: RepositoryError[];
+  builds: number;
+}
+
+/** Flux and Argo CD write their own settings into the kustomization of the folder that they deploy. */
+export interface Additions {
+  readonly owner: FileObject;
+  readonly folder: string;
+  readonly settings: Mapping;
 }
 
 const REMOTE = /^([a-z][\w+.-]*:\/\/|git@|github\.com[/:])/i;
 
-export function kustomizationIn(repository: Repository, folder: string): string | undefined {
-  return KUSTOMIZATION_NAMES.map((name) => joinPath(folder, name)).find((file) => repository.read(file));
+/** It is no `Refusal`, so that the kustomizations on the way out try nothing more. */
+class EndlessBuild extends Error {}
+
+/** Never throws for an error in the repository: that goes into the log. */
+export function buildKustomization(log: BuildLog, file: string, added?: Additions): Resource[] {
+  return finishBuild(log, file, () => accumulate(log, file, [], [], added));
 }
 
-/** Never throws for an error in the repository: that goes into the log. A Component is given what came before it. */
-export function buildKustomization(
+/** For a folder that has no kustomization, and gets one from Flux. */
+export function customize(log: BuildLog, resources: readonly Resource[], added: Additions): Resource[] {
+  const generated = { ...added.owner, value: {} };
+  return finishBuild(log, added.owner.file, () => process(log, generated, added.folder, [...resources], [], added));
+}
+
+function finishBuild(log: BuildLog, file: string, build: () => Resource[]): Resource[] {
+  try {
+    return build().filter(
+      ({ value }) =>
+        (textAt(value, ["metadata", "annotations", "config.kubernetes.io/local-config"]) ?? "false") === "false",
+    );
+  } catch (error) {
+    if (!(error instanceof EndlessBuild)) throw error;
+    log.skipped.push(new RepositoryError(error.message, { file, line: 1 }));
+    return [];
+  }
+}
+
+/** A Component is given what came before it. */
+function accumulate(
   log: BuildLog,
   file: string,
-  given: readonly Resource[] = [],
-  ancestors: readonly string[] = [],
+  given: readonly Resource[],
+  ancestors: readonly string[],
+  added?: Additions,
 ): Resource[] {
   log.used.add(file);
-  const [kustomization] = attempt(log, { file, line: 1 }, () => {
-    if (ancestors.includes(file)) throw new Refusal(`${file} includes itself.`);
-    return readObjects(log.repository, file, true);
-  });
+  const chain = [...ancestors, file];
+  if (ancestors.includes(file))
+    throw new EndlessBuild(`Kustomizations form a cycle: ${chain.slice(chain.indexOf(file)).join(" includes ")}.`);
+  if (chain.length > LIMITS.folderDepth)
+    throw new EndlessBuild(`${file} is included deeper than the limit of ${LIMITS.folderDepth} levels.`);
+  if (++log.builds > LIMITS.kustomizations)
+    throw new EndlessBuild(
+      `${chain[0]} leads past the limit of ${LIMITS.kustomizations.toLocaleString("en")} kustomizations.`,
+    );
+  const [kustomization] = attempt(log, { file, line: 1 }, () => readObjects(log.repository, file, true));
   if (!kustomization) return [...given];
+
   const folder = folderOf(file);
-  const eachOf = <T>(field: string, read: (item: Value) => readonly T[]): T[] =>
+  const listed = ["resources", "bases"].flatMap((field) =>
     listAt(kustomization.value, [field]).flatMap((item, index) =>
-      attempt(log, locationIn(kustomization, [field, index]), () => read(item)),
-    );
-  const include = (item: Value, into: readonly Resource[]): Resource[] => {
-    if (typeof item !== "string" || REMOTE.test(item))
-      throw new Refusal(`${code(String(item))} is not in the repository.`);
-    const path = joinPath(folder, item);
-    const inner = kustomizationIn(log.repository, path);
-    if (inner) return buildKustomization(log, inner, into, [...ancestors, file]);
-    log.used.add(path);
-    return [...into, ...readObjects(log.repository, path).map((object) => resourceOf(object))];
-  };
-
-  let resources = [...given, ...["resources", "bases"].flatMap((field) => eachOf(field, (item) => include(item, [])))];
-  eachOf("helmCharts", (item) => {
-    throw new Refusal(
-      `kustomize renders the chart ${code(textAt(item, ["name"]) ?? "")} itself. Check what it builds.`,
-    );
-  });
-  for (const generated of eachOf("configMapGenerator", (item) => [generate(log, kustomization, item)])) {
-    resources = withGenerated(resources, generated);
-  }
-  eachOf("components", (item) => {
-    resources = include(item, resources);
-    return [];
-  });
-
-  const patched = patchResources(log, kustomization, kustomization.value, resources, [
-    "patchesStrategicMerge",
-    "patches",
-  ]);
-  const marked = patched.map((resource): Resource => {
-    const takenFrom = resource.overlay?.kustomization ?? resource.base;
-    const isOverlay =
-      !isInside(takenFrom.file, folder) ||
-      resource.patches.some(({ patch, isShared }) => patch.kustomization === kustomization && !isShared);
-    const isComponent = kustomization.value.kind === "Component";
-    return isOverlay && !isComponent ? { ...resource, overlay: { kustomization, value: resource.value } } : resource;
-  });
-  const moved = marked.map((resource) =>
-    transform(resource, kustomization.value, textAt(kustomization.value, ["namespace"])),
+      attempt(log, locationIn(kustomization, [field, index]), () => include(log, folder, item, [], chain)),
+    ),
   );
-  return patchResources(log, kustomization, kustomization.value, moved, ["patchesJson6902"]).map((resource) =>
-    withReplacements(log, kustomization, resource),
+  const own = resourceOf(kustomization);
+  for (const field of ["helmCharts", "generators"])
+    if (listAt(own.value, [field]).length > 0)
+      log.skipped.push(notModelled(own, [field], "makes objects that kubestamp does not build"));
+  const resources = process(
+    log,
+    kustomization,
+    folder,
+    withGenerators(kustomization, [...given, ...listed], log.used),
+    chain,
+    added,
   );
+  const unknown = orRefusal(() => requireKnown(own, [], KUSTOMIZATION));
+  return obstruct(log, resources, unknown || undefined).map((resource) => ({
+    ...resource,
+    builtBy: [...resource.builtBy, file],
+  }));
 }
 
-export function attempt<T>(
+function include(
   log: BuildLog,
-  location: RepositoryError["location"],
-  compute: () => readonly T[],
-): readonly T[] {
+  folder: string,
+  item: Value,
+  into: readonly Resource[],
+  chain: readonly string[],
+): Resource[] {
+  if (typeof item !== "string" || REMOTE.test(item))
+    throw new Refusal(`${code(String(item))} is not in the repository.`);
+  const path = joinPath(folder, item);
+  const inner = kustomizationIn(log.repository, path);
+  if (inner) return accumulate(log, inner, into, chain);
+  log.used.add(path);
+  return [...into, ...readObjects(log.repository, path).map((object) => resourceOf(object))];
+}
+
+/** The steps after the resources are gathered. What is added runs after the file's own list, or replaces its setting. */
+function process(
+  log: BuildLog,
+  kustomization: FileObject,
+  folder: string,
+  gathered: Resource[],
+  chain: readonly string[],
+  added: Additions | undefined,
+): Resource[] {
+  const own = kustomization.value;
+  const layers = [{ owner: kustomization, settings: own }, ...(added ? [added] : [])];
+  let resources = gathered;
+  for (const { owner, settings } of layers) {
+    for (const [index, item] of listAt(settings, ["components"]).entries()) {
+      if (settings.ignoreMissingComponents && !kustomizationIn(log.repository, joinPath(folder, String(item))))
+        continue;
+      const location = locationIn(owner, ["components", index]);
+      const result = orRefusal(() => include(log, folder, item, resources, chain));
+      // Nobody can tell what it would have done to the others.
+      const failure =
+        result instanceof Refusal && new RepositoryError(`A component cannot be used: ${result.message}`, location);
+      resources = result instanceof Refusal ? obstruct(log, resources, failure || undefined) : result;
+    }
+  }
+
+  const patch = (owner: FileObject, items: List): void => {
+    resources = patchResources(log, folder, owner, items, resources);
+  };
+  patch(kustomization, [...listAt(own, ["patchesStrategicMerge"]), ...listAt(own, ["patches"])]);
+  if (chain.length > 0 && own.kind !== "Component")
+    resources = resources.map((each) => withOverlay(kustomization, each));
+  if (added) patch(added.owner, listAt(added.settings, ["patches"]));
+  const settings = layers.map((layer) => layer.settings);
+  resources = resources.map((resource) => transform(resource, settings));
+  patch(kustomization, listAt(own, ["patchesJson6902"]));
+
+  const configurations = readItems(log, kustomization, folder, "configurations");
+  const hasNameReference = configurations.some(followsValuesFrom) || resources.some((each) => each.hasNameReference);
+  const replacements = readItems(log, kustomization, folder, "replacements");
+  const reaches: Record<string, (resource: Resource) => boolean> = {
+    transformers: () => listAt(own, ["transformers"]).length > 0,
+    configurations: (resource) => configurations.some((each) => addsFields(each, resource)),
+    replacements: (resource) => replacements.some((each) => replaces(each, resource)),
+  };
+  return resources.map((resource) => {
+    const field = Object.keys(reaches).find((name) => reaches[name]?.(resource));
+    const withImages = deploysOthers(resource) && layers.find((layer) => listAt(layer.settings, ["images"]).length > 0);
+    const problem = field
+      ? notModelled(resourceOf(kustomization), [field])
+      : withImages &&
+        /"(initC|c)ontainers":\[/.test(toJson(resource.value)) &&
+        notModelled(resourceOf(withImages.owner), ["images"]);
+    return withObstacle({ ...resource, hasNameReference }, problem ? problem.message : undefined);
+  });
+}
+
+function withOverlay(kustomization: FileObject, resource: Resource): Resource {
+  const takenFrom = resource.overlay?.kustomization ?? resource.base;
+  const isOverlay =
+    !isInside(takenFrom.file, folderOf(kustomization.file)) ||
+    resource.patches.some(({ patch, isShared }) => patch.kustomization === kustomization && !isShared);
+  return isOverlay ? { ...resource, overlay: { kustomization, value: resource.value } } : resource;
+}
+
+export function attempt<T>(log: BuildLog, location: Location, compute: () => readonly T[]): readonly T[] {
   const result = orRefusal(compute);
   if (!(result instanceof Refusal)) return result;
   const ownLocation = result instanceof RepositoryError ? result.location : undefined;
@@ -113,125 +219,64 @@ export function attempt<T>(
   return [];
 }
 
-/** `settings` has the lists of patches. A Flux Kustomization keeps them under `spec`. */
-export function patchResources(
+/** Marks the resources that a problem concerns. If no release is among them to report it, the log does. */
+export function obstruct(
   log: BuildLog,
-  kustomization: FileObject,
-  settings: Mapping,
   resources: readonly Resource[],
-  fields: readonly string[],
+  problem: RepositoryError | undefined,
 ): Resource[] {
-  let current = [...resources];
-  for (const item of fields.flatMap((field) => listAt(settings, [field]))) {
-    const failure = orRefusal(() => {
-      for (const patch of readPatches(log, kustomization, item)) current = applyToAll(patch, current);
-    });
-    // Nobody can tell which resources a patch that cannot be read was meant for.
-    const obstacle = failure && `A patch in ${kustomization.file} cannot be used: ${failure.message}`;
-    if (obstacle) current = current.map((resource) => ({ obstacle, ...resource }));
-  }
-  return current;
+  if (problem && !resources.some(deploysOthers)) log.skipped.push(problem);
+  return resources.map((resource) => withObstacle(resource, problem?.message));
 }
 
-function readPatches(log: BuildLog, kustomization: FileObject, item: Value): ListedPatch[] {
-  const target = mappingAt(item, ["target"]);
-  const isPath = typeof item === "string" && !item.includes("\n");
-  const path = isPath ? item : textAt(item, ["path"]);
-  if (path === undefined) {
-    const inlineEntry = isMapping(item) ? item : undefined;
-    const text = typeof item === "string" ? item : (textAt(item, ["patch"]) ?? "");
-    return parsePatches(text, target).map((patch) => ({ ...patch, kustomization, inlineEntry }));
-  }
-  const file = joinPath(folderOf(kustomization.file), path);
-  log.used.add(file);
-  const merges = readObjects(log.repository, file, true).map((source) => ({ body: source.value, target, source }));
-  const patches = merges.length > 0 ? merges : parsePatches(readText(log.repository, file) ?? "", target);
-  return patches.map((patch) => ({ ...patch, kustomization }));
-}
-
-function applyToAll(patch: ListedPatch, resources: readonly Resource[]): Resource[] {
-  const selected = new Set(resources.filter(({ value, original }) => selects(patch, value, original)));
-  return resources.flatMap((resource) => {
-    if (!selected.has(resource)) return resource;
-    const after = orRefusal(() => applyPatch(patch, resource.value));
-    if (after instanceof Refusal) {
-      return { obstacle: `A patch in ${patch.kustomization.file} cannot be applied: ${after.message}`, ...resource };
-    }
-    if (!after) return [];
-    const applied = { patch, before: resource.value, after, isShared: selected.size > 1 };
-    return { ...resource, value: after, patches: [...resource.patches, applied] };
-  });
-}
-
-export function transform(resource: Resource, settings: Mapping, namespace: string | undefined): Resource {
-  const [prefix = "", suffix = ""] = [textAt(settings, ["namePrefix"]), textAt(settings, ["nameSuffix"])];
+function transform(resource: Resource, layers: readonly Mapping[]): Resource {
+  const [namespace, prefix = "", suffix = ""] = ["namespace", "namePrefix", "nameSuffix"].map((field) =>
+    layers.map((settings) => textAt(settings, [field])).findLast(Boolean),
+  );
   let { value } = resource;
   if (namespace) value = setAt(value, ["metadata", "namespace"], namespace);
   if (prefix || suffix) value = setAt(value, ["metadata", "name"], prefix + metadataOf(resource).name + suffix);
-  const labels = [child(settings, "commonLabels"), ...listAt(settings, ["labels"]).map((item) => child(item, "pairs"))];
-  for (const [key, text] of labels.filter(isMapping).flatMap(Object.entries)) {
-    value = setAt(value, ["metadata", "labels", key], text);
+  const formerly = value === resource.value ? resource.formerly : [...resource.formerly, resource.value];
+  for (const settings of layers) {
+    const labels = [...listAt(settings, ["labels"]).map((item) => child(item, "pairs")), settings.commonLabels];
+    for (const [field, maps] of Object.entries({ labels, annotations: [settings.commonAnnotations] }))
+      for (const [key, text] of maps.filter(isMapping).flatMap(Object.entries))
+        value = setAt(value, ["metadata", field, key], text);
   }
-  return { ...resource, value };
+  return { ...resource, value, formerly };
 }
 
-/** `replacements` and `transformers` are not carried out, so a resource whose kind they name is not known for sure. */
-function withReplacements(log: BuildLog, { file, value }: FileObject, resource: Resource): Resource {
-  const field = ["replacements", "transformers"].find((name) =>
-    listAt(value, [name]).some((item) => {
-      const path = typeof item === "string" ? item : textAt(item, ["path"]);
-      const inFile = path && orRefusal(() => readText(log.repository, joinPath(folderOf(file), path)));
-      const text = typeof inFile === "string" ? inFile : JSON.stringify(child(item, "targets") ?? item, stringifyAny);
-      return text.split(/\W+/).includes(String(resource.value.kind));
-    }),
-  );
-  return field
-    ? { obstacle: `The \`${field}\` in ${file} change it, and are not carried out.`, ...resource }
-    : resource;
-}
-
-function stringifyAny(_key: string, value: unknown): unknown {
-  return typeof value === "bigint" ? String(value) : value;
-}
-
-interface Generated extends Resource {
-  readonly behavior: string | undefined;
-}
-
-/** It keeps its name without the hash, as the HelmRelease spells it. */
-function generate(log: BuildLog, kustomization: FileObject, item: Value): Generated {
-  const pairs = (field: string): (readonly [string | undefined, string])[] =>
-    listAt(item, [field]).map((entry) => {
-      const [, key, rest = ""] = /^(?:([^=]*)=)?(.*)$/s.exec(String(entry)) ?? [];
-      return [key, rest];
-    });
-  const files = pairs("files").map(
-    ([key, path]) => [key ?? nameOf(path), joinPath(folderOf(kustomization.file), path)] as const,
-  );
-  for (const [, file] of files) log.used.add(file);
-  const literals = pairs("literals").map(([key = "", text]) => [key, text.replace(/^(["'])(.*)\1$/s, "$2")]);
-  const metadata = { name: textAt(item, ["name"]) ?? "", namespace: textAt(item, ["namespace"]) ?? "" };
-  return {
-    ...resourceOf(kustomization, { apiVersion: "v1", kind: "ConfigMap", metadata, data: Object.fromEntries(literals) }),
-    generatedFrom: Object.fromEntries(files),
-    behavior: textAt(item, ["behavior"]),
-  };
-}
-
-function withGenerated(resources: readonly Resource[], { behavior, ...generated }: Generated): Resource[] {
-  const isSame = (resource: Resource): boolean =>
-    resource.value.kind === "ConfigMap" &&
-    [resource.value, resource.original].some((value) => metadataOf({ value }).name === metadataOf(generated).name);
-  if (behavior !== "merge" && behavior !== "replace") return [...resources, generated];
-  return resources.map((resource) => {
-    if (!isSame(resource)) return resource;
-    const kept = behavior === "merge" ? resource : undefined;
-    const literals = mappingAt(generated.value, ["data"]) ?? {};
-    const keptFiles = Object.entries(kept?.generatedFrom ?? {}).filter(([key]) => !Object.hasOwn(literals, key));
-    return {
-      ...resource,
-      value: { ...resource.value, data: { ...mappingAt(kept?.value, ["data"]), ...literals } },
-      generatedFrom: { ...Object.fromEntries(keptFiles), ...generated.generatedFrom },
-    };
+/** The items of a list, with what its files hold in place of their names. One that cannot be read is null. */
+function readItems(log: BuildLog, { value }: FileObject, folder: string, field: string): Value[] {
+  return listAt(value, [field]).flatMap((item) => {
+    const path = typeof item === "string" ? item : textAt(item, ["path"]);
+    if (path === undefined) return [item];
+    log.used.add(joinPath(folder, path));
+    const read = orRefusal(() => readYaml(readText(log.repository, joinPath(folder, path)) ?? ""));
+    return read instanceof Refusal ? [null] : isList(read) ? read : [read];
   });
+}
+
+function followsValuesFrom(configuration: Value): boolean {
+  return listAt(configuration, ["nameReference"])
+    .flatMap((reference) => (child(reference, "kind") === "ConfigMap" ? listAt(reference, ["fieldSpecs"]) : []))
+    .some((spec) => /^\/?spec\/valuesFrom(\[])?\/name$/.test(textAt(spec, ["path"]) ?? ""));
+}
+
+/** Whether a configuration lets labels, namespaces, images or variables into more fields of a resource. */
+function addsFields(configuration: Value, { value }: Resource): boolean {
+  if (!isMapping(configuration)) return true;
+  return Object.entries(configuration)
+    .flatMap(([name, specs]) => (name !== "nameReference" && isList(specs) ? specs : []))
+    .some((spec) => (child(spec, "kind") ?? value.kind) === value.kind);
+}
+
+function replaces(replacement: Value, { value, formerly }: Resource): boolean {
+  return (
+    !isMapping(replacement) ||
+    listAt(replacement, ["targets"]).some((each) => {
+      const target = mappingAt(each, ["select"]) ?? {};
+      return [...formerly, value].some((object) => orRefusal(() => selects({ body: [], target }, value, [object])));
+    })
+  );
 }

@@ -1,7 +1,5 @@
 import { code } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
-import { groupBy } from "../../value/maps.ts";
-import { memoize } from "../../value/memoize.ts";
 import { equal, type Value } from "../../value/value.ts";
 import { folderOf, isInside, type Repository } from "../repository.ts";
 import { objectsAnywhere } from "./manifest-files.ts";
@@ -11,32 +9,28 @@ import type { Tree } from "./trees.ts";
 /** Finds the object that a release refers to. Throws a `Refusal` if two fit equally well and differ. */
 export type Lookup = (kind: string, name: string, namespace?: string, isOptional?: boolean) => Resource | undefined;
 
-const byKindAndName = memoize((resources: readonly Resource[]) => {
-  const names = (resource: Resource): Set<string> =>
-    new Set([resource.value, resource.original].map((value) => `${value.kind} ${metadataOf({ value }).name}`));
-  const pairs = resources.flatMap((resource) => [...names(resource)].map((name) => ({ name, resource })));
-  return groupBy(pairs, ({ name }) => name);
-});
-
 /** Looks in the release's own tree, then in the other trees that were found, and then in every file of the repository. */
 export function createLookup(
   repository: Repository,
   release: Resource,
-  tree: Tree,
-  found: readonly Resource[],
+  tree: Pick<Tree, "resources" | "used">,
+  found: readonly Resource[] = [],
 ): Lookup {
   const home = homeOf(release);
   return (kind, name, namespace, isOptional) => {
     const among = (resources: readonly Resource[]): Resource[] =>
-      (byKindAndName(resources).get(`${kind} ${name}`) ?? [])
-        .map(({ resource }) => resource)
-        .filter((resource) => !namespace || (metadataOf(resource).namespace ?? namespace) === namespace);
+      resources.filter(
+        (resource) =>
+          resource.value.kind === kind &&
+          [resource.value, resource.original].some((value) => metadataOf({ value }).name === name) &&
+          (!namespace || (metadataOf(resource).namespace ?? namespace) === namespace),
+      );
     // An optional object that a kustomization leaves out is most likely another cluster's.
     const elsewhere = (resources: readonly Resource[]): Resource[] =>
       among(resources).filter(({ base }) => !isOptional || tree.used.size === 1 || isInside(base.file, folderOf(home)));
     let candidates = among(tree.resources);
     if (candidates.length === 0) candidates = elsewhere(found);
-    if (candidates.length === 0) candidates = elsewhere(objectsAnywhere(repository));
+    if (candidates.length === 0) candidates = elsewhere(objectsAnywhere(repository, kind, name));
 
     const [nearest, ...others] = nearestTo(home, candidates);
     const competing = nearest && others.find((other) => !equal(contentOf(other), contentOf(nearest)));

@@ -1,66 +1,137 @@
 import { Refusal } from "../../limits.ts";
+import { decodeBytes } from "../../manifest/decode.ts";
+import { getOrCreate } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
-import { folderOf, nameOf, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
-import { KUSTOMIZATION_NAMES } from "./kustomization.ts";
+import { type IgnoreFile, readIgnoreFiles } from "../git.ts";
+import { folderOf, joinPath, nameOf, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
 import { type Resource, resourceOf } from "./resource.ts";
 
-const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/** A file without one of these words is not worth parsing. */
-const KINDS_OF_INTEREST =
-  /\b(Helm(Release|Repository|Chart)|(OCI|Git)Repository|Application(Set)?|ResourceSet|ArtifactGenerator|Kustomization|ConfigMap)\b/;
-const HOLDS_RELEASES = /\bkind"?\s*:\s*["']?(HelmRelease|Application|ApplicationSet|Kustomization)\b/;
+/** A name that ends with a slash is a folder that cannot be read. */
+const MANIFEST_NAME = /(\.(ya?ml|json)|\/)$/i;
+
+/** The words by which a file is known to be worth parsing. */
+const WORDS =
+  /\b(apiVersion|kind|Helm(Release|Repository|Chart)|(OCI|Git)Repository|Application(Set)?|ResourceSet|ArtifactGenerator|Kustomization|ConfigMap|ConfigManagementPlugin)\b/g;
+
+/** What Flux leaves out of every source, as far as it could pass for a manifest: sourceignore.go in fluxcd/pkg. */
+const NEVER_DEPLOYED =
+  `.github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml codeship-services.yml
+  codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml`.replace(/\s+/g, "\n");
+
+const CHART_FOLDERS = ["templates", "crds", "charts"];
 
 export function isKustomization(file: string): boolean {
   return KUSTOMIZATION_NAMES.includes(nameOf(file));
 }
 
-/** The objects of a file that may matter to a release. Throws a `Refusal` only if what it cannot read may be a release. */
-export function resourcesIn(repository: Repository, file: string): Resource[] {
-  const text = readText(repository, file) ?? "";
-  const objects = orRefusal(() => (KINDS_OF_INTEREST.test(text) ? readObjects(repository, file) : []));
-  if (!(objects instanceof Refusal)) return objects.map((object) => resourceOf(object));
-  if (HOLDS_RELEASES.test(text)) throw objects;
-  return [];
+export function kustomizationIn(repository: Repository, folder: string): string | undefined {
+  return KUSTOMIZATION_NAMES.map((name) => joinPath(folder, name)).find((file) => repository.read(file));
 }
 
-/** Those of the whole repository, as their files have them. */
-export const objectsAnywhere = memoize((repository: Repository): Resource[] =>
-  manifestFiles(repository, "").flatMap((file) => {
-    const resources = orRefusal(() => resourcesIn(repository, file));
-    return resources instanceof Refusal ? [] : resources;
-  }),
-);
+/** For a file that may be of no use. Throws a `Refusal` if it cannot be read. */
+export function peekText(repository: Repository, file: string): string {
+  return decodeBytes((repository.peek ?? repository.read)(file) ?? new Uint8Array());
+}
 
-/**
- * The kustomizations in a folder, and the files that are under none, as `scanManifests` in fluxcd/pkg finds them.
- * Flux leaves a kustomization's subfolders to it. A search for releases also looks at the kustomizations in those.
- */
-export function entryPoints(repository: Repository, folder: string, withNested: boolean): string[] {
-  const files = manifestFiles(repository, folder);
-  const built = new Set(files.filter(isKustomization).map(folderOf));
-  return files.filter((file) => {
-    const above = foldersAbove(file, folder).filter((each) => built.has(each));
-    if (!isKustomization(file)) return above.length === 0;
-    const objects = orRefusal(() => readObjects(repository, file, true));
-    return (withNested || above.length === 1) && (objects instanceof Refusal || objects[0]?.value.kind !== "Component");
+const wordsOf = memoize((_: Repository) => new Map<string, ReadonlySet<string>>());
+
+function wordsIn(repository: Repository, file: string): ReadonlySet<string> {
+  return getOrCreate(wordsOf(repository), file, () => {
+    const words = new Set<string>();
+    // A match is a slice of the text, and would keep all of that in memory.
+    for (const [word] of peekText(repository, file).matchAll(WORDS))
+      if (!words.has(word)) words.add([...word].join(""));
+    return words;
   });
 }
 
-/** A chart's templates and hidden folders hold no manifests. */
-function manifestFiles(repository: Repository, folder: string): string[] {
-  const files = repository.list(folder);
-  const charts = new Set(files.filter((file) => nameOf(file) === "Chart.yaml").map(folderOf));
-  return files.filter(
-    (file) =>
-      (MANIFEST_NAME.test(file) || isKustomization(file)) &&
-      !/(^|\/)\.(?!\.\/)/.test(file.slice(folder.length)) &&
-      !foldersAbove(file, folder).some((above) => charts.has(above)),
+/** The objects of a file that may be no manifest at all. Throws a `Refusal` if it looks like one, and cannot be read. */
+export function resourcesIn(repository: Repository, file: string): Resource[] {
+  const words = wordsIn(repository, file);
+  if (!words.has("apiVersion") || !words.has("kind")) return [];
+  return readObjects(repository, file).flatMap((object) =>
+    object.value.apiVersion && object.value.metadata ? resourceOf(object) : [],
   );
 }
 
-/** The folders above a file, from its own up to `top`. */
-function foldersAbove(file: string, top: string): string[] {
-  const steps = file.split("/");
-  return steps.map((_, depth) => steps.slice(0, -1 - depth).join("/")).filter((folder) => folder.length >= top.length);
+/** The files of the whole repository that may hold an object of one of these kinds. */
+export function filesWith(repository: Repository, ...kinds: string[]): string[] {
+  return manifestFiles(repository, "").filter((file) => {
+    const words = orRefusal(() => wordsIn(repository, file));
+    return !(words instanceof Refusal) && words.has("apiVersion") && kinds.some((kind) => words.has(kind));
+  });
+}
+
+const foundIn = memoize((_: Repository) => new Map<string, Resource[]>());
+
+/** The objects of a kind in the whole repository, as their files have them. With `name`, fewer files are parsed. */
+export function objectsAnywhere(repository: Repository, kind: string, name = ""): Resource[] {
+  return getOrCreate(foundIn(repository), `${kind} ${name}`, () =>
+    filesWith(repository, kind).flatMap((file) => {
+      const resources = orRefusal(() =>
+        peekText(repository, file).includes(name) ? resourcesIn(repository, file) : [],
+      );
+      return resources instanceof Refusal ? [] : resources.filter(({ value }) => value.kind === kind);
+    }),
+  );
+}
+
+/** The files that a build can start from. A Component is only ever a part of another. */
+export function entryPoints(repository: Repository, folder: string): string[] {
+  return manifestFiles(repository, folder).filter((file) => {
+    const objects = isKustomization(file) ? orRefusal(() => readObjects(repository, file, true)) : [];
+    return objects instanceof Refusal || objects[0]?.value.kind !== "Component";
+  });
+}
+
+/** `scanManifests` in fluxcd/pkg: the outermost kustomizations below a folder, and the YAML files that are under none. */
+export function scanManifests(repository: Repository, folder: string): string[] {
+  const files = entryPoints(repository, folder).filter((file) => !file.endsWith(".json"));
+  const built = new Set(files.filter(isKustomization).map(folderOf));
+  return files.filter(
+    (file) =>
+      foldersAbove(file).filter((above) => above.length > folder.length && built.has(above)).length ===
+      Number(isKustomization(file)),
+  );
+}
+
+/** Whether a file is missing from the artifact of a Flux source, whose `spec.ignore` may add patterns. */
+export function sourceIgnore(repository: Repository, patterns = ""): (file: string) => boolean {
+  return readIgnoreFiles([...sourceIgnoreFiles(repository), { folder: "", text: patterns }]);
+}
+
+const sourceIgnoreFiles = memoize((repository: Repository): IgnoreFile[] =>
+  repository
+    .list("")
+    .filter((file) => nameOf(file) === ".sourceignore")
+    .sort((a, b) => a.length - b.length)
+    .map((file) => ({ folder: folderOf(file), text: readText(repository, file) ?? "" })),
+);
+
+const listedIn = memoize((_: Repository) => new Map<string, string[]>());
+
+function manifestFiles(repository: Repository, folder: string): string[] {
+  return getOrCreate(listedIn(repository), folder, () => {
+    const files = repository.list(folder);
+    const ofCharts = new Set(
+      chartFolders(files).flatMap((chart) => CHART_FOLDERS.map((name) => joinPath(chart, name))),
+    );
+    const isNeverDeployed = readIgnoreFiles([{ folder, text: NEVER_DEPLOYED }]);
+    return files.filter(
+      (file) =>
+        (MANIFEST_NAME.test(file) || isKustomization(file)) &&
+        !foldersAbove(file).some((above) => ofCharts.has(above)) &&
+        !isNeverDeployed(file),
+    );
+  });
+}
+
+export function chartFolders(files: readonly string[]): string[] {
+  return files.filter((file) => nameOf(file) === "Chart.yaml").map(folderOf);
+}
+
+function foldersAbove(file: string): string[] {
+  return file.split("/").map((_, depth, steps) => steps.slice(0, depth).join("/"));
 }

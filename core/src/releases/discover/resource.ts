@@ -1,3 +1,4 @@
+import { deploysObjects } from "../../checks/gitops-objects.ts";
 import { groupOf } from "../../kinds/kind.ts";
 import type { Path } from "../../value/path.ts";
 import { equal, isMapping, type Mapping, textAt, valueAt } from "../../value/value.ts";
@@ -11,6 +12,12 @@ export interface Resource {
   readonly base: FileObject;
   /** Its value before anything patched, renamed or moved it. */
   readonly original: Mapping;
+  /** Its value before each kustomization that renamed or moved it. */
+  readonly formerly: readonly Mapping[];
+  /** The kustomizations that it went through, from the innermost. */
+  readonly builtBy: readonly string[];
+  /** Whether its build is configured to follow a renamed ConfigMap into `valuesFrom`. */
+  readonly hasNameReference?: boolean;
   readonly patches: readonly AppliedPatch[];
   /** The outermost kustomization that takes it from another folder, or has a patch for it alone. */
   readonly overlay?: {
@@ -20,10 +27,15 @@ export interface Resource {
   };
   /** For a generated ConfigMap, the file behind each key. */
   readonly generatedFrom?: Readonly<Record<string, string>>;
+  /** For a generated ConfigMap, whether its name gets a hash, which `value` lacks. */
+  readonly isHashed?: boolean;
+  /** The Flux Kustomization or Application that deploys it, and from which folder. */
+  readonly deployedBy?: { readonly owner: Resource; readonly folder: string };
   /** The Flux Kustomization whose `postBuild` fills in its variables. */
   readonly substitutedBy?: Resource;
   /** Why its value may not be what the cluster gets. */
   readonly obstacle?: string;
+  readonly assumptions?: readonly string[];
 }
 
 export interface ListedPatch extends Patch {
@@ -43,11 +55,33 @@ export interface AppliedPatch {
 }
 
 export function resourceOf(base: FileObject, value = base.value): Resource {
-  return { value, base, original: value, patches: [] };
+  return { value, base, original: value, formerly: [], builtBy: [], patches: [] };
 }
 
 export function isKind({ value }: { readonly value: Mapping }, group: string, kind: string): boolean {
   return value.kind === kind && groupOf(textAt(value, ["apiVersion"]) ?? "") === group;
+}
+
+export function isHelmRelease(resource: Resource): boolean {
+  return isKind(resource, "helm.toolkit.fluxcd.io", "HelmRelease");
+}
+
+export function isFluxKustomization(resource: Resource): boolean {
+  return isKind(resource, "kustomize.toolkit.fluxcd.io", "Kustomization");
+}
+
+export function isApplication(resource: Resource): boolean {
+  return isKind(resource, "argoproj.io", "Application");
+}
+
+/** Whether Flux or Argo CD deploys other objects for it. */
+export function deploysOthers({ value }: Resource): boolean {
+  return deploysObjects({ apiVersion: String(value.apiVersion), kind: String(value.kind) });
+}
+
+/** The first obstacle stays. */
+export function withObstacle(resource: Resource, obstacle: string | undefined): Resource {
+  return obstacle && !resource.obstacle ? { ...resource, obstacle } : resource;
 }
 
 export function metadataOf({ value }: { readonly value: Mapping }): { name: string; namespace: string | undefined } {

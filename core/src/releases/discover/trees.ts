@@ -1,10 +1,16 @@
-import { valueAt } from "../../value/value.ts";
-import { folderOf, locationIn, type Repository, type RepositoryError } from "../repository.ts";
-import { sourcesOf } from "./argocd.ts";
-import { customize, deployedFolder, isFluxKustomization } from "./flux-kustomization.ts";
-import { attempt, type BuildLog, buildKustomization, kustomizationIn } from "./kustomization.ts";
-import { entryPoints, isKustomization, resourcesIn } from "./manifest-files.ts";
-import type { Resource } from "./resource.ts";
+import { code } from "../../findings/words.ts";
+import { LIMITS, Refusal } from "../../limits.ts";
+import { getOrCreate, groupBy } from "../../value/maps.ts";
+import { setAt } from "../../value/update.ts";
+import { equal, type Mapping, textAt } from "../../value/value.ts";
+import { folderOf, formatLocation, locationIn, orRefusal, type Repository, RepositoryError } from "../repository.ts";
+import { deployedByArgo } from "./argocd-source.ts";
+import { deployedByFlux } from "./flux-kustomization.ts";
+import { type Additions, attempt, type BuildLog, buildKustomization, customize, obstruct } from "./kustomization.ts";
+import { createLookup } from "./lookup.ts";
+import { entryPoints, filesWith, isKustomization, resourcesIn } from "./manifest-files.ts";
+import { deploysOthers, isApplication, isFluxKustomization, metadataOf, type Resource } from "./resource.ts";
+import { withPostBuild } from "./variables.ts";
 
 /** All that one file leads to, such as a cluster's kustomization. */
 export interface Tree {
@@ -12,16 +18,40 @@ export interface Tree {
   readonly resources: readonly Resource[];
   readonly skipped: readonly RepositoryError[];
   readonly used: ReadonlySet<string>;
+  /** The files that a deployer's filters exclude. */
+  readonly leftOut: ReadonlySet<string>;
+}
+
+/** A folder that a Flux Kustomization or an Application deploys. */
+export interface Deployed {
+  readonly folder: string;
+  /** Its kustomization, or else its manifests. */
+  readonly files: readonly string[];
+  readonly leftOut: readonly string[];
+  /** What the owner adds to the kustomization, in that file's fields. Undefined where kustomize does not run. */
+  readonly settings?: Mapping;
+  readonly obstacle?: string;
+  readonly assumptions?: readonly string[];
 }
 
 /** The trees that start at a file or in a folder. A base that an overlay uses is a part of the overlay's, and no tree of its own. */
 export function findTrees(repository: Repository, path: string): Tree[] {
-  const own = kustomizationIn(repository, path) ?? (repository.read(path) && path);
-  const trees = (own ? [own] : entryPoints(repository, path, true)).map((file): Tree => {
-    const log: BuildLog = { repository, used: new Set(), skipped: [] };
-    const resources = follow(log, build(log, file), [file]);
-    return { file, resources, skipped: log.skipped, used: log.used };
-  });
+  const trees = outermostTrees(repository, repository.read(path) ? [path] : entryPoints(repository, path));
+  const isWhole = trees.every((tree) => tree.resources.every((each) => each.deployedBy || !deploysOthers(each)));
+  if (path === "" || isWhole) return trees;
+  const owners = filesWith(repository, "Kustomization", "Application").filter((file) => !isKustomization(file));
+  const deployed = outermostTrees(repository, owners).flatMap(({ resources }) =>
+    resources.filter((each) => each.deployedBy),
+  );
+  const byOrigin = groupBy(deployed, ({ base }) => base.value);
+  return trees.map((tree) => ({
+    ...tree,
+    resources: tree.resources.map((resource) => withOuterOwners(resource, byOrigin.get(resource.base.value) ?? [])),
+  }));
+}
+
+function outermostTrees(repository: Repository, files: readonly string[]): Tree[] {
+  const trees = files.map((file) => growTree(repository, file));
   const used = new Set<string>();
   const outermost = new Set(
     trees
@@ -35,41 +65,93 @@ export function findTrees(repository: Repository, path: string): Tree[] {
   return trees.filter((tree) => outermost.has(tree));
 }
 
-function build(log: BuildLog, file: string): readonly Resource[] {
-  if (isKustomization(file)) return buildKustomization(log, file);
-  log.used.add(file);
-  return attempt(log, { file, line: 1 }, () => resourcesIn(log.repository, file));
-}
-
-/** A folder that a Flux Kustomization or an Application deploys. */
-interface Deployed {
-  readonly folder: string;
-  readonly isRecursive: boolean;
-}
-
-/** Adds what Flux Kustomizations, and Applications that name a folder of manifests, deploy in their turn. */
-function follow(log: BuildLog, resources: readonly Resource[], ancestors: readonly string[]): Resource[] {
-  const { repository } = log;
-  const deploy = (owner: Resource, { folder, isRecursive }: Deployed): Resource[] => {
-    const own = kustomizationIn(repository, folder);
-    const files = (own ? [own] : entryPoints(repository, folder, false)).filter(
-      (file) => !ancestors.includes(file) && (isRecursive || folderOf(file) === folder),
-    );
-    const built = files.flatMap((file) => build(log, file));
-    const customized = isFluxKustomization(owner) ? customize(log, owner, folder, built) : built;
-    return follow(log, customized, [...ancestors, ...files]);
+/** A Flux Kustomization or an Application outside the searched folder may deploy the resource, and change it. */
+function withOuterOwners(resource: Resource, sameOrigin: readonly Resource[]): Resource {
+  if (resource.deployedBy) return resource;
+  const deployed = sameOrigin.filter(({ builtBy }) => resource.builtBy.every((file, index) => file === builtBy[index]));
+  const changing = deployed.find(
+    (each) => each.obstacle !== resource.obstacle || !equal(each.value.spec, resource.value.spec),
+  );
+  const owner = changing?.deployedBy?.owner;
+  const title =
+    owner && `${owner.value.kind} ${code(metadataOf(owner).name)} at ${formatLocation(locationIn(owner.base))}`;
+  return {
+    ...resource,
+    substitutedBy: deployed.find((each) => each.substitutedBy)?.substitutedBy,
+    assumptions: title ? [`It is read as it is written here. The ${title}, which was not searched, changes it.`] : [],
   };
-  return resources.flatMap((resource) => [
-    resource,
-    ...attempt(log, locationIn(resource.base), () =>
-      deployedBy(repository, resource).flatMap((deployed) => deploy(resource, deployed)),
-    ),
-  ]);
 }
 
-function deployedBy(repository: Repository, resource: Resource): Deployed[] {
-  if (isFluxKustomization(resource)) return [{ folder: deployedFolder(repository, resource), isRecursive: true }];
-  return sourcesOf(repository, resource).flatMap(({ path, manifests: folder }) =>
-    folder ? { folder, isRecursive: valueAt(resource.value, [...path, "directory", "recurse"]) === true } : [],
+function growTree(repository: Repository, file: string): Tree {
+  const log: BuildLog = { repository, used: new Set(), skipped: [], builds: 0 };
+  const leftOut = new Set<string>();
+  /** Flux's sources, as they are after their kustomizations. */
+  const sources: Resource[] = [];
+  const followed = new Map<Mapping, Mapping[]>();
+
+  const deployedBy = (owner: Resource): Deployed[] => {
+    if (isApplication(owner)) return deployedByArgo(repository, owner);
+    if (!isFluxKustomization(owner)) return [];
+    return [deployedByFlux(repository, owner, createLookup(repository, owner, { resources: sources, used: log.used }))];
+  };
+  const deploy = (owner: Resource, deployed: Deployed, above: readonly (readonly string[])[]): Resource[] => {
+    if (above.length > LIMITS.folderDepth)
+      throw new Refusal(`Folders deploy one another deeper than the limit of ${LIMITS.folderDepth} levels.`);
+    for (const each of deployed.leftOut) leftOut.add(each);
+    const files = deployed.files.filter((each) => !above.some((level) => level.includes(each)));
+    return files.length > 0 ? follow(buildFor(log, owner, { ...deployed, files }), [...above, files]) : [];
+  };
+  const follow = (resources: readonly Resource[], above: readonly (readonly string[])[]): Resource[] => {
+    for (const resource of resources) if (resource.value.kind === "GitRepository") sources.push(resource);
+    return resources.flatMap((resource) => {
+      // Folders that all deploy each other would otherwise be walked in every order.
+      const seen = getOrCreate(followed, resource.base.value, () => []);
+      if (!deploysOthers(resource) || seen.some((value) => equal(value, resource.value))) return resource;
+      seen.push(resource.value);
+      const deployed = attempt(log, locationIn(resource.base), () =>
+        deployedBy(resource).flatMap((each) => deploy(resource, each, above)),
+      );
+      return [resource, ...deployed];
+    });
+  };
+
+  const built = build(log, file);
+  // An owner that deploys the folder it stands in also changes its neighbours.
+  const [own] = built.flatMap((owner) => {
+    const all = orRefusal(() => deployedBy(owner));
+    const deployed = !(all instanceof Refusal) && all.find(({ files }) => files.includes(file));
+    return deployed ? { owner, deployed } : [];
+  });
+  const resources = own ? deploy(own.owner, own.deployed, []) : follow(built, [[file]]);
+  return { file, resources, skipped: log.skipped, used: log.used, leftOut };
+}
+
+function build(log: BuildLog, file: string, added?: Additions): readonly Resource[] {
+  if (isKustomization(file)) return buildKustomization(log, file, added);
+  log.used.add(file);
+  return attempt(log, { file, line: 1 }, () => {
+    if (file.endsWith(".jsonnet")) throw new Refusal(`${file} is Jsonnet, which kubestamp does not run.`);
+    return resourcesIn(log.repository, file);
+  });
+}
+
+function buildFor(log: BuildLog, owner: Resource, deployed: Deployed): Resource[] {
+  const { folder, files, settings, assumptions = [] } = deployed;
+  const added = settings && { owner: owner.base, folder, settings };
+  const own = files.find((file) => isKustomization(file) && folderOf(file) === folder);
+  const listed = own ? build(log, own, added) : files.flatMap((file) => build(log, file));
+  const built = added && !own ? customize(log, listed, added) : listed;
+  const obstacle = deployed.obstacle ?? owner.obstacle;
+  const namespace = textAt(owner.value, ["spec", "destination", "namespace"]);
+  return obstruct(log, built, obstacle ? new RepositoryError(obstacle, locationIn(owner.base)) : undefined).map(
+    (resource) => {
+      const isPlaced = !namespace || metadataOf(resource).namespace;
+      return withPostBuild(owner, {
+        ...resource,
+        value: isPlaced ? resource.value : setAt(resource.value, ["metadata", "namespace"], namespace),
+        deployedBy: { owner, folder },
+        assumptions: [...(owner.assumptions ?? []), ...assumptions],
+      });
+    },
   );
 }

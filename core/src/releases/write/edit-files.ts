@@ -97,7 +97,7 @@ export function wantedValues(edits: ReadonlyMap<FoundRelease, ReleaseEdit>): Map
 /** The repository as it would be after the edits. */
 export function withEdits(repository: Repository, files: readonly FileEdit[]): Repository {
   const changed = new Map(files.map(({ path, after }) => [path, utf8ToBytes(after)]));
-  return { read: (path) => changed.get(path) ?? repository.read(path), list: (folder) => repository.list(folder) };
+  return { ...repository, read: (path) => changed.get(path) ?? repository.read(path) };
 }
 
 /** The documents that make a release, with the one that it would be written to first. */

@@ -1,0 +1,85 @@
+/** What a release's render takes for granted about the cluster. */
+import type { RawFinding, RenderDetails } from "../../findings/finding.ts";
+import { code, enumerate } from "../../findings/words.ts";
+import { readRender } from "../../helm/compare/read-render.ts";
+import type { ChartRelease } from "../../helm/release/chart-release.ts";
+import { renderDetails } from "../../helm/release/render-details.ts";
+import type { ChartRender } from "../../helm/render/types.ts";
+import { RESOURCES } from "../../kinds/resources.ts";
+import { Refusal } from "../../limits.ts";
+import { textAt } from "../../value/value.ts";
+import type { ReleaseSpec } from "../release.ts";
+import { formatLocation } from "../repository.ts";
+
+const MAX_NAMED = 4;
+
+/** Kinds that a cluster of today's versions may well not serve. */
+const NOT_EVERYWHERE =
+  /^(PodSecurityPolicy|MutatingAdmissionPolicy|VolumeAttributesClass|IPAddress|ServiceCIDR)|\.resource\.k8s\.io$/;
+
+/** Flux and Argo CD ask the cluster, which lists each kind too. `helm template` knows only the groups, and not all. */
+export const BUILT_IN_APIS: readonly string[] = [
+  "apiregistration.k8s.io/v1",
+  "autoscaling/v2/HorizontalPodAutoscaler",
+  ...[...RESOURCES].flatMap(([id, { builtIn }]) =>
+    builtIn && !NOT_EVERYWHERE.test(id) ? id.replace(/^(\w+)\.(.*)$/, "$2/v1/$1").replace(/^core\//, "") : [],
+  ),
+];
+
+/** Throws a `Refusal` where the cluster is known to get something else. */
+export function assumptionsOf(release: ChartRelease, traced: ChartRender, spec: ReleaseSpec): RawFinding[] {
+  const assumption = (message: string, remedy: string): RawFinding => ({ check: "assumption", message, remedy });
+  return [
+    ...(spec.assumptions ?? []).map((message) => assumption(message, "Make sure that this holds.")),
+    ...aboutTracking(traced, spec).map((message) =>
+      assumption(message, "Make sure that no selector needs that label."),
+    ),
+    ...aboutCluster(release, traced).map((message) =>
+      assumption(
+        message,
+        "Give the cluster's APIs and version with `--api-versions` and `--kube-version`, where the chart asks for them.",
+      ),
+    ),
+  ];
+}
+
+export function withAssumptions(
+  details: RenderDetails,
+  assumptions: readonly RawFinding[],
+  spec: ReleaseSpec,
+): RenderDetails {
+  return {
+    ...details,
+    findings: () => [...details.findings(), ...assumptions],
+    dependencies: [...details.dependencies, ...(spec.assumptions ?? [])],
+  };
+}
+
+function aboutCluster(release: ChartRelease, traced: ChartRender): string[] {
+  const { trace } = traced;
+  if (!trace) return [];
+  const apis = trace.missingApis.map(code);
+  const isAnswered = apis.length === 0 && (release.options.kubeVersion || !trace.readsKubeVersion);
+  const asked = isAnswered ? { ...trace.asked, capabilities: [] } : trace.asked;
+  const missing =
+    apis.length > 0 ? ` It asks for ${enumerate(apis, MAX_NAMED)}, which the cluster is taken to lack.` : "";
+  return renderDetails(release, { ...traced, trace: { ...trace, asked } }).dependencies.map(
+    (sentence) => sentence + missing,
+  );
+}
+
+function aboutTracking({ text }: ChartRender, { trackingLabel, name }: ReleaseSpec): string[] {
+  if (!trackingLabel || !text.includes(trackingLabel.key)) return [];
+  const { key, value, setIn } = trackingLabel;
+  // Most charts put the release's name there, so most renders need no reading.
+  if (!setIn && name === value) return [];
+  const other = readRender(text).objects.find(
+    (each) => (textAt(each.value, ["metadata", "labels", key]) ?? value) !== value,
+  );
+  if (!other) return [];
+  const change = `the label ${code(key)} of ${other.kind} ${other.name} with ${code(value)}`;
+  if (!setIn) return [`Argo CD is taken to track by annotation. If it tracks by label, it overwrites ${change}.`];
+  throw new Refusal(
+    `Argo CD tracks by label (${formatLocation(setIn)}), and so overwrites ${change}. That may break a selector, and kubestamp does not model it.`,
+  );
+}

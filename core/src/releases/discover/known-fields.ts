@@ -1,0 +1,106 @@
+/**
+ * The fields that are understood, or known not to change what is deployed. Any other makes its release not checked.
+ * Each row lists the fields under one path, where `[]` stands for the items of a list, and `*` for any. A field with no row may hold anything.
+ */
+export type KnownFields = Readonly<Record<string, string>>;
+
+function under(prefix: string, known: KnownFields): KnownFields {
+  return Object.fromEntries(
+    Object.entries(known).map(([path, fields]) => [path ? `${prefix}.${path}` : prefix, fields]),
+  );
+}
+
+const TARGET = "group version kind name namespace labelSelector annotationSelector";
+const PATCHES = { "patches[]": "patch target", "patches[].target": TARGET };
+const HELM_ACTION = `timeout crds remediation strategy serverSideApply disableHooks disableWait disableWaitForJobs
+  disableOpenAPIValidation disableSchemaValidation disableTakeOwnership`;
+
+export const HELM_CHART: KnownFields = {
+  "": "chart version sourceRef valuesFiles valuesFile ignoreMissingValuesFiles reconcileStrategy interval verify suspend accessFrom",
+  sourceRef: "apiVersion kind name namespace",
+};
+
+export const HELM_RELEASE: KnownFields = {
+  "": `chart chartRef releaseName targetNamespace values valuesFrom postRenderers postRenderStrategy commonMetadata install
+    upgrade test rollback uninstall dependsOn driftDetection healthCheckExprs interval kubeConfig maxHistory persistentClient
+    serviceAccountName storageNamespace suspend timeout waitStrategy`,
+  chart: "metadata spec",
+  ...under("chart.spec", HELM_CHART),
+  chartRef: "apiVersion kind name namespace",
+  "valuesFrom[]": "kind name valuesKey targetPath literal optional",
+  commonMetadata: "labels annotations",
+  install: `${HELM_ACTION} createNamespace replace skipCRDs`,
+  upgrade: `${HELM_ACTION} chartNameChangeStrategy cleanupOnFail force preserveValues`,
+  test: "enable filters ignoreFailures timeout",
+  ...under("postRenderers[]", {
+    "": "kustomize",
+    ...under("kustomize", { "": "patches images", ...PATCHES, "images[]": "name newName newTag digest" }),
+  }),
+};
+
+export const BETA_HELM_RELEASE: KnownFields = {
+  ...HELM_RELEASE,
+  "postRenderers[].kustomize": "patches images patchesStrategicMerge patchesJson6902",
+};
+
+const SOURCE =
+  "url ref ignore interval timeout suspend provider secretRef proxySecretRef serviceAccountName verify accessFrom";
+
+export const GIT_REPOSITORY: KnownFields = {
+  "": `${SOURCE} recurseSubmodules sparseCheckout gitImplementation`,
+  ref: "branch name tag semver commit",
+};
+
+export const OCI_REPOSITORY: KnownFields = {
+  "": `${SOURCE} layerSelector certSecretRef insecure`,
+  ref: "digest semver semverFilter tag",
+};
+
+export const FLUX_KUSTOMIZATION: KnownFields = {
+  "": `path sourceRef targetNamespace namePrefix nameSuffix patches images components ignoreMissingComponents postBuild
+    commonMetadata buildMetadata decryption deletionPolicy dependsOn force healthChecks healthCheckExprs interval kubeConfig
+    prune retryInterval serviceAccountName suspend timeout validation wait`,
+  ...PATCHES,
+  "components[]": "",
+  postBuild: "substitute substituteFrom substituteStrategy",
+};
+
+export const APPLICATION: KnownFields = {
+  "": "source sources destination project syncPolicy ignoreDifferences info revisionHistoryLimit",
+  "sources[]": "*",
+  destination: "server name namespace",
+  syncPolicy: "automated syncOptions retry managedNamespaceMetadata",
+};
+
+export const APPLICATION_SOURCE: KnownFields = {
+  "": "repoURL targetRevision path chart ref name helm kustomize directory plugin",
+  helm: `releaseName namespace values valuesObject valueFiles ignoreMissingValueFiles parameters fileParameters kubeVersion
+    apiVersions skipCrds skipTests skipSchemaValidation passCredentials version`,
+  "helm.parameters[]": "name value forceString",
+  "helm.fileParameters[]": "name path",
+  ...under("kustomize", {
+    "": `namespace namePrefix nameSuffix patches components ignoreMissingComponents commonLabels commonAnnotations images
+      replicas forceCommonLabels forceCommonAnnotations labelWithoutSelector labelIncludeTemplates kubeVersion apiVersions version`,
+    ...PATCHES,
+    "patches[]": "patch path target",
+  }),
+  directory: "recurse include exclude jsonnet",
+};
+
+const GENERATOR_OPTIONS = "labels annotations disableNameSuffixHash immutable";
+
+export const KUSTOMIZATION: KnownFields = {
+  "": `apiVersion kind metadata resources bases components namespace namePrefix nameSuffix labels commonLabels commonAnnotations
+    patches patchesStrategicMerge patchesJson6902 configMapGenerator secretGenerator generatorOptions configurations images
+    replicas replacements transformers generators helmCharts helmGlobals vars buildMetadata sortOptions`,
+  ...Object.fromEntries(
+    ["resources[]", "bases[]", "components[]", "patchesStrategicMerge[]"].map((list) => [list, ""]),
+  ),
+  ...PATCHES,
+  "patches[]": "patch path target",
+  "patchesJson6902[]": "patch path target",
+  "labels[]": "pairs includeSelectors includeTemplates",
+  "configMapGenerator[]": "name namespace behavior files literals envs env options",
+  "configMapGenerator[].options": GENERATOR_OPTIONS,
+  generatorOptions: GENERATOR_OPTIONS,
+};

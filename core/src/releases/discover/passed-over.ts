@@ -1,0 +1,156 @@
+/** What a repository holds beside its Helm releases. kubestamp does not check it, and must say so. */
+import type { Finding } from "../../findings/finding.ts";
+import { code, count, enumerate } from "../../findings/words.ts";
+import { groupBy } from "../../value/maps.ts";
+import { child, isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
+import {
+  folderOf,
+  isInside,
+  joinPath,
+  type Location,
+  locationIn,
+  nameOf,
+  orRefusal,
+  type Repository,
+  RepositoryError,
+} from "../repository.ts";
+import { chartFolders, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
+import { deploysOthers, isKind, metadataOf, type Resource } from "./resource.ts";
+import type { Tree } from "./trees.ts";
+
+const MAX_NAMED = 3;
+
+/** They configure Flux and Argo CD. */
+const OWN_APIS = /^(\w+\.(toolkit|extensions)\.fluxcd\.io|fluxcd\.controlplane\.io)\//;
+const OWN_REFERENCES = /^(valuesFrom|substituteFrom|\w*[sS]ecretRef)$/;
+
+const RENDERS_RELEASES = /^[ \t-]*kind:\s*["']?(Application(Set)?|HelmRelease|Kustomization|ResourceSet)\b/m;
+const OTHER_TOOLS = /^(helmfile\.ya?ml(\.gotmpl)?|fleet\.ya?ml)$/;
+
+/** Tests for the objects that the rules are meant for, and that no release renders. */
+export function plainObjectTest(all: readonly Resource[]): (resource: Resource) => boolean {
+  const isOwnKind = (resource: Resource): boolean =>
+    deploysOthers(resource) ||
+    OWN_APIS.test(String(resource.value.apiVersion)) ||
+    isKind(resource, "argoproj.io", "AppProject");
+  const namesIn = (value: Value | undefined): unknown[] =>
+    Object.entries(isMapping(value) ? value : {}).flatMap(([key, inner]) => {
+      if (OWN_REFERENCES.test(key)) return (isList(inner) ? inner : [inner]).map((each) => child(each, "name"));
+      return key === "values" ? [] : namesIn(inner);
+    });
+  const referenced = new Set(all.filter(isOwnKind).flatMap(({ value }) => namesIn(value.spec)));
+  const isSetting = ({ value, original }: Resource): boolean => {
+    if (value.kind !== "ConfigMap" && value.kind !== "Secret") return false;
+    const labels = mappingAt(value, ["metadata", "labels"]) ?? {};
+    const isOfArgo = labels["app.kubernetes.io/part-of"] === "argocd" || "argocd.argoproj.io/secret-type" in labels;
+    return isOfArgo || [value, original].some((each) => referenced.has(textAt(each, ["metadata", "name"])));
+  };
+  return (resource) => !isOwnKind(resource) && !isSetting(resource) && !isFoundation(resource);
+}
+
+/** Nearly every Flux repository has these, so they get a note where other objects get an error. */
+function isFoundation(resource: Resource): boolean {
+  return isKind(resource, "", "Namespace") || isFluxComponent(resource);
+}
+
+function isFluxComponent({ base }: Resource): boolean {
+  return nameOf(base.file) === "gotk-components.yaml";
+}
+
+export function describePlainObjects(objects: readonly Resource[]): string {
+  const names = new Set(objects.map((each) => `${each.value.kind} ${code(metadataOf({ value: each.original }).name)}`));
+  const are = names.size > 1 ? "are" : "is";
+  return `${enumerate([...names], MAX_NAMED)} ${are} in no Helm release, and \`--releases\` checks only those.`;
+}
+
+/** Whether nothing deploys what a file holds, as far as the repository shows. */
+export function undeployedTest(repository: Repository, path: string, trees: readonly Tree[]): (tree: Tree) => boolean {
+  const namesItsFolders = path === "" && trees.some(({ resources }) => resources.some((each) => each.deployedBy));
+  const leftOut = new Set(trees.flatMap((tree) => [...tree.leftOut]));
+  return ({ file, used, resources, skipped }) => {
+    if (file === path) return false;
+    const isUnlisted =
+      !isKustomization(file) && typeof orRefusal(() => kustomizationIn(repository, folderOf(file))) === "string";
+    if (used.size === 1 && (isUnlisted || leftOut.has(file)) && (skipped.length === 0 || leftOut.has(file)))
+      return true;
+    return namesItsFolders && skipped.length === 0 && !resources.some((each) => deploysOthers(each) || each.deployedBy);
+  };
+}
+
+export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resource[]): Finding[] {
+  const notes: Finding[] = [];
+  const note = (check: Finding["check"], location: Location, message: string, remedy: string): number =>
+    notes.push({
+      check,
+      severity: "note",
+      introduced: false,
+      object: null,
+      path: null,
+      rule: null,
+      ...location,
+      message,
+      remedy,
+    });
+  const files = undeployed.map(({ file }) => file);
+  if (files[0]) {
+    const message = `Nothing in the repository deploys ${enumerate(files, MAX_NAMED)}, so that was not checked.`;
+    note(
+      "not-deployed",
+      { file: files[0], line: 1 },
+      message,
+      "If something else deploys a file, name it to check it.",
+    );
+  }
+  const foundation = deployed.filter(isFoundation);
+  if (foundation[0]) {
+    const namespaces = new Set(
+      foundation.filter((each) => !isFluxComponent(each)).map((each) => metadataOf(each).name),
+    );
+    const parts = [
+      namespaces.size > 0 && count(namespaces.size, "Namespace"),
+      foundation.some(isFluxComponent) && "Flux's own components",
+    ];
+    const message = `The rules are taken not to be meant for ${enumerate(parts.flatMap((part) => part || []))} outside the releases.`;
+    note(
+      "assumption",
+      locationIn(foundation[0].base),
+      message,
+      "To check those, give their files to `kubestamp check`.",
+    );
+  }
+  return notes;
+}
+
+/** One for each folder, under that folder's name. */
+export function plainFolders(objects: readonly Resource[]): Map<string, RepositoryError> {
+  return new Map(
+    [...groupBy(objects, ({ base }) => `${folderOf(base.file) || "."}/`)].map(([name, own]) => [
+      name,
+      new RepositoryError(describePlainObjects(own), own[0] && locationIn(own[0].base)),
+    ]),
+  );
+}
+
+/** The charts that render releases and that no release uses, and the files of other tools. */
+export function otherSources(repository: Repository, path: string, usedCharts: readonly string[]): RepositoryError[] {
+  const files = repository.list(path);
+  const unused = chartFolders(files).filter((chart) => !usedCharts.some((used) => isInside(`${chart}/`, used)));
+  const ofCharts = unused.flatMap((chart) => {
+    const template = files.find(
+      (file) =>
+        isInside(file, joinPath(chart, "templates")) &&
+        orRefusal(() => RENDERS_RELEASES.test(peekText(repository, file))) === true,
+    );
+    const advice = "Save what `kubestamp render` prints, and give that file to `--releases`.";
+    return template
+      ? {
+          file: template,
+          message: `The chart ${code(chart || ".")} renders releases, and no release that was read uses it. ${advice}`,
+        }
+      : [];
+  });
+  const ofTools = files
+    .filter((file) => OTHER_TOOLS.test(nameOf(file)))
+    .map((file) => ({ file, message: `kubestamp does not read ${nameOf(file)}.` }));
+  return [...ofCharts, ...ofTools].map(({ file, message }) => new RepositoryError(message, { file, line: 1 }));
+}

@@ -1,0 +1,73 @@
+/** What git knows of a checkout, for where git itself cannot be asked. */
+import { filesGlob } from "../helm/chart/glob.ts";
+import { isIgnoredPath } from "../helm/chart/helmignore.ts";
+import { decodeBytes } from "../manifest/decode.ts";
+import { getOrCreate } from "../value/maps.ts";
+import { addressOf, folderOf, type GitFacts, isInside, nameOf } from "./repository.ts";
+
+/** `contents` has .git/config, .git/index and each .gitignore. Without an index that tells what is tracked, nothing is ignored. */
+export function gitFactsOf(paths: readonly string[], contents: ReadonlyMap<string, Uint8Array>): GitFacts {
+  const textOf = (path: string): string => decodeBytes(contents.get(path) ?? new Uint8Array());
+  const ignoreFiles = paths.filter((path) => nameOf(path) === ".gitignore").sort((a, b) => a.length - b.length);
+  const isIgnored = readIgnoreFiles(ignoreFiles.map((path) => ({ folder: folderOf(path), text: textOf(path) })));
+  const tracked = trackedIn(contents.get(".git/index"));
+  return {
+    remotes: remotesIn(textOf(".git/config")),
+    ignored: tracked ? paths.filter((path) => isIgnored(path) && !tracked.has(path)) : [],
+  };
+}
+
+/** The paths in an index of version 2 or 3 with SHA-1 names: git's Documentation/gitformat-index. */
+function trackedIn(index: Uint8Array | undefined): Set<string> | undefined {
+  if (!index || index.length < 12) return undefined;
+  const view = new DataView(index.buffer, index.byteOffset, index.length);
+  if (view.getUint32(4) > 3) return undefined;
+  const paths = new Set<string>();
+  for (let [left, entry] = [view.getUint32(8), 12]; left > 0; left--) {
+    const flags = entry + 62 < index.length ? view.getUint16(entry + 60) : 0;
+    const start = entry + (flags & 0x4000 ? 64 : 62);
+    const end = index.indexOf(0, start);
+    if (end <= start || end - start !== (flags & 0xfff)) return undefined;
+    paths.add(decodeBytes(index.subarray(start, end)));
+    entry += (end - entry + 8) & ~7;
+  }
+  return paths;
+}
+
+/** From .git/config, or from what `git config` prints. A remote that is a local folder tells nothing. */
+export function remotesIn(config: string): string[] {
+  const urls = [...config.matchAll(/^(?:\s*url\s*=\s*|remote\..*\.url )(\S+)/gm)].map(([, url = ""]) => url);
+  return urls.filter((url) => /^(?!file:)[^/\\]{2,}:/.test(url)).map(addressOf);
+}
+
+/** The patterns of a .gitignore or a .sourceignore, and the folder that it is in. */
+export interface IgnoreFile {
+  readonly folder: string;
+  readonly text: string;
+}
+
+/** Tests a file's path. The last pattern that matches decides, so a folder's own file comes after its parent's. */
+export function readIgnoreFiles(files: readonly IgnoreFile[]): (path: string) => boolean {
+  const rules = files.flatMap(({ folder, text }) =>
+    text.split(/ *\r?\n| +$/).flatMap((line) => {
+      const [, negation, pattern = "", slash] = /^(!?)(.*?)(\/?)$/.exec(line) ?? [];
+      if (pattern === "" || line.startsWith("#")) return [];
+      const glob = (pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`)
+        .replace(/[{}]/g, "\\$&")
+        .replace(/(?<=^|\/)\*\*\//g, "{,**/}");
+      return { folder, matches: filesGlob(glob), isNegated: negation === "!", isForFolders: slash === "/" };
+    }),
+  );
+  const known = new Map<string, boolean>();
+  const isIgnored = (path: string, isFolder: boolean): boolean =>
+    getOrCreate(known, path, () => {
+      const last = rules.findLast(
+        ({ folder, matches, isForFolders }) =>
+          (isFolder || !isForFolders) &&
+          isInside(path, folder) &&
+          matches?.(path.slice(folder ? folder.length + 1 : 0)),
+      );
+      return last?.isNegated === false;
+    });
+  return (path) => isIgnoredPath(isIgnored, path);
+}
