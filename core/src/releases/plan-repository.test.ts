@@ -75,6 +75,20 @@ describe("planRepository", () => {
     expect((await changed({ "a.yaml": mine }, more))["a.yaml"]).toMatch(/# all.*# Finance.*value: b.*patches: \[\]/s);
   });
 
+  it("escapes what Flux would fill in, in values and in patches, and keeps the user's own spelling", async () => {
+    const own = "    mine: $$HOME and $${USER} and $PATH\n";
+    const files = {
+      "apps/a.yaml": BLOCK_RELEASE + own,
+      "cluster.yaml": fluxKustomization("apps", "path: apps, postBuild: { substitute: { A: b } }"),
+      "charts/app/templates/note.yaml":
+        "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: note\n  annotations: {{ toJson (.Values.annotations | default dict) }}\n",
+    };
+    const written = (await changed(files, rules("annotations: { log: '/${POD}/$$/$1' }")))["apps/a.yaml"] ?? "";
+    expect(written).toContain(own);
+    expect(new Set(written.match(/\S*POD.*/g))).toEqual(new Set(["/$${POD}/$$$/$1"]));
+    expect(written).toMatch(/POD.*postRenderers.*POD/s);
+  });
+
   it("writes no file that SOPS has signed, and goes on with the others", async () => {
     const { files, releases } = await write(
       { "a.yaml": `${helmRelease("a")}sops: { mac: x }\n`, "b.yaml": helmRelease("b") },

@@ -75,8 +75,6 @@ export interface ReleaseSpec {
   /** What the repository does not tell for sure, as sentences. */
   readonly assumptions?: readonly string[];
   readonly skipSchemaValidation?: boolean;
-  /** Whether Flux fills in `${VARIABLE}` in the HelmRelease. Its texts here are those after that. */
-  readonly substitutesVariables?: boolean;
   /** Only Flux has these. */
   readonly postRendering?: PostRendering;
 }

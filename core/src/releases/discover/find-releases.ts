@@ -131,7 +131,6 @@ function releasesOf(
     const spec = resource.obstacle ? new Refusal(resource.obstacle) : orRefusal(() => read(substituted(resource)));
     const completed = (own: ReleaseSpec): ReleaseSpec => ({
       ...own,
-      substitutesVariables: resource.substitutedBy !== undefined,
       assumptions: [...new Set([...(resource.assumptions ?? []), ...(own.assumptions ?? [])])],
     });
     return {

@@ -5,12 +5,13 @@ import type { SecretText } from "../../secrets/masker.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
-import { equal, isMapping, type Mapping, mappingAt, type Value } from "../../value/value.ts";
+import { equal, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
 import type { Resource } from "../discover/resource.ts";
 import { isEncrypted, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
 import { editResource, type ObjectEdit } from "./edit-resource.ts";
+import { escapeVariables } from "./escape.ts";
 import type { ReleaseEdit } from "./plan-release.ts";
 import { equalButForTitles } from "./post-renderer.ts";
 
@@ -89,7 +90,8 @@ export function wantedValues(edits: ReadonlyMap<FoundRelease, ReleaseEdit>): Map
   for (const [{ holder }, edit] of edits) {
     if (!holder) continue;
     const { resource, path } = holder;
-    wanted.set(resource, withEdit(wanted.get(resource) ?? resource.value, path, edit));
+    const isSubstituted = resource.substitutedBy !== undefined;
+    wanted.set(resource, withEdit(wanted.get(resource) ?? resource.value, path, edit, isSubstituted));
   }
   return wanted;
 }
@@ -128,14 +130,15 @@ function byRelease(
   return { filesOf, obstacles };
 }
 
-function withEdit(resource: Mapping, path: Path, edit: ReleaseEdit): Mapping {
+function withEdit(resource: Mapping, path: Path, edit: ReleaseEdit, isSubstituted: boolean): Mapping {
   const { values, postRenderers, postRenderStrategy } = edit;
   const valuesField = resource.kind === "Application" && isMapping(values) ? "valuesObject" : "values";
   const fields = Object.entries({ [valuesField]: values, postRenderStrategy, postRenderers });
-  const edited = fields.reduce(
-    (value, [field, next]) => (next === undefined ? value : setAt(value, [...path, field], next)),
-    resource,
-  );
+  const edited = fields.reduce((value, [field, next]) => {
+    if (next === undefined) return value;
+    const at = [...path, field];
+    return setAt(value, at, isSubstituted ? escapeVariables(next, valueAt(resource, at)) : next);
+  }, resource);
   return postRenderers?.length === 0 ? removeAt(edited, [...path, "postRenderers"]) : edited;
 }
 
