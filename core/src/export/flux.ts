@@ -20,7 +20,7 @@ import { hasNull, pickEntries, withoutRemovals } from "./nulls.ts";
 import { isHelmHook } from "./patch-targets.ts";
 import { planPatches } from "./plan-patches.ts";
 import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
-import { describeLeftOut, type KeyToSupply, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
+import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 
 export const FLUX: ExportTarget = {
@@ -121,7 +121,7 @@ function exportFlux(request: ExportRequest): Export {
   };
 }
 
-function createSecret(name: string, namespace: string | undefined, keys: readonly KeyToSupply[]): Required<ExportStep> {
+function createSecret(name: string, namespace: string | undefined, keys: readonly string[]): Required<ExportStep> {
   const flags = [...(namespace ? ["-n", namespace] : []), `--from-file=values.yaml=${SECRET_VALUES_FILE}`];
   return {
     title: `${describeLeftOut(keys)} Put them into \`${SECRET_VALUES_FILE}\`, outside git, and create the Secret that \`spec.valuesFrom\` names`,

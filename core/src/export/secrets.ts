@@ -3,16 +3,13 @@ import { code, enumerate } from "../findings/words.ts";
 import type { RemainingChanges } from "../helm/values/remaining.ts";
 import { keyName, mergeValues } from "../helm/values-file.ts";
 import { withoutCredentials } from "../secrets/addresses.ts";
-import { DOTS } from "../secrets/masker.ts";
 import { isSecretAt } from "../secrets/paths.ts";
 import { leavesOf, secretValuesIn } from "../secrets/texts.ts";
 import { secretRules } from "../share/secret-rules.ts";
-import { toJson } from "../value/json.ts";
-import { groupBy } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { removeAt, setAt } from "../value/update.ts";
-import { equal, type Mapping, mappingAt, valueAt } from "../value/value.ts";
+import { removeAt } from "../value/update.ts";
+import { type Mapping, mappingAt } from "../value/value.ts";
 import { operationsBetween } from "./json-patch.ts";
 import type { ExportNote, ExportRequest, ExportTarget } from "./model.ts";
 import { noteAbout } from "./notes.ts";
@@ -27,30 +24,15 @@ const MAX_NAMED = 5;
 interface ExportedValues {
   /** The user's own values with the plan's on top, less those that are secret. */
   readonly values: Mapping;
-  readonly toSupply: readonly KeyToSupply[];
-}
-
-export interface KeyToSupply {
-  readonly name: string;
-  /** Where the rules change it: its new value, with dots for what is secret. */
-  readonly changed?: string;
+  readonly toSupply: readonly string[];
 }
 
 export const valuesOf = memoize(({ run, release, plan }: ExportRequest): ExportedValues => {
   const own = release.values ?? {};
-  const all = mergeValues(own, plan?.values ?? {});
   const paths = [...secretValuesIn(own, run.input).map(({ path }) => path), ...(release.secretValues ?? [])];
-  const secret = paths.filter((path) => valueAt(all, path) !== undefined);
-  const masked = secret.reduce<Mapping>(
-    (values, path) => (equal(valueAt(all, path), valueAt(own, path)) ? setAt(values, path, DOTS) : values),
-    all,
-  );
-  const keys = [...groupBy(secret.map(outsideLists), keyName).values()].flatMap((same) => same.slice(0, 1));
-  const describe = (key: Path): KeyToSupply => ({
-    name: keyName(key),
-    changed: equal(valueAt(all, key), valueAt(own, key)) ? undefined : run.mask(toJson(valueAt(masked, key) ?? null)),
-  });
-  return { values: keys.reduce(withoutKey, all), toSupply: keys.map(describe) };
+  const keys = new Map(paths.map(outsideLists).map((key) => [keyName(key), key]));
+  const values = mergeValues([...keys.values()].reduce(withoutKey, own), plan?.values ?? {});
+  return { values, toSupply: [...keys.keys()].sort() };
 });
 
 /** Helm replaces a list as a whole, so all of it goes with its one secret item. */
@@ -66,8 +48,8 @@ function withoutKey(values: Mapping, key: Path): Mapping {
   return isAlone ? withoutKey(values, parent) : removeAt(values, key);
 }
 
-export function describeLeftOut(keys: readonly KeyToSupply[]): string {
-  const names = keys.map(({ name }) => code(name));
+export function describeLeftOut(keys: readonly string[]): string {
+  const names = keys.map(code);
   return `Secret values are left out: ${enumerate(names, MAX_NAMED)}.`;
 }
 
@@ -77,7 +59,7 @@ export function keysToSupply(request: ExportRequest, source: string): string {
   if (toSupply.length === 0) return "";
   return comment(
     `These values are secret, so they are left out. Supply them in ${source}:`,
-    ...toSupply.map(({ name, changed }) => `  ${name}${changed ? `, which the rules change to ${changed}` : ""}`),
+    ...toSupply.map((key) => `  ${key}`),
   );
 }
 

@@ -3,11 +3,10 @@ import type { Input, Manifest, Section } from "../manifest/model.ts";
 import type { EditedObject } from "../manifest/write.ts";
 import { memoize, once } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { setAt } from "../value/update.ts";
 import { isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
 import { credentialsIn } from "./addresses.ts";
 import { fromBase64 } from "./encodings.ts";
-import { createMasker, DOTS, isDistinctive, isSwitch, type Masker, type SecretText } from "./masker.ts";
+import { createMasker, isDistinctive, isSwitch, type Masker, type SecretText } from "./masker.ts";
 import { holdsSecretManifest, isDataField, isSecretKind, mentionsSecret, secretPaths } from "./paths.ts";
 
 /** A text or a number at a place. */
@@ -112,14 +111,6 @@ export function secretValuesIn(values: Mapping, render: Input): Leaf[] {
     ...plainlySecretValues(values),
     ...secretValues(values, secretTextsOf(render)).filter(({ text }) => !isPublic(text)),
   ];
-}
-
-export function maskValues(values: Mapping, mask: Masker): Mapping {
-  const named = new Set(plainlySecretValues(values).map(({ text }) => text));
-  return leavesOf(values).reduce((masked, { path, text }) => {
-    const shown = named.has(text) && path.some((step) => typeof step === "number") ? DOTS : mask(text);
-    return shown === text ? masked : setAt(masked, path, shown);
-  }, values);
 }
 
 export interface SecretSources {

@@ -39,6 +39,7 @@ export interface ChooseOptions {
   /** Whether a render will check the choice, so that what only may go wrong is worth a try. */
   readonly willVerify: boolean;
   readonly tested: ReadonlyMap<string, EntryTest>;
+  readonly repeatingSecrets?: ReadonlySet<MatchedKey>;
 }
 
 /** The possible entries, grouped by the label or annotation that they set or remove. */
@@ -69,7 +70,7 @@ function createEntry(
   name: string,
   value: string | null,
   wantedIn: ReadonlyMap<string, WantedChange>,
-  { allowSpill, willVerify, tested }: ChooseOptions,
+  { allowSpill, willVerify, tested, repeatingSecrets }: ChooseOptions,
 ): ValuesEntry {
   const id = JSON.stringify([keyName(key.key), name, value]);
   const test = tested.get(id);
@@ -90,6 +91,7 @@ function createEntry(
     ["chart-writes-it", !willVerify && !holdsEntry && maps.some((map) => present(map) !== undefined)],
     ["chart-writes-it", !willVerify && (key.singledOut?.includes(name) ?? false)],
     ["given-as-text", key.text === true],
+    ["repeats-secret", repeatingSecrets?.has(key) ?? false],
     ["value-altered", written === undefined],
     ["side-effect", spill.some((map) => present(map) !== undefined)],
     ["spill", spill.length > 0 && !allowSpill],

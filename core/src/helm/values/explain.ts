@@ -21,6 +21,7 @@ const OBSTACLES: Record<Obstacle, (entry: ValuesEntry) => string> = {
       ? "keeps this entry even when it is set to null. If your values set it, delete it there"
       : "cannot remove an entry that does not come from its own default",
   "given-as-text": () => "holds text from your values, which the profile does not know and would replace",
+  "repeats-secret": () => "is in a list or a text that holds a secret value, which these values would have to repeat",
   "value-altered": () => "does not carry this value through the chart unchanged",
   selector: () => "would also change a selector or a claim template",
   "side-effect": () => "would also change something else in the render",

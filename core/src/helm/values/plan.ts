@@ -32,6 +32,7 @@ export type UnreachedReason =
   | "chart-writes-it"
   | "not-removable"
   | "given-as-text"
+  | "repeats-secret"
   | "value-altered"
   | "selector"
   | "side-effect"

@@ -6,7 +6,7 @@ import { matchProfile } from "../profile/match.ts";
 import type { MatchedKey } from "../profile/matched-key.ts";
 import type { LearnedChart } from "../profile/profile.ts";
 import { outermostList } from "../profile/write-entries.ts";
-import { keyName } from "../values-file.ts";
+import { keyName, type ValuesKey } from "../values-file.ts";
 import { assembleReach } from "./assemble.ts";
 import { chooseEntries, valuesFor } from "./choose.ts";
 import type { EntryTest, ValuesEntry } from "./entries.ts";
@@ -24,6 +24,8 @@ export interface ProofRequest {
   /** The coalesced values of that render. */
   readonly values: Mapping;
   readonly allowSpill: boolean;
+  /** Whether the user's values hold a secret one under a key. */
+  holdsSecret(key: ValuesKey): Promise<boolean>;
 }
 
 /** Chooses keys, renders the real snippet and compares whole objects, until a render does just what is claimed. */
@@ -34,6 +36,7 @@ export async function proveValues({
   release,
   values,
   allowSpill,
+  holdsSecret,
 }: ProofRequest): Promise<ValuesPlan> {
   const wanted = wantedChanges(run.outcomes);
   const keys = matchProfile(learned, run.input, release).keys.map(
@@ -47,11 +50,16 @@ export async function proveValues({
     render,
     allowSpill,
   });
+  const repeatingSecrets = new Set<MatchedKey>();
+  for (const key of keys) {
+    const repeated = outermostList(key) ?? (key.text ? key.key : undefined);
+    if (repeated && (await holdsSecret(repeated))) repeatingSecrets.add(key);
+  }
   const tested = new Map<string, EntryTest>();
 
   // A round that fails tries each suspect line alone, or else narrows or drops one. An empty snippet cannot fail.
   for (;;) {
-    const choice = chooseEntries(wanted, keys, { allowSpill, willVerify: true, tested });
+    const choice = chooseEntries(wanted, keys, { allowSpill, willVerify: true, tested, repeatingSecrets });
     const result = await testRender(choice.chosen);
     const suspects = result ? suspectsOf(choice.chosen, result) : choice.chosen;
     if (result && suspects.length === 0) {

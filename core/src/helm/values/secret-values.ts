@@ -5,12 +5,13 @@ import { mentionsSecret, secretPaths } from "../../secrets/paths.ts";
 import { type Leaf, leavesOf, secretTextsOf, secretValuesIn } from "../../secrets/texts.ts";
 import { toJson } from "../../value/json.ts";
 import { memoize } from "../../value/memoize.ts";
-import { formatPath, type Path } from "../../value/path.ts";
+import { formatPath, type Path, startsWith } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
 import { type Mapping, type Value, valueAt } from "../../value/value.ts";
 import type { Chart } from "../chart/chart.ts";
 import { ChartError } from "../chart/error.ts";
-import { mergeUserValues } from "../chart/user-values.ts";
+import { readableUserValues } from "../chart/user-values.ts";
+import type { ChartRelease } from "../release/chart-release.ts";
 import { renderChart } from "../render/render.ts";
 import type { RenderOptions } from "../render/types.ts";
 
@@ -22,7 +23,7 @@ const MAX_RENDERS = 120;
  * text. They are changed, half by half, to see which ones change a Secret's data.
  */
 export const valuesFeedingSecrets = memoize(async (options: RenderOptions, chart: Chart): Promise<Path[]> => {
-  const values = mergeUserValues(options);
+  const values = userValuesOf(options);
   const bare = { ...options, valuesFiles: [], set: [], setString: [], skipSchemaValidation: true, trace: false };
   let renders = 0;
   const renderChanged = async (leaves: readonly Leaf[]): Promise<Input | undefined> => {
@@ -60,6 +61,17 @@ export const valuesFeedingSecrets = memoize(async (options: RenderOptions, chart
   const unknown = leavesOf(values).filter(({ path, text }) => !isSwitch(text) && !known.has(formatPath(path)));
   return (await search(unknown)).map(({ path }) => path);
 });
+
+/** Renders only if the user has values under the key, and none of them stands in a Secret as it is. */
+export async function holdsSecretValue({ chart, options }: ChartRelease, render: Input, key: Path): Promise<boolean> {
+  const values = userValuesOf(options);
+  const isUnderKey = (path: Path): boolean => startsWith(path, key);
+  if (leavesOf(valueAt(values, key)).length === 0) return false;
+  if (secretValuesIn(values, render).some(({ path }) => isUnderKey(path))) return true;
+  return secretTextsOf(render).length > 0 && (await valuesFeedingSecrets(options, chart)).some(isUnderKey);
+}
+
+const userValuesOf = memoize((options: RenderOptions) => readableUserValues(options));
 
 function another(value: Value | undefined): Value {
   if (typeof value === "bigint") return value + 1n;

@@ -22,6 +22,7 @@ import type { ChartRender } from "../render/types.ts";
 import type { RendererName, Unreached, ValuesPlan } from "./plan.ts";
 import type { ValuesRun } from "./plan-values.ts";
 import { proveValues } from "./prove.ts";
+import { holdsSecretValue } from "./secret-values.ts";
 
 export interface Progress {
   /** Such as "Probing candidate keys (42)". */
@@ -76,6 +77,7 @@ export async function verifyValues(request: VerifyRequest): Promise<ValuesPlan> 
     allowSpill,
     release: options.release ?? HELM_DEFAULTS.name,
     render: createTrialRender(render, run.input),
+    holdsSecret: (key) => holdsSecretValue(release, run.input, key),
   });
   const plan = { ...proven, caveats: [...proven.caveats, ...guessedVariables(run)] };
   if (!traced) return { ...plan, renderer };

@@ -18,7 +18,7 @@ import type { Input } from "../../manifest/model.ts";
 import type { Change, Outcome } from "../../rules/outcome.ts";
 import { type Run, toFindings } from "../../run/run.ts";
 import type { SecretText } from "../../secrets/masker.ts";
-import { maskValues, secretValuesIn } from "../../secrets/texts.ts";
+import { secretValuesIn } from "../../secrets/texts.ts";
 import { removeAt } from "../../value/update.ts";
 import { equal, type List, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
@@ -51,7 +51,7 @@ export interface ReleaseEdit {
 /** Plain data. Its findings are what the rules bring about, and the changes that the edit leaves out. */
 export interface ReleasePlan extends ReleaseReport {
   readonly edit: ReleaseEdit;
-  /** The verified values that the edit merges in, for the report. A list among them may repeat a secret value, which is masked. */
+  /** The verified values that the edit merges in. */
   readonly values: Mapping;
   /** The changes that the rules still ask for, by what makes them. */
   readonly changes: { readonly byValues: number; readonly byPatches: number; readonly unreached: number };
@@ -101,7 +101,7 @@ export async function planRelease(chart: Chart, release: Release, settings: Plan
   return {
     ...reportOf(rendered, run, [...introduced, ...toFindings(run, [...missed, ...indirectObjects(run)])]),
     edit: isDone || run.fatal.length > 0 ? {} : editOf(release.spec, values, patched?.settings ?? kept),
-    values: maskValues(values, run.mask),
+    values,
     secrets: secretValuesIn(run.request.values ?? {}, run.input),
     changes: { byValues: all - left, byPatches: left - missed.length, unreached: missed.length },
     caveats: [
