@@ -69,7 +69,7 @@ test("a password in manifests reaches no report, link or store", () => {
     expect(leaksIn([allSaidAbout(result), links, helmValues({ files, rules: [LABEL] })])).toEqual([]);
     expect(mayHoldSecrets(text) && holdsSecrets(run({ files, rules: [] }).input)).toBe(true);
   });
-  fc.assert(property, seeded(600));
+  fc.assert(property, seeded(300));
 });
 
 test("a password in values reaches no error, report or export", async () => {

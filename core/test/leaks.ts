@@ -51,6 +51,7 @@ export const SECRETS: Record<string, (written: string, password: string) => stri
   "no kind": (pw) => `${HEAD.replace("kind: Secret\n", "")}stringData:\n  pw: ${pw}\n`,
   "a tab": (pw) => `${HEAD}stringData:\n\tpw: ${pw}\n`,
   "a repeated key": (pw) => `${HEAD}stringData:\n  pw: ${pw}\nstringData: {}\n`,
+  "no --- before the next object": (pw) => `${HEAD}data:\n  pw: ${pw}\n${HEAD.replace("Secret", "Service")}`,
   "a comment": (_, pw) => `${HEAD}stringData:\n  # pw: ${JSON.stringify(pw)}\n  pw: x # was ${JSON.stringify(pw)}\n`,
   "a List": (pw) => `apiVersion: v1\nkind: List\nitems:\n- ${indented(`${HEAD}stringData:\n  pw: ${pw}\n`, "  ")}`,
   JSON: (_, pw) => JSON.stringify({ apiVersion: "v1", kind: "Secret", metadata: { name: "db" }, stringData: { pw } }),

@@ -5,9 +5,9 @@ import { setAt } from "../value/update.ts";
 import { isMapping, type Value, valueAt } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { credentialsIn } from "./addresses.ts";
-import { maskDocument } from "./mask-document.ts";
+import { maskDocument, secretPathsInDocument } from "./mask-document.ts";
 import { createMasker, type SecretText } from "./masker.ts";
-import { mentionsSecret, secretPaths } from "./paths.ts";
+import { mentionsSecret } from "./paths.ts";
 import { isPasswordEntry, maskerFor, plainlySecretValues, secretTextsOf } from "./texts.ts";
 
 /** Unlike dots, it is valid in a label, in an address and as base64. */
@@ -54,7 +54,7 @@ function withEmptySecrets(text: string): string {
     if (!section.document) return `${opening}# A Secret that could not be read was left out.\n`;
     const { value } = section.document;
     if (value === null) return `${opening}# A Secret that was commented out was left out.\n`;
-    const filled = secretPaths(value).filter((path) => valueAt(value, path) !== null);
+    const filled = secretPathsInDocument(section.document).filter((path) => valueAt(value, path) != null);
     return opening + formatYaml(filled.reduce<Value>((emptied, path) => setAt(emptied, path, ""), value));
   });
   // A JSON stream has no markers, and what follows a document that was reprinted needs one.

@@ -1,9 +1,10 @@
+import { LAST_APPLIED } from "../kinds/keys.ts";
 import type { Path } from "../value/path.ts";
 import { entriesOf, isListNode, isMappingNode, outerStart, type YamlDocument } from "../yaml/document.ts";
 import type { NodeId } from "../yaml/layout.ts";
 import { applyEdits, lineEnd, type TextEdit } from "../yaml/lines.ts";
 import { DOTS } from "./masker.ts";
-import { mentionsSecret, secretPaths } from "./paths.ts";
+import { isDataField, mentionsSecret, secretPaths } from "./paths.ts";
 
 const DATA_HEADING = /^[#\t -]*(?:string)?data:/im;
 const COMMENTED_ENTRY = /^([\t ]*#[#\t ]*(?!Source:)[\w.-]+:[\t ]+)\S.*/gm;
@@ -11,7 +12,7 @@ const COMMENTED_ENTRY = /^([\t ]*#[#\t ]*(?!Source:)[\w.-]+:[\t ]+)\S.*/gm;
 /** The text with dots for the values of its Secrets, line for line, so that line numbers still hold. */
 export function maskDocument(text: string, document: YamlDocument): string {
   if (!mentionsSecret(text)) return text;
-  const nodes = new Set(secretPaths(document.value).flatMap((path) => nodesAt(document, 0, path)));
+  const nodes = new Set(secretPathsInDocument(document).flatMap((path) => nodesAt(document, 0, path)));
   const edits = [...nodes].flatMap((node) => maskEdit(text, document, node)).sort((a, b) => a.start - b.start);
   let end = 0;
   const outermost = edits.filter((edit) => {
@@ -23,6 +24,17 @@ export function maskDocument(text: string, document: YamlDocument): string {
   // A Secret, or an entry of one, that is commented out.
   const isCommented = (nodes.size > 0 || /^\s*#[#\s]*kind:/im.test(text)) && DATA_HEADING.test(text);
   return isCommented || /^kind:\s*secret/im.test(text) ? masked.replace(COMMENTED_ENTRY, `$1${DOTS}`) : masked;
+}
+
+/** A repeated key may hide a Secret's data or its kind, as where a `---` is missing. */
+export function secretPathsInDocument(document: YamlDocument): Path[] {
+  const hidden = document.warnings.flatMap((warning) => {
+    if (warning.type !== "duplicate-key" || !/^(?:kind|metadata|(?:string)?data)$/i.test(`${warning.path.at(-1)}`))
+      return [];
+    const names = entriesOf(document, warning.node).flatMap(({ name }) => (name && isDataField(name) ? [[name]] : []));
+    return [...names, ["metadata", "annotations", LAST_APPLIED]].map((path) => [...warning.path.slice(0, -1), ...path]);
+  });
+  return [...secretPaths(document.value), ...hidden];
 }
 
 /** Every node that gives, or might give, a value at the path: through aliases, `<<` and repeated keys too. */

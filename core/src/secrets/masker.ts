@@ -55,13 +55,17 @@ function partsOf(secret: SecretText): SecretText[] {
     ...[...text.matchAll(CREDENTIAL_ENTRY)].map(([, , value = ""]) => value),
     ...(text.match(LONG_TOKEN) ?? []),
   ];
-  const isPassword = isCredentialKey(secret.key) && text.length < 200;
-  const words = isPassword ? text.split(/[\s"'`,:[\]{}]+/).map((word) => word.replace(/^[!#%&*>@|]+/, "")) : [];
   return [
     { key: secret.key, text },
     ...inside.map((part) => ({ key: "password", text: part })),
-    ...words.map((word) => ({ key: "", text: word })).filter(isDistinctive),
+    ...(isCredentialKey(secret.key) ? wordsOf(secret) : []),
   ];
+}
+
+/** What YAML may take a short value apart into, where it lacks its quotes. */
+export function wordsOf({ text }: SecretText): SecretText[] {
+  const words = text.length < 200 ? text.split(/[\s"'`,:[\]{}]+/) : [];
+  return words.map((word) => ({ key: "", text: word.replace(/^[!#%&*>@|]+|[!\\]+$/g, "") })).filter(isDistinctive);
 }
 
 /** `isPublic` names the texts that are on show anyway, such as an object's name. */

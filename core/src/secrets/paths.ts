@@ -107,5 +107,5 @@ function pathsInMetadata(metadata: Mapping): Path[] {
 
 /** The names of a Secret's entries are no secret. */
 function entryPaths(key: string, value: Value): Path[] {
-  return isMapping(value) ? Object.keys(value).map((name) => [key, name]) : [[key]];
+  return isDataField(key) && isMapping(value) ? Object.keys(value).map((name) => [key, name]) : [[key]];
 }

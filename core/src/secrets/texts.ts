@@ -5,8 +5,8 @@ import { memoize, once } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
 import { credentialsIn } from "./addresses.ts";
-import { fromBase64 } from "./encodings.ts";
-import { createMasker, isDistinctive, isSwitch, type Masker, type SecretText } from "./masker.ts";
+import { fromBase64, spellingsOf } from "./encodings.ts";
+import { createMasker, isDistinctive, isSwitch, type Masker, type SecretText, wordsOf } from "./masker.ts";
 import { holdsSecretManifest, isDataField, isSecretKind, mentionsSecret, secretPaths } from "./paths.ts";
 
 /** A text or a number at a place. */
@@ -32,10 +32,10 @@ export function leavesOf(value: Value | undefined, path: Path = []): Leaf[] {
   return [{ path, key: String(path.findLast((step) => typeof step === "string") ?? ""), text: String(value) }];
 }
 
-/** The values of the Secrets in a manifest, both as written and decoded. */
+/** The values of the Secrets in a manifest, both as written and decoded. Each key is also there with no text. */
 export function secretTextsIn(manifest: Value): SecretText[] {
   return secretPaths(manifest)
-    .flatMap((path) => leavesOf(valueAt(manifest, path), path))
+    .flatMap((path) => [{ key: String(path.at(-1)), text: "" }, ...leavesOf(valueAt(manifest, path), path)])
     .flatMap((leaf) => [...withDecoded(leaf), ...(holdsSecretManifest(leaf.text) ? textsInCopy(leaf.text) : [])]);
 }
 
@@ -53,7 +53,7 @@ function textsInCopy(text: string): SecretText[] {
 }
 
 /** For a Secret that cannot be read: each line from its data on, up to the next document. */
-export function secretTextsInBroken(yaml: string): SecretText[] {
+function secretTextsInBroken(yaml: string): SecretText[] {
   return yaml
     .split(/^---/m)
     .filter(mentionsSecret)
@@ -81,14 +81,25 @@ export function plainlySecretValues(values: Mapping): Leaf[] {
 export function secretValues(values: Mapping, inSecrets: readonly SecretText[]): Leaf[] {
   const whole = new Set(inSecrets.map(({ text }) => text.trim()));
   const joined = [...whole].join("\n");
+  // Without the right quotes, YAML changes a value's spaces and punctuation.
+  const bare = (text: string): string => text.replace(/[^\p{L}\d]+/gu, "");
+  const bareJoined = once(() => bare(joined));
+  // It also makes keys out of a value with a colon or several lines.
+  const keys = once(() => new Set(inSecrets.flatMap(({ key }) => wordsOf({ key, text: key })).map(({ text }) => text)));
+  const isPart = ({ key, text }: Leaf): boolean =>
+    [...spellingsOf(text)].some((spelling) => joined.includes(spelling)) ||
+    (isDistinctive({ key, text: bare(text) }) && bareJoined().includes(bare(text))) ||
+    (/\n|: /.test(text) && wordsOf({ key, text }).some((word) => keys().has(word.text)));
   const isInSecret = (leaf: Leaf): boolean =>
-    whole.has(leaf.text.trim()) ? !isSwitch(leaf.text) : isDistinctive(leaf) && createMasker([leaf])(joined) !== joined;
-  return [...plainlySecretValues(values), ...(joined ? leavesOf(values).filter(isInSecret) : [])];
+    whole.has(leaf.text.trim()) ? !isSwitch(leaf.text) : isDistinctive(leaf) && isPart(leaf);
+  return [...plainlySecretValues(values), ...(inSecrets.length > 0 ? leavesOf(values).filter(isInSecret) : [])];
 }
 
+/** A repeated key hides a value, and YAML drops a tag, an anchor or a comment from one that lacks its quotes. */
 const textsInSection = memoize(({ text, document }: Section): SecretText[] => {
   if (!mentionsSecret(text)) return [];
-  return document ? secretTextsIn(document.value) : secretTextsInBroken(text);
+  const isSound = document && document.warnings.length === 0 && !/[:-] +[!&#{]|\S +#/.test(text);
+  return [...(document ? secretTextsIn(document.value) : []), ...(isSound ? [] : secretTextsInBroken(text))];
 });
 
 export const secretTextsOf = memoize(({ files }: Input): SecretText[] =>
@@ -127,7 +138,8 @@ export function maskerFor({ inputs, outcomes = [], values = {} }: SecretSources)
     const edited = outcomes.filter(({ manifest, value }) => isSecretKind(manifest.kind) && value !== manifest.value);
     const inSecrets = [...inputs.flatMap(secretTextsOf), ...edited.flatMap(({ value }) => secretTextsIn(value))];
     const isPublic = isNamedIn(inputs.flatMap(({ objects }) => objects));
-    return createMasker([...inSecrets, ...secretValues(values, inSecrets)], isPublic);
+    const fed = secretValues(values, inSecrets);
+    return createMasker([...inSecrets, ...fed, ...fed.flatMap(wordsOf)], isPublic);
   });
   return (text, mark) => masker()(text, mark);
 }

@@ -1,9 +1,10 @@
 /** An error may quote the values. There is no render to say which are secret, so this goes by the templates that did run. */
 
 import { decodeBytes } from "../../manifest/decode.ts";
-import { createMasker, DOTS, isCredentialKey, type Masker, type SecretText } from "../../secrets/masker.ts";
+import { readManifests } from "../../manifest/read.ts";
+import { createMasker, DOTS, isCredentialKey, type Masker, type SecretText, wordsOf } from "../../secrets/masker.ts";
 import { mentionsSecret } from "../../secrets/paths.ts";
-import { leavesOf, secretTextsInBroken, secretValues } from "../../secrets/texts.ts";
+import { leavesOf, secretTextsOf, secretValues } from "../../secrets/texts.ts";
 import type { Mapping } from "../../value/value.ts";
 import { type Chart, chartFileAt } from "../chart/chart.ts";
 import { ChartError } from "../chart/error.ts";
@@ -16,13 +17,14 @@ import { type LinkedChart, runTemplates } from "./templates.ts";
 
 /** `outputs` is undefined where any value may be meant for a Secret. */
 export function maskerOfFailure(values: Mapping, outputs?: readonly string[]): Masker {
-  const inSecrets = outputs?.flatMap(secretTextsInBroken) ?? [];
+  const files = outputs?.filter(mentionsSecret).map((text) => ({ name: "", text })) ?? [];
+  const inSecrets = secretTextsOf(readManifests(files));
   const fed = outputs ? secretValues(values, inSecrets) : leavesOf(values);
   const named = leavesOf(values).filter(({ key }) => isCredentialKey(key));
   const lines = [...fed, ...named].flatMap(({ key, text }): SecretText[] =>
     text.split("\n").map((line) => ({ key, text: line })),
   );
-  const mask = createMasker([...inSecrets, ...fed, ...named, ...lines]);
+  const mask = createMasker([...inSecrets, ...fed, ...named, ...lines, ...lines.flatMap(wordsOf)]);
   // An error quotes a value that it refuses, however short or common that is.
   const quoted = new Set(fed.filter(({ key }) => isCredentialKey(key)).map(({ text }) => text));
   return (text) => mask(text).replace(/(?<=["'`])[^"'`]+(?=["'`])/g, (part) => (quoted.has(part) ? DOTS : part));
