@@ -7,7 +7,7 @@ import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { ChartWarnings } from "../review/ChartWarnings.tsx";
-import { notifyFailure } from "../state/notices.ts";
+import { notify, notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { showChartTab } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
@@ -101,7 +101,7 @@ function ChartMergeBar({
 
 async function mergeIntoValues(options: PlanOptions, missesSome: boolean): Promise<void> {
   const { values, unedited } = useWorkspace.getState();
-  const merged = await queryWorker("export", "mergedValues", options);
+  const { warning, ...merged } = await queryWorker("export", "mergedValues", options);
   if (useWorkspace.getState().values !== values) throw new Refusal("They were edited meanwhile.");
   // Merged values count as deployed, which would hide what the checks have against them.
   const hadProblems = worstSeverity(usePreview.getState().checks?.total) !== undefined;
@@ -113,6 +113,7 @@ async function mergeIntoValues(options: PlanOptions, missesSome: boolean): Promi
     },
     `Merged the new keys into \`${merged.name}\`. ${missesSome ? "The preview now shows what values cannot do." : "It now makes every change of the rules."}`,
   );
+  if (warning) notify({ tone: "warning", sticky: true, message: warning });
   useExport.setState({ hasMerged: true });
   showChartTab("values");
 }

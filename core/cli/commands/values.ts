@@ -64,6 +64,7 @@ async function values(paths: string[], given: Options): Promise<void> {
   const isForbidden = forbidsWriting(introduced, failOn);
   if (check || isForbidden) process.exitCode = EXIT.findings;
   if (isForbidden) return notice(`${edit.path} ${check ? "cannot be" : "was not"} written. ${WHY_NOT_WRITTEN}`);
+  if (edit.warning) notice(`warning: ${edit.path}: ${edit.warning}`);
   if (check) return notice(`--write would change ${edit.path}.${missed}`);
   edit.save();
   notice(`Wrote the values into ${edit.path}.${missed}`);

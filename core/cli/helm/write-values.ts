@@ -14,6 +14,7 @@ export interface ValuesEdit {
   readonly path: string;
   /** Absent if the file already has the values. */
   readonly save?: () => void;
+  readonly warning?: string;
 }
 
 /** Verifies values on the chart, and works out the last `-f` file with them in it. */
@@ -42,13 +43,13 @@ export function planValuesEdit(
     if (run.fatal.length > 0) return { run, plan };
     const before = release.options.valuesFiles?.at(-1)?.text;
     const render = release.renderer === "helm" ? release.render : undefined;
-    const { text } = await mergeIntoValues(chartReleaseOf(release), plan.values, render);
+    const { text, warning } = await mergeIntoValues(chartReleaseOf(release), plan.values, render);
     const save = (): void => {
       const original = read.get(path);
       // The file may have changed between the first reading and that for the render.
       if (!original || decodeBytes(original) !== before) throw changedMeanwhile(path);
       writeAllOrNone([{ path, original, content: encodeLike(original, text) }], read);
     };
-    return { run, plan, edit: text === before ? { path } : { path, save } };
+    return { run, plan, edit: text === before ? { path } : { path, save, warning } };
   });
 }

@@ -106,6 +106,13 @@ describe("setting a value", () => {
 describe("removing a value", () => {
   it.each<[string, string, Path, string]>([
     ["an entry, but not the comment above the next", "a: 1\n# about b\nb: 2\n", ["a"], "# about b\nb: 2\n"],
+    ["an item, with its comment", "l:\n  # about a\n  - a\n  # about b\n  - b\n", ["l", 0], "l:\n  # about b\n  - b\n"],
+    [
+      "an item, but not one that is commented out",
+      "# - z\n#   y: 1\n# about a\n- a\n- b\n",
+      [0],
+      "# - z\n#   y: 1\n- b\n",
+    ],
     ["the last entry", "labels: # mine\n  team: x\nnext: 1\n", LABEL, "labels: {} # mine\nnext: 1\n"],
     [
       "an entry after a block that keeps blank lines",

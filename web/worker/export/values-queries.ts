@@ -3,11 +3,14 @@ import { similarity } from "#core/helm/profile/match.ts";
 import { readProfile } from "#core/helm/profile/profile.ts";
 import { valuesFileWarnings } from "#core/helm/release/values-warnings.ts";
 import { upgradeCommand } from "#core/helm/values/helm-command.ts";
+import type { MergedValues } from "#core/helm/values/merge.ts";
 import { formatSnippet, mergeSnippet, SNIPPET_FILE } from "#core/helm/values/snippet.ts";
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { computedValueOf } from "#core/rules/operations.ts";
 import type { Run } from "#core/run/run.ts";
+import type { Path } from "#core/value/path.ts";
+import { describeExpanded } from "#core/yaml/keep-aliases.ts";
 import { cancelLongTask } from "../long-task.ts";
 import { chartOf, renderedOf } from "../source.ts";
 import { type CoverageAnswer, coverageOf } from "./coverage.ts";
@@ -34,8 +37,9 @@ export async function values(
 ): Promise<ValuesAnswer> {
   const { plan, hasOwnProfile } = await planOf(run, options);
   const { chart } = plan;
-  const ownFile = own
-    ? { name: own.name, text: mergeSnippet(own.text, plan.values) }
+  const expanded: Path[] = [];
+  const ownFile: MergedValues | undefined = own
+    ? { name: own.name, text: mergeSnippet(own.text, plan.values, { expanded }), warning: describeExpanded(expanded) }
     : hasMerged || plan.reached === 0
       ? await lastValuesFile(run, options)
       : undefined;
@@ -44,7 +48,9 @@ export async function values(
     hasOwnProfile,
     file: ownFile ?? { name: SNIPPET_FILE, text: formatSnippet(plan) },
     isOwnFile: ownFile !== undefined,
-    warnings: chartOf(run)?.status.warnings ?? (ownFile ? valuesFileWarnings(ownFile) : []),
+    warnings: (chartOf(run)?.status.warnings ?? (ownFile ? valuesFileWarnings(ownFile) : [])).concat(
+      ownFile?.warning ?? [],
+    ),
     isComputed: run.usage.some(({ rule }) => [...rule.labels, ...rule.annotations].some(computedValueOf)),
     upgradeCommand: commandFor(run, ownFile),
     pullCommand: `helm pull CHART${chart?.version ? ` --version ${shellQuote(chart.version)}` : ""}`,
@@ -52,7 +58,7 @@ export async function values(
 }
 
 /** With the new keys in it. Where it cannot take them, they are offered alone, and a merge says why. */
-async function lastValuesFile(run: Run, options: PlanOptions): Promise<SourceFile | undefined> {
+async function lastValuesFile(run: Run, options: PlanOptions): Promise<MergedValues | undefined> {
   if (!chartOf(run)?.rendered?.options.valuesFiles?.at(-1)?.text.trim()) return undefined;
   try {
     return await mergedValues(run, options);
@@ -75,7 +81,7 @@ function commandFor(run: Run, own: SourceFile | undefined): string {
 }
 
 /** The user's last values file with the verified values in it. It was rendered, and gave the same objects. */
-export async function mergedValues(run: Run, options: PlanOptions): Promise<SourceFile> {
+export async function mergedValues(run: Run, options: PlanOptions): Promise<MergedValues> {
   const [{ plan }, { mergeIntoValues }] = await Promise.all([
     planOf(run, options),
     import("#core/helm/values/merge.ts"),

@@ -1,5 +1,7 @@
 import { Refusal } from "../../limits.ts";
+import type { Path } from "../../value/path.ts";
 import { type Mapping, textAt } from "../../value/value.ts";
+import { describeExpanded } from "../../yaml/keep-aliases.ts";
 import type { ValuesFile } from "../chart/user-values.ts";
 import { describeDifferences } from "../compare/differences.ts";
 import type { ChartRelease } from "../release/chart-release.ts";
@@ -7,6 +9,11 @@ import { renderChart } from "../render/render.ts";
 import type { RenderOptions } from "../render/types.ts";
 import { mergeValues, readValues } from "../values-file.ts";
 import { mergeSnippet } from "./snippet.ts";
+
+export interface MergedValues extends ValuesFile {
+  /** Names the aliases that had to become copies. */
+  readonly warning?: string;
+}
 
 /**
  * The release's last values file with verified values in it, and every other line as it was. That very file is rendered,
@@ -17,7 +24,7 @@ export async function mergeIntoValues(
   values: Mapping,
   render = async (changes: RenderOptions): Promise<string> =>
     (await renderChart(chart, { ...options, ...changes })).text,
-): Promise<ValuesFile> {
+): Promise<MergedValues> {
   const files = options.valuesFiles ?? [];
   const { name, text } = files.at(-1) ?? { name: "values.yaml", text: "" };
   if (Object.keys(values).length === 0) return { name, text };
@@ -28,10 +35,14 @@ export async function mergeIntoValues(
   const apart = await renderApart();
   let difference: string | undefined;
   // Deleting a line is tidier than a null, but brings back a default or an earlier file's entry.
-  for (const merged of new Set([mergeSnippet(text, values, { deleteNulls: true }), mergeSnippet(text, values)])) {
+  const attempts = [true, false].map((deleteNulls) => {
+    const expanded: Path[] = [];
+    return [mergeSnippet(text, values, { deleteNulls, expanded }), describeExpanded(expanded)] as const;
+  });
+  for (const [merged, warning] of new Map(attempts)) {
     const together = await render({ valuesFiles: [...files.slice(0, -1), { name, text: merged }] });
     difference = apart === together ? undefined : await describeDifferences(apart, together, renderApart);
-    if (!difference) return { name, text: merged };
+    if (!difference) return { name, text: merged, warning };
   }
   throw new Refusal(
     `Merged into ${name}, the values render other manifests than they do in a file of their own. ${difference}`,

@@ -1,11 +1,12 @@
 import { count } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
 import { splitDocuments } from "../../manifest/split.ts";
+import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { child, isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
+import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
 import { readDocument, readYaml } from "../../yaml/read.ts";
-import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { keysIn } from "../candidates/named-keys.ts";
 import { keyName, mergeValues, readValues, type ValuesKey } from "../values-file.ts";
 import { describeReach } from "./describe.ts";
@@ -40,9 +41,14 @@ export function formatSnippet(plan: ValuesPlan): string {
 
 /**
  * The user's values file with the snippet in it, and every other line as it was. Throws a `Refusal`.
- * With `deleteNulls`, an entry of the file that the snippet sets to null is deleted instead.
+ * With `deleteNulls`, an entry of the file that the snippet sets to null is deleted instead. `expanded` receives the path of
+ * each alias that had to become a copy.
  */
-export function mergeSnippet(valuesText: string, values: Mapping, { deleteNulls = false } = {}): string {
+export function mergeSnippet(
+  valuesText: string,
+  values: Mapping,
+  { deleteNulls = false, expanded = [] }: { deleteNulls?: boolean; expanded?: Path[] } = {},
+): string {
   const own = readValues(valuesText, "your values file");
   const removed = deleteNulls
     ? keysIn(values).filter((key) => valueAt(values, key) === null && valueAt(own, key) != null)
@@ -53,13 +59,15 @@ export function mergeSnippet(valuesText: string, values: Mapping, { deleteNulls 
   const documents = [...splitDocuments(valuesText)];
   const [position = 0, another] = documents.flatMap((text, index) => (readYaml(text) === null ? [] : [index]));
   if (another !== undefined) throw new Refusal("Your values file has several documents. Join them, and merge again.");
-  const { text, reprinted } = rewriteDocument(readDocument(documents[position] ?? ""), merged);
-  if (reprinted && valuesText.includes("#")) {
+  const document = readDocument(documents[position] ?? "");
+  const rewrite = rewriteKeepingAliases(document, merged);
+  if (rewrite.reprinted && (valuesText.includes("#") || document.aliases.size > 0)) {
     throw new Refusal(
-      "Your values file cannot be edited without losing its comments. Keep the values in a file of their own.",
+      "Your values file cannot be edited without losing its comments or anchors. Keep the values in a file of their own.",
     );
   }
-  return documents.toSpliced(position, 1, text).join("");
+  expanded.push(...rewrite.expanded);
+  return documents.toSpliced(position, 1, rewrite.text).join("");
 }
 
 /** The same on values that are already read. Throws a `Refusal` where a mapping would replace something else. */

@@ -55,6 +55,14 @@ describe("an edit to a rule file keeps its comments", () => {
     expect(editRules(text, [{ op: "remove", path: ["rules", 0] }])).toBe("rules:\n  # - name: old\n  - name: b\n");
   });
 
+  it.each([
+    ["a block", "\n      # Note: why a\n      - a\n      - b", "\n      - b"],
+    ["brackets", " [\n      # why a\n      a,\n      b,\n    ]", " [\n      b,\n    ]"],
+  ])("removes an item of a list in %s with its comment", (_, before, after) => {
+    const file = (list) => `rules:\n  - accept:${list}\n`;
+    expect(editRules(file(before), [{ op: "remove", path: ["rules", 0, "accept", 0] }])).toBe(file(after));
+  });
+
   describe("in a file with anchors", () => {
     const [first, second, third] = [
       "  - labels: &l # shared\n      # about a\n      a: 0755 # beside a\n",
@@ -69,6 +77,19 @@ describe("an edit to a rule file keeps its comments", () => {
       expect(edited({ op: "move", from: ["rules", 2, "labels", "b"], path: ["rules", 2, "labels", "d"] })).toBe(
         first + second + third.replace("b:", "d:"),
       );
+    });
+
+    it.each<[string, RuleEdit, string[]]>([
+      ["a new label at the alias", { op: "set", path: ["rules", 1, "labels", "n"], value: "m" }, []],
+      ["a new label at the anchor", { op: "set", path: ["rules", 0, "labels", "n"], value: "m" }, []],
+      ["another value at the anchor", { op: "set", path: ["rules", 0, "labels", "a"], value: "m" }, []],
+      ["the anchor's rule going", { op: "remove", path: ["rules", 0] }, ["rules.0.labels"]],
+      ["the alias moving first", { op: "move", from: ["rules", 1], path: ["rules", 0] }, ["rules.0.labels"]],
+      ["typing over the alias", { op: "setSource", path: ["rules", 1, "labels"], text: "n: m" }, ["rules.1.labels"]],
+    ])("keeps the alias or names its copy, for %s", (_, edit, copies) => {
+      const expanded = [];
+      const text = editRules(`rules:\n${first}${second}${third}`, [edit], expanded);
+      expect([text.includes("*l"), expanded.map((path) => path.join("."))]).toEqual([copies.length === 0, copies]);
     });
 
     it("writes an alias out where it must, with each comment at its entry", () => {
