@@ -169,6 +169,17 @@ describe("values --write", () => {
     }
   });
 
+  it.each([
+    ["shared: &l\n  a: b\nlabels: *l\n", "shared: &l\n  a: b\nlabels:\n  <<: *l\n  team: new\n", false],
+    ["labels: &l\n  a: b\nother: *l\n", "labels:\n  <<: &l\n    a: b\n  team: new\nother: *l\n", false],
+    ["labels:\n  team: &t old\nowner: *t\n", "labels:\n  team: new\nowner: old\n", true],
+  ])("keeps the alias in %j, or warns", async (mine, wanted, warns) => {
+    const { cwd, run } = inFolder({ "mine.yaml": mine });
+    const { status, stderr } = await run("values", "--chart", "app", "-f", "mine.yaml", ...LABEL, "--write");
+    expect([status, readFileSync(join(cwd, "mine.yaml"), "utf8")]).toEqual([0, wanted]);
+    expect(stderr.includes("warning: mine.yaml: `owner` no longer follows its YAML anchor")).toBe(warns);
+  });
+
   it("leaves a file that SOPS has signed as it is", async () => {
     const { run } = inFolder({ "mine.yaml": "sops: { mac: x }\n" });
     const { status, stderr } = await run("values", "--chart", "app", "-f", "mine.yaml", ...LABEL, "--write");

@@ -29,6 +29,18 @@ describe("planRepository", () => {
     expect(await changed({ "a.yaml": text })).toEqual({ "a.yaml": `${text}        labels:\n          team: shop\n` });
   });
 
+  it.each([
+    ["a HelmRelease", `${BLOCK_RELEASE}    shared: &l { a: b }\n    labels: *l\n`, "`spec.values.labels` no longer"],
+    [
+      "an Application's text",
+      `${application("a", "path: charts/app, helm: { skipCrds: true }")}      values: |\n        labels: { team: &t a }\n        owner: *t\n`,
+      "`owner` no longer",
+    ],
+  ])("names an alias that becomes a copy in %s", async (_, text, caveat) => {
+    const { releases } = await write({ "a.yaml": text }, TEAM);
+    expect(releases[0]?.caveats).toContainEqual(expect.stringContaining(caveat));
+  });
+
   it("keeps a block with an indentation indicator a block", async () => {
     const text = `${application("a", "path: charts/app, helm: { skipCrds: true }")}      values: |2\n          a: b\n`;
     expect(await changed({ "a.yaml": text })).toEqual({

@@ -41,7 +41,11 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
   const releases = [...answers].map(([release, answer], index): PlannedRelease => {
     const { values, changes, caveats }: Partial<ReleasePlan> = "edit" in answer ? answer : {};
     const written = { files: filesOf.get(release) ?? [], obstacle: obstacles.get(release) };
-    return { ...(report.releases[index] as CheckedRelease), values, changes, caveats, ...written };
+    const warnings = files.flatMap(({ path, warning }) =>
+      warning && written.files.includes(path) ? `${path}: ${warning}` : [],
+    );
+    const checked = report.releases[index] as CheckedRelease;
+    return { ...checked, values, changes, caveats: caveats?.concat(warnings), ...written };
   });
   const secrets = [...answers.values()].flatMap((answer) => ("edit" in answer ? answer.secrets : []));
   return {

@@ -24,8 +24,10 @@ export function rewriteKeepingAliases(
   const aliasesIn = ({ text }: Rewrite): number => readDocument(text, options).aliases.size;
   // `<<` cannot take a key away, so a key that only the anchor's own place gains has to go outside the anchor.
   for (const anchor of new Set(first.expanded.flatMap((path) => anchorsUsedAt(document, path)))) {
-    const moved = tryReadDocument(moveUnderMerge(document, anchor), options);
-    if (moved instanceof YamlError || !equal(moved.value, document.value)) continue;
+    const read = tryReadDocument(moveUnderMerge(document, anchor), options);
+    if (read instanceof YamlError || !equal(read.value, document.value)) continue;
+    // The items of a list are recognised by identity.
+    const moved = { ...read, value: document.value };
     if (aliasesIn(rewriteDocument(moved, after, options)) > aliasesIn(first)) {
       return rewriteKeepingAliases(moved, after, given);
     }

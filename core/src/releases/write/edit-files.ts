@@ -6,6 +6,7 @@ import { getOrCreate, groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
 import { equal, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
+import { describeExpanded } from "../../yaml/keep-aliases.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
 import type { Resource } from "../discover/resource.ts";
@@ -19,6 +20,8 @@ export interface FileEdit {
   readonly path: string;
   readonly before: string;
   readonly after: string;
+  /** Names the aliases that had to become copies. */
+  readonly warning?: string;
   /** The values that the releases put into Secrets. A patch keeps them out of its context. */
   readonly secrets?: readonly SecretText[];
 }
@@ -153,10 +156,12 @@ function editFile(repository: Repository, path: string, edits: readonly ObjectEd
     const value = getOrCreate(values, object.position, () => object.document.value);
     values.set(object.position, setAt(value, object.root, update(mappingAt(value, object.root) ?? {})));
   }
+  const copies: Path[] = [];
   for (const [position, { document }] of new Map(edits.map(({ object }) => [object.position, object]))) {
-    const { text, reprinted } = rewriteDocument(document, values.get(position) ?? document.value);
+    const { text, reprinted, expanded } = rewriteDocument(document, values.get(position) ?? document.value);
     if (reprinted) throw new Refusal(`${path} cannot be edited without losing its comments.`);
     texts[position] = text;
+    copies.push(...expanded);
   }
-  return { path, before, after: texts.join("") };
+  return { path, before, after: texts.join(""), warning: describeExpanded(copies) };
 }

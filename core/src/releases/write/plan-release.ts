@@ -19,9 +19,11 @@ import type { Change, Outcome } from "../../rules/outcome.ts";
 import { type Run, toFindings } from "../../run/run.ts";
 import type { SecretText } from "../../secrets/masker.ts";
 import { secretValuesIn } from "../../secrets/texts.ts";
+import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { equal, type List, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
+import { describeExpanded } from "../../yaml/keep-aliases.ts";
 import { type ReleaseReport, reportOf, runRules } from "../check/check-release.ts";
 import { isPostRendered, postRender, postRenderObject } from "../check/post-render.ts";
 import {
@@ -98,31 +100,38 @@ export async function planRelease(chart: Chart, release: Release, settings: Plan
     : run.findings().filter(({ introduced, severity }) => introduced && severity !== "note");
   const left = remaining.reduce((sum, { changes }) => sum + changes.length, 0);
   const all = isDone ? left : run.outcomes.reduce((sum, { changes }) => sum + changes.length, 0);
+  const expanded: Path[] = [];
+  const edit = isDone || run.fatal.length > 0 ? {} : editOf(release.spec, values, patched?.settings ?? kept, expanded);
   return {
     ...reportOf(rendered, run, [...introduced, ...toFindings(run, [...missed, ...indirectObjects(run)])]),
-    edit: isDone || run.fatal.length > 0 ? {} : editOf(release.spec, values, patched?.settings ?? kept),
+    edit,
     values,
     secrets: secretValuesIn(run.request.values ?? {}, run.input),
     changes: { byValues: all - left, byPatches: left - missed.length, unreached: missed.length },
     caveats: [
       ...(plan?.spill.map((change) => `No rule asks for this: ${describeExtraChange(change)}.`) ?? []),
       ...(plan?.caveats ?? []),
-    ],
+    ].concat(describeExpanded(expanded) ?? []),
   };
 }
 
-function editOf({ inline, postRendering }: ReleaseSpec, values: Mapping, next: PostRendering | undefined): ReleaseEdit {
+function editOf(
+  { inline, postRendering }: ReleaseSpec,
+  values: Mapping,
+  next: PostRendering | undefined,
+  expanded: Path[],
+): ReleaseEdit {
   return {
-    values: Object.keys(values).length > 0 ? withValues(inline, values) : undefined,
+    values: Object.keys(values).length > 0 ? withValues(inline, values, expanded) : undefined,
     postRenderers: equal(next?.postRenderers, postRendering?.postRenderers) ? undefined : next?.postRenderers,
     postRenderStrategy: next?.strategy === postRendering?.strategy ? undefined : next?.strategy,
   };
 }
 
 /** A null in a mapping may be lost on its way to the cluster, so there it only takes the release's own entry out. */
-function withValues({ text, form }: InlineValues, values: Mapping): Mapping | string {
+function withValues({ text, form }: InlineValues, values: Mapping, expanded?: Path[]): Mapping | string {
   if (form === "text" || (form === "either" && hasNull(values)))
-    return mergeSnippet(form === "text" ? text : "", values);
+    return mergeSnippet(form === "text" ? text : "", values, { expanded });
   const own = readValues(text, "the release's values");
   const removals = nullPaths(values);
   return removals.reduce(
