@@ -1,5 +1,6 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { CheckName } from "#core/findings/catalog.ts";
 import { compileGlob } from "#core/match/glob.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
@@ -10,7 +11,7 @@ import { offerUndo } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Input } from "../ui/fields.tsx";
-import type { Compliance, RequirementSummary } from "../worker/review/requirements.ts";
+import type { Compliance, NamedObjects, RequirementSummary } from "../worker/review/requirements.ts";
 import styles from "./Requirements.module.css";
 
 /** The rules' requirements by key. It is open while one of them is not met. */
@@ -18,10 +19,11 @@ export function Requirements(): ReactNode {
   const rows = useQuery("review", "requirementTable").answer?.filter(({ objects }) => objects.tested > 0) ?? [];
   if (rows.length === 0) return null;
   const met = rows.filter(({ objects }) => objects.met === objects.tested).length;
+  const unchecked = rows.length - met - rows.filter(({ failing }) => failing.first.length > 0).length;
   return (
     <details className={styles.requirements} open={met < rows.length}>
       <summary>
-        Requirements: {met} of {rows.length} met
+        Requirements: {met} of {rows.length} met{unchecked > 0 && `, ${unchecked} not checked`}
       </summary>
       <div className={styles.scroller}>
         <table aria-label="Requirements">
@@ -45,7 +47,7 @@ export function Requirements(): ReactNode {
 }
 
 function RequirementRow({ row }: { readonly row: RequirementSummary }): ReactNode {
-  const { key, field, allowed, failing, moreFailing, suggestion } = row;
+  const { key, field, allowed, failing, unchecked, isFixable } = row;
   return (
     <tr>
       <th scope="row">
@@ -58,21 +60,37 @@ function RequirementRow({ row }: { readonly row: RequirementSummary }): ReactNod
       <ComplianceCell {...row.objects} />
       <ComplianceCell {...row.pods} />
       <td>
-        <div className={styles.failing}>
-          {failing.map((object) => (
-            <Button key={object.key} variant="link" onPress={() => showObject(object.key)}>
-              {object.name}
-            </Button>
-          ))}
-          {moreFailing > 0 && (
-            <Button variant="link" onPress={() => reviewCheck("required")}>
-              and {moreFailing} more
-            </Button>
-          )}
-        </div>
-        {failing.length > 0 && (allowed === null || suggestion !== undefined) && <Fix row={row} />}
+        <ObjectLinks objects={failing} check="required" />
+        <ObjectLinks objects={unchecked} check="not-checked" title="Not checked:" />
+        {isFixable && <Fix row={row} />}
       </td>
     </tr>
+  );
+}
+
+interface ObjectLinksProps {
+  readonly objects: NamedObjects;
+  /** The check whose findings list them all. */
+  readonly check: CheckName;
+  readonly title?: string;
+}
+
+function ObjectLinks({ objects: { first, more }, check, title }: ObjectLinksProps): ReactNode {
+  if (first.length === 0) return null;
+  return (
+    <div className={styles.failing}>
+      {title}
+      {first.map((object) => (
+        <Button key={object.key} variant="link" onPress={() => showObject(object.key)}>
+          {object.name}
+        </Button>
+      ))}
+      {more > 0 && (
+        <Button variant="link" onPress={() => reviewCheck(check)}>
+          and {more} more
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -84,7 +102,7 @@ function ComplianceCell({ met, tested }: Compliance): ReactNode {
   );
 }
 
-function Fix({ row: { id, key, allowed, suggestion = "" } }: { readonly row: RequirementSummary }): ReactNode {
+function Fix({ row: { id, key, allowed, suggestion } }: { readonly row: RequirementSummary }): ReactNode {
   const [value, setValue] = useState(suggestion);
   const stale = usePreview(isStale);
   const isAllowed = allowed?.some((glob) => compileGlob(glob)(value)) ?? true;

@@ -74,6 +74,29 @@ describe("required", () => {
     expect(result.objects.map(({ changed }) => changed)).toEqual([true, false]);
   });
 
+  it.each([
+    [
+      "pods that inherit their labels",
+      object("postgresql.cnpg.io/v1 Cluster db", "spec: {}"),
+      "spec.inheritedMetadata",
+    ],
+    ["labels that are no mapping", deployment("a").replace("labels: { app: a }", "labels: none"), "spec.template"],
+  ])("names the field instead of a fix that would not reach %s", (_, input, field) => {
+    const found = misses(input, onPods("team: shop"));
+    expect(found.map(({ fix, remedy }) => [fix, remedy])).toEqual([[undefined, expect.stringContaining(field)]]);
+  });
+
+  it("still has a fix where an earlier default is skipped or removed", () => {
+    const later = (team) => `  - { places: pods, labels: { team: ${team} } }\n`;
+    for (const rules of [
+      later("{ default: { template: '${labels[none]}' } }"),
+      later("{ default: shop }") + later("null"),
+    ]) {
+      const all = onPods("team: shop") + rules;
+      expect(misses(deployment("a"), applyFix(all, misses(deployment("a"), all)[0]))).toEqual([]);
+    }
+  });
+
   it("says so where only running a ConfigMap's template would tell", () => {
     const job = (name) =>
       `  ${name}: |\n    apiVersion: batch/v1\n    kind: Job\n    metadata:\n      labels:\n        ${name}: "{{ .Team }}"\n`;

@@ -32,7 +32,7 @@ export function required(context: CheckContext): Iterable<RawFinding> {
 function explain(
   rule: Rule,
   { field, allowed }: MetadataRequirement,
-  { object, place, path, status, value = "" }: RequirementResult,
+  { object, place, path, status, value = "", isFixable }: RequirementResult,
   fix: Fix,
 ): RawFinding {
   const entry = `${field === "labels" ? "label" : "annotation"} ${code(String(path.at(-1)))}`;
@@ -61,7 +61,11 @@ function explain(
     status === "missing"
       ? ["missing from", "Add it to the manifest, or give it a default with a rule."]
       : ["set on", "Remove it, from the manifest or with a rule."];
-  return { check: "required", message: `The ${entry} is ${state} ${where}. ${demand}`, remedy, fix };
+  const message = `The ${entry} is ${state} ${where}. ${demand}`;
+  if (isFixable) return { check: "required", message, remedy, fix };
+  const action = `${status === "missing" ? "Add it to" : "Remove it from"} ${code(formatPath(path.slice(0, -1)))}`;
+  const byHand = `${action}, in the manifest or with a patch. A rule on ${code(place)} cannot edit that here.`;
+  return { check: "required", message, remedy: byHand };
 }
 
 /** A value that meets a requirement: the first that it names, or a placeholder that fits its first glob. */

@@ -5,10 +5,12 @@ import { dependsOnTemplate } from "../manifest/write-embedded.ts";
 import { compileGlob } from "../match/glob.ts";
 import { editableSelectors } from "../relations/editable.ts";
 import { groupBy } from "../value/maps.ts";
+import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { mappingAt, valueAt } from "../value/value.ts";
-import { type CurrentObject, type RuleContext, textAsTyped } from "./filter.ts";
+import { equal, isMapping, mappingAt, valueAt } from "../value/value.ts";
+import { type CurrentObject, placesFor, type RuleContext, textAsTyped } from "./filter.ts";
 import type { MetadataField, MetadataRequirement, Rule } from "./model.ts";
+import { computedValueOf } from "./operations.ts";
 import type { Outcome, RuleUsage } from "./outcome.ts";
 import { type RequiredMap, requiredMaps } from "./required-places.ts";
 
@@ -23,7 +25,11 @@ export interface RequirementResult {
   readonly path: Path;
   readonly status: RequirementStatus;
   readonly value?: string;
+  /** Whether one more rule on the same objects and places would mend it, by giving a default or removing the key. */
+  readonly isFixable: boolean;
 }
+
+type Verdict = Omit<RequirementResult, "isFixable">;
 
 export interface TestedRequirement {
   readonly rule: Rule;
@@ -48,6 +54,8 @@ export function testRequirements(
     ({ owner }) => objects[owner],
   );
 
+  const objectsOf = memoize(({ matched }: RuleUsage) => new Set(matched));
+
   return policies.flatMap(({ rule, matched }) => {
     const tested = matched.flatMap((manifest) => byManifest.get(manifest) ?? []);
     const mapsOf = (object: CurrentObject, field: MetadataField): RequiredMap[] => {
@@ -59,7 +67,28 @@ export function testRequirements(
     };
     return rule.require.map((requirement) => {
       const test = compileRequirement(requirement);
-      const results = tested.flatMap((object) => mapsOf(object, requirement.field).flatMap((map) => test(object, map)));
+      const { field, key, allowed } = requirement;
+      const writers = usage.filter((each) => each.rule[field].some((operation) => compileGlob(operation.key)(key)));
+      const isFixable = (object: CurrentObject, map: RequiredMap, { place, path, status }: Verdict): boolean => {
+        if (status !== "missing" && status !== "forbidden") return false;
+        const isEdited = (target: Path): boolean =>
+          placesFor(rule, object, catalog).some((each) => equal(each[field], target)) &&
+          [target, target.slice(0, -1)].every((each) => isMapping(valueAt(object.value, each) ?? {}));
+        const targets = [path.slice(0, -1), ...(allowed && map.inherited ? [map.inherited] : [])];
+        // A rule that already tries this, such as an earlier fix, shows that the map cannot be edited.
+        const last = writers.findLast(
+          (each) => each.rule.places.includes(place) && objectsOf(each).has(object.manifest),
+        );
+        const isTried = last?.rule[field].some(
+          (each) => each.key === key && each.op === (allowed ? "default" : "remove") && !computedValueOf(each),
+        );
+        return !isTried && (place === "selectors" || targets.some(isEdited));
+      };
+      const results = tested.flatMap((object) =>
+        mapsOf(object, field).flatMap((map) =>
+          test(object, map).map((verdict) => ({ ...verdict, isFixable: isFixable(object, map, verdict) })),
+        ),
+      );
       return { rule, requirement, results };
     });
   });
@@ -72,7 +101,7 @@ function currentObject({ manifest, value }: Outcome): CurrentObject {
 function compileRequirement({
   key,
   allowed,
-}: MetadataRequirement): (object: CurrentObject, map: RequiredMap) => RequirementResult[] {
+}: MetadataRequirement): (object: CurrentObject, map: RequiredMap) => Verdict[] {
   const isKey = compileGlob(key);
   const globs = allowed?.map(compileGlob);
   return (object, { place, path: own, inherited, isUncertain }) => {

@@ -14,17 +14,24 @@ export interface Compliance {
   readonly tested: number;
 }
 
+export interface NamedObjects {
+  readonly first: readonly { readonly key: string; readonly name: string }[];
+  readonly more: number;
+}
+
 /** A key with what is asked of it, over all the rules that ask for just that. */
 export interface RequirementSummary extends MetadataRequirement {
   readonly id: string;
   readonly objects: Compliance;
   /** Pod templates and bare Pods. */
   readonly pods: Compliance;
-  /** The first few objects that do not comply. */
-  readonly failing: readonly { readonly key: string; readonly name: string }[];
-  readonly moreFailing: number;
-  /** What a default could be, where the key is missing somewhere. */
-  readonly suggestion: string | undefined;
+  readonly failing: NamedObjects;
+  /** Only running a template, or only the operator, tells whether these comply. */
+  readonly unchecked: NamedObjects;
+  /** Whether one more rule would make an object comply. */
+  readonly isFixable: boolean;
+  /** What a default could be. */
+  readonly suggestion: string;
 }
 
 const MAX_LISTED = 2;
@@ -44,25 +51,33 @@ export function requirementTable(run: Run): RequirementSummary[] {
     const objectOf = ({ object }: RequirementResult): string => objectKey(object);
     const onPods = results.filter(({ place, object }) => place === "pods" || object.kind === "Pod");
     // Workloads first, since a policy is mostly about them.
-    const failing = [...new Set([...onPods, ...results].filter(fails).map(({ object }) => object))];
-    const isMissing = requirement.allowed && results.some(({ status }) => status === "missing");
+    const ordered = [...onPods, ...results];
     return {
       ...requirement,
       id,
       objects: compliance(results, objectOf),
       pods: compliance(onPods, (result) => objectOf(result) + formatPath(result.path.slice(0, -1))),
-      failing: failing.slice(0, MAX_LISTED).map((object) => ({ key: objectKey(object), name: describeObject(object) })),
-      moreFailing: Math.max(0, failing.length - MAX_LISTED),
-      suggestion: isMissing ? suggestedDefault(requirement.allowed ?? []) : undefined,
+      failing: named(ordered.filter(fails)),
+      unchecked: named(ordered.filter(({ status }) => status === "unknown")),
+      isFixable: results.some(({ isFixable }) => isFixable),
+      suggestion: suggestedDefault(requirement.allowed ?? []),
     };
   });
-  return rows.sort((a, b) => Math.sign(b.failing.length) - Math.sign(a.failing.length));
+  return rows.sort((a, b) => Math.sign(b.failing.first.length) - Math.sign(a.failing.first.length));
+}
+
+function named(results: readonly RequirementResult[]): NamedObjects {
+  const objects = [...new Set(results.map(({ object }) => object))];
+  const first = objects
+    .slice(0, MAX_LISTED)
+    .map((object) => ({ key: objectKey(object), name: describeObject(object) }));
+  return { first, more: objects.length - first.length };
 }
 
 /** The edits that give a row's key a default, or with null remove it, wherever it is asked for. */
 export function requirementEdits(run: Run, id: string, value: string | null): RuleEdit[] {
   return (testedById(run).get(id) ?? [])
-    .filter(({ results }) => results.some(({ status }) => status === "missing" || status === "forbidden"))
+    .filter(({ results }) => results.some(({ isFixable }) => isFixable))
     .flatMap(({ rule, requirement }) => requirementFix(rule, requirement, 0, value).edits);
 }
 
