@@ -1,10 +1,12 @@
 import { WrapText } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { code, enumerate } from "#core/findings/words.ts";
 import { isCommaList } from "#core/kinds/well-known.ts";
 import type { MetadataField, Rule } from "#core/rules/model.ts";
-import { notifyFailure } from "../state/notices.ts";
+import { notify, notifyFailure } from "../state/notices.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
+import { replaceSelection } from "../ui/event-targets.ts";
 import { Select, TextArea } from "../ui/fields.tsx";
 import { Completion } from "./Completion.tsx";
 import {
@@ -53,8 +55,8 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
   const setArgument = (text: string): void => change({ argument: text });
 
   /** A new row for a known comma-separated list appends, and so keeps the items that are there. */
-  function withKey(fields: OperationFields): OperationFields {
-    const isFreshList = !saved && fields.kind === "set" && field === "annotations" && isCommaList(fields.key.trim());
+  function withKey(fields: OperationFields, into = field): OperationFields {
+    const isFreshList = !saved && fields.kind === "set" && into === "annotations" && isCommaList(fields.key.trim());
     return isFreshList ? { ...fields, kind: "append" } : fields;
   }
 
@@ -63,19 +65,25 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
     const { selectionStart, selectionEnd } = event.currentTarget;
     if (selectionStart !== 0 || selectionEnd !== key.length) return;
     try {
-      const operations = readPasted(event.clipboardData.getData("text/plain"), field);
-      if (operations.length === 0) return;
+      const { entries, leftOut } = readPasted(event.clipboardData.getData("text/plain"), field);
+      if (entries.length === 0) return;
       event.preventDefault();
-      const rows = operations.map((operation) => withKey(operationFields(operation)));
-      if (rows[0] && rows.length === 1) draft.change(rows[0]);
-      else
-        draft.discard(() =>
-          addOperations(
-            rule,
-            field,
-            rows.map((each) => ROW_TYPES[each.kind].toOperation(each.key, each)),
-          ),
-        );
+      const rows = entries.map((entry) => ({
+        ...entry,
+        fields: withKey(operationFields(entry.operation), entry.field),
+      }));
+      if (rows[0]?.field === field && rows.length === 1) draft.change(rows[0].fields);
+      else {
+        const added = rows.map(({ fields, ...entry }) => ({
+          ...entry,
+          operation: ROW_TYPES[fields.kind].toOperation(fields.key, fields),
+        }));
+        if (!draft.discard(() => addOperations(rule, added))) return;
+        if (!saved && entries.every((entry) => entry.field !== field)) onRemoved();
+      }
+      if (leftOut.length > 0) {
+        notify({ message: `Pasted the labels and annotations, and left out ${enumerate(leftOut.map(code))}.` });
+      }
     } catch (error) {
       event.preventDefault();
       notifyFailure("Nothing was pasted", error);
@@ -199,11 +207,4 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
       )}
     </Row>
   );
-}
-
-function replaceSelection(
-  { value, selectionStart, selectionEnd }: HTMLInputElement | HTMLTextAreaElement,
-  text: string,
-): string {
-  return value.slice(0, selectionStart ?? 0) + text + value.slice(selectionEnd ?? 0);
 }

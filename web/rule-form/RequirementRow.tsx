@@ -1,8 +1,10 @@
-import type { ReactNode } from "react";
+import type { ClipboardEvent, ReactNode } from "react";
 import type { Rule } from "#core/rules/model.ts";
+import { replaceSelection } from "../ui/event-targets.ts";
 import { Input, Select } from "../ui/fields.tsx";
 import { Completion } from "./Completion.tsx";
 import {
+  allowedFromLines,
   type RequirementFields,
   removeRequirement,
   requirementFields,
@@ -42,6 +44,14 @@ export function RequirementRow({ rule, row, onRemoved }: RequirementRowProps): R
   const change = (parts: Partial<RequirementFields>): void => draft.change({ ...draft.fields, ...parts });
   const suggestions = useKeySuggestions(field);
 
+  /** A one-line field would join the lines with spaces, into one value. */
+  function pasteLines(event: ClipboardEvent<HTMLInputElement>): void {
+    const text = event.clipboardData.getData("text/plain").trim();
+    if (!/\n|^- /.test(text)) return;
+    event.preventDefault();
+    change({ allowed: replaceSelection(event.currentTarget, allowedFromLines(text)) });
+  }
+
   function remove(): void {
     if (draft.discard(saved && (() => removeRequirement(rule, saved)))) onRemoved();
   }
@@ -68,6 +78,7 @@ export function RequirementRow({ rule, row, onRemoved }: RequirementRowProps): R
             aria-label="Allowed values"
             placeholder="shop, platform, cc-*"
             value={allowed}
+            onPaste={pasteLines}
             onChange={(event) => change({ allowed: event.target.value })}
           />
         )}

@@ -5,6 +5,7 @@ import { operationFields, removeOperation, writeRow } from "./operations.ts";
 import { toggleAccept, togglePlace, writeCustomPlace } from "./options.ts";
 import { readPasted } from "./paste.ts";
 import { jsonPatchFields, patchText, writeJsonPatch, writePatch } from "./patches.ts";
+import { allowedFromLines, requirementFields, writeRequirement } from "./requirements.ts";
 import { duplicate, insertRule, moveRule, rename, setEnabled, stepFrom } from "./structure.ts";
 
 const file = (rule) => `version: 1\nrules:\n  - name: A # the name\n${rule.replace(/^/gm, "    ")}\n`;
@@ -105,13 +106,51 @@ describe("labels and annotations", () => {
     ["metadata:\n  annotations:\n    # why\n    a: |\n      one\n", [set("a", "one\n")]],
     ["a: { default: x }", [{ op: "default", key: "a", value: "x" }]],
     ["a.io/b", []],
+    ["a=b c='d e'", [set("a", "b"), set("c", "d e")]],
+    ["a=b, c=d\n  e=f", [set("a", "b"), set("c", "d"), set("e", "f")]],
+    ["a=Prune=false,Replace=true", [set("a", "Prune=false,Replace=true")]],
+    ["a=two words", [set("a", "two words")]],
+    ["a: |\n  b=c d=e\n", [set("a", "b=c d=e\n")]],
+    ['{"a":"b"}', [set("a", "b")]],
   ])("reads the pasted text %j", (text, operations) => {
-    expect(readPasted(text, "annotations")).toEqual(operations);
+    expect(readPasted(text, "annotations").entries.map(({ operation }) => operation)).toEqual(operations);
   });
 
-  it.each(["one\ntwo", 'a: "b', "a:"])("refuses the pasted text %j", (text) => {
-    expect(() => readPasted(text, "labels")).toThrow();
+  const BOTH = ["labels a=1.10", "annotations c=d"];
+  it.each([
+    ["a=b,c=d", ["labels a=b", "labels c=d"], []],
+    ["labels:\n  a: 1.10\nannotations:\n  c: d", BOTH, []],
+    ["labels:\n    a: 1.10\n  annotations: { c: d }", BOTH, []],
+    ["name: web\n  labels:\n    a: 1.10\n  annotations:\n    c: d", BOTH, ["name"]],
+    ["metadata:\n  labels:\n    a: 1.10\n  name: web\n  annotations:\n    c: d", BOTH, ["name"]],
+    ["web:\n  podLabels: { a: 1.10 }\n  podAnnotations: { c: d }", BOTH, []],
+    ["metadata:\n  labels: { a: b }\nspec:\n  selector:\n    matchLabels: { c: d }", ["labels a=b"], ["spec"]],
+    ["annotations:\n  c: d", ["annotations c=d"], []],
+  ])("puts each entry of %j where it belongs", (text, wanted, others) => {
+    const { entries, leftOut } = readPasted(text, "labels");
+    const found = entries.map(({ field, operation }) => `${field} ${operation.key}=${operation.value}`);
+    expect([found, leftOut]).toEqual([wanted, others]);
   });
+
+  it.each([
+    ["[shop, platform]", ["shop", "platform"]],
+    [` ["a,b", 'it''s', cc-*] `, ["a,b", "it's", "cc-*"]],
+    ['"[a]", b', ["[a]", "b"]],
+    [allowedFromLines("- shop # ours\n- '*-a'"), ["shop", "*-a"]],
+    [allowedFromLines("[\n  shop,\n  pay\n]"), ["shop", "pay"]],
+  ])("reads the allowed values %j, and shows them so that they read the same", (allowed, wanted) => {
+    const write = (fields) =>
+      edited("require: { labels: { a: z } }", (rule) => writeRequirement(rule, 0, fields)).rule.require[0];
+    const written = write({ field: "labels", key: "a", test: "oneOf", allowed });
+    expect([written.allowed, write(requirementFields(written)).allowed]).toEqual([wanted, wanted]);
+  });
+
+  it.each(["one\ntwo", 'a: "b', "a:", "metadata:\n  name: web", "a:\n  labels: { b: c }\nd:\n  labels: { e: f }"])(
+    "refuses the pasted text %j",
+    (text) => {
+      expect(() => readPasted(text, "labels")).toThrow();
+    },
+  );
 
   it("takes the map away with its last key", () => {
     const { text } = edited("labels: { a: b }", (rule) => removeOperation(rule, "labels", rule.labels[0]));

@@ -1,46 +1,135 @@
 import type { RuleEdit } from "#core/findings/finding.ts";
+import { code, enumerate } from "#core/findings/words.ts";
 import { Refusal } from "#core/limits.ts";
+import { ruleSources } from "#core/rules/edit/edit.ts";
 import type { MetadataField, Operation, Rule } from "#core/rules/model.ts";
 import { writeOperation } from "#core/rules/operations.ts";
 import { parseRules } from "#core/rules/parse.ts";
+import { formatPath, type Path } from "#core/value/path.ts";
+import { isMapping, type Value } from "#core/value/value.ts";
+import { YamlError } from "#core/yaml/error.ts";
 import { indentLines } from "#core/yaml/format.ts";
 import { splitLines } from "#core/yaml/lines.ts";
+import { tryReadDocument } from "#core/yaml/read.ts";
+
+export interface Pasted {
+  readonly entries: readonly { readonly field: MetadataField; readonly operation: Operation }[];
+  /** The keys around the labels and annotations, such as `name`. */
+  readonly leftOut: readonly string[];
+}
 
 const KUBECTL_PAIR = /^(\s*[\w./-]+)=(?:(["'])(.*)\2|(.*?))\s*$/;
-const KEY_AND_COLON = /^\s*[^\s#].*:(\s|$)/;
+const KEY_AND_COLON = /^\s*[^\s#].*:(\s|$)|^\s*\{/;
+
+/** One of several pairs on a line. An annotation's value may hold commas, as in `Prune=false,Replace=true`. */
+const ONE_OF_PAIRS: Record<MetadataField, RegExp> = {
+  labels: /([\w./-]+=(?:"[^"]*"|'[^']*'|[^\s,]*))(?:[\s,]+|$)/gy,
+  annotations: /([\w./-]+=(?:"[^"]*"|'[^']*'|(?!["'])\S*?)),?(?:\s+|$)/gy,
+};
+
+/** A key such as `labels`, `matchLabels` or `podAnnotations`. */
+const HEADINGS: Record<MetadataField, RegExp> = {
+  labels: /^(labels|\w+Labels)$/,
+  annotations: /^(annotations|\w+Annotations)$/,
+};
 
 /**
- * Reads what was pasted into a key's field as a rule file would: lines of `key: value`, as a tool's docs give them, with or
- * without `labels:` above them. `key=value` works too. A bare key gives nothing. Throws `Refusal` for bad YAML.
+ * Reads what was pasted into a key's field as a rule file would. That is lines of `key: value` or `key=value`, which are
+ * for `field`, or YAML with `labels:` and `annotations:` in it. A bare key gives nothing. Throws `Refusal` for bad YAML.
  */
-export function readPasted(text: string, field: MetadataField): Operation[] {
-  const lines = splitLines(text.trimEnd()).map((line) => {
-    const [, key, , quoted, plain] = KUBECTL_PAIR.exec(line) ?? [];
-    return key === undefined ? line : `${key}: ${JSON.stringify(quoted ?? plain)}`;
-  });
+export function readPasted(text: string, field: MetadataField): Pasted {
+  const lines = splitLines(text.trimEnd());
   const content = lines.filter((line) => !/^\s*(#|$)/.test(line));
-  if (content.length < 2 && !KEY_AND_COLON.test(content[0] ?? "")) return [];
-  const body = lines.slice(lines.findLastIndex((line) => /^\s*(labels|annotations):\s*$/.test(line)) + 1);
+  if (content.length < 2 && !KEY_AND_COLON.test(content[0] ?? "") && !KUBECTL_PAIR.test(content[0] ?? "")) {
+    return { entries: [], leftOut: [] };
+  }
+  // A selection often starts at the first letter, so that only the first line lacks the margin.
+  const margin = Math.min(...content.slice(1).map((line) => line.search(/\S/)));
+  const aligned = content.length > 1 ? lines.with(0, " ".repeat(margin) + lines[0]?.trimStart()) : lines;
+  const read = (attempt: readonly string[]): Pasted => readLines(withPairsAsYaml(attempt, field), field);
   try {
-    return readEntries(body, field);
+    return read(lines);
   } catch (error) {
-    // A selection often starts at the first letter, so that only the first line lacks the margin.
-    const margin = /^\s+/.exec(body[1] ?? "")?.[0];
-    if (!margin) throw error;
-    return readEntries(body.with(0, margin + body[0]?.trimStart()), field);
+    if (lines[0] === aligned[0] || !(tryReadDocument(withPairsAsYaml(lines, field).join("\n")) instanceof YamlError)) {
+      throw error;
+    }
+    return read(aligned);
   }
 }
 
-function readEntries(lines: readonly string[], field: MetadataField): Operation[] {
+function withPairsAsYaml(lines: readonly string[], field: MetadataField): string[] {
+  let blockColumn = Number.POSITIVE_INFINITY;
+  return lines.flatMap((line) => {
+    const column = line.search(/\S/);
+    // A block of text, such as a config file in an annotation, stays as it is.
+    if (column === -1 || column > blockColumn) return line;
+    blockColumn = /:\s+[|>][-+\d]*\s*(#.*)?$/.test(line) ? column : Number.POSITIVE_INFINITY;
+    const found = [...line.trim().matchAll(ONE_OF_PAIRS[field])];
+    const isAllPairs = found.length > 1 && found.map(([whole]) => whole).join("") === line.trim();
+    return (isAllPairs ? found.map(([, pair]) => line.slice(0, column) + pair) : [line]).map((pair) => {
+      const [, key, , quoted, plain] = KUBECTL_PAIR.exec(pair) ?? [];
+      return key === undefined ? pair : `${key}: ${JSON.stringify(quoted ?? plain)}`;
+    });
+  });
+}
+
+function readLines(lines: readonly string[], field: MetadataField): Pasted {
+  const yaml = `${lines.join("\n")}\n`;
+  const document = tryReadDocument(yaml);
+  const root = document instanceof YamlError ? null : document.value;
+  const maps = findMaps(root, []);
+  if (maps.length === 0) {
+    if (isMapping(root) && isMapping(root.metadata)) throw new Refusal("The text holds no labels or annotations.");
+    return { entries: readEntries(lines, field), leftOut: [] };
+  }
+  const sourceAt = ruleSources(yaml);
+  const entries = maps.flatMap(({ field: own, path }) => {
+    const alike = maps.filter((map) => map.field === own).map((map) => code(formatPath(map.path)));
+    if (alike.length > 1) throw new Refusal(`The text holds ${enumerate(alike)}. Paste one of them.`);
+    const source = sourceAt(path);
+    if (source === undefined) throw new Refusal(`${code(formatPath(path))} has a YAML anchor or alias. Write it out.`);
+    return readEntries(splitLines(source), own);
+  });
+  return {
+    entries,
+    leftOut: keysBeside(
+      root,
+      maps.map(({ path }) => path),
+    ),
+  };
+}
+
+/** The maps of labels and annotations. Where an object's own `metadata` has some, those of its pods do not count. */
+function findMaps(value: Value | undefined, parent: Path): { field: MetadataField; path: Path }[] {
+  if (!isMapping(value)) return [];
+  const own = findMaps(value.metadata, [...parent, "metadata"]);
+  if (own.length > 0) return own;
+  return Object.entries(value).flatMap(([key, inner]) => {
+    const field = (["labels", "annotations"] as const).find((each) => HEADINGS[each].test(key));
+    const path = [...parent, key];
+    if (!field) return key === "metadata" ? [] : findMaps(inner, path);
+    return isMapping(inner) && Object.keys(inner).length > 0 ? { field, path } : [];
+  });
+}
+
+function keysBeside(value: Value, paths: readonly Path[]): string[] {
+  return Object.entries(isMapping(value) ? value : {}).flatMap(([key, inner]) => {
+    const below = paths.filter(([first]) => first === key).map((path) => path.slice(1));
+    if (below.length === 0) return key;
+    return below.some((path) => path.length === 0) ? [] : keysBeside(inner, below);
+  });
+}
+
+function readEntries(lines: readonly string[], field: MetadataField): Pasted["entries"] {
   const text = `rules:\n- places: pods\n  ${field}:\n${indentLines(lines, 4).join("\n")}\n`;
   const { layers, problems } = parseRules([{ name: "", text }]);
   if (problems[0]) throw new Refusal(problems[0].message);
-  return [...(layers[0]?.rules[0]?.[field] ?? [])];
+  return (layers[0]?.rules[0]?.[field] ?? []).map((operation) => ({ field, operation }));
 }
 
 /** A key that the rule has already gets the new value. */
-export function addOperations(rule: Rule, field: MetadataField, operations: readonly Operation[]): RuleEdit[] {
-  return operations.map((operation) => ({
+export function addOperations(rule: Rule, entries: Pasted["entries"]): RuleEdit[] {
+  return entries.map(({ field, operation }) => ({
     op: "set",
     path: [...rule.address.path, field, operation.key],
     value: writeOperation(operation),

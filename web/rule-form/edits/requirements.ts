@@ -3,6 +3,7 @@ import { Refusal } from "#core/limits.ts";
 import type { MetadataField, MetadataRequirement, Rule } from "#core/rules/model.ts";
 import { commaItems } from "#core/rules/operations.ts";
 import { equal } from "#core/value/value.ts";
+import { splitLines } from "#core/yaml/lines.ts";
 import { uniqueKey } from "./operations.ts";
 
 /** A requirement as its row of fields holds it. */
@@ -19,11 +20,28 @@ export function requirementFields(requirement: MetadataRequirement | undefined):
   const { field, key, allowed } = requirement;
   if (allowed === null || equal(allowed, ["*"]))
     return { field, key, test: allowed ? "present" : "absent", allowed: "" };
-  // A comma in quotes is part of its glob.
-  const items = allowed.map((glob) =>
-    equal(commaItems(glob), [glob]) && !glob.includes('"') ? glob : JSON.stringify(glob),
+  return { field, key, test: "oneOf", allowed: joinAllowed(allowed) };
+}
+
+/** A comma or a bracket in quotes is part of its glob. */
+function joinAllowed(globs: readonly string[]): string {
+  const isPlain = (glob: string): boolean => equal(commaItems(glob), [glob]) && !/"|^['[]/.test(glob);
+  return globs.map((glob) => (isPlain(glob) ? glob : JSON.stringify(glob))).join(", ");
+}
+
+/** What the field holds for pasted lines, which are a YAML list or have one value each. */
+export function allowedFromLines(text: string): string {
+  const lines = splitLines(text).map((line) =>
+    line
+      .replace(/(^|\s)#[^"']*$/, "")
+      .replace(/^\s*- |,\s*$/g, "")
+      .trim(),
   );
-  return { field, key, test: "oneOf", allowed: items.join(", ") };
+  return lines
+    .filter((line) => line !== "")
+    .join(", ")
+    .replace(/^\[, /, "[")
+    .replace(/, \]$/, "]");
 }
 
 /** Writes the row at `index`, which may be the one after the last. Refuses a row that is not complete. */
@@ -60,7 +78,15 @@ function isLastOfField(rule: Rule, requirement: MetadataRequirement): boolean {
 
 function allowedBy({ test, allowed }: RequirementFields): string[] | null {
   if (test !== "oneOf") return test === "present" ? ["*"] : null;
-  const items = allowed.match(/"(?:[^"\\]|\\["\\/bfnrt])*"|[^,\s][^,]*/g) ?? [];
+  // The list may be in brackets, as in the rule file.
+  const list = /^\s*\[(.*)\]\s*$/.exec(allowed)?.[1] ?? allowed;
+  if (/^\s*\[/.test(list)) throw new Refusal("Close the list with `]`, or put a value that starts with `[` in quotes.");
+  const items = list.match(/"(?:[^"\\]|\\["\\/bfnrt])*"|'(?:[^']|'')*'|[^,\s][^,]*/g) ?? [];
   if (items.length === 0) throw new Refusal("Enter the allowed values, such as `shop, platform, cc-*`.");
-  return items.map((item) => (/^"(?:[^"\\\p{Cc}]|\\["\\/bfnrt])*"$/u.test(item) ? JSON.parse(item) : item.trim()));
+  return items.map(unquote);
+}
+
+function unquote(item: string): string {
+  if (/^'.*'$/.test(item)) return item.slice(1, -1).replaceAll("''", "'");
+  return /^"(?:[^"\\\p{Cc}]|\\["\\/bfnrt])*"$/u.test(item) ? JSON.parse(item) : item.trim();
 }
