@@ -58,7 +58,6 @@ test("a value that feeds a Secret is in no diff, export or store", async ({ page
     await expect(dialog).toContainText(expected);
     await expect(dialog).toContainText("db.login");
     expect(leaksIn(await dialog.innerText())).toEqual([]);
-    if (process.env.SHOT) await page.screenshot({ path: `/tmp/w/secrets-${tab[0]}.png` });
   }
   expect(leaksIn(await stored(page))).toEqual([]);
 });

@@ -131,7 +131,7 @@ test("a long link is offered as a file, which opens", async ({ page }) => {
 test("the dialog warns when the rules themselves hold a Secret value", async ({ page }) => {
   const rules = "version: 1\nrules:\n  - patch: { stringData: { password: other } }\n";
   await page.goto(linkTo({ rules, manifests: SECRET }));
-  await expect((await share(page)).dialog).toContainText("A rule writes a Secret's data");
+  await expect((await share(page)).dialog).toContainText("A rule may hold a secret value");
 });
 
 test("Ctrl+S copies a link", async ({ page }) => {

@@ -75,7 +75,7 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
         </Callout>
       )}
       {rulesHoldSecrets && (
-        <Callout tone="warning" title="A rule writes a Secret's data">
+        <Callout tone="warning" title="A rule may hold a secret value">
           Rules go into the link as they are written. Take out any real value first.
         </Callout>
       )}
@@ -122,7 +122,7 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
         {workspace.chart ? (
           <ChartFilesNote />
         ) : (
-          "The values of their Secrets are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
+          "The values of their Secrets and the passwords in addresses are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
         )}
       </p>
     </div>

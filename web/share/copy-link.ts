@@ -14,7 +14,7 @@ export async function copyShareLink(): Promise<void> {
   const reach = isLocal(base) ? " It is a local link: whoever gets it needs kubestamp running." : "";
   notify({ topic: "copied link", message: `Copied a link to the rules, without ${missing}.${reach}` });
   if (await queryWorker("share", "rulesHoldSecrets", payload.rules)) {
-    const message = "A rule writes a Secret's data, and the link holds it as written. Take out any real value first.";
+    const message = "A rule may hold a secret value, and the link holds it as written. Take out any real value first.";
     notify({ tone: "warning", sticky: true, message });
   }
 }

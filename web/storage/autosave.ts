@@ -21,8 +21,7 @@ const WITHHELD = {
 const SECRET_RULES = {
   topic: "secret rules",
   tone: "warning",
-  message:
-    "A rule may write a Secret's data, and this browser saves rules as they are written. Take out any real value.",
+  message: "A rule may hold a secret value, and this browser saves rules as they are written. Take out any real value.",
 } as const;
 
 /** Another tab may have started from the same saved inputs, so each page load writes a record of its own. */

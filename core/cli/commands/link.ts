@@ -4,7 +4,7 @@ import { parseRules } from "../../src/rules/parse.ts";
 import { encodeLink } from "../../src/share/encode-link.ts";
 import { joinRules } from "../../src/share/join-rules.ts";
 import { LOCAL_PAGE } from "../../src/share/link.ts";
-import { secretRules } from "../../src/share/secret-rules.ts";
+import { mayHoldSecretValues, secretRules } from "../../src/share/secret-rules.ts";
 import { type RuleOptions, withRuleOptions } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { readRules } from "../rules.ts";
@@ -29,8 +29,15 @@ async function link(options: LinkOptions): Promise<void> {
   const files = await readRules(options);
   if (files.length === 0) throw new Refusal("There are no rules to share. Name a rule file with -r.");
   print(`${encodeLink({ rules: joinRules(files) }, options.base)}\n`);
-  for (const rule of secretRules(parseRules(files))) {
+  const ruleSet = parseRules(files);
+  const writers = secretRules(ruleSet);
+  for (const rule of writers) {
     notice(`kubestamp: The rule ${rule.id} writes a Secret's data. Whoever gets this link can read it.`);
+  }
+  if (writers.length === 0 && files.some(({ text }) => mayHoldSecretValues(text, ruleSet))) {
+    notice(
+      "kubestamp: The rules may hold a secret value, in an address or a comment. Whoever gets this link can read it.",
+    );
   }
   if (options.base === LOCAL_PAGE && process.stdout.isTTY) {
     notice("This link opens for whoever runs kubestamp on their own machine. Name a hosted page with --base.");

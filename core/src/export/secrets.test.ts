@@ -27,6 +27,7 @@ describe("the values that an export leaves out", () => {
   it.each([
     ["a hash", "{{ .Values.a | sha256sum }}", "a: word", ["a"]],
     ["a short word in a longer text", "x{{ .Values.a }}x", "a: pin", ["a"]],
+    ["entries as text", "x\n  {{ .Values.a }}", 'a: "b: pin"', ["a"]],
     ["a number", '"{{ .Values.a }}x"', "a: 4711", ["a"]],
     ["a whole list, for one item", "{{ (first .Values.a).b }}", "a: [{ b: word }, { c: d }]", ["a"]],
     [

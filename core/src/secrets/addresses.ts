@@ -1,7 +1,10 @@
-/** Up to the last `@`, since people do not escape the `@` or `/` in a password. Digits after the colon are a port. */
-const USER_AND_PASSWORD = /[^\s/:@"`[]{0,200}:(?!\d+[/?#,])(?:[^\s"`:]|:(?!\/\/)){1,500}(?=@[\w[{$])/;
+/**
+ * Up to the last `@`, since people do not escape the `@` or `/` in a password, or to where a message cuts it short.
+ * Digits after the colon are a port.
+ */
+const USER_AND_PASSWORD = /[^\s/:@"`[]{0,200}:(?!\d+[/?#,…])(?:[^\s"`:]|:(?!\/\/)){1,500}(?=@[\w[{$]|…)/;
 /** `git@` and `my-org@` are names. */
-const TOKEN = /[\w.%+=~-]{16,500}(?=@)/;
+const TOKEN = /[\w.%+=~-]{16,500}(?=@)|\w{16,500}(?=…)/;
 const SIGNED_QUERY =
   /(?<=:\/\/\S{1,500}[?&](?:[\w-]{0,30}(?:token|password|secret|signature|api[_-]?key)|sig)=)[^\s&#"'`\\]+/;
 
@@ -21,7 +24,7 @@ export function credentialsIn(text: string): string[] {
 export function replaceCredentials(text: string, replace: (credentials: string) => string): string {
   if (!text.includes("://")) return text;
   const unlessPlaceholder = (found: string): string => (PLACEHOLDER.test(found) ? found : replace(found));
-  const withoutUser = text.includes("@") ? text.replace(USER_INFO, unlessPlaceholder) : text;
+  const withoutUser = /[@…]/.test(text) ? text.replace(USER_INFO, unlessPlaceholder) : text;
   if (!text.includes("?")) return withoutUser;
   return withoutUser.replace(IN_QUERY, (found) => `=${unlessPlaceholder(found.slice(1))}`);
 }

@@ -7,7 +7,8 @@ import { DOTS } from "./masker.ts";
 import { isDataField, mentionsSecret, secretPaths } from "./paths.ts";
 
 const DATA_HEADING = /^[#\t -]*(?:string)?data:/im;
-const COMMENTED_ENTRY = /^([\t ]*#[#\t ]*(?!Source:)[\w.-]+:[\t ]+)\S.*/gm;
+const OWN_KIND = /^[#\t ]*kind:\s*secret/im;
+const COMMENT = /^([\t ]*#[#\t ]*)(?![#\s]|Source:)([\w.-]+:[\t ]+)?\S.*/gm;
 
 /** The text with dots for the values of its Secrets, line for line, so that line numbers still hold. */
 export function maskDocument(text: string, document: YamlDocument): string {
@@ -21,9 +22,16 @@ export function maskDocument(text: string, document: YamlDocument): string {
     return !isInside;
   });
   const masked = applyEdits(text, outermost);
-  // A Secret, or an entry of one, that is commented out.
-  const isCommented = (nodes.size > 0 || /^\s*#[#\s]*kind:/im.test(text)) && DATA_HEADING.test(text);
-  return isCommented || /^kind:\s*secret/im.test(text) ? masked.replace(COMMENTED_ENTRY, `$1${DOTS}`) : masked;
+  return nodes.size > 0 || OWN_KIND.test(text) ? maskComments(masked) : masked;
+}
+
+/** An entry may be commented out anywhere. Among the data, any comment may be a value. */
+function maskComments(text: string): string {
+  const heading = text.search(DATA_HEADING);
+  return text.replace(COMMENT, (comment, start: string, key: string | undefined, offset: number) => {
+    if (heading === -1 || (!key && offset <= heading)) return comment;
+    return `${start}${key ?? ""}${DOTS}`;
+  });
 }
 
 /** A repeated key may hide a Secret's data or its kind, as where a `---` is missing. */

@@ -11,6 +11,7 @@ describe("an address", () => {
   it.each([
     ["https://ci:hunter2@host/a", "https://§@host/a"],
     ["oci://ci:p@ss/w0rd@host/a", "oci://§@host/a"],
+    ["`https://ci:hunt…`", "`https://§…`"],
     ["redis://:hunter2@host:6379", "redis://§@host:6379"],
     ["https://ghp_0123456789abcdef@host", "https://§@host"],
     ["https://host/v.yaml?ref=main&private_token=abc&a=b", "https://host/v.yaml?ref=main&private_token=§&a=b"],

@@ -15,6 +15,9 @@ export interface SecretText {
 /** The text with dots, or another mark, for each secret value. It keeps its lines. */
 export type Masker = (text: string, mark?: string) => string;
 
+/** Whether a text is on show anyway, as an object's name is. */
+export type IsPublic = (text: string) => boolean;
+
 const CREDENTIAL = /pass|pwd|token|secret|credential|key/.source;
 const CREDENTIAL_KEY = new RegExp(CREDENTIAL, "i");
 /** `password: x`, `TOKEN=x`, `"apiKey": "x"`, and a variable's `name` with its `value`. */
@@ -68,8 +71,7 @@ export function wordsOf({ text }: SecretText): SecretText[] {
   return words.map((word) => ({ key: "", text: word.replace(/^[!#%&*>@|]+|[!\\]+$/g, "") })).filter(isDistinctive);
 }
 
-/** `isPublic` names the texts that are on show anyway, such as an object's name. */
-export function createMasker(secrets: Iterable<SecretText>, isPublic = (_: string): boolean => false): Masker {
+export function createMasker(secrets: Iterable<SecretText>, isPublic: IsPublic = () => false): Masker {
   const everyday = new Set<string>();
   const index = new TextIndex();
   for (const part of [...secrets].flatMap(partsOf)) {

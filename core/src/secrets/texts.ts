@@ -3,10 +3,18 @@ import type { Input, Manifest, Section } from "../manifest/model.ts";
 import type { EditedObject } from "../manifest/write.ts";
 import { memoize, once } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
+import { child, isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
 import { credentialsIn } from "./addresses.ts";
 import { fromBase64, spellingsOf } from "./encodings.ts";
-import { createMasker, isDistinctive, isSwitch, type Masker, type SecretText, wordsOf } from "./masker.ts";
+import {
+  createMasker,
+  type IsPublic,
+  isDistinctive,
+  isSwitch,
+  type Masker,
+  type SecretText,
+  wordsOf,
+} from "./masker.ts";
 import { holdsSecretManifest, isDataField, isSecretKind, mentionsSecret, secretPaths } from "./paths.ts";
 
 /** A text or a number at a place. */
@@ -77,8 +85,8 @@ export function plainlySecretValues(values: Mapping): Leaf[] {
   return [...leavesOf(values).filter(isPlain), ...inManifests];
 }
 
-/** The Helm values that are plainly secret, or stand in one of the Secrets' texts, whole or as a part. */
-export function secretValues(values: Mapping, inSecrets: readonly SecretText[]): Leaf[] {
+/** The Helm values that are plainly secret, that stand in one of the Secrets' texts, or that hold one of those. */
+export function secretValues(values: Mapping, inSecrets: readonly SecretText[], isPublic?: IsPublic): Leaf[] {
   const whole = new Set(inSecrets.map(({ text }) => text.trim()));
   const joined = [...whole].join("\n");
   // Without the right quotes, YAML changes a value's spaces and punctuation.
@@ -90,16 +98,22 @@ export function secretValues(values: Mapping, inSecrets: readonly SecretText[]):
     [...spellingsOf(text)].some((spelling) => joined.includes(spelling)) ||
     (isDistinctive({ key, text: bare(text) }) && bareJoined().includes(bare(text))) ||
     (/\n|: /.test(text) && wordsOf({ key, text }).some((word) => keys().has(word.text)));
-  const isInSecret = (leaf: Leaf): boolean =>
-    whole.has(leaf.text.trim()) ? !isSwitch(leaf.text) : isDistinctive(leaf) && isPart(leaf);
+  const mask = once(() => createMasker(inSecrets, isPublic));
+  const isInSecret = (leaf: Leaf): boolean => {
+    if (isPublic?.(leaf.text)) return false;
+    if (whole.has(leaf.text.trim())) return !isSwitch(leaf.text);
+    return (isDistinctive(leaf) && isPart(leaf)) || mask()(leaf.text) !== leaf.text;
+  };
   return [...plainlySecretValues(values), ...(inSecrets.length > 0 ? leavesOf(values).filter(isInSecret) : [])];
 }
 
 /** A repeated key hides a value, and YAML drops a tag, an anchor or a comment from one that lacks its quotes. */
 const textsInSection = memoize(({ text, document }: Section): SecretText[] => {
   if (!mentionsSecret(text)) return [];
-  const isSound = document && document.warnings.length === 0 && !/[:-] +[!&#{]|\S +#/.test(text);
-  return [...(document ? secretTextsIn(document.value) : []), ...(isSound ? [] : secretTextsInBroken(text))];
+  if (!document) return secretTextsInBroken(text);
+  const losesText = isSecretKind(child(document.value, "kind")) && /[:-] +[!&{]|\s#(?! Source:)/.test(text);
+  const hidden = losesText || document.warnings.length > 0 ? secretTextsInBroken(text) : [];
+  return [...secretTextsIn(document.value), ...hidden];
 });
 
 export const secretTextsOf = memoize(({ files }: Input): SecretText[] =>
@@ -107,7 +121,7 @@ export const secretTextsOf = memoize(({ files }: Input): SecretText[] =>
 );
 
 /** Whether a text is made of the objects' names alone, as the address of a Service is. */
-export function isNamedIn(objects: readonly Manifest[]): (text: string) => boolean {
+function isNamedIn(objects: readonly Manifest[]): IsPublic {
   const words = once(() => {
     const names = objects.flatMap(({ name, namespace }) => `${name} ${namespace}`.split(/[ .-]/));
     return new Set([...names, "svc", "cluster", "local"]);
@@ -115,13 +129,8 @@ export function isNamedIn(objects: readonly Manifest[]): (text: string) => boole
   return (text) => text.length < 254 && text.split(/[.-]/).every((word) => words().has(word));
 }
 
-/** The same for one render, less the values that name its objects. */
 export function secretValuesIn(values: Mapping, render: Input): Leaf[] {
-  const isPublic = isNamedIn(render.objects);
-  return [
-    ...plainlySecretValues(values),
-    ...secretValues(values, secretTextsOf(render)).filter(({ text }) => !isPublic(text)),
-  ];
+  return secretValues(values, secretTextsOf(render), isNamedIn(render.objects));
 }
 
 export interface SecretSources {
@@ -138,7 +147,7 @@ export function maskerFor({ inputs, outcomes = [], values = {} }: SecretSources)
     const edited = outcomes.filter(({ manifest, value }) => isSecretKind(manifest.kind) && value !== manifest.value);
     const inSecrets = [...inputs.flatMap(secretTextsOf), ...edited.flatMap(({ value }) => secretTextsIn(value))];
     const isPublic = isNamedIn(inputs.flatMap(({ objects }) => objects));
-    const fed = secretValues(values, inSecrets);
+    const fed = secretValues(values, inSecrets, isPublic);
     return createMasker([...inSecrets, ...fed, ...fed.flatMap(wordsOf)], isPublic);
   });
   return (text, mark) => masker()(text, mark);

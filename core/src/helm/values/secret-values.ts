@@ -1,6 +1,6 @@
 import type { Input } from "../../manifest/model.ts";
 import { readManifests } from "../../manifest/read.ts";
-import { isSwitch } from "../../secrets/masker.ts";
+import { isSwitch, type SecretText } from "../../secrets/masker.ts";
 import { mentionsSecret, secretPaths } from "../../secrets/paths.ts";
 import { type Leaf, leavesOf, secretTextsOf, secretValuesIn } from "../../secrets/texts.ts";
 import { toJson } from "../../value/json.ts";
@@ -53,9 +53,11 @@ export const valuesFeedingSecrets = memoize(async (options: RenderOptions, chart
     const half = leaves.length >> 1;
     if (second) return [...(await search(leaves.slice(0, half))), ...(await search(leaves.slice(half)))];
     if (differing.some(([place]) => data.has(place))) return leaves;
-    // The chart refuses the change, or names its Secrets by this value.
+    // The chart refuses the change, names its Secrets by this value, or takes their entries from it.
     const isName = baseline.objects.some(({ name }) => name?.includes(only.text));
-    return !isName && secretTextsOf(baseline).some(({ text }) => text.includes(only.text)) ? leaves : [];
+    const overlaps = ({ text }: SecretText): boolean =>
+      text.includes(only.text) || (!isSwitch(text) && only.text.includes(`: ${text}`));
+    return !isName && secretTextsOf(baseline).some(overlaps) ? leaves : [];
   };
   const known = new Set(secretValuesIn(values, baseline).map(({ path }) => formatPath(path)));
   const unknown = leavesOf(values).filter(({ path, text }) => !isSwitch(text) && !known.has(formatPath(path)));
