@@ -70,7 +70,7 @@ test("Escape and then Tab leave the editor, and Tab indents again on return", as
 
 test("Enter after a list item's key goes on below the key", async ({ page }) => {
   await typeAtEnd(page, "");
-  for (const text of ["  - name: b", "exclude:", "- names:", "- a:b"]) {
+  for (const text of ["  - name: b", "exclude:", "- names:"]) {
     await page.keyboard.type(text);
     // Monaco indents only once it has coloured the line.
     const line = editorIn(page, "Rules").locator(".view-line", {
@@ -79,6 +79,7 @@ test("Enter after a list item's key goes on below the key", async ({ page }) => 
     await expect(line.locator("span[class]:not(.mtk1)").first()).toBeVisible();
     await page.keyboard.press("Enter");
   }
+  await page.keyboard.type("- a:b\n");
   const typed = "  - name: b\n    exclude:\n      - names:\n          - a:b\n          ";
   await expect.poll(() => ruleText(page)).toBe(ownerRule() + typed);
 });
