@@ -177,6 +177,23 @@ describe("a file that several releases read", () => {
     expect(plan.releases[0]?.obstacle).toContain("no one edit is right for each");
   });
 
+  it("is an error where one cluster uses it directly and another through an overlay", async () => {
+    const plan = await write(
+      {
+        ...base,
+        "base/web.yaml": helmRelease("web", "values: { service: true }, postRenderers: [{ kustomize: {} }]"),
+        "two/kustomization.yaml": "resources: [../base]\n",
+        "clusters.yaml":
+          fluxKustomization("one", "path: base, targetNamespace: one") +
+          fluxKustomization("two", "path: two, targetNamespace: two"),
+      },
+      TEAM,
+    );
+    expect(plan.files).toEqual([]);
+    const error = { severity: "error", message: expect.stringContaining("Give each an overlay") };
+    expect(plan.findings).toMatchObject([error, error]);
+  });
+
   it("takes one patch for releases that render different kinds", async () => {
     const patch = `{ target: { kind: HelmRelease }, patch: "[{ op: add, path: /spec/values/job, value: true }]" }`;
     const files = {

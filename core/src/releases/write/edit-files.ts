@@ -73,7 +73,7 @@ export function editFiles(
     if (wrong.length === 0) return { files, ...byRelease(releases, planned, refused) };
     for (const release of wrong) {
       const sources = documentsOf(release);
-      const others = releases.filter((other) => other !== release && documentsOf(other)[0] === sources[0]);
+      const others = releases.filter((other) => other !== release && sources.includes(documentsOf(other)[0]));
       const ids = [release, ...others].map(({ info }) => info.id).join(" and ");
       refuse(
         ({ object }) => sources.includes(object.document),
