@@ -16,6 +16,8 @@ export const LIMITS = {
   files: 200_000,
   /** Levels of folders, and of kustomizations or Applications that lead to one another. */
   folderDepth: 64,
+  /** A file that holds no release, and that no kustomization lists. */
+  plainManifestBytes: 4 * 1024 * 1024,
   /** Builds of kustomizations that one file may lead to. */
   kustomizations: 10_000,
   /** The files of a repository that are kept in memory, charts among them. */

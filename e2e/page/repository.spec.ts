@@ -119,3 +119,30 @@ test("`kubestamp ui --releases` hands the page the repository and its remote cha
     server.kill();
   }
 });
+
+test("a dropped checkout is searched as the command searches it", async ({ page }, testInfo) => {
+  const { folder, flags } = await repository(testInfo);
+  const billing = readFileSync(join(folder, "argocd/billing.yaml"), "utf8");
+  writeFileSync(
+    join(folder, "argocd/remote.yaml"),
+    billing.replace("billing", "vendor").replace("deployments", "other"),
+  );
+  writeFileSync(join(folder, "argocd/scratch.yaml"), billing.replace("billing", "scratch"));
+  writeFileSync(
+    join(folder, "flux/worker.yaml"),
+    "{ apiVersion: apps/v1, kind: Deployment, metadata: { name: worker } }",
+  );
+  writeFileSync(join(folder, ".gitignore"), "scratch.yaml\nbilling.yaml\nvalues/\n");
+  const remote = ["remote", "add", "origin", "https://git.example.com/deployments.git"];
+  for (const args of [["init"], remote, ["add", "-f", "argocd/billing.yaml"]])
+    await execute(["git", "-C", folder, ...args]);
+  const summary = "4 of 5 releases checked, 1 not checked, 1 other source not checked";
+  expect((await kubestamp(["check", ...flags])).stdout).toContain(summary);
+
+  await openPage(page);
+  await drop(page, [folder]);
+  await expect(region(page, "Manifests")).toContainText(summary);
+  await releases(page).filter({ hasText: "vendor" }).click();
+  await expect(region(page, "Preview")).toContainText("which is another repository");
+  await page.screenshot({ path: "/tmp/disc/page.png" });
+});

@@ -45,10 +45,11 @@ export function requireFolder(path: string): string {
 export function diskRepository(root: string, bounds?: readonly string[], git?: GitFacts): DiskRepository {
   const files = new Map<string, Uint8Array>();
   const listings = new Map<string, string[]>();
+  const prefixes = bounds?.map((bound) => join(realpathSync.native(bound), sep));
   const statInside = (path: string) => {
     try {
-      const real = realpathSync(join(root, path));
-      if (bounds?.every((bound) => pathInside(bound, real) === undefined)) {
+      const real = realpathSync.native(join(root, path));
+      if (prefixes?.every((prefix) => !`${real}${sep}`.startsWith(prefix))) {
         throw new Refusal(`${path} lies outside the repository, whose root is ${root}.`);
       }
       return statSync(real);

@@ -75,6 +75,8 @@ export interface ReleaseSpec {
   /** What the repository does not tell for sure, as sentences. */
   readonly assumptions?: readonly string[];
   readonly skipSchemaValidation?: boolean;
+  /** Whether a Flux Kustomization that is not in the repository may fill in its variables. */
+  readonly mayBeSubstituted?: boolean;
   /** Only Flux has these. */
   readonly postRendering?: PostRendering;
 }

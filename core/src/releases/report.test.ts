@@ -62,7 +62,7 @@ describe("checkRepository", () => {
 
   it("does not judge a label that Flux fills in later", async () => {
     const values = "{ labels: { a: '$" + "{A}' } }";
-    expect(await checksOf({ "a.yaml": helmRelease("a", `values: ${values}`) })).toEqual([]);
+    expect(await checksOf({ "a.yaml": helmRelease("a", `values: ${values}`) })).toEqual(["assumption"]);
     const source = `path: charts/app, helm: { valuesObject: ${values} }`;
     expect(await checksOf({ "a.yaml": application("a", source) })).toEqual(["invalid-metadata"]);
   });

@@ -7,6 +7,7 @@ import { renderDetails } from "../../helm/release/render-details.ts";
 import type { ChartRender } from "../../helm/render/types.ts";
 import { RESOURCES } from "../../kinds/resources.ts";
 import { Refusal } from "../../limits.ts";
+import { toJson } from "../../value/json.ts";
 import { textAt } from "../../value/value.ts";
 import type { ReleaseSpec } from "../release.ts";
 import { formatLocation } from "../repository.ts";
@@ -31,6 +32,7 @@ export function assumptionsOf(release: ChartRelease, traced: ChartRender, spec: 
   const assumption = (message: string, remedy: string): RawFinding => ({ check: "assumption", message, remedy });
   return [
     ...(spec.assumptions ?? []).map((message) => assumption(message, "Make sure that this holds.")),
+    ...aboutVariables(spec).map((message) => assumption(message, "Make sure that no `postBuild` fills it in.")),
     ...aboutTracking(traced, spec).map((message) =>
       assumption(message, "Make sure that no selector needs that label."),
     ),
@@ -66,6 +68,19 @@ function aboutCluster(release: ChartRelease, traced: ChartRender): string[] {
   return renderDetails(release, { ...traced, trace: { ...trace, asked } }).dependencies.map(
     (sentence) => sentence + missing,
   );
+}
+
+function aboutVariables(spec: ReleaseSpec): string[] {
+  const texts = [...spec.valuesFiles, spec.inline].flatMap((source) => ("text" in source ? source.text : []));
+  const all = [
+    spec.namespace,
+    ...texts,
+    ...spec.set,
+    ...spec.setString,
+    toJson(spec.postRendering?.postRenderers ?? []),
+  ];
+  const name = spec.mayBeSubstituted && /\$\{\w+/.exec(all.join("\n"))?.[0];
+  return name ? [`No Flux Kustomization was found that deploys it, so ${code(`${name}}`)} is taken as text.`] : [];
 }
 
 function aboutTracking({ text }: ChartRender, { trackingLabel, name }: ReleaseSpec): string[] {

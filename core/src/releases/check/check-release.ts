@@ -83,7 +83,7 @@ export function appliesTo({ spec }: Release, run: Run, finding: Finding): boolea
   const outcome = object && run.outcomes[object.index];
   if (!outcome) return true;
   if (check === "ineffective" && path === null) return !(spec.upgradesCrds && isFromCrdsFolder(outcome.manifest));
-  const mayHoldVariable = check === "invalid-metadata" && !introduced && spec.deployer === "flux-helm";
+  const mayHoldVariable = check === "invalid-metadata" && !introduced && spec.mayBeSubstituted;
   return !(mayHoldVariable && holdsVariable(outcome.value, path));
 }
 

@@ -93,9 +93,9 @@ export function searchRepository(repository: Repository, path: string): { releas
   const releases = withIds(
     entries.filter((entry) => entry.holder || byName.get(`Source ${entry.info.name}`)?.[0] === entry),
   );
-  const undeployed = all.filter(
-    (tree) => isUndeployed(tree) && tree.resources.some((each) => isPlain(each) || deploysOthers(each)),
-  );
+  const undeployed = all
+    .filter(isUndeployed)
+    .filter(({ resources, skipped }) => skipped.length > 0 || resources.some((each) => isPlain(each) || deploysOthers(each)));
   return {
     releases: releases.map(({ spec, ...rest }) => ({
       ...rest,
@@ -131,6 +131,7 @@ function releasesOf(
     const spec = resource.obstacle ? new Refusal(resource.obstacle) : orRefusal(() => read(substituted(resource)));
     const completed = (own: ReleaseSpec): ReleaseSpec => ({
       ...own,
+      mayBeSubstituted: isHelmRelease(resource) && !resource.deployedBy && !resource.isDeployedFromOutside,
       assumptions: [...new Set([...(resource.assumptions ?? []), ...(own.assumptions ?? [])])],
     });
     return {

@@ -1,4 +1,4 @@
-import { Refusal } from "../../limits.ts";
+import { LIMITS, megabytes, Refusal } from "../../limits.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
@@ -11,9 +11,11 @@ export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "
 /** A name that ends with a slash is a folder that cannot be read. */
 const MANIFEST_NAME = /(\.(ya?ml|json)|\/)$/i;
 
+const RELEASE_KINDS = ["HelmRelease", "Kustomization", "ResourceSet", "Application", "ApplicationSet"];
+const SOURCE_KINDS = ["HelmRepository", "HelmChart", "OCIRepository", "GitRepository", "ArtifactGenerator"];
+
 /** The words by which a file is known to be worth parsing. */
-const WORDS =
-  /\b(apiVersion|kind|Helm(Release|Repository|Chart)|(OCI|Git)Repository|Application(Set)?|ResourceSet|ArtifactGenerator|Kustomization|ConfigMap|ConfigManagementPlugin)\b/g;
+const WORDS = ["apiVersion", "kind", ...RELEASE_KINDS, ...SOURCE_KINDS, "ConfigMap", "ConfigManagementPlugin"];
 
 /** What Flux leaves out of every source, as far as it could pass for a manifest: sourceignore.go in fluxcd/pkg. */
 const NEVER_DEPLOYED =
@@ -35,33 +37,42 @@ export function peekText(repository: Repository, file: string): string {
   return decodeBytes((repository.peek ?? repository.read)(file) ?? new Uint8Array());
 }
 
-const wordsOf = memoize((_: Repository) => new Map<string, ReadonlySet<string>>());
+interface Glance {
+  readonly words: ReadonlySet<string>;
+  readonly size: number;
+}
 
-function wordsIn(repository: Repository, file: string): ReadonlySet<string> {
-  return getOrCreate(wordsOf(repository), file, () => {
-    const words = new Set<string>();
-    // A match is a slice of the text, and would keep all of that in memory.
-    for (const [word] of peekText(repository, file).matchAll(WORDS))
-      if (!words.has(word)) words.add([...word].join(""));
-    return words;
+const glancesOf = memoize((_: Repository) => new Map<string, Glance>());
+
+function glanceAt(repository: Repository, file: string): Glance {
+  return getOrCreate(glancesOf(repository), file, () => {
+    const text = peekText(repository, file);
+    const words = new Set(WORDS.filter((word) => text.includes(word) && new RegExp(`\\b${word}\\b`).test(text)));
+    return { words, size: text.length };
   });
 }
 
 /** The objects of a file that may be no manifest at all. Throws a `Refusal` if it looks like one, and cannot be read. */
 export function resourcesIn(repository: Repository, file: string): Resource[] {
-  const words = wordsIn(repository, file);
+  const { words, size } = glanceAt(repository, file);
   if (!words.has("apiVersion") || !words.has("kind")) return [];
+  if (size > LIMITS.plainManifestBytes && !RELEASE_KINDS.some((kind) => words.has(kind)))
+    throw new Refusal(`${file} holds no release and is larger than ${megabytes(LIMITS.plainManifestBytes)}, so it was not read.`);
   return readObjects(repository, file).flatMap((object) =>
     object.value.apiVersion && object.value.metadata ? resourceOf(object) : [],
   );
 }
 
-/** The files of the whole repository that may hold an object of one of these kinds. */
-export function filesWith(repository: Repository, ...kinds: string[]): string[] {
-  return manifestFiles(repository, "").filter((file) => {
-    const words = orRefusal(() => wordsIn(repository, file));
-    return !(words instanceof Refusal) && words.has("apiVersion") && kinds.some((kind) => words.has(kind));
-  });
+const filesByKind = memoize((_: Repository) => new Map<string, string[]>());
+
+/** The files of the whole repository that may hold an object of a kind. */
+export function filesWith(repository: Repository, kind: string): string[] {
+  return getOrCreate(filesByKind(repository), kind, () =>
+    manifestFiles(repository, "").filter((file) => {
+      const words = orRefusal(() => glanceAt(repository, file).words);
+      return !(words instanceof Refusal) && words.has("apiVersion") && words.has(kind);
+    }),
+  );
 }
 
 const foundIn = memoize((_: Repository) => new Map<string, Resource[]>());

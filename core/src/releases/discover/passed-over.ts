@@ -24,7 +24,8 @@ const MAX_NAMED = 3;
 const OWN_APIS = /^(\w+\.(toolkit|extensions)\.fluxcd\.io|fluxcd\.controlplane\.io)\//;
 const OWN_REFERENCES = /^(valuesFrom|substituteFrom|\w*[sS]ecretRef)$/;
 
-const RENDERS_RELEASES = /^[ \t-]*kind:\s*["']?(Application(Set)?|HelmRelease|Kustomization|ResourceSet)\b/m;
+const RELEASE_KIND =
+  /(^[ \t-]*|[{,]\s*)"?kind"?\s*:\s*["']?(Application(Set)?|HelmRelease|Kustomization|ResourceSet)\b/m;
 const OTHER_TOOLS = /^(helmfile\.ya?ml(\.gotmpl)?|fleet\.ya?ml)$/;
 
 /** Tests for the objects that the rules are meant for, and that no release renders. */
@@ -67,14 +68,21 @@ export function describePlainObjects(objects: readonly Resource[]): string {
 export function undeployedTest(repository: Repository, path: string, trees: readonly Tree[]): (tree: Tree) => boolean {
   const namesItsFolders = path === "" && trees.some(({ resources }) => resources.some((each) => each.deployedBy));
   const leftOut = new Set(trees.flatMap((tree) => [...tree.leftOut]));
+  const charts = chartFolders(repository.list(path));
   return ({ file, used, resources, skipped }) => {
     if (file === path) return false;
-    const isUnlisted =
-      !isKustomization(file) && typeof orRefusal(() => kustomizationIn(repository, folderOf(file))) === "string";
-    if (used.size === 1 && (isUnlisted || leftOut.has(file)) && (skipped.length === 0 || leftOut.has(file)))
-      return true;
-    return namesItsFolders && skipped.length === 0 && !resources.some((each) => deploysOthers(each) || each.deployedBy);
+    const isAlone = used.size === 1 && !isKustomization(file);
+    if (isAlone && leftOut.has(file)) return true;
+    if (skipped.length > 0 && (!isAlone || mayHoldReleases(repository, file))) return false;
+    if (isAlone && typeof orRefusal(() => kustomizationIn(repository, folderOf(file))) === "string") return true;
+    if (resources.some((each) => deploysOthers(each) || each.deployedBy)) return false;
+    return namesItsFolders || charts.some((chart) => chart !== "" && isInside(file, chart));
   };
+}
+
+/** True also for a file that cannot be read. */
+function mayHoldReleases(repository: Repository, file: string): boolean {
+  return orRefusal(() => RELEASE_KIND.test(peekText(repository, file))) !== false;
 }
 
 export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resource[]): Finding[] {
@@ -93,7 +101,7 @@ export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resou
     });
   const files = undeployed.map(({ file }) => file);
   if (files[0]) {
-    const message = `Nothing in the repository deploys ${enumerate(files, MAX_NAMED)}, so that was not checked.`;
+    const message = `No Flux Kustomization, Application or kustomization that was read deploys ${enumerate(files, MAX_NAMED)}, so that was not checked.`;
     note(
       "not-deployed",
       { file: files[0], line: 1 },
@@ -137,9 +145,7 @@ export function otherSources(repository: Repository, path: string, usedCharts: r
   const unused = chartFolders(files).filter((chart) => !usedCharts.some((used) => isInside(`${chart}/`, used)));
   const ofCharts = unused.flatMap((chart) => {
     const template = files.find(
-      (file) =>
-        isInside(file, joinPath(chart, "templates")) &&
-        orRefusal(() => RENDERS_RELEASES.test(peekText(repository, file))) === true,
+      (file) => isInside(file, joinPath(chart, "templates")) && mayHoldReleases(repository, file),
     );
     const advice = "Save what `kubestamp render` prints, and give that file to `--releases`.";
     return template

@@ -31,6 +31,8 @@ export interface Resource {
   readonly isHashed?: boolean;
   /** The Flux Kustomization or Application that deploys it, and from which folder. */
   readonly deployedBy?: { readonly owner: Resource; readonly folder: string };
+  /** Whether one that lies outside the searched folder does. */
+  readonly isDeployedFromOutside?: boolean;
   /** The Flux Kustomization whose `postBuild` fills in its variables. */
   readonly substitutedBy?: Resource;
   /** Why its value may not be what the cluster gets. */

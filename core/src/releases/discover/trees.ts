@@ -39,7 +39,9 @@ export function findTrees(repository: Repository, path: string): Tree[] {
   const trees = outermostTrees(repository, repository.read(path) ? [path] : entryPoints(repository, path));
   const isWhole = trees.every((tree) => tree.resources.every((each) => each.deployedBy || !deploysOthers(each)));
   if (path === "" || isWhole) return trees;
-  const owners = filesWith(repository, "Kustomization", "Application").filter((file) => !isKustomization(file));
+  const owners = [...new Set(["Kustomization", "Application"].flatMap((kind) => filesWith(repository, kind)))].filter(
+    (file) => !isKustomization(file),
+  );
   const deployed = outermostTrees(repository, owners).flatMap(({ resources }) =>
     resources.filter((each) => each.deployedBy),
   );
@@ -67,18 +69,24 @@ function outermostTrees(repository: Repository, files: readonly string[]): Tree[
 
 /** A Flux Kustomization or an Application outside the searched folder may deploy the resource, and change it. */
 function withOuterOwners(resource: Resource, sameOrigin: readonly Resource[]): Resource {
-  if (resource.deployedBy) return resource;
-  const deployed = sameOrigin.filter(({ builtBy }) => resource.builtBy.every((file, index) => file === builtBy[index]));
+  const inner = resource.deployedBy?.owner.base.value;
+  const deployed = sameOrigin.filter(
+    ({ builtBy, deployedBy }) =>
+      resource.builtBy.every((file, index) => file === builtBy[index]) &&
+      (!inner || inner === deployedBy?.owner.base.value),
+  );
   const changing = deployed.find(
     (each) => each.obstacle !== resource.obstacle || !equal(each.value.spec, resource.value.spec),
-  );
-  const owner = changing?.deployedBy?.owner;
+  )?.deployedBy?.owner;
+  const owner = inner ? changing?.deployedBy?.owner : changing;
   const title =
     owner && `${owner.value.kind} ${code(metadataOf(owner).name)} at ${formatLocation(locationIn(owner.base))}`;
+  const assumption = title ? [`It is read without the changes that the ${title} makes, which was not searched.`] : [];
   return {
     ...resource,
-    substitutedBy: deployed.find((each) => each.substitutedBy)?.substitutedBy,
-    assumptions: title ? [`It is read as it is written here. The ${title}, which was not searched, changes it.`] : [],
+    isDeployedFromOutside: deployed.length > 0,
+    substitutedBy: [resource, ...deployed].find((each) => each.substitutedBy)?.substitutedBy,
+    assumptions: [...(resource.assumptions ?? []), ...assumption],
   };
 }
 

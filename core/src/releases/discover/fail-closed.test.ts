@@ -1,0 +1,407 @@
+import { describe, expect, it } from "vitest";
+import { archiveOf, chartYaml, type Files, under } from "../../../test/charts.ts";
+import { object, rules } from "../../../test/objects.ts";
+import { application, batchOf, check, fluxKustomization, helmRelease, write } from "../../../test/releases.ts";
+import { LIMITS, Refusal } from "../../limits.ts";
+import { checkRepository } from "../report.ts";
+
+const VARIABLE = "$" + "{X}";
+const WEB = helmRelease("web");
+const WORKER = object("apps/v1 Deployment worker");
+const TEAM = rules("labels: { team: shop }");
+
+/** Each id, with the reason after it if it cannot be rendered. */
+const search = (files: Files, path = "", remotes: string[] = []): string[] =>
+  batchOf(files, path, { remotes, ignored: [] }).releases.map(({ info, spec }) =>
+    spec instanceof Refusal ? `${info.id}: ${spec.message}` : info.id,
+  );
+const notes = (files: Files): unknown => batchOf(files).notes?.map(({ check, file }) => `${check} ${file}`);
+const objectsOf = async (files: Files): Promise<unknown> => (await check(files)).objects.map(({ name }) => name).sort();
+
+const source = (id: string, spec: string): string => object(`source.toolkit.fluxcd.io/v1 ${id}`, `spec: { ${spec} }`);
+const built = (settings: string, text = WEB): Files => ({
+  "apps/kustomization.yaml": `resources: [web.yaml]\n${settings}`,
+  "apps/web.yaml": text,
+});
+const deployed = (spec: string, text = WEB): Files => ({
+  "c.yaml": fluxKustomization("c", `path: apps, ${spec}`),
+  "apps/web.yaml": text,
+});
+const POST_BUILD = "postBuild: { substitute: { X: a } }";
+const fromGit = (spec: string): string =>
+  helmRelease("web", "", "chart: { spec: { chart: charts/app, sourceRef: { kind: GitRepository, name: git } } }") +
+  source("GitRepository git", spec);
+const fromOci = (name: string, ref: string, host = "a"): string =>
+  helmRelease(name, "", `chartRef: { kind: OCIRepository, name: ${name} }`) +
+  source(`OCIRepository ${name}`, `url: "oci://${host}.example.com/app", ref: { ${ref} }`);
+const withValues = (rest = ""): string => helmRelease("web", `valuesFrom: [{ kind: ConfigMap, name: v, ${rest} }]`);
+const GENERATOR = 'configMapGenerator: [{ name: v, literals: ["values.yaml=labels: {}"] }]';
+
+describe("a release is neither checked nor written", () => {
+  const inFile = (text: string): Files => ({ "a.yaml": text });
+  it.each<[string, Files]>([
+    ["`spec.future` at a.yaml:", inFile(helmRelease("web", "future: 1"))],
+    ["`spec.install.future`", inFile(helmRelease("web", "install: { future: false }"))],
+    ["`spec.upgrade.preserveValues`", inFile(helmRelease("web", "upgrade: { preserveValues: true }"))],
+    ["`spec.postRenderers[0].future`", inFile(helmRelease("web", "postRenderers: [{ future: {} }]"))],
+    [
+      "kustomize.patchesJson6902`",
+      inFile(helmRelease("web", "postRenderers: [{ kustomize: { patchesJson6902: [1] } }]")),
+    ],
+    ["`spec.sourceHydrator`", inFile(application("web", undefined, "sourceHydrator: {}"))],
+    ["`spec.source.helm.future`", inFile(application("web", "path: charts/app, helm: { future: 1 }"))],
+    ["`spec.future` at c.yaml:", deployed("future: 1")],
+    ["`future` at apps/kustomization.yaml:2", built("future: 1")],
+    ["`patches` at apps/kustomization.yaml:2 must be a list", built("patches: { path: a.yaml }")],
+    ["`patches[0].options`", built("patches: [{ patch: '', options: { allowNameChange: true } }]")],
+    ["`transformers`", built("transformers: [t.yaml]")],
+    ["`replacements`", built("replacements: [{ targets: [{ select: { name: web } }] }]")],
+    [
+      "`configurations`",
+      { ...built("configurations: [c.yaml]"), "apps/c.yaml": "commonLabels: [{ path: spec/values }]" },
+    ],
+    [
+      "`images`",
+      built("images: [{ name: a, newTag: b }]", helmRelease("web", "values: { containers: [{ image: a }] }")),
+    ],
+    ["A component cannot be used", built("components: [../gone]")],
+    [
+      "no v1 Secret `gone`",
+      built("patches: [{ patch: '{ apiVersion: v1, kind: Secret, metadata: { name: gone } }' }]"),
+    ],
+    [
+      "no v1 Secret `gone`",
+      inFile(
+        helmRelease(
+          "web",
+          "postRenderers: [{ kustomize: { patches: [{ patch: '{ apiVersion: v1, kind: Secret, metadata: { name: gone } }' }] } }]",
+        ),
+      ),
+    ],
+
+    ["ConfigMap `v`, which is not in the repository", inFile(withValues("optional: true"))],
+    ["adds a hash", built(GENERATOR, withValues("optional: true"))],
+    ["renames it", built("namePrefix: a-", withValues() + object("v1 ConfigMap v", "data: { values.yaml: '' }"))],
+    ["`envs`", built("configMapGenerator: [{ name: v, envs: [a.env] }]", withValues("optional: true"))],
+    [
+      `fills in \`${VARIABLE}\` at apps/web.yaml:`,
+      deployed(POST_BUILD, helmRelease("web", `values: { a: "${VARIABLE}" }`)),
+    ],
+    [
+      "fills in",
+      deployed(POST_BUILD, withValues() + object("v1 ConfigMap v", `data: { values.yaml: "a: ${VARIABLE}" }`)),
+    ],
+
+    ["`spec.ref.tag`", inFile(fromGit("url: 'https://example.com/this', ref: { tag: v1 }"))],
+    ["`spec.include`", inFile(fromGit("url: 'https://example.com/this', include: [{}]"))],
+    ["`spec.source.targetRevision`", inFile(application("web", "path: charts/app, targetRevision: v1.2.0"))],
+    [
+      "the Bucket `b`",
+      inFile(helmRelease("web", "", "chart: { spec: { chart: charts/app, sourceRef: { kind: Bucket, name: b } } }")),
+    ],
+    ["is `latest`", inFile(fromOci("web", ""))],
+    ["leaves charts/app/templates/app.yaml out", { "a.yaml": WEB, ".sourceignore": "templates/" }],
+    [
+      "`example.com/other`, which is another repository",
+      inFile(
+        application(
+          "web",
+          "",
+          `sources: [{ repoURL: "https://user:secret@example.com/other.git", ref: v },
+            { repoURL: "https://example.com/this", path: charts/app, helm: { ignoreMissingValueFiles: true, valueFiles: [$v/v.yaml] } }]`,
+        ),
+      ),
+    ],
+
+    [
+      "Deployment `worker` is in no Helm release",
+      {
+        "a.yaml": application("web"),
+        "charts/app/kustomization.yaml": "resources: [w.yaml]",
+        "charts/app/w.yaml": WORKER,
+      },
+    ],
+    [
+      "`plugin` at charts/app/.argocd-source.yaml:1",
+      { "a.yaml": application("web"), "charts/app/.argocd-source.yaml": "plugin: {}" },
+    ],
+    ["`spec.source.plugin`", inFile(application("web", "repoURL: example.com, chart: app, plugin: {}"))],
+    ["of which Argo CD allows one", inFile(application("web", "path: charts/app, helm: {}, directory: {}"))],
+    [
+      "the plugin in plugin.yaml",
+      {
+        "a.yaml": application("web"),
+        "plugin.yaml": "apiVersion: v1\nkind: ConfigManagementPlugin\nspec:\n  discover: {}",
+      },
+    ],
+    [
+      "tracks by label (a.yaml:",
+      inFile(
+        application(
+          "web",
+          "path: charts/app, helm: { valuesObject: { labels: { app.kubernetes.io/instance: other } } }",
+        ) + object("v1 ConfigMap argocd-cm", "data: { application.resourceTrackingMethod: label }"),
+      ),
+    ],
+  ])("where the cause is %s", async (cause, files) => {
+    const plan = await write({ ...files, "other/ok.yaml": application("ok", "path: charts/app, helm: {}") }, TEAM);
+    expect(plan.releases.find(({ name }) => name.endsWith("web"))).toMatchObject({
+      checked: false,
+      reason: expect.stringContaining(cause),
+    });
+    expect(plan.files.map(({ path }) => path).filter((path) => path !== "other/ok.yaml")).toEqual([]);
+  });
+
+  it("and the others are", async () => {
+    const plan = await write({ "a.yaml": withValues("optional: true"), "b.yaml": helmRelease("ok") }, TEAM);
+    expect(plan.files).toMatchObject([{ path: "b.yaml" }]);
+  });
+});
+
+describe("a git source", () => {
+  it.each([
+    [[], "https://example.com/this.git", true],
+    [["example.com/this"], "ssh://git@example.com:22/This.git", true],
+    [["example.com/this"], "git@example.com:this", true],
+    [["example.com/this"], "https://example.com/other", false],
+  ])("with the remotes %j, at %s, is this checkout: %s", (remotes, url, isOwn) => {
+    for (const text of [fromGit(`url: "${url}"`), application("web", `repoURL: "${url}", path: charts/app`)])
+      expect(search({ "a.yaml": text }, "", remotes)).toEqual([
+        isOwn ? "web" : expect.stringContaining("another repository"),
+      ]);
+  });
+
+  it.each(["HEAD", "main", "release/1.2.3", "release-1.2"])("at the branch %s is the work tree", (branch) => {
+    expect(search({ "a.yaml": application("web", `path: charts/app, targetRevision: ${branch}`) })).toEqual(["web"]);
+  });
+});
+
+describe("what is deployed outside any release", () => {
+  it.each<[string, Files]>([
+    ["apps/: Deployment `worker`", deployed("", WEB + WORKER)],
+    ["apps/: Deployment `worker`", { "a.yaml": WEB, "apps/worker.yaml": WORKER }],
+    ["apps/: Secret `s`", built("secretGenerator: [{ name: s }]")],
+    [
+      "root: Deployment `worker`",
+      { "root.yaml": application("root", "path: apps"), "apps/a.yaml": application("web") + WORKER },
+    ],
+    ["apps/a.jsonnet is Jsonnet", { "root.yaml": application("root", "path: apps"), "apps/a.jsonnet": "{}" }],
+    [
+      "The chart `root` renders releases",
+      { "root/Chart.yaml": chartYaml("root"), "root/templates/a.yaml": application("a") },
+    ],
+    ["`generators`", built("generators: [g.yaml]")],
+    ["does not read helmfile.yaml", { "helmfile.yaml": "releases: []" }],
+  ])("is reported: %s", (cause, files) => {
+    expect(search(files)).toContainEqual(expect.stringContaining(cause));
+  });
+
+  it("is not what `flux bootstrap` makes, nor the settings of releases", async () => {
+    const files = {
+      "cluster/flux-system/kustomization.yaml": "resources: [gotk-components.yaml, gotk-sync.yaml]",
+      "cluster/flux-system/gotk-components.yaml":
+        object("v1 Namespace flux-system") + object("apps/v1 Deployment helm-controller"),
+      "cluster/flux-system/gotk-sync.yaml":
+        source("GitRepository flux-system", "url: 'ssh://git@example.com/fleet', ref: { branch: main }") +
+        fluxKustomization("flux-system", "path: ./cluster"),
+      "cluster/apps.yaml":
+        fluxKustomization("apps", "path: ./apps, postBuild: { substituteFrom: [{ kind: ConfigMap, name: vars }] }") +
+        object("v1 ConfigMap vars"),
+      ...built(`${GENERATOR}\nconfigurations: [names.yaml]`, withValues() + object("v1 Namespace shop")),
+      "apps/names.yaml":
+        "nameReference: [{ kind: ConfigMap, fieldSpecs: [{ kind: HelmRelease, path: spec/valuesFrom/name }] }]",
+    };
+    expect(search(files, "", ["example.com/fork"])).toEqual(["web"]);
+    expect((await check(files)).findings).toMatchObject([{ check: "assumption", severity: "note" }]);
+  });
+});
+
+describe("the search", () => {
+  it("finds releases in hidden folders, beside a chart and under a kustomization that does not list them", () => {
+    const files = {
+      "kustomization.yaml": "resources: [a.yaml]",
+      "a.yaml": helmRelease("a"),
+      "apps/.old/b.yaml": helmRelease("b"),
+      "charts/app/deploy/c.yaml": helmRelease("c"),
+      ".github/d.yaml": helmRelease("d"),
+    };
+    expect(search(files).sort()).toEqual(["a", "b", "c"]);
+  });
+
+  const root = (directory: string): Files => ({
+    "root.yaml": application("root", `path: apps, directory: { ${directory} }`),
+    "apps/web.yaml": WEB,
+  });
+  it.each<[string, Files]>([
+    ["`exclude`", { ...root("exclude: 'o*.yaml'"), "apps/old.yaml": helmRelease("old") }],
+    ["`include`", { ...root("include: '{web,db}.yaml'"), "apps/old.yaml": helmRelease("old") }],
+    ["a comment", { ...root(""), "apps/old.yaml": `# +argocd:skip-file-rendering\n${helmRelease("old")}` }],
+    [".sourceignore", { ...deployed(""), ".sourceignore": "old.*", "apps/old.yaml": helmRelease("old") }],
+    ["a kustomization", { ...built(""), "apps/old.yaml": helmRelease("old") }],
+  ])("names a file that %s leaves out", (_, files) => {
+    expect(search(files)).toEqual(["web"]);
+    expect(notes(files)).toEqual(["not-deployed apps/old.yaml"]);
+    expect(search(files, "apps/old.yaml")).toEqual(["old"]);
+  });
+
+  it("skips what git ignores, unless it is named", () => {
+    const files = { ...built("", WEB), "tmp/old.yaml": helmRelease("old") };
+    const git = { remotes: [], ignored: ["tmp", "apps/web.yaml"] };
+    const names = (path: string): string[] => batchOf(files, path, git).releases.map(({ info }) => info.id);
+    expect([names(""), names("tmp"), names("tmp/old.yaml")]).toEqual([["web"], ["old"], ["old"]]);
+  });
+
+  const folders = (amount: number, write: (index: number) => [string, string]): Files =>
+    Object.fromEntries(Array.from({ length: amount }, (_, index) => write(index)));
+  const others = (index: number): number[] => [...Array(12).keys()].filter((other) => other !== index);
+  it.each<[string, Files]>([
+    [
+      "cycle: 0/kustomization.yaml includes 1/kustomization.yaml includes 0/kustomization.yaml",
+      folders(12, (at) => [`${at}/kustomization.yaml`, `resources: [${others(at).map((other) => `../${other}`)}]`]),
+    ],
+    [
+      `limit of ${LIMITS.folderDepth} levels`,
+      folders(70, (at) => [`${at}/kustomization.yaml`, at < 69 ? `resources: [../${at + 1}]` : "{}"]),
+    ],
+    [
+      "limit of 10,000 kustomizations",
+      folders(15, (at) => [`${at}/kustomization.yaml`, at < 14 ? `resources: [../${at + 1}, ../${at + 1}]` : "{}"]),
+    ],
+  ])("stops at a %s", (cause, files) => {
+    expect(search(files, "0")).toEqual([expect.stringContaining(cause)]);
+  });
+
+  it("follows Flux Kustomizations that all deploy each other once", () => {
+    const files = folders(12, (at) => [
+      `${at}/all.yaml`,
+      others(at)
+        .map((other) => fluxKustomization(`to-${other}`, `path: "${other}"`))
+        .join(""),
+    ]);
+    expect(search(files)).toEqual([]);
+  });
+});
+
+describe("under `postBuild`", () => {
+  const specOf = (files: Files, path = "") => batchOf(files, path).releases[0]?.spec;
+  const escaped = helmRelease("web", `values: { a: "$${VARIABLE}" }`);
+  const patchesIn = `patches: [{ target: { name: c }, patch: "{ kind: Any, spec: { ${POST_BUILD} } }" }]`;
+
+  it.each<[string, Files, string]>([
+    ["its Kustomization is searched", deployed(POST_BUILD, escaped), ""],
+    ["that lies outside the searched folder", deployed(POST_BUILD, escaped), "apps"],
+    [
+      "that stands in its own folder",
+      { "apps/all.yaml": fluxKustomization("c", `path: apps, ${POST_BUILD}`) + escaped },
+      "",
+    ],
+    [
+      "a parent outside gives it to that",
+      {
+        "root.yaml": fluxKustomization("root", `path: mid, ${patchesIn}`),
+        "mid/c.yaml": fluxKustomization("c", "path: apps"),
+        "apps/web.yaml": escaped,
+      },
+      "mid",
+    ],
+  ])("an escaped variable is text where %s", (_, files, path) => {
+    expect(specOf(files, path)).toMatchObject({ inline: { text: `a: ${VARIABLE}\n` } });
+  });
+
+  it("a release may opt out, and its variable is then judged as text", async () => {
+    const text = helmRelease("web", `values: { labels: { a: "${VARIABLE}" } }`);
+    const files = built("commonAnnotations: { kustomize.toolkit.fluxcd.io/substitute: disabled }", text);
+    expect((await check({ ...deployed(POST_BUILD), ...files })).findings).toMatchObject([{ check: "invalid-metadata" }]);
+  });
+});
+
+describe("the chart", () => {
+  const archive = (version: string, name = "app"): Promise<Uint8Array> =>
+    archiveOf(
+      under(name, {
+        "Chart.yaml": `apiVersion: v2\nname: ${name}\nversion: ${version}\n`,
+        "templates/a.yaml": object("v1 ConfigMap x").replace(/"?x"?/, '"{{ .Chart.Name }}-{{ .Chart.Version }}"'),
+      }),
+    );
+  const chosen = async (files: Files): Promise<unknown> =>
+    (await check(files)).releases.map(({ chart, reason }) => chart?.version ?? reason);
+
+  it("is the newest that `semverFilter` allows", async () => {
+    const files = { "app-1.1.0-rc.1.tgz": await archive("1.1.0-rc.1"), "app-2.0.0.tgz": await archive("2.0.0") };
+    expect(await chosen({ ...files, "a.yaml": fromOci("a", "semver: '>=1.0.0-0', semverFilter: -rc") })).toEqual([
+      "1.1.0-rc.1",
+    ]);
+  });
+
+  it("is no archive that may be another's", async () => {
+    const bytes = await archive("1.0.0");
+    const text =
+      fromOci("a", "tag: 1.0.0") + fromOci("b", "tag: 1.0.0", "b") + fromOci("c", "tag: 1.0.0, digest: 'sha256:ab'");
+    const shared = expect.stringContaining("from different addresses");
+    expect(await chosen({ "a.yaml": text, "app-1.0.0.tgz": bytes })).toEqual([shared, shared, "No chart."]);
+    const own = { "a.example.com/app-1.0.0.tgz": bytes, "app@sha256-ab.tgz": bytes };
+    expect(await chosen({ "a.yaml": text, ...own })).toEqual(["1.0.0", shared, "1.0.0"]);
+    expect(await chosen({ "a.yaml": fromOci("a", "tag: 2.0.0"), "app-2.0.0.tgz": bytes })).toEqual([
+      expect.stringContaining("the archive holds app 1.0.0"),
+    ]);
+  });
+
+  it("has the version that Flux gives it", async () => {
+    const files = { "a.yaml": fromOci("a", "tag: 1.0.0"), "app-1.0.0.tgz": await archive("1.0.0") };
+    expect(await objectsOf(files)).toEqual([expect.stringMatching(/^app-1\.0\.0\+\w{12}$/)]);
+  });
+
+  it("may depend on two versions of one chart, also where git ignores its `charts/`", async () => {
+    const entry = (alias: string, version: string): string =>
+      `{ name: db, alias: ${alias}, version: ${version}, repository: "https://example.com" }`;
+    const chart = {
+      "a.yaml": WEB,
+      "charts/app/Chart.yaml": chartYaml("app", `dependencies: [${entry("old", "1.x")}, ${entry("new", "2.x")}]\n`),
+    };
+    const archives = { "db-1.0.0.tgz": await archive("1.0.0", "db"), "db-2.0.0.tgz": await archive("2.0.0", "db") };
+    expect(await objectsOf({ ...chart, ...archives })).toEqual(["new-2.0.0", "old-1.0.0", "web"]);
+    const batch = batchOf({ ...chart, ...under("charts/app/charts", archives) }, "", {
+      remotes: [],
+      ignored: ["charts/app/charts"],
+    });
+    expect((await checkRepository(batch, { rules: [] })).objects).toHaveLength(3);
+  });
+
+  it("sees the built-in APIs, and any other that it asks for is named", async () => {
+    const gated = (api: string, name: string): string =>
+      `{{ if .Capabilities.APIVersions.Has "${api}" }}\n${object(`v1 ConfigMap ${name}`)}{{ end }}\n`;
+    const template =
+      gated("apiregistration.k8s.io/v1", "a") +
+      gated("policy/v1/PodDisruptionBudget", "b") +
+      gated("example.com/v1", "c");
+    const { objects, findings, releases } = await check({ "a.yaml": WEB, "charts/app/templates/app.yaml": template });
+    expect(objects.map(({ name }) => name)).toEqual(["a", "b"]);
+    expect(findings).toMatchObject([
+      { check: "assumption", message: expect.stringContaining("asks for `example.com/v1`,") },
+    ]);
+    expect(releases[0]?.assumptions).toEqual([findings[0]?.message]);
+  });
+
+  const hook = (name: string, events: string): string =>
+    `---\napiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name}, annotations: { helm.sh/hook: "${events}" } }\n`;
+  it.each([
+    [application("web"), ["both", "crd", "web"]],
+    [WEB, ["both", "crd", "web"]],
+    [helmRelease("web", "test: { enable: true }"), ["both", "crd", "test", "web"]],
+    [helmRelease("web", "install: { disableHooks: true, crds: Skip }"), ["web"]],
+    [helmRelease("web", "install: { crds: Skip }, upgrade: { crds: Create }"), ["both", "crd", "web"]],
+  ])("gives the hooks and CRDs that its deployer creates: %#", async (text, names) => {
+    const files = {
+      "charts/app/templates/hooks.yaml": hook("test", "test") + hook("both", "test, post-install"),
+      "charts/app/crds/a.yaml": object("apiextensions.k8s.io/v1 CustomResourceDefinition crd"),
+    };
+    expect(await objectsOf({ "a.yaml": text, ...files })).toEqual(names);
+  });
+
+  it("gets Argo CD's commit, and nothing for another variable", () => {
+    const helm = "helm: { parameters: [{ name: a, value: $ARGOCD_APP_REVISION_SHORT }, { name: b, value: $HOME }] }";
+    expect(batchOf({ "a.yaml": application("web", `path: charts/app, ${helm}`) }).releases[0]?.spec).toMatchObject({
+      set: [expect.stringMatching(/^a=[\da-f]{7}$/), "b="],
+    });
+  });
+});
