@@ -107,7 +107,12 @@ describe("the search of a checkout", () => {
 
   it("parses no file outside the path that no release needs", async () => {
     const large = `{"apiVersion": "v1", "kind": "ConfigMap", "data": "${"x".repeat(33 * 2 ** 20)}"}`;
-    const cwd = folderWith({ ...REPOSITORY, "data/a.json": large, "data/b.json": large, "apps/b.yaml": application("b") });
+    const cwd = folderWith({
+      ...REPOSITORY,
+      "data/a.json": large,
+      "data/b.json": large,
+      "apps/b.yaml": application("b"),
+    });
     expect(await check(cwd, "apps")).toMatchObject({ status: 0 });
     expect((await check(cwd)).stdout).toContain("data/a.json holds no release and is larger than 4 MB");
     writeFileSync(join(cwd, "data/kustomization.yaml"), "resources: [a.json, b.json]");

@@ -311,7 +311,9 @@ describe("under `postBuild`", () => {
   it("a release may opt out, and its variable is then judged as text", async () => {
     const text = helmRelease("web", `values: { labels: { a: "${VARIABLE}" } }`);
     const files = built("commonAnnotations: { kustomize.toolkit.fluxcd.io/substitute: disabled }", text);
-    expect((await check({ ...deployed(POST_BUILD), ...files })).findings).toMatchObject([{ check: "invalid-metadata" }]);
+    expect((await check({ ...deployed(POST_BUILD), ...files })).findings).toMatchObject([
+      { check: "invalid-metadata" },
+    ]);
   });
 });
 

@@ -95,7 +95,9 @@ export function searchRepository(repository: Repository, path: string): { releas
   );
   const undeployed = all
     .filter(isUndeployed)
-    .filter(({ resources, skipped }) => skipped.length > 0 || resources.some((each) => isPlain(each) || deploysOthers(each)));
+    .filter(
+      ({ resources, skipped }) => skipped.length > 0 || resources.some((each) => isPlain(each) || deploysOthers(each)),
+    );
   return {
     releases: releases.map(({ spec, ...rest }) => ({
       ...rest,

@@ -57,7 +57,9 @@ export function resourcesIn(repository: Repository, file: string): Resource[] {
   const { words, size } = glanceAt(repository, file);
   if (!words.has("apiVersion") || !words.has("kind")) return [];
   if (size > LIMITS.plainManifestBytes && !RELEASE_KINDS.some((kind) => words.has(kind)))
-    throw new Refusal(`${file} holds no release and is larger than ${megabytes(LIMITS.plainManifestBytes)}, so it was not read.`);
+    throw new Refusal(
+      `${file} holds no release and is larger than ${megabytes(LIMITS.plainManifestBytes)}, so it was not read.`,
+    );
   return readObjects(repository, file).flatMap((object) =>
     object.value.apiVersion && object.value.metadata ? resourceOf(object) : [],
   );
