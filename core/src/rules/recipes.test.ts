@@ -59,6 +59,17 @@ describe("removing Helm's labels", () => {
   test.each([
     ["a workload's", deployment("web").replaceAll("app: web", "heritage: Helm"), "Deployment"],
     ["a Service's", deployment("web", "app: web") + service("web", "app: web, chart: shop-1.0.0"), "Service"],
+    ...[
+      ["policy/v1 PodDisruptionBudget", "selector"],
+      ["networking.k8s.io/v1 NetworkPolicy", "podSelector"],
+      ["monitoring.coreos.com/v1 ServiceMonitor", "selector"],
+    ].map(([type, field]) => [
+      `a ${type}'s`,
+      deployment("web") +
+        service("web", "app: web") +
+        object(`${type} web`, `spec: { ${field}: { matchLabels: { heritage: Helm } } }`),
+      type.split(" ")[1],
+    ]),
   ])("reports %s selector that needs one", (_, input, kind) => {
     const [finding] = serious(stamp(labelled(input), rules).findings);
     expect(finding.message).toMatch(new RegExp(`${kind}.*Remove Helm's labels`));

@@ -177,7 +177,7 @@ const RECIPES_BY_TOPIC: Readonly<Record<string, readonly Row[]>> = {
     ],
     [
       "Remove Helm's labels",
-      "For manifests that Helm no longer deploys. Selectors stay as they are, and a finding names any that needs one of these labels.",
+      "For manifests that another deployer applies, since Helm puts managed-by back. Selectors stay as they are, and a finding names any that needs one of these labels.",
       {
         match: { labels: [`${MANAGED_BY}=Helm`, "heritage=Helm", `helm.sh/chart,!${MANAGED_BY}`] },
         places: ["object", "pods", "jobs"],
