@@ -6,6 +6,7 @@ import { type Change, changeAt, type Outcome } from "../rules/outcome.ts";
 import { maskDocument } from "../secrets/mask-document.ts";
 import { type Masker, maskAddresses } from "../secrets/masker.ts";
 import { followPath } from "../value/diff.ts";
+import { once } from "../value/memoize.ts";
 import { formatPath, type Path, startsWith } from "../value/path.ts";
 import { splitLines } from "../yaml/lines.ts";
 import { type DiffRow, diffRows } from "./line-diff.ts";
@@ -34,7 +35,7 @@ export interface Hunk {
   readonly lines: readonly HunkLine[];
 }
 
-/** One object's diff, as plain data. */
+/** One object's diff. */
 export interface ObjectReview {
   readonly before: string;
   readonly after: string;
@@ -65,16 +66,20 @@ export function reviewObject(
   const text = objectText(manifest, value, excerpt);
   const reread = text === excerpt.text ? undefined : readMasked(manifest.host ? maskTemplate(text).masked : text, text);
   const document = reread ?? excerpt.document;
-  const before = revealSecrets ? excerpt.text : mask(maskDocument(excerpt.text, excerpt.document));
-  const after = revealSecrets ? text : mask(maskDocument(text, document));
+  const hide = (shown: string): string => (revealSecrets ? shown : mask(shown));
+  const before = revealSecrets ? excerpt.text : maskDocument(excerpt.text, excerpt.document);
+  const after = revealSecrets ? text : maskDocument(text, document);
 
   const [oldLines, newLines] = [splitLines(before), splitLines(after)];
+  // With the line before it, which may be the name of a variable.
+  const lineAt = (lines: readonly string[], index: number): string =>
+    hide(`${lines[index - 1] ?? ""}\n${lines[index] ?? ""}`).replace(/^[^\n]*\n/, "");
   const [oldPathAt, newPathAt] = [pathsByLine(excerpt.document), pathsByLine(document)];
   const pathOf = (row: DiffRow): Path => (row.type === "added" ? newPathAt(row.now) : oldPathAt(row.old));
   let blamed = 0;
   const inside = embeddedChanges(outcome, { revealSecrets, mask });
   const toLine = (row: DiffRow): HunkLine => {
-    const text = (row.type === "added" ? newLines[row.now] : oldLines[row.old]) ?? "";
+    const text = row.type === "added" ? lineAt(newLines, row.now) : lineAt(oldLines, row.old);
     const path = row.type === "same" || ++blamed > MAX_BLAMED_LINES ? undefined : pathOf(row);
     const change =
       path && (inside.get(lineId(path[1], { ...row, text })) ?? describeChange(blame(outcome, path, row.type)));
@@ -94,13 +99,21 @@ export function reviewObject(
     return { heading: mask(formatPath(first ? pathOf(first).slice(0, -1) : [])), lines: rows.map(toLine) };
   });
   const count = (type: DiffRow["type"]): number => groups.flat().filter((row) => row.type === type).length;
+  // A diff shows few lines of a large object, so the rest is searched only if it is asked for.
+  const [wholeBefore, wholeAfter] = [once(() => hide(before)), once(() => hide(after))];
   return {
-    before,
-    after,
+    get before() {
+      return wholeBefore();
+    },
+    get after() {
+      return wholeAfter();
+    },
     hunks,
     added: count("added"),
     removed: count("removed"),
-    masked: before !== excerpt.text || after !== text,
+    get masked() {
+      return wholeBefore() !== excerpt.text || wholeAfter() !== text;
+    },
   };
 }
 

@@ -1,14 +1,19 @@
 import { strFromU8, strToU8 } from "fflate";
 
 /** A longer value is a file, which turns up elsewhere line by line or not at all. */
-const LONGEST_RESPELT = 1024;
+const LONGEST_RESPELT = 256;
+/** A line of a certificate, or a whole one in base64. No quoting changes it. */
+const ENCODED = /^[\w+/=-]{60,}$/;
+
+const NOT_ASCII = /[\u0080-\uffff]/;
 
 /** A text as it is, in each kind of quotes, in an address, and in base64, also as a part of a longer text. */
 export function spellingsOf(text: string): Set<string> {
+  if (ENCODED.test(text)) return new Set(text.length > LONGEST_RESPELT ? [text] : [text, btoa(text)]);
   const inJson = (part: string): string => JSON.stringify(part).slice(1, -1);
   const inBackticks = text.replace(/\p{Cc}/gu, inJson).replaceAll("`", "'");
   if (text.length > LONGEST_RESPELT) return new Set([text, inBackticks]);
-  const bytes = strFromU8(strToU8(text), true);
+  const bytes = NOT_ASCII.test(text) ? strFromU8(strToU8(text), true) : text;
   const inAddress = bytes.replace(
     /[^\w.~-]/g,
     (byte) => `%${byte.charCodeAt(0).toString(16).padStart(2, "0").toUpperCase()}`,
@@ -34,6 +39,7 @@ export function spellingsOf(text: string): Set<string> {
 export function fromBase64(encoded: string): string | undefined {
   const compact = encoded.replace(/\s/g, "");
   if (compact.length % 4 !== 0 || !/^[A-Za-z\d+/]+={0,2}$/.test(compact)) return undefined;
-  const text = strFromU8(strToU8(atob(compact), true));
+  const bytes = atob(compact);
+  const text = NOT_ASCII.test(bytes) ? strFromU8(strToU8(bytes, true)) : bytes;
   return text.includes("\ufffd") ? undefined : text;
 }

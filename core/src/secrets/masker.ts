@@ -32,6 +32,7 @@ const WORDS = /^[A-Za-z][a-z]*(?:[ ._/-][A-Za-z][a-z]*)*$/;
 const QUANTITY = /^v?\d[\d.]*(?:[mshd%]|[KMGT]i?)?$/;
 /** As in a key or a certificate. */
 const LONG_TOKEN = /[\w+/=-]{32,}/g;
+const ONE_TOKEN = /^[\w+/-]*=*$/;
 
 export function isCredentialKey(key: string): boolean {
   return CREDENTIAL_KEY.test(key);
@@ -53,10 +54,11 @@ export function isDistinctive({ key, text }: SecretText): boolean {
 /** The value, and the parts of it that may be quoted alone: the passwords in it, and what YAML makes of a broken one. */
 function partsOf(secret: SecretText): SecretText[] {
   const text = secret.text.trim();
+  if (ONE_TOKEN.test(text)) return [{ key: secret.key, text }];
   const inside = [
     ...credentialsIn(text).map((credentials) => credentials.replace(/^[^:]*:/, "")),
     ...[...text.matchAll(CREDENTIAL_ENTRY)].map(([, , value = ""]) => value),
-    ...(text.match(LONG_TOKEN) ?? []),
+    ...(text.match(LONG_TOKEN)?.filter((token) => /\d/.test(token)) ?? []),
   ];
   return [
     { key: secret.key, text },
@@ -96,12 +98,19 @@ export function maskAssignment(text: string): string {
   return text.replace(/^([\w.[\]\\/-]*.?)(.*)$/s, (_, key, rest) => key + (rest && DOTS));
 }
 
+interface Bucket {
+  readonly texts: Set<string>;
+  readonly lengths: Set<number>;
+}
+
 /** Many texts, searched for in one pass. A regular expression of thousands of them takes seconds to compile. */
 class TextIndex {
-  private readonly byStart = new Map<number, { readonly texts: Set<string>; readonly lengths: Set<number> }>();
+  private readonly byStart = new Map<number, Bucket>();
 
   add(text: string): void {
-    const bucket = getOrCreate(this.byStart, hashAt(text, 0), () => ({
+    let hash = 0;
+    for (let at = 0; at < SHORTEST; at++) hash = roll(hash, text.charCodeAt(at));
+    const bucket = getOrCreate(this.byStart, hash, () => ({
       texts: new Set<string>(),
       lengths: new Set<number>(),
     }));
@@ -111,8 +120,12 @@ class TextIndex {
 
   find(text: string): { start: number; end: number }[] {
     const found: { start: number; end: number }[] = [];
-    for (let start = 0; this.byStart.size > 0 && start + SHORTEST <= text.length; start++) {
-      const end = this.endOfMatch(text, start);
+    for (let at = 0, hash = 0; this.byStart.size > 0 && at < text.length; at++) {
+      hash = roll(hash, text.charCodeAt(at));
+      const bucket = this.byStart.get(hash);
+      const start = at + 1 - SHORTEST;
+      if (!bucket || start < 0) continue;
+      const end = endOfMatch(bucket, text, start);
       if (end === start) continue;
       const last = found.at(-1);
       if (last && last.end >= start) last.end = Math.max(last.end, end);
@@ -120,24 +133,21 @@ class TextIndex {
     }
     return found;
   }
-
-  private endOfMatch(text: string, start: number): number {
-    const bucket = this.byStart.get(hashAt(text, start));
-    if (!bucket) return start;
-    let longest = "";
-    for (const length of bucket.lengths) {
-      const part = text.slice(start, start + length);
-      if (length > longest.length && bucket.texts.has(part)) longest = part;
-    }
-    // A message cuts a long value short.
-    const cut = /^.{6,160}?(?=…)/s.exec(text.slice(start, start + 161))?.[0];
-    if (cut && cut.length > longest.length && [...bucket.texts].some((each) => each.startsWith(cut))) longest = cut;
-    return start + longest.length;
-  }
 }
 
-function hashAt(text: string, start: number): number {
-  let hash = 0;
-  for (let at = start; at < start + SHORTEST; at++) hash = (hash * 31 + text.charCodeAt(at)) & 0x3fffffff;
-  return hash;
+function endOfMatch({ texts, lengths }: Bucket, text: string, start: number): number {
+  let longest = "";
+  for (const length of lengths) {
+    const part = text.slice(start, start + length);
+    if (length > longest.length && texts.has(part)) longest = part;
+  }
+  // A message cuts a long value short.
+  const cut = /^.{6,160}?(?=…)/s.exec(text.slice(start, start + 161))?.[0];
+  if (cut && cut.length > longest.length && [...texts].some((each) => each.startsWith(cut))) longest = cut;
+  return start + longest.length;
+}
+
+/** Five bits of each of the last six characters. */
+function roll(hash: number, character: number): number {
+  return ((hash << 5) | (character & 31)) & 0x3fffffff;
 }

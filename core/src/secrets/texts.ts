@@ -87,6 +87,8 @@ export function plainlySecretValues(values: Mapping): Leaf[] {
 
 /** The Helm values that are plainly secret, that stand in one of the Secrets' texts, or that hold one of those. */
 export function secretValues(values: Mapping, inSecrets: readonly SecretText[], isPublic?: IsPublic): Leaf[] {
+  const leaves = leavesOf(values);
+  if (leaves.length === 0 || inSecrets.length === 0) return plainlySecretValues(values);
   const whole = new Set(inSecrets.map(({ text }) => text.trim()));
   const joined = [...whole].join("\n");
   // Without the right quotes, YAML changes a value's spaces and punctuation.
@@ -104,7 +106,7 @@ export function secretValues(values: Mapping, inSecrets: readonly SecretText[], 
     if (whole.has(leaf.text.trim())) return !isSwitch(leaf.text);
     return (isDistinctive(leaf) && isPart(leaf)) || mask()(leaf.text) !== leaf.text;
   };
-  return [...plainlySecretValues(values), ...(inSecrets.length > 0 ? leavesOf(values).filter(isInSecret) : [])];
+  return [...plainlySecretValues(values), ...leaves.filter(isInSecret)];
 }
 
 /** A repeated key hides a value, and YAML drops a tag, an anchor or a comment from one that lacks its quotes. */
