@@ -29,6 +29,7 @@ async function repository(testInfo) {
   cpSync(EXAMPLE, folder, { recursive: true });
   writeFileSync(join(folder, "argocd/remote.yaml"), REMOTE);
   mkdirSync(charts);
+  mkdirSync(join(folder, ".git"));
   await execute(["tar", "czf", join(charts, "worker-1.0.0.tgz"), "-C", join(folder, "charts"), "worker"]);
   return {
     folder,
@@ -144,5 +145,4 @@ test("a dropped checkout is searched as the command searches it", async ({ page 
   await expect(region(page, "Manifests")).toContainText(summary);
   await releases(page).filter({ hasText: "vendor" }).click();
   await expect(region(page, "Preview")).toContainText("which is another repository");
-  await page.screenshot({ path: "/tmp/disc/page.png" });
 });

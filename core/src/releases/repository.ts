@@ -74,7 +74,7 @@ export function addressOf(url: string): string {
   return url
     .toLowerCase()
     .replace(/^[a-z][\w+.-]*:\/\//, "")
-    .replace(/^.*@/, "")
+    .replace(/^.*@|[?#][^@]*$/g, "")
     .replace(/^([^/:]*):(\d+(?=\/))?\/?/, "$1/")
     .replace(/(\.git)?\/*$/, "");
 }

@@ -244,6 +244,20 @@ describe("the search", () => {
     expect(search(files, "apps/old.yaml")).toEqual(["old"]);
   });
 
+  it("says what it takes for granted outside its path", () => {
+    const patch = `{ target: { name: web }, patch: "[{ op: add, path: /spec/values, value: {} }]" }`;
+    const files = {
+      ...deployed(`patches: [${patch}]`, withValues()),
+      "v.yaml": object("v1 ConfigMap v", "data: { values.yaml: '' }"),
+    };
+    expect(batchOf(files, "apps").releases[0]?.spec).toMatchObject({
+      assumptions: [
+        expect.stringContaining("Kustomization `c` at c.yaml:"),
+        expect.stringContaining("as v.yaml has it"),
+      ],
+    });
+  });
+
   it("skips what git ignores, unless it is named", () => {
     const files = { ...built("", WEB), "tmp/old.yaml": helmRelease("old") };
     const git = { remotes: [], ignored: ["tmp", "apps/web.yaml"] };

@@ -121,10 +121,16 @@ function releasesOf(
   repository: Repository,
   resource: Resource,
   tree: Tree,
-  lookup: Lookup,
+  find: Lookup,
   plain: readonly Resource[],
 ): Unnamed[] {
   const common = { ...locationOf(resource), kind: String(resource.value.kind) };
+  const assumed = new Set(resource.assumptions);
+  const lookup: Lookup = (...reference) => {
+    const found = find(...reference);
+    for (const assumption of found?.assumptions ?? []) assumed.add(assumption);
+    return found;
+  };
   const release = (
     path: Path,
     info: Omit<Unnamed["info"], keyof typeof common>,
@@ -134,7 +140,7 @@ function releasesOf(
     const completed = (own: ReleaseSpec): ReleaseSpec => ({
       ...own,
       mayBeSubstituted: isHelmRelease(resource) && !resource.deployedBy && !resource.isDeployedFromOutside,
-      assumptions: [...new Set([...(resource.assumptions ?? []), ...(own.assumptions ?? [])])],
+      assumptions: [...new Set([...assumed, ...(own.assumptions ?? [])])],
     });
     return {
       info: { ...info, ...common },

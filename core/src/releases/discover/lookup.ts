@@ -30,13 +30,23 @@ export function createLookup(
       among(resources).filter(({ base }) => !isOptional || tree.used.size === 1 || isInside(base.file, folderOf(home)));
     let candidates = among(tree.resources);
     if (candidates.length === 0) candidates = elsewhere(found);
-    if (candidates.length === 0) candidates = elsewhere(objectsAnywhere(repository, kind, name));
+    if (candidates.length === 0) candidates = elsewhere(objectsAnywhere(repository, kind, name)).map(asUnsearched);
 
     const [nearest, ...others] = nearestTo(home, candidates);
     const competing = nearest && others.find((other) => !equal(contentOf(other), contentOf(nearest)));
     if (competing)
       throw new Refusal(`The ${kind} ${code(name)} is in both ${nearest.base.file} and ${competing.base.file}.`);
     return nearest;
+  };
+}
+
+/** Patches and variables may change its values on their way to the cluster. */
+function asUnsearched(resource: Resource): Resource {
+  if (resource.value.kind !== "ConfigMap") return resource;
+  const subject = `The ConfigMap ${code(metadataOf(resource).name)}`;
+  return {
+    ...resource,
+    assumptions: [`${subject} is read as ${resource.base.file} has it, outside what was searched.`],
   };
 }
 

@@ -82,7 +82,8 @@ export function undeployedTest(repository: Repository, path: string, trees: read
 
 /** True also for a file that cannot be read. */
 function mayHoldReleases(repository: Repository, file: string): boolean {
-  return orRefusal(() => RELEASE_KIND.test(peekText(repository, file))) !== false;
+  const text = orRefusal(() => peekText(repository, file));
+  return typeof text !== "string" || (RELEASE_KIND.test(text) && !/^kind: CustomResourceDefinition/m.test(text));
 }
 
 export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resource[]): Finding[] {

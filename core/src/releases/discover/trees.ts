@@ -81,7 +81,8 @@ function withOuterOwners(resource: Resource, sameOrigin: readonly Resource[]): R
   const owner = inner ? changing?.deployedBy?.owner : changing;
   const title =
     owner && `${owner.value.kind} ${code(metadataOf(owner).name)} at ${formatLocation(locationIn(owner.base))}`;
-  const assumption = title ? [`It is read without the changes that the ${title} makes, which was not searched.`] : [];
+  const subject = `The ${resource.value.kind} ${code(metadataOf(resource).name)}`;
+  const assumption = title ? [`${subject} is read without the changes of the ${title}, which was not searched.`] : [];
   return {
     ...resource,
     isDeployedFromOutside: deployed.length > 0,
@@ -95,7 +96,7 @@ function growTree(repository: Repository, file: string): Tree {
   const leftOut = new Set<string>();
   /** Flux's sources, as they are after their kustomizations. */
   const sources: Resource[] = [];
-  const followed = new Map<Mapping, Mapping[]>();
+  const followed = new Map<Mapping, Resource[]>();
 
   const deployedBy = (owner: Resource): Deployed[] => {
     if (isApplication(owner)) return deployedByArgo(repository, owner);
@@ -114,8 +115,10 @@ function growTree(repository: Repository, file: string): Tree {
     return resources.flatMap((resource) => {
       // Folders that all deploy each other would otherwise be walked in every order.
       const seen = getOrCreate(followed, resource.base.value, () => []);
-      if (!deploysOthers(resource) || seen.some((value) => equal(value, resource.value))) return resource;
-      seen.push(resource.value);
+      const isSame = ({ value, obstacle, substitutedBy }: Resource): boolean =>
+        equal(value, resource.value) && !obstacle === !resource.obstacle && !substitutedBy === !resource.substitutedBy;
+      if (!deploysOthers(resource) || seen.some(isSame)) return resource;
+      seen.push(resource);
       const deployed = attempt(log, locationIn(resource.base), () =>
         deployedBy(resource).flatMap((each) => deploy(resource, each, above)),
       );
