@@ -51,8 +51,8 @@ describe("the manual's commands", () => {
     const cwd = folderWith({
       ...Object.fromEntries(named(/(?<=-f |--against-values )\S+/g).map((name) => [name, "{}"])),
       ...Object.fromEntries(named(/\S+\.tgz/g).map((name) => [name, archive])),
-      "manifests.yaml": MANIFESTS,
-      "deployed.yaml": MANIFESTS,
+      // A repository's search would report them as not checked.
+      ...(!line.includes("--releases") && { "manifests.yaml": MANIFESTS, "deployed.yaml": MANIFESTS }),
       "rules.yaml": RULE_FILES[0].text,
     });
     for (const folder of named(/(?<=--chart |learn |render )\.\/\S+/g))
