@@ -161,7 +161,7 @@ function ruleActions(text, rule, pick) {
       (after) => expect(after[field]).toHaveLength(rule[field].length - 1),
     ],
     [
-      () => addOperations(rule, field, readPasted("team: a\nx: null", field)),
+      () => addOperations(rule, readPasted("team: a\nx: null", field).entries),
       (after) => expect(after[field]).toContainEqual({ op: "remove", key: "x" }),
     ],
     !rule.require.some(({ key }) => key === "wanted") && [
