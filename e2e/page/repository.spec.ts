@@ -69,6 +69,8 @@ test("a dropped repository lists its releases, reviews each, and gives the comma
   await button(page, "Export…").click();
   const patch = await downloaded(page.getByRole("dialog"), "kubestamp.patch");
   expect(patch.toString()).toContain("+++ b/flux/staging/web.yaml");
+  // The command counts paths from the git root, which would otherwise be that of this project.
+  await execute(["git", "init", folder]);
   expect(patch.toString()).toBe((await kubestamp(["values", ...flags])).stdout);
   await expectAccessible(page);
 
