@@ -18,7 +18,10 @@ const FILES = {
 
 const COMMANDS = [
   { line: "values --releases apps -r rules.yaml --write", file: "b.yaml" },
-  { line: "values --chart charts/app --renderer built-in -f apps/values.txt -r rules.yaml --write", file: "values.txt" },
+  {
+    line: "values --chart charts/app --renderer built-in -f apps/values.txt -r rules.yaml --write",
+    file: "values.txt",
+  },
 ];
 
 const INTERRUPTIBLE = {
