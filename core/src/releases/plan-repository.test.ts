@@ -101,6 +101,23 @@ describe("planRepository", () => {
     expect(written).toMatch(/POD.*postRenderers.*POD/s);
   });
 
+  it("adds nothing after a block that ends the file with no line break, since that would add one to its text", async () => {
+    const written = (await changed({ "a.yaml": `${BLOCK_RELEASE}    key: |\n      abc` }))["a.yaml"];
+    expect(written).toMatch(/postRenderers:.*labels:.*key: \|\n {6}abc$/s);
+    const source = `${application("a", "path: charts/app, helm: { skipCrds: true }")}      values: `;
+    expect(await changed({ "a.yaml": `${source}|\n        a: b` })).toEqual({
+      "a.yaml": `${source}|\n        a: b\n        labels:\n          team: shop`,
+    });
+    const inList = `${BLOCK_RELEASE}  postRenderers:\n    - kustomize:\n        images:\n          - name: |\n              a`;
+    expect((await write({ "a.yaml": inList }, TEAM)).releases[0]?.obstacle).toContain("a.yaml ends inside the text of");
+  });
+
+  it("gives the true reason where the values' text cannot be edited", async () => {
+    const source = application("a", "path: charts/app, helm: { skipCrds: true }");
+    const { findings } = await write({ "a.yaml": `${source}      values: "a: b\\n---\\nc: d"\n` }, TEAM);
+    expect(findings).toMatchObject([{ severity: "error", message: expect.stringContaining("several documents") }]);
+  });
+
   it("writes no file that SOPS has signed, and goes on with the others", async () => {
     const { files, releases } = await write(
       { "a.yaml": `${helmRelease("a")}sops: { mac: x }\n`, "b.yaml": helmRelease("b") },

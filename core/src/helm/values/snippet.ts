@@ -6,6 +6,7 @@ import { removeAt } from "../../value/update.ts";
 import { child, isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
+import { withOpenBlockLast } from "../../yaml/open-block.ts";
 import { readDocument, readYaml } from "../../yaml/read.ts";
 import { keysIn } from "../candidates/named-keys.ts";
 import { keyName, mergeValues, readValues, type ValuesKey } from "../values-file.ts";
@@ -60,7 +61,7 @@ export function mergeSnippet(
   const [position = 0, another] = documents.flatMap((text, index) => (readYaml(text) === null ? [] : [index]));
   if (another !== undefined) throw new Refusal("Your values file has several documents. Join them, and merge again.");
   const document = readDocument(documents[position] ?? "");
-  const rewrite = rewriteKeepingAliases(document, merged);
+  const rewrite = rewriteKeepingAliases(document, withOpenBlockLast(document, merged, "Your values file"));
   if (rewrite.reprinted && (valuesText.includes("#") || document.aliases.size > 0)) {
     throw new Refusal(
       "Your values file cannot be edited without losing its comments or anchors. Keep the values in a file of their own.",

@@ -7,6 +7,7 @@ import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
 import { equal, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
 import { describeExpanded } from "../../yaml/keep-aliases.ts";
+import { withOpenBlockLast } from "../../yaml/open-block.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
 import type { Resource } from "../discover/resource.ts";
@@ -158,7 +159,8 @@ function editFile(repository: Repository, path: string, edits: readonly ObjectEd
   }
   const copies: Path[] = [];
   for (const [position, { document }] of new Map(edits.map(({ object }) => [object.position, object]))) {
-    const { text, reprinted, expanded } = rewriteDocument(document, values.get(position) ?? document.value);
+    const after = withOpenBlockLast(document, values.get(position) ?? document.value, path);
+    const { text, reprinted, expanded } = rewriteDocument(document, after);
     if (reprinted) throw new Refusal(`${path} cannot be edited without losing its comments.`);
     texts[position] = text;
     copies.push(...expanded);

@@ -145,8 +145,10 @@ function createRender({ chart, options, spec, text }: RenderedRelease): (values:
   let last = { inline: "", text };
   return async (values) => {
     if (Object.keys(values).length === 0) return text;
-    const merged = orRefusal(() => withValues(spec.inline, values));
-    if (merged instanceof Refusal) throw new RenderFailure(merged.message);
+    // A key that is taken rules out only itself. A text that cannot be edited stops the release.
+    const taken = orRefusal(() => mergeSnippetValues(readValues(spec.inline.text, "the release's values"), values));
+    if (taken instanceof Refusal) throw new RenderFailure(taken.message);
+    const merged = withValues(spec.inline, values);
     const inline = typeof merged === "string" ? merged : formatYaml(merged);
     if (inline === last.inline) return last.text;
     const valuesFiles = options.valuesFiles?.map((file, index, all) =>
