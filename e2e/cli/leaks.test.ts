@@ -138,7 +138,6 @@ describe("an export without its secret values", () => {
 });
 
 it.each([
-  ["at the end of the file", ""],
   ["before other lines", "  project: default\n  revisionHistoryLimit: 3\n"],
   ["before a line and another password", "  project: default\n  info: https://u:hunter2@host\n"],
 ])("a git patch has no password in its context, and applies %s", async (_, rest) => {
@@ -156,4 +155,35 @@ it.each([
   const [one, other] = [patched, written].map((cwd) => readFileSync(join(cwd, "apps/web.yaml"), "utf8"));
   expect(one).toContain("labels");
   expect(one).toBe(other);
+});
+
+describe("the edit of a release", () => {
+  const ARGS = ["values", "--releases", "apps", "-r", "rules.yaml"];
+  const repository = (release, rules = "rules: [{ match: { kinds: ConfigMap }, labels: { a: b } }]") =>
+    folderWith({ ...SECRET_CHART, "apps/web.yaml": release, "rules.yaml": rules });
+
+  it("is no patch if only a secret value could tell git its place", async () => {
+    const { status, stdout, stderr } = await kubestamp(ARGS, { cwd: repository(applicationWith("hunter2")) });
+    expect([status, stdout]).toEqual([2, ""]);
+    expect(stderr).toContain("--write");
+  });
+
+  it("has no context under --check", async () => {
+    const cwd = repository(applicationWith("hunter2"));
+    const { status, stdout } = await kubestamp([...ARGS, "--check"], { cwd });
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/^@@ apps\/web\.yaml:\d+ @@\n\+ +labels:\n\+ +a: b\n$/);
+  });
+
+  it("comes with a warning if it holds a Secret's data", async () => {
+    const release = `apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: { name: web, namespace: shop }
+spec:
+  chart: { spec: { chart: ./charts/app, sourceRef: { kind: GitRepository, name: flux-system, namespace: flux-system } } }
+`;
+    const cwd = repository(release, "rules: [{ match: { kinds: Secret }, patch: { stringData: { k: hunter2 } } }]");
+    const { stderr } = await kubestamp([...ARGS, "--write"], { cwd });
+    expect(stderr).toMatch(/warning: A rule writes a Secret's data.*\[secret-written\]/);
+  });
 });

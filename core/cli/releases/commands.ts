@@ -6,6 +6,7 @@ import type { CheckSettings } from "../../src/releases/check/check-release.ts";
 import { countPlanned, groupCaveats, groupFindings } from "../../src/releases/describe.ts";
 import { planRepository, type RepositoryPlan } from "../../src/releases/plan-repository.ts";
 import { checkRepository, isUncheckedRelease, type RepositoryReport } from "../../src/releases/report.ts";
+import { formatChangedLines } from "../../src/releases/write/git-patch.ts";
 import { formatJson } from "../../src/report/report.ts";
 import { countReleases } from "../../src/report/summary.ts";
 import { groupBy } from "../../src/value/maps.ts";
@@ -51,7 +52,7 @@ export async function valuesForReleases(options: ValuesOptions): Promise<void> {
   const isForbidden = paths.length > 0 && forbidsWriting(plan.findings, write || check ? failOn : "error");
   if (write && !isForbidden) writeEdits(repository, plan.files);
   if (options.format === "json") print(formatJson(plan, { files: paths }));
-  else if (!write && !isForbidden) print(gitPatchOf(repository, plan.files));
+  else if (!write && !isForbidden) print(check ? formatChangedLines(plan.files) : gitPatchOf(repository, plan.files));
   const state = isForbidden ? "forbidden" : write ? "written" : "planned";
   notice(...describeReleases(plan), `${countReleases(plan)}; ${outcomeOf(plan, state)}`);
   if (isForbidden) notice(`${write ? "No file was written" : "There is no patch to apply"}. ${WHY_NOT_WRITTEN}`);

@@ -38,6 +38,10 @@ describe("the values that an export leaves out", () => {
     ],
     ["a password that this render does not use", "x", "a: { adminPassword: word }", ["a.adminPassword"]],
     ["an address with credentials", "x", "a: https://u:word@host", ["a"]],
+    ["a variable that is called a password", "x", "a: [{ name: DB_PASSWORD, value: word }]", ["a"]],
+    ["a secret key", "x", "a: { secret_key: word }", ["a.secret_key"]],
+    ["no variable that refers to another", "x", "a: [{ name: DB_PASSWORD, value: $(OTHER) }]", []],
+    ["no entry of a Secret", "x", "a: { secretKey: admin-password, existingSecretKey: pw-1 }", []],
     ["no switch", "{{ .Values.a | quote }}", "a: true", []],
     ["nothing for a generated value", "{{ randAlphaNum 9 }}", "a: word", []],
     ["no name", "{{ .Values.name }}:80", "name: db-1.eu", []],
@@ -62,6 +66,24 @@ describe("the values that an export leaves out", () => {
   });
 });
 
+it("copies only what a render needs of a chart, and no file with a secret value", () => {
+  const needed = {
+    "Chart.yaml": "",
+    "templates/a.yaml": "{{ .Files.Get .Values.file }}",
+    "mine.json": "",
+    "files/a.conf": "",
+  };
+  const others = { ".env": "", "values-prod.yaml": "", "values-prod.json": "", "files/db.conf": "pw hunter2" };
+  const files = new Map(Object.entries({ ...needed, ...others }).map(([path, text]) => [path, Buffer.from(text)]));
+  const { chartCopy, notes } = EXPORT_TARGETS.kustomize.build({
+    run: run({ files: [{ name: "in", text: named("Service", "s") }], rules: [RULES] }),
+    release: { chart: { name: "app", files }, values: { password: "hunter2", file: "mine.json" } },
+    folder: "out",
+  });
+  expect([...(chartCopy?.files.keys() ?? [])]).toEqual(Object.keys(needed));
+  expect(notes[0]).toMatchObject({ severity: "warning", message: expect.stringContaining("files/db.conf") });
+});
+
 describe.each(["kustomize", "flux", "argocd"] as const)("%s", (name) => {
   const build = (text: string, rules: string, repo?: string) =>
     EXPORT_TARGETS[name].build({
@@ -81,7 +103,10 @@ describe.each(["kustomize", "flux", "argocd"] as const)("%s", (name) => {
   it("keeps what a rule writes into a Secret, and says so", () => {
     const { files, notes } = build(named("Secret", "s"), "rules: [{ patch: { stringData: { k: hunter2 } } }]");
     expect(JSON.stringify(files)).toContain("hunter2");
-    expect(notes[0]?.message).toContain("A rule writes a Secret's data");
+    expect(notes[0]).toMatchObject({
+      severity: "warning",
+      message: expect.stringContaining("A rule writes a Secret's data"),
+    });
   });
 
   it("names the chart's repository without its credentials", () => {

@@ -4,12 +4,13 @@ import type { RemainingChanges } from "../helm/values/remaining.ts";
 import { keyName, mergeValues } from "../helm/values-file.ts";
 import { withoutCredentials } from "../secrets/addresses.ts";
 import { isSecretAt } from "../secrets/paths.ts";
-import { leavesOf, secretValuesIn } from "../secrets/texts.ts";
+import { type Leaf, leavesOf, secretValuesIn } from "../secrets/texts.ts";
 import { secretRules } from "../share/secret-rules.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { removeAt } from "../value/update.ts";
-import { type Mapping, mappingAt } from "../value/value.ts";
+import { type Mapping, mappingAt, valueAt } from "../value/value.ts";
+import { filesToCopy } from "./chart-copy.ts";
 import { operationsBetween } from "./json-patch.ts";
 import type { ExportNote, ExportRequest, ExportTarget } from "./model.ts";
 import { noteAbout } from "./notes.ts";
@@ -27,9 +28,17 @@ interface ExportedValues {
   readonly toSupply: readonly string[];
 }
 
-export const valuesOf = memoize(({ run, release, plan }: ExportRequest): ExportedValues => {
+function secretsOf({ run, release: { values = {}, secretValues = [] } }: ExportRequest): Leaf[] {
+  return [
+    ...secretValuesIn(values, run.input),
+    ...secretValues.flatMap((path) => leavesOf(valueAt(values, path), path)),
+  ];
+}
+
+export const valuesOf = memoize((request: ExportRequest): ExportedValues => {
+  const { release, plan } = request;
   const own = release.values ?? {};
-  const paths = [...secretValuesIn(own, run.input).map(({ path }) => path), ...(release.secretValues ?? [])];
+  const paths = secretsOf(request).map(({ path }) => path);
   const keys = new Map(paths.map(outsideLists).map((key) => [keyName(key), key]));
   const values = mergeValues([...keys.values()].reduce(withoutKey, own), plan?.values ?? {});
   return { values, toSupply: [...keys.keys()].sort() };
@@ -79,17 +88,18 @@ export function needsSecretPatch({ run }: ExportRequest, { base, outcome }: Rema
     );
 }
 
-/** The target without the chart's credentials, and without the patches that would repeat a secret value. */
+/** The target without the chart's credentials and private files, and without the patches that would repeat a secret value. */
 export function withoutSecrets(target: ExportTarget): ExportTarget {
   const build: ExportTarget["build"] = (request) => {
     const { run, release } = request;
     const leftOut = editsOf(request).filter((edit) => needsSecretPatch(request, edit));
     const unpatched = new Map(leftOut.map(({ outcome, base }) => [outcome, { ...outcome, value: base, changes: [] }]));
     const repo = release.chart?.repo && withoutCredentials(release.chart.repo);
+    const copy = release.chart?.files && filesToCopy(release.chart.files, release.values ?? {}, secretsOf(request));
     const exported = target.build({
       ...request,
       run: { ...run, outcomes: run.outcomes.map((outcome) => unpatched.get(outcome) ?? outcome) },
-      release: { ...release, chart: release.chart && { ...release.chart, repo } },
+      release: { ...release, chart: release.chart && { ...release.chart, repo, files: copy?.files } },
     });
     const notes = [
       ...noteAbout(
@@ -98,11 +108,16 @@ export function withoutSecrets(target: ExportTarget): ExportTarget {
         "A patch would have to repeat a secret value, so these objects get none. Use the post-renderer export for them.",
       ),
       ...(repo === release.chart?.repo ? [] : [NO_CREDENTIALS]),
-      ...(secretRules(run.ruleSet).length > 0 && run.outcomes.some(changesSecret) ? [RULE_WRITES_SECRET] : []),
+      ...(writesSecret(run) ? [RULE_WRITES_SECRET] : []),
+      ...(exported.chartCopy && copy ? copy.notes : []),
     ];
     return { ...exported, notes: [...notes, ...exported.notes] };
   };
   return { ...target, build };
+}
+
+export function writesSecret({ ruleSet, outcomes }: ExportRequest["run"]): boolean {
+  return secretRules(ruleSet).length > 0 && outcomes.some(changesSecret);
 }
 
 function changesSecret({ value, changes }: RemainingChanges["outcome"]): boolean {
@@ -116,7 +131,7 @@ const NO_CREDENTIALS: ExportNote = {
 };
 
 const RULE_WRITES_SECRET: ExportNote = {
-  severity: "note",
+  severity: "warning",
   message:
     "A rule writes a Secret's data, and the export holds it as the rule does. Take out any real value before you commit.",
 };

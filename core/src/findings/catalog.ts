@@ -28,6 +28,7 @@ const CATALOG = {
   "selector-gap": { severity: "warning", title: "A changed selector misses the pods that run now" },
   "no-match": { severity: "warning", title: "A rule matches nothing" },
   "cannot-fail": { severity: "warning", title: "A rule in the same file meets a requirement" },
+  "secret-written": { severity: "warning", title: "A rule's Secret data is written into the repository" },
   misplaced: { severity: "warning", title: "A well-known key is where its tool does not look" },
   ineffective: { severity: "warning", title: "A label or annotation has no effect" },
   "reference-lost": { severity: "warning", title: "A key that something reads by name is removed" },

@@ -47,12 +47,22 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
     const checked = report.releases[index] as CheckedRelease;
     return { ...checked, values, changes, caveats: caveats?.concat(warnings), ...written };
   });
+  const exposed = [...answers]
+    .filter(([release, answer]) => "edit" in answer && answer.writesSecret && filesOf.has(release))
+    .map(([{ info }]) =>
+      aboutRelease(
+        info,
+        "secret-written",
+        `A rule writes a Secret's data, and the edit of ${info.id} holds it as plain text.`,
+        "Take out any real value before you commit.",
+      ),
+    );
   const secrets = [...answers.values()].flatMap((answer) => ("edit" in answer ? answer.secrets : []));
   return {
     ...report,
     releases,
     files: files.map((file) => ({ ...file, secrets })),
-    findings: [...report.findings, ...notWritten],
+    findings: [...report.findings, ...notWritten, ...exposed],
   };
 }
 

@@ -113,14 +113,14 @@ function noMatches(reports: readonly ReleaseReport[], total: number): Finding[] 
 /** An error, since a job that passes would say that the whole repository is in order. */
 export function aboutRelease(
   { id, file, line }: ReleaseInfo,
-  check: "not-checked" | "unreached",
+  check: "not-checked" | "unreached" | "secret-written",
   message: string,
   remedy: string,
 ): Finding {
   return {
     check,
-    severity: "error",
-    introduced: check === "unreached",
+    severity: check === "secret-written" ? "warning" : "error",
+    introduced: check !== "not-checked",
     object: null,
     path: null,
     file,

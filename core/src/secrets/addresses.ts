@@ -10,6 +10,10 @@ const SIGNED_QUERY =
 
 const USER_INFO = new RegExp(`(?<=://)(?:${USER_AND_PASSWORD.source}|${TOKEN.source})`, "g");
 const IN_QUERY = new RegExp(`=${SIGNED_QUERY.source}`, "gi");
+/** `;password=…`, as in JDBC, ODBC and .NET. */
+const IN_CONNECTION_STRING = /=(?<=(?:=|:\/\/)[^\s;]{0,200}; ?(?:password|pwd)=)(?:\{\{.*?\}\}|[^\s;"'`\\]+)/gi;
+/** `user:password@tcp(host)`, as Go's MySQL driver has it. */
+const BEFORE_PROTOCOL = /(?<![\w.-])[\w.-]{1,200}:(?!\/\/)[^\s"`]{1,500}(?=@(?:tcp[46]?|unix)\()/g;
 
 /** What stands in for a password in a template, in a manual, or after masking. */
 const PLACEHOLDER = /(?:^|:)(?:\$[({]?[A-Z_]+[)}]?|\$[({].*[)}]|\{.*\}|<.*>|%s|\*+|•+|REDACTED|pass(?:word|wd)?|pwd)$/;
@@ -22,11 +26,13 @@ export function credentialsIn(text: string): string[] {
 }
 
 export function replaceCredentials(text: string, replace: (credentials: string) => string): string {
-  if (!text.includes("://")) return text;
   const unlessPlaceholder = (found: string): string => (PLACEHOLDER.test(found) ? found : replace(found));
-  const withoutUser = /[@…]/.test(text) ? text.replace(USER_INFO, unlessPlaceholder) : text;
-  if (!text.includes("?")) return withoutUser;
-  return withoutUser.replace(IN_QUERY, (found) => `=${unlessPlaceholder(found.slice(1))}`);
+  const afterEquals = (found: string): string => `=${unlessPlaceholder(found.slice(1))}`;
+  const hasScheme = text.includes("://");
+  let rest = hasScheme && /[@…]/.test(text) ? text.replace(USER_INFO, unlessPlaceholder) : text;
+  if (hasScheme && text.includes("?")) rest = rest.replace(IN_QUERY, afterEquals);
+  if (/; ?p(?:assword|wd)=/i.test(text)) rest = rest.replace(IN_CONNECTION_STRING, afterEquals);
+  return /@(?:tcp[46]?|unix)\(/.test(text) ? rest.replace(BEFORE_PROTOCOL, unlessPlaceholder) : rest;
 }
 
 /** An address that still leads to its server, for a tool that has the credentials from elsewhere. */

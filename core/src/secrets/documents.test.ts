@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { named } from "../../test/manifests.ts";
 import { readManifests } from "../manifest/read.ts";
-import { holdsSecrets, secretRemover } from "./documents.ts";
+import { holdsSecrets, maskSecretLines, secretRemover } from "./documents.ts";
 
 const SECRET = named("Secret", "s");
 const COPY = JSON.stringify({ kind: "Secret", data: { k: "hunter2" } });
@@ -37,4 +37,15 @@ describe("Secret values", () => {
     expect(holds(text)).toBe(false);
     expect(withoutSecrets(text)).toBe(text);
   });
+});
+
+it.each([
+  "secretGenerator:\n- name: db\n  literals:\n  - pw=hunter2\n",
+  "patches:\n- target: { kind: Secret }\n  patch: |\n    - op: add\n      path: /data/a\n      value: hunter2\n",
+  "values:\n  # old: pass: hunter2\n",
+  "parameters:\n- name: auth.password\n  value: hunter2\n",
+])("masks the secret lines of %j", (text) => {
+  const masked = maskSecretLines(`a: b\n${text}`);
+  expect(masked).toMatch(/^a: b\n/);
+  expect(masked).not.toContain("hunter2");
 });

@@ -2,16 +2,19 @@
 import type { Input, Section, SourceFile } from "../manifest/model.ts";
 import { readManifests } from "../manifest/read.ts";
 import { setAt } from "../value/update.ts";
-import { isMapping, type Value, valueAt } from "../value/value.ts";
+import { isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { credentialsIn } from "./addresses.ts";
 import { maskDocument, secretPathsInDocument } from "./mask-document.ts";
-import { createMasker, type SecretText } from "./masker.ts";
-import { mentionsSecret } from "./paths.ts";
-import { isPasswordEntry, maskerFor, plainlySecretValues, secretTextsOf } from "./texts.ts";
+import { createMasker, DOTS, type SecretText } from "./masker.ts";
+import { isSecretKind, mentionsSecret } from "./paths.ts";
+import { leavesOf, maskerFor, passwordsInLine, plainlySecretValues, secretTextsOf } from "./texts.ts";
 
 /** Unlike dots, it is valid in a label, in an address and as base64. */
 const LEFT_OUT = "REDACTED";
+
+/** An old password is often commented out. */
+const IN_COMMENT = /(?:^|\s)#.*(?:pass|pwd?|token|secret|credential|key)[\w.-]*["']?\s*[:=]\s*\S/i;
 
 /** A document that cannot be read counts if it mentions a Secret. So does one with a repeated key, which may hide a value. */
 function holdsSecretData({ text, document }: Section): boolean {
@@ -34,15 +37,36 @@ export function secretRemover(files: readonly SourceFile[]): (text: string) => s
 export function secretLines(text: string, known: readonly SecretText[]): Set<number> {
   const input = readManifests([{ name: "", text }]);
   const documents = input.files.flatMap(({ sections }) => sections.map(({ document }) => document?.value));
-  const plain = documents.filter(isMapping).flatMap(plainlySecretValues);
+  const plain = documents
+    .filter(isMapping)
+    .flatMap((value) => [...plainlySecretValues(value), ...kustomizeSecrets(value)]);
   const secrets = [...secretTextsOf(input), ...plain, ...known];
   const mask = createMasker(secrets);
   const values = new Set(secrets.flatMap((secret) => secret.text.split("\n").map((line) => line.trim())));
   const isSecret = (line: string): boolean => {
     const value = line.replace(/^[\s-]*(?:\S+:\s+)?["']?|["']?\s*(?:\s#.*)?$/g, "");
-    return mask(line) !== line || isPasswordEntry(line) || (value !== "" && values.has(value));
+    const isKnown = value !== "" && (values.has(value) || values.has(line.trim()));
+    return isKnown || mask(line) !== line || passwordsInLine(line).length > 0 || IN_COMMENT.test(line);
   };
   return new Set(text.split("\n").flatMap((line, index) => (isSecret(line) ? [index + 1] : [])));
+}
+
+/** The file with dots for each of those lines. */
+export function maskSecretLines(text: string, known: readonly SecretText[] = []): string {
+  const hidden = secretLines(text, known);
+  return text
+    .split("\n")
+    .map((line, index) => (hidden.has(index + 1) ? line.replace(/\S[^\r]*/, DOTS) : line))
+    .join("\n");
+}
+
+/** The literals of a `secretGenerator`, and the patches of a Secret's data. */
+function kustomizeSecrets(root: Mapping): SecretText[] {
+  return leavesOf(root).filter(({ path, key, text }) => {
+    if (key === "literals") return path.includes("secretGenerator");
+    const target = valueAt(root, [...path.slice(0, -1), "target", "kind"]);
+    return key === "patch" && isSecretKind(target) && /\b(?:string)?data\b/i.test(text);
+  });
 }
 
 /** Such documents are reprinted, because a comment may hold an old value. */

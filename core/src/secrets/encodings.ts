@@ -11,6 +11,8 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 export function spellingsOf(text: string): Set<string> {
   if (ENCODED.test(text)) return new Set(text.length > LONGEST_RESPELT ? [text] : [text, btoa(text)]);
   const inJson = (part: string): string => JSON.stringify(part).slice(1, -1);
+  const inGoJson = (part: string): string =>
+    inJson(part).replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
   const inBackticks = text.replace(/\p{Cc}/gu, inJson).replaceAll("`", "'");
   if (text.length > LONGEST_RESPELT) return new Set([text, inBackticks]);
   const bytes = NOT_ASCII.test(text) ? strFromU8(strToU8(text), true) : text;
@@ -23,11 +25,14 @@ export function spellingsOf(text: string): Set<string> {
     return btoa(" ".repeat(shift) + bytes).slice(Math.ceil((shift * 4) / 3), whole);
   });
   return new Set([
-    text,
+    // JSON is often quoted once more, as in `toJson | quote`.
+    ...[text, inJson(text), inGoJson(text)].flatMap((part) => [
+      part,
+      inJson(part),
+      inGoJson(part),
+      part.replaceAll("'", "''"),
+    ]),
     inBackticks,
-    inJson(text),
-    inJson(text).replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
-    text.replaceAll("'", "''"),
     inAddress,
     inAddress.replaceAll("%20", "+"),
     btoa(bytes),

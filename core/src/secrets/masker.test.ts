@@ -12,6 +12,9 @@ describe("an address", () => {
     ["https://ci:hunter2@host/a", "https://§@host/a"],
     ["oci://ci:p@ss/w0rd@host/a", "oci://§@host/a"],
     ["`https://ci:hunt…`", "`https://§…`"],
+    ["jdbc:sqlserver://db;user=a;password=hunter2;a=b", "jdbc:sqlserver://db;user=a;password=§;a=b"],
+    ["Server=db; Pwd=hunter2", "Server=db; Pwd=§"],
+    ["dsn: app:hunter2@tcp(db:3306)/x", "dsn: §@tcp(db:3306)/x"],
     ["redis://:hunter2@host:6379", "redis://§@host:6379"],
     ["https://ghp_0123456789abcdef@host", "https://§@host"],
     ["https://host/v.yaml?ref=main&private_token=abc&a=b", "https://host/v.yaml?ref=main&private_token=§&a=b"],
@@ -29,6 +32,8 @@ describe("an address", () => {
     "postgres://app:{{ .Values.password }}@db",
     "such as https://user:password@host",
     "https://host/?tokens=3",
+    "Server=db;Password={{ .Values.password }}",
+    "app:$(PASSWORD)@tcp(db)/x",
   ])("%s has none", (text) => {
     expect(maskAddresses(text)).toBe(text);
   });
@@ -36,6 +41,21 @@ describe("an address", () => {
   it("still works without them", () => {
     expect(withoutCredentials("https://ci:hunter2@host/a")).toBe("https://host/a");
   });
+});
+
+const maskerOf = (text: string) => maskerFor({ inputs: [readManifests([{ name: "in", text }])] });
+
+it("masks a value in JSON that is quoted once more", () => {
+  const mask = maskerOf(`${named("Secret", "s")}stringData: { k: 'a&b<"c-42' }\n`);
+  expect(mask(JSON.stringify(String.raw`{"k":"a\u0026b\u003c\"c-42"}`))).toBe(JSON.stringify(dotted('{"k":"§"}')));
+});
+
+it.each([
+  ["HelmRelease", "{ values: { auth: { password: hunter2 } } }"],
+  ["Application", "{ source: { helm: { parameters: [{ name: auth.password, value: hunter2 }] } } }"],
+  ["Application", '{ source: { helm: { values: "auth:\\n  password: hunter2" } } }'],
+])("masks a password in the %s with %s", (kind, spec) => {
+  expect(maskerOf(`${named(kind, "a")}spec: ${spec}\n`)(spec)).toBe(spec.replace("hunter2", DOTS));
 });
 
 describe("a Secret's value elsewhere", () => {

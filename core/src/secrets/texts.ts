@@ -3,7 +3,7 @@ import type { Input, Manifest, Section } from "../manifest/model.ts";
 import type { EditedObject } from "../manifest/write.ts";
 import { memoize, once } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { child, isList, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
+import { child, isList, isMapping, type Mapping, textAt, type Value, valueAt } from "../value/value.ts";
 import { credentialsIn } from "./addresses.ts";
 import { fromBase64, spellingsOf } from "./encodings.ts";
 import {
@@ -23,14 +23,19 @@ export interface Leaf extends SecretText {
 }
 
 /** Not `existingSecret` or `passwordKey`, which name a Secret or its entry. */
-const PASSWORD_KEY = /(?:pass(?:word|wd|phrase)|token|api_?key|client_?secret|private_?key|secret_?access_?key)$/i;
+const PASSWORD_KEY =
+  /(?:pass(?:word|wd|phrase)|token|api_?key|client_?secret|private_?key|secret_?access_?key|(?<!existing.*)secret_key(?:_base)?)$/i;
+/** `${PASSWORD}` and `$(PASSWORD)` get their value elsewhere. */
+const VARIABLE = /^\$[({][^)}]*[)}]$/;
 
 /** What a line gives its key, or all of a line that has none. */
 const LINE = /^[\t -]*(?:["']?([\w./-]+)["']?:(?:[\t ]+|$))?(.*)$/gm;
 
 /** For values that a file holds as text. */
-export function isPasswordEntry(line: string): boolean {
-  return [...line.matchAll(LINE)].some(([, key = "", text]) => PASSWORD_KEY.test(key) && text);
+export function passwordsInLine(line: string): SecretText[] {
+  return [...line.matchAll(LINE)].flatMap(([, key = "", text]) =>
+    PASSWORD_KEY.test(key) && text ? { key, text: text.replace(/^["']|["']?\s*(?:\s#.*)?$/g, "") } : [],
+  );
 }
 
 export function leavesOf(value: Value | undefined, path: Path = []): Leaf[] {
@@ -77,12 +82,30 @@ function secretTextsInBroken(yaml: string): SecretText[] {
 /** Secret whatever a chart makes of it: a Secret's manifest, an address with credentials, or a value that is called a password. */
 export function plainlySecretValues(values: Mapping): Leaf[] {
   const isPlain = ({ key, text }: Leaf): boolean =>
-    (PASSWORD_KEY.test(key) && !isSwitch(text)) || credentialsIn(text).length > 0;
+    (PASSWORD_KEY.test(key) && !isSwitch(text)) ||
+    // As often, it names an entry of a Secret.
+    (key === "secretKey" && isDistinctive({ key: "", text })) ||
+    credentialsIn(text).length > 0;
+  // A variable or a parameter goes by its `name`.
+  const withName = (leaf: Leaf): Leaf =>
+    leaf.key === "value" && !VARIABLE.test(leaf.text)
+      ? { ...leaf, key: textAt(values, [...leaf.path.slice(0, -1), "name"]) ?? leaf.key }
+      : leaf;
   const inManifests = Object.entries(values)
     // Under a key, since `stringData` at the top of the values is not that of a manifest.
     .flatMap(([key, value]) => secretPaths([value]).map((path) => [key, ...path.slice(1)]))
     .flatMap((path) => leavesOf(valueAt(values, path), path));
-  return [...leavesOf(values).filter(isPlain), ...inManifests];
+  return [...leavesOf(values).map(withName).filter(isPlain), ...inManifests];
+}
+
+/** The passwords among the values that HelmReleases and Applications hold, also as text. */
+export function inlinePasswords({ objects }: Input): SecretText[] {
+  const inText = ({ key, text }: Leaf): SecretText[] =>
+    key === "values" ? text.split("\n").flatMap(passwordsInLine) : [];
+  return objects
+    .filter(({ kind }) => /^(?:HelmRelease|Application(?:Set)?)$/.test(kind ?? ""))
+    .flatMap(({ value }) => [...plainlySecretValues(value), ...leavesOf(value).flatMap(inText)])
+    .filter(({ text }) => !VARIABLE.test(text));
 }
 
 /** The Helm values that are plainly secret, that stand in one of the Secrets' texts, or that hold one of those. */
@@ -149,7 +172,7 @@ export function maskerFor({ inputs, outcomes = [], values = {} }: SecretSources)
     const edited = outcomes.filter(({ manifest, value }) => isSecretKind(manifest.kind) && value !== manifest.value);
     const inSecrets = [...inputs.flatMap(secretTextsOf), ...edited.flatMap(({ value }) => secretTextsIn(value))];
     const isPublic = isNamedIn(inputs.flatMap(({ objects }) => objects));
-    const fed = secretValues(values, inSecrets, isPublic);
+    const fed = [...secretValues(values, inSecrets, isPublic), ...inputs.flatMap(inlinePasswords)];
     return createMasker([...inSecrets, ...fed, ...fed.flatMap(wordsOf)], isPublic);
   });
   return (text, mark) => masker()(text, mark);

@@ -8,6 +8,7 @@ import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";
 import { summaryOf } from "#core/report/summary.ts";
+import { maskSecretLines } from "#core/secrets/documents.ts";
 import { maskAddresses } from "#core/secrets/masker.ts";
 import type { PackedRepository } from "#core/share/inputs.ts";
 import { groupBy } from "#core/value/maps.ts";
@@ -82,7 +83,14 @@ const TASKS: { [Task in keyof Results]: (batch: ReleaseBatch, settings: PlanSett
     return {
       patch: forbidsWriting(findings) ? undefined : formatGitPatch(batch.repository, files),
       problems: problemsOf({ findings }).filter(({ severity }) => severity === "error"),
-      diffs: files.map((file) => diffOf({ ...file, oldPath: file.path })),
+      diffs: files.map(({ path, before, after, secrets }) =>
+        diffOf({
+          path,
+          oldPath: path,
+          before: maskSecretLines(before, secrets),
+          after: maskSecretLines(after, secrets),
+        }),
+      ),
       releases,
       findings,
     };

@@ -4,6 +4,7 @@ import { toPostRenderer } from "../../export/kustomize-patches.ts";
 import { hasNull, nullPaths, pickEntries } from "../../export/nulls.ts";
 import { planPatches } from "../../export/plan-patches.ts";
 import { editsOf } from "../../export/release.ts";
+import { writesSecret } from "../../export/secrets.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
 import { RenderFailure, readRender } from "../../helm/compare/read-render.ts";
 import { renderChart } from "../../helm/render/render.ts";
@@ -60,6 +61,8 @@ export interface ReleasePlan extends ReleaseReport {
   readonly caveats: readonly string[];
   /** Its values that feed a Secret. Never for a report. */
   readonly secrets: readonly SecretText[];
+  /** Whether a rule writes a Secret's data, which the edit then holds. */
+  readonly writesSecret: boolean;
 }
 
 /** Finds the values, and for Flux the patches, that make the rules' changes, and renders the edited release to prove them. */
@@ -107,6 +110,7 @@ export async function planRelease(chart: Chart, release: Release, settings: Plan
     edit,
     values,
     secrets: secretValuesIn(run.request.values ?? {}, run.input),
+    writesSecret: writesSecret(run),
     changes: { byValues: all - left, byPatches: left - missed.length, unreached: missed.length },
     caveats: [
       ...(plan?.spill.map((change) => `No rule asks for this: ${describeExtraChange(change)}.`) ?? []),
