@@ -2,14 +2,14 @@
 export interface Picked {
   readonly files: readonly File[];
   readonly folders: readonly (readonly File[])[];
-  /** What tells a checkout's remotes and its tracked files. They are apart, so that nothing stores them. */
+  /** What tells a checkout's remotes, its branch and its tracked files. They are apart, so that nothing stores them. */
   readonly gitFiles?: readonly File[];
 }
 
 /** They can hold thousands of files, none of which is a manifest or a part of a chart. */
 const SKIPPED_FOLDER = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
 
-const GIT_FILE = /^\/?[^/]+\/\.git(?:\/config|\/index)?$/;
+const GIT_FILE = /^\/?[^/]+\/\.git(?:\/config|\/HEAD|\/index)?$/;
 
 function isWanted(path: string): boolean {
   return GIT_FILE.test(path) || !SKIPPED_FOLDER.test(path);

@@ -18,6 +18,7 @@ export function askGit(root: string): GitFacts {
   const remotes = existsSync(join(root, ".git")) ? git("config", "--get-regexp", "^remote\\..*\\.url$") : "";
   return {
     remotes: remotesIn(remotes),
+    branch: git("branch", "--show-current").trim() || undefined,
     ignored: ignored.flatMap((path) => (path ? path.replace(/\/$/, "") : [])),
   };
 }

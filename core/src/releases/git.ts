@@ -5,7 +5,7 @@ import { decodeBytes } from "../manifest/decode.ts";
 import { getOrCreate } from "../value/maps.ts";
 import { addressOf, folderOf, type GitFacts, isInside, nameOf } from "./repository.ts";
 
-/** `contents` has .git/config, .git/index and each .gitignore. Without an index that tells what is tracked, nothing is ignored. */
+/** `contents` has .git/config, .git/HEAD, .git/index and each .gitignore. Without an index that tells what is tracked, nothing is ignored. */
 export function gitFactsOf(paths: readonly string[], contents: ReadonlyMap<string, Uint8Array>): GitFacts {
   const textOf = (path: string): string => decodeBytes(contents.get(path) ?? new Uint8Array());
   const ignoreFiles = paths.filter((path) => nameOf(path) === ".gitignore").sort((a, b) => a.length - b.length);
@@ -13,6 +13,7 @@ export function gitFactsOf(paths: readonly string[], contents: ReadonlyMap<strin
   const tracked = trackedIn(contents.get(".git/index"));
   return {
     remotes: remotesIn(textOf(".git/config")),
+    branch: /^ref: refs\/heads\/(.+)/.exec(textOf(".git/HEAD"))?.[1],
     ignored: tracked ? paths.filter((path) => isIgnored(path) && !tracked.has(path)) : [],
   };
 }

@@ -23,7 +23,8 @@ import {
   textAt,
   type Value,
 } from "../value/value.ts";
-import { readYaml } from "../yaml/read.ts";
+import { asKustomizeReads } from "../yaml/kustomize-typing.ts";
+import { readDocument } from "../yaml/read.ts";
 
 export interface Patch {
   /** A strategic merge, or JSON Patch operations. */
@@ -39,7 +40,10 @@ const ANNOTATIONS = ["metadata", "annotations"];
 
 /** The patches in a text. Throws a `Refusal`. */
 export function parsePatches(text: string, target: Mapping | undefined): Patch[] {
-  return [...splitDocuments(text)].map(readYaml).flatMap((body) => {
+  return [...splitDocuments(text)].flatMap((part) => {
+    const document = readDocument(part);
+    // kustomize reads a JSON patch as kubectl would.
+    const body = isList(document.value) ? document.value : asKustomizeReads(document).value;
     if (body === null) return [];
     if (isMapping(body) || (isList(body) && target)) return { body, target };
     throw new Refusal("A patch is neither a strategic merge, nor a JSON patch with a target");

@@ -25,6 +25,8 @@ export interface Repository {
 export interface GitFacts {
   /** The addresses of its remotes, as `addressOf` gives them. */
   readonly remotes: readonly string[];
+  /** The one that is checked out. */
+  readonly branch?: string;
   /** The untracked files and folders that git ignores. */
   readonly ignored: readonly string[];
 }

@@ -24,8 +24,8 @@ export interface PackedRepository {
   readonly path: string;
   /** Globs for the releases to leave out. */
   readonly skip?: readonly string[];
-  /** The addresses of its git remotes, without credentials, and the untracked paths that git ignores. */
-  readonly git?: { readonly remotes: readonly string[]; readonly ignored: readonly string[] };
+  /** The addresses of its git remotes, without credentials, its branch, and the untracked paths that git ignores. */
+  readonly git?: { readonly remotes: readonly string[]; readonly branch?: string; readonly ignored: readonly string[] };
   readonly files: readonly PackedFile[];
   /** Remote charts: those named `NAME-VERSION.tgz`, and those that the command pulled, under their `chartId`. */
   readonly archives: readonly PackedFile[];

@@ -8,7 +8,7 @@ import type { Path } from "../../value/path.ts";
 import { child, isMapping, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
 import type { ChartReference } from "../release.ts";
 import { folderOf, joinPath, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
-import { isPinned, OTHER_REVISION, requireThisRepository } from "./checkout.ts";
+import { assumedOfBranch, isPinned, OTHER_REVISION, requireThisRepository } from "./checkout.ts";
 import { notModelled, requireKnown } from "./fields.ts";
 import { APPLICATION, APPLICATION_SOURCE } from "./known-fields.ts";
 import { entryPoints, filesWith, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
@@ -81,7 +81,7 @@ export function readSource(repository: Repository, given: Resource, path: Path):
   }
   if (remote) throw notModelled(application, [...path, tool]);
   if (repository.list(folder).length === 0) throw new Refusal(`Its source ${code(folder)} is not in the repository.`);
-  const common = { folder, obstacle: problem?.message };
+  const common = { folder, obstacle: problem?.message, assumptions: assumedOfBranch(repository, own.targetRevision) };
   if (tool === "directory") return { deployed: { ...common, ...directoryFiles(repository, folder, source) } };
   if (!kustomization) throw new Refusal(`Its source ${code(folder)} has no kustomization.`);
   return {
@@ -136,7 +136,8 @@ function directoryFiles(repository: Repository, folder: string, source: Mapping)
     return pattern ? filesGlob(pattern.replace(/\*+/g, "**")) : undefined;
   });
   const all = [
-    ...entryPoints(repository, folder).filter((file) => !isKustomization(file)),
+    // Unlike Flux, Argo CD leaves out no CI files.
+    ...entryPoints(repository, folder, "").filter((file) => !isKustomization(file)),
     ...repository.list(folder).filter((file) => file.endsWith(".jsonnet")),
   ].filter((file) => child(directory, "recurse") === true || folderOf(file) === folder);
   const isLeftOut = (file: string): boolean => {

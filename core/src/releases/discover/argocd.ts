@@ -7,7 +7,7 @@ import { child, isMapping, type List, listAt, type Mapping, mappingAt, textAt, v
 import { escapeSetValue, type InlineValues, type ReleaseSpec, type ValuesSource } from "../release.ts";
 import { joinPath, orRefusal, type Repository, readText } from "../repository.ts";
 import { type ApplicationSource, requireCheckedOut } from "./argocd-source.ts";
-import { requireThisRepository } from "./checkout.ts";
+import { assumedOfBranch, requireThisRepository } from "./checkout.ts";
 import { type FieldTypes, requireTypes } from "./fields.ts";
 import type { Lookup } from "./lookup.ts";
 import { metadataOf, originOf, type Resource } from "./resource.ts";
@@ -68,8 +68,13 @@ export function argoRelease(
   });
   const apiVersions = listAt(helm, ["apiVersions"]).map(String);
   const syncOptions = listAt(application.value, ["spec", "syncPolicy", "syncOptions"]);
+  const lenders = listAt(application.value, ["spec", "sources"]).filter((source) =>
+    listAt(helm, ["valueFiles"]).some((file) => String(file).startsWith(`$${child(source, "ref")}/`)),
+  );
+  const inGit = "path" in chart ? [valueAt(application.value, path), ...lenders] : lenders;
   return {
     ...argoReleaseName(application, path),
+    assumptions: inGit.flatMap((source) => assumedOfBranch(repository, child(source, "targetRevision"))),
     deployer: "argocd",
     serverSide: syncOptions.some((option) => SERVER_SIDE_OPTIONS.includes(option)),
     chart,

@@ -23,6 +23,13 @@ export function isPinned(revision: string): boolean {
 
 export const OTHER_REVISION = "names a fixed revision, and kubestamp reads only the files that are checked out";
 
+/** Any branch means the work tree, which is worth a note unless it is likely to be that branch, or to be merged into it. */
+export function assumedOfBranch({ git }: Repository, revision: Value | undefined): string[] {
+  const branch = String(revision || "HEAD").replace(/^refs\/heads\//, "");
+  if (["HEAD", "main", "master", git?.branch].includes(branch)) return [];
+  return [`The files that are checked out are taken to be those of the branch ${code(branch)}.`];
+}
+
 /** Throws a `Refusal` for the address of another repository. */
 export function requireThisRepository(repository: Repository, url: string | undefined, subject: string): void {
   if (!url || ownAddresses(repository).includes(addressOf(url))) return;
@@ -102,9 +109,10 @@ export function readFluxSource(
     );
     if (pin) throw notModelled(source, ["spec", "ref", pin[0]], OTHER_REVISION);
   });
+  const ref = mappingAt(source.value, ["spec", "ref"]);
   return {
     obstacle: source.obstacle ?? problem?.message,
-    assumptions,
+    assumptions: [...assumptions, ...assumedOfBranch(repository, ref?.name ?? ref?.branch)],
     ignore: textAt(source.value, ["spec", "ignore"]),
   };
 }

@@ -64,6 +64,9 @@ describe("a release is neither checked nor written", () => {
       "`images`",
       built("images: [{ name: a, newTag: b }]", helmRelease("web", "values: { containers: [{ image: a }] }")),
     ],
+    ["gets the HelmRelease `web` twice", built("", WEB + WEB)],
+    ["gets the HelmRelease `web` twice", { ...deployed(""), "apps/copy.yaml": WEB }],
+    ["gets the HelmRelease `web` twice", built("namespace: c", helmRelease("a/web") + helmRelease("b/web"))],
     ["A component cannot be used", built("components: [../gone]")],
     [
       "no v1 Secret `gone`",
@@ -174,12 +177,123 @@ describe("a git source", () => {
   it.each(["HEAD", "main", "release/1.2.3", "release-1.2"])("at the branch %s is the work tree", (branch) => {
     expect(search({ "a.yaml": application("web", `path: charts/app, targetRevision: ${branch}`) })).toEqual(["web"]);
   });
+
+  it.each([
+    ["main", 0],
+    ["mine", 0],
+    ["other", 1],
+  ])("at the branch %s, with `mine` checked out, has %i assumptions", (branch, amount) => {
+    const url = "https://example.com/this";
+    const ofArgo = (path: string): string =>
+      application("a", `repoURL: "${url}", path: ${path}, targetRevision: ${branch}`);
+    for (const text of [ofArgo("charts/app"), ofArgo("apps"), fromGit(`url: "${url}", ref: { branch: ${branch} }`)]) {
+      const files = { "a.yaml": text, "apps/web.yaml": WEB };
+      const { releases } = batchOf(files, "a.yaml", { remotes: ["example.com/this"], branch: "mine", ignored: [] });
+      expect(releases[0]?.spec).toMatchObject({ assumptions: Array(amount).fill(expect.stringContaining("`other`")) });
+    }
+  });
+});
+
+describe("an owner outside the path", () => {
+  const patches = (spec: string, name = "web"): string =>
+    `patches: [{ target: { name: ${name} }, patch: ${JSON.stringify(`{ kind: Any, spec: { ${spec} } }`)} }]`;
+  const CHANGE = patches("values: { service: true }");
+  const overlay = (settings: string, spec = ""): Files => ({
+    ...built(""),
+    "prod/kustomization.yaml": `resources: [../apps]\n${settings}`,
+    "c.yaml": fluxKustomization("c", `path: prod, ${spec}`),
+  });
+  const parent = (spec: string): Files => ({
+    "c.yaml": fluxKustomization("c", `path: apps/owners, ${patches(spec, "inner")}`),
+    "apps/owners/inner.yaml": fluxKustomization("inner", "path: apps/web"),
+    "apps/web/web.yaml": WEB,
+  });
+
+  it.each<[string, Files]>([
+    ["a patch", deployed(CHANGE)],
+    ["a patch that fails", deployed(`patches: [{ target: { name: web }, patch: "[{ op: remove, path: /a/b }]" }]`)],
+    ["a namespace", deployed("targetNamespace: other")],
+    ["a patch after an overlay", overlay("", CHANGE)],
+    ["a patch of its owner", parent(CHANGE)],
+    ["an Application's patch", { ...built(""), "c.yaml": application("c", `path: apps, kustomize: { ${CHANGE} }`) }],
+    [
+      "a patch of its ConfigMap",
+      deployed(
+        `patches: [{ target: { name: v }, patch: "{ kind: Any, data: { values.yaml: 'a: b' } }" }]`,
+        withValues() + object("v1 ConfigMap v", "data: { values.yaml: '' }"),
+      ),
+    ],
+  ])("keeps a release from being checked or written by %s", async (_, files) => {
+    const plan = await write(files, TEAM, "apps");
+    expect(plan.releases).toMatchObject([{ checked: false, reason: expect.stringMatching(/`c` at c.yaml.*root/) }]);
+    expect(plan.files).toEqual([]);
+  });
+
+  it.each<[string, Files]>([
+    ["idle fields", deployed(patches("interval: 1h, install: { remediation: { retries: 3 } }"))],
+    ["another release", deployed(patches("values: { a: b }", "other"))],
+    ["idle fields through its owner", parent(patches("timeout: 1h"))],
+    ["nothing after an overlay", overlay(CHANGE)],
+  ])("may patch %s", (_, files) => {
+    expect(search(files, "apps")).toEqual(["web"]);
+  });
+
+  it("stops an edit that its patch would undo", async () => {
+    const labels = "values: { labels: { team: old } }";
+    const plan = await write(deployed(patches(labels), helmRelease("web", labels)), TEAM, "apps");
+    expect(plan).toMatchObject({ files: [], releases: [{ obstacle: expect.stringContaining("A later patch") }] });
+  });
+});
+
+describe("unquoted words and dates", () => {
+  const VALUES = "values: { a: no, y: [Off, 2020-01-01, 2020-1-1T10:00:00.50+02:00, 2020-02-30, true] }";
+  // The helper would spell the values anew.
+  const text = helmRelease("web", "values: here").replace(/"?values"?: *"?here"?/, VALUES);
+  const BUILT = { a: "no", y: ["Off", "2020-01-01T00:00:00Z", "2020-01-01T10:00:00.5+02:00", "2020-02-30", true] };
+  const RAW = { a: false, true: [false, "2020-01-01", "2020-1-1T10:00:00.50+02:00", "2020-02-30", true] };
+  const patched = (patch: string): Files => built(`patches: [{ target: { name: web }, ${patch} }]`);
+
+  it.each<[string, Files, unknown, string?]>([
+    ["a kustomization", built("", text), BUILT],
+    ["a Flux Kustomization", deployed("", text), BUILT],
+    ["one outside the path", deployed("", text), BUILT, "apps"],
+    ["a merge", patched(`patch: "{ kind: Any, spec: { ${VALUES} } }"`), BUILT],
+    ["a merge in a file", { ...patched("path: p.yaml"), "apps/p.yaml": text }, BUILT],
+    ["a JSON patch", patched(`patch: "[{ op: add, path: /spec/values, ${VALUES.replace("values", "value")} }]"`), RAW],
+    ["an Application's folder", { "c.yaml": application("c", "path: apps"), "apps/web.yaml": text }, RAW],
+  ])("are read as they reach the cluster through %s", (_, files, values, path = "") => {
+    expect(batchOf(files, path).releases).toMatchObject([
+      { spec: { assumptions: [] }, holder: { resource: { value: { spec: { values } } } } },
+    ]);
+  });
+
+  it("are an assumption where nothing deploys them", async () => {
+    expect((await check({ "a.yaml": text })).releases[0]?.assumptions).toEqual([expect.stringContaining("unquoted")]);
+  });
+
+  it("keep their spelling in a write", async () => {
+    const file = `${WEB.replace(/^spec:.*/ms, "")}spec:
+  chart: { spec: { chart: charts/app, sourceRef: { kind: GitRepository, name: flux-system } } }
+  values:
+    since: [2020-01-01, off]
+    labels:
+      on: no
+      y: old
+`;
+    const { after } = await write(built("", file), rules("labels: { team: shop, 'y': new }"));
+    expect(after["apps/web.yaml"]).toBe(`${file.replace("old", "new")}      team: shop\n`);
+  });
 });
 
 describe("what is deployed outside any release", () => {
   it.each<[string, Files]>([
     ["apps/: Deployment `worker`", deployed("", WEB + WORKER)],
     ["apps/: Deployment `worker`", { "a.yaml": WEB, "apps/worker.yaml": WORKER }],
+    ...["cluster/", "cluster/more/"].map((folder): [string, Files] => [
+      `${folder}: Deployment \`worker\``,
+      { "cluster/c.yaml": fluxKustomization("c", "path: apps"), "apps/web.yaml": WEB, [`${folder}w.yaml`]: WORKER },
+    ]),
+    ["A HelmRelease in b.yaml has no `apiVersion`", { "a.yaml": WEB, "b.yaml": "kind: HelmRelease\nspec: {}" }],
     ["apps/: Secret `s`", built("secretGenerator: [{ name: s }]")],
     [
       "root: Deployment `worker`",
@@ -245,17 +359,21 @@ describe("the search", () => {
   });
 
   it("says what it takes for granted outside its path", () => {
-    const patch = `{ target: { name: web }, patch: "[{ op: add, path: /spec/values, value: {} }]" }`;
-    const files = {
-      ...deployed(`patches: [${patch}]`, withValues()),
-      "v.yaml": object("v1 ConfigMap v", "data: { values.yaml: '' }"),
-    };
+    const files = { ...deployed("", withValues()), "v.yaml": object("v1 ConfigMap v", "data: { values.yaml: '' }") };
     expect(batchOf(files, "apps").releases[0]?.spec).toMatchObject({
-      assumptions: [
-        expect.stringContaining("Kustomization `c` at c.yaml:"),
-        expect.stringContaining("as v.yaml has it"),
-      ],
+      assumptions: [expect.stringContaining("as v.yaml has it")],
     });
+  });
+
+  it("reads the CI folders that an Application deploys", () => {
+    expect(search({ ...root("recurse: true"), "apps/.github/a.yaml": application("a") })).toEqual(["a", "web"]);
+  });
+
+  it("passes over the files of other tools, unless they are deployed", () => {
+    const entity = object("backstage.io/v1alpha1 Component shop");
+    expect(search({ "a.yaml": WEB, "catalog-info.yaml": entity })).toEqual(["web"]);
+    for (const files of [deployed("", WEB + entity), built("", WEB + entity)])
+      expect(search(files)).toEqual(["web", expect.stringContaining("Component `shop`")]);
   });
 
   it("skips what git ignores, unless it is named", () => {

@@ -2,6 +2,7 @@ import type { Finding } from "../../findings/finding.ts";
 import { Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
+import { equal } from "../../value/value.ts";
 import { chartsNeeded, rivalsAmong } from "../charts.ts";
 import type { ReleaseInfo, ReleaseSpec } from "../release.ts";
 import {
@@ -32,6 +33,7 @@ import {
   isHelmRelease,
   metadataOf,
   type Resource,
+  throughKustomize,
 } from "./resource.ts";
 import { findTrees, type Tree } from "./trees.ts";
 import { substituted } from "./variables.ts";
@@ -126,6 +128,11 @@ function releasesOf(
 ): Unnamed[] {
   const common = { ...locationOf(resource), kind: String(resource.value.kind) };
   const assumed = new Set(resource.assumptions);
+  const hasOwner = resource.deployedBy !== undefined || resource.isDeployedFromOutside;
+  if (!hasOwner && !equal(throughKustomize(resource).value.spec, resource.value.spec))
+    assumed.add(
+      "An unquoted date or word such as `no` is read as kubectl reads it, since no kustomization was found that builds its file.",
+    );
   const lookup: Lookup = (...reference) => {
     const found = find(...reference);
     for (const assumption of found?.assumptions ?? []) assumed.add(assumption);
@@ -139,7 +146,7 @@ function releasesOf(
     const spec = resource.obstacle ? new Refusal(resource.obstacle) : orRefusal(() => read(substituted(resource)));
     const completed = (own: ReleaseSpec): ReleaseSpec => ({
       ...own,
-      mayBeSubstituted: isHelmRelease(resource) && !resource.deployedBy && !resource.isDeployedFromOutside,
+      mayBeSubstituted: isHelmRelease(resource) && !hasOwner,
       assumptions: [...new Set([...assumed, ...(own.assumptions ?? [])])],
     });
     return {

@@ -104,3 +104,16 @@ export const KUSTOMIZATION: KnownFields = {
   "configMapGenerator[].options": GENERATOR_OPTIONS,
   generatorOptions: GENERATOR_OPTIONS,
 };
+
+const IDLE_IN_ACTION = "timeout remediation strategy disableWait disableWaitForJobs cleanupOnFail createNamespace";
+
+/** The fields of a `spec` that change no object, whatever a patch or a variable puts there. */
+export const IDLE_FIELDS: ReadonlySet<string> = new Set([
+  ...`interval retryInterval timeout suspend prune wait force dependsOn healthChecks healthCheckExprs kubeConfig
+    serviceAccountName secretRef decryption postBuild storageNamespace driftDetection maxHistory persistentClient waitStrategy
+    deletionPolicy test.timeout test.ignoreFailures rollback.recreate chart.spec.interval project info ignoreDifferences
+    revisionHistoryLimit syncPolicy.automated syncPolicy.retry destination.server destination.name`.split(/\s+/),
+  ...["install", "upgrade", "rollback", "uninstall"].flatMap((action) =>
+    IDLE_IN_ACTION.split(" ").map((field) => `${action}.${field}`),
+  ),
+]);

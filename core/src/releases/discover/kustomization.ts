@@ -5,6 +5,7 @@
 import { code } from "../../findings/words.ts";
 import { LIMITS, Refusal } from "../../limits.ts";
 import { toJson } from "../../value/json.ts";
+import { groupBy } from "../../value/maps.ts";
 import { setAt } from "../../value/update.ts";
 import {
   child,
@@ -22,6 +23,7 @@ import { selects } from "../patches.ts";
 import {
   type FileObject,
   folderOf,
+  formatLocation,
   isInside,
   joinPath,
   type Location,
@@ -37,7 +39,7 @@ import { withGenerators } from "./generators.ts";
 import { KUSTOMIZATION } from "./known-fields.ts";
 import { patchResources } from "./kustomize-patches.ts";
 import { kustomizationIn } from "./manifest-files.ts";
-import { deploysOthers, metadataOf, type Resource, resourceOf, withObstacle } from "./resource.ts";
+import { deploysOthers, metadataOf, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
 
 /** What a build meets beside its resources. */
 export interface BuildLog {
@@ -69,7 +71,9 @@ export function buildKustomization(log: BuildLog, file: string, added?: Addition
 /** For a folder that has no kustomization, and gets one from Flux. */
 export function customize(log: BuildLog, resources: readonly Resource[], added: Additions): Resource[] {
   const generated = { ...added.owner, value: {} };
-  return finishBuild(log, added.owner.file, () => process(log, generated, added.folder, [...resources], [], added));
+  return finishBuild(log, added.owner.file, () =>
+    process(log, generated, added.folder, resources.map(throughKustomize), [], added),
+  );
 }
 
 function finishBuild(log: BuildLog, file: string, build: () => Resource[]): Resource[] {
@@ -144,7 +148,7 @@ function include(
   const inner = kustomizationIn(log.repository, path);
   if (inner) return accumulate(log, inner, into, chain);
   log.used.add(path);
-  return [...into, ...readObjects(log.repository, path).map((object) => resourceOf(object))];
+  return [...into, ...readObjects(log.repository, path).map((object) => throughKustomize(resourceOf(object)))];
 }
 
 /** The steps after the resources are gathered. What is added runs after the file's own list, or replaces its setting. */
@@ -158,7 +162,7 @@ function process(
 ): Resource[] {
   const own = kustomization.value;
   const layers = [{ owner: kustomization, settings: own }, ...(added ? [added] : [])];
-  let resources = gathered;
+  let resources = requireDistinct(log, gathered);
   for (const { owner, settings } of layers) {
     for (const [index, item] of listAt(settings, ["components"]).entries()) {
       if (settings.ignoreMissingComponents && !kustomizationIn(log.repository, joinPath(folder, String(item))))
@@ -180,7 +184,10 @@ function process(
     resources = resources.map((each) => withOverlay(kustomization, each));
   if (added) patch(added.owner, listAt(added.settings, ["patches"]));
   const settings = layers.map((layer) => layer.settings);
-  resources = resources.map((resource) => transform(resource, settings));
+  resources = requireDistinct(
+    log,
+    resources.map((resource) => transform(resource, settings)),
+  );
   patch(kustomization, listAt(own, ["patchesJson6902"]));
 
   const configurations = readItems(log, kustomization, folder, "configurations");
@@ -201,6 +208,20 @@ function process(
         notModelled(resourceOf(withImages.owner), ["images"]);
     return withObstacle({ ...resource, hasNameReference }, problem ? problem.message : undefined);
   });
+}
+
+/** kustomize fails the whole build if two resources have one id. With an obstacle, a resource may have another name. */
+function requireDistinct(log: BuildLog, resources: Resource[]): Resource[] {
+  const idOf = (resource: Resource): string => {
+    const { name, namespace = "default" } = metadataOf(resource);
+    return `${resource.value.apiVersion} ${resource.value.kind} ${namespace} ${name}`;
+  };
+  const certain = resources.filter(({ obstacle }) => !obstacle);
+  const [first, second] = [...groupBy(certain, idOf).values()].find((same) => same.length > 1) ?? [];
+  if (!first || !second) return resources;
+  const places = [first, second].map(({ base }) => formatLocation(locationIn(base))).join(" and from ");
+  const message = `kustomize fails, because it gets the ${first.value.kind} ${code(metadataOf(first).name)} twice: from ${places}.`;
+  return obstruct(log, resources, new RepositoryError(message, locationIn(second.base)));
 }
 
 function withOverlay(kustomization: FileObject, resource: Resource): Resource {

@@ -3,6 +3,7 @@ import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { isMapping, type List, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
 import { locate } from "../../yaml/document.ts";
+import { asKustomizeReads } from "../../yaml/kustomize-typing.ts";
 import { applyPatch, describeMiss, parsePatches, selects } from "../patches.ts";
 import {
   type FileObject,
@@ -14,7 +15,7 @@ import {
   readText,
 } from "../repository.ts";
 import type { BuildLog } from "./kustomization.ts";
-import { type ListedPatch, type Resource, withObstacle } from "./resource.ts";
+import { type ListedPatch, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
 
 /** Applies one list of patches. `kustomization` may be the Flux Kustomization or the Application that adds them. */
 export function patchResources(
@@ -51,7 +52,11 @@ function readPatches(log: BuildLog, folder: string, kustomization: FileObject, i
   }
   const file = joinPath(folder, path);
   log.used.add(file);
-  const merges = readObjects(log.repository, file, true).map((source) => ({ body: source.value, target, source }));
+  const merges = readObjects(log.repository, file, true).map((source) => ({
+    body: throughKustomize(resourceOf(source)).value,
+    target,
+    source,
+  }));
   const patches = merges.length > 0 ? merges : parsePatches(readText(log.repository, file) ?? "", target);
   return patches.map((patch) => ({ ...patch, kustomization }));
 }
@@ -77,7 +82,7 @@ function withoutBareNulls({ value, base: { document, root } }: Resource): Mappin
   const find = (inner: Value, path: Path): Path[] => {
     if (isMapping(inner)) return Object.entries(inner).flatMap(([key, item]) => find(item, [...path, key]));
     if (inner !== null) return [];
-    const { node } = locate(document, [...root, ...path]);
+    const { node } = locate(asKustomizeReads(document), [...root, ...path]);
     return document.layout.start(node) === document.layout.end(node) ? [path] : [];
   };
   return find(value, []).reduce<Mapping>((rest, path) => removeAt(rest, path), value);

@@ -1,9 +1,20 @@
+import { code } from "../../findings/words.ts";
 import { LIMITS, megabytes, Refusal } from "../../limits.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
 import { type IgnoreFile, readIgnoreFiles } from "../git.ts";
-import { folderOf, joinPath, nameOf, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
+import {
+  folderOf,
+  joinPath,
+  locationIn,
+  nameOf,
+  orRefusal,
+  type Repository,
+  RepositoryError,
+  readObjects,
+  readText,
+} from "../repository.ts";
 import { type Resource, resourceOf } from "./resource.ts";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -12,6 +23,7 @@ export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "
 const MANIFEST_NAME = /(\.(ya?ml|json)|\/)$/i;
 
 const RELEASE_KINDS = ["HelmRelease", "Kustomization", "ResourceSet", "Application", "ApplicationSet"];
+const RELEASE_DOCUMENT = new RegExp(`^(kind|\\s*"kind"): *["']?(${RELEASE_KINDS.join("|")})\\b`, "m");
 const SOURCE_KINDS = ["HelmRepository", "HelmChart", "OCIRepository", "GitRepository", "ArtifactGenerator"];
 
 /** The words by which a file is known to be worth parsing. */
@@ -55,14 +67,20 @@ function glanceAt(repository: Repository, file: string): Glance {
 /** The objects of a file that may be no manifest at all. Throws a `Refusal` if it looks like one, and cannot be read. */
 export function resourcesIn(repository: Repository, file: string): Resource[] {
   const { words, size } = glanceAt(repository, file);
-  if (!words.has("apiVersion") || !words.has("kind")) return [];
-  if (size > LIMITS.plainManifestBytes && !RELEASE_KINDS.some((kind) => words.has(kind)))
+  const namesRelease = RELEASE_KINDS.some((kind) => words.has(kind));
+  const looksLikeOne = words.has("apiVersion") || (namesRelease && RELEASE_DOCUMENT.test(peekText(repository, file)));
+  if (!words.has("kind") || !looksLikeOne) return [];
+  if (size > LIMITS.plainManifestBytes && !namesRelease)
     throw new Refusal(
       `${file} holds no release and is larger than ${megabytes(LIMITS.plainManifestBytes)}, so it was not read.`,
     );
-  return readObjects(repository, file).flatMap((object) =>
-    object.value.apiVersion && object.value.metadata ? resourceOf(object) : [],
-  );
+  return readObjects(repository, file).flatMap((object) => {
+    const { kind, spec } = object.value;
+    const missing = ["apiVersion", "metadata"].find((field) => !object.value[field]);
+    if (missing && spec && RELEASE_KINDS.includes(String(kind)))
+      throw new RepositoryError(`A ${kind} in ${file} has no ${code(missing)}.`, locationIn(object));
+    return missing ? [] : resourceOf(object);
+  });
 }
 
 const filesByKind = memoize((_: Repository) => new Map<string, string[]>());
@@ -92,8 +110,8 @@ export function objectsAnywhere(repository: Repository, kind: string, name = "")
 }
 
 /** The files that a build can start from. A Component is only ever a part of another. */
-export function entryPoints(repository: Repository, folder: string): string[] {
-  return manifestFiles(repository, folder).filter((file) => {
+export function entryPoints(repository: Repository, folder: string, ignored = NEVER_DEPLOYED): string[] {
+  return manifestFiles(repository, folder, ignored).filter((file) => {
     const objects = isKustomization(file) ? orRefusal(() => readObjects(repository, file, true)) : [];
     return objects instanceof Refusal || objects[0]?.value.kind !== "Component";
   });
@@ -125,13 +143,13 @@ const sourceIgnoreFiles = memoize((repository: Repository): IgnoreFile[] =>
 
 const listedIn = memoize((_: Repository) => new Map<string, string[]>());
 
-function manifestFiles(repository: Repository, folder: string): string[] {
-  return getOrCreate(listedIn(repository), folder, () => {
+function manifestFiles(repository: Repository, folder: string, ignored = NEVER_DEPLOYED): string[] {
+  return getOrCreate(listedIn(repository), `${folder}\n${ignored}`, () => {
     const files = repository.list(folder);
     const ofCharts = new Set(
       chartFolders(files).flatMap((chart) => CHART_FOLDERS.map((name) => joinPath(chart, name))),
     );
-    const isNeverDeployed = readIgnoreFiles([{ folder, text: NEVER_DEPLOYED }]);
+    const isNeverDeployed = readIgnoreFiles([{ folder, text: ignored }]);
     return files.filter(
       (file) =>
         (MANIFEST_NAME.test(file) || isKustomization(file)) &&

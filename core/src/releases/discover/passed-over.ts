@@ -1,6 +1,7 @@
 /** What a repository holds beside its Helm releases. kubestamp does not check it, and must say so. */
 import type { Finding } from "../../findings/finding.ts";
 import { code, count, enumerate } from "../../findings/words.ts";
+import { groupOf } from "../../kinds/kind.ts";
 import { groupBy } from "../../value/maps.ts";
 import { child, isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
 import {
@@ -15,7 +16,7 @@ import {
   RepositoryError,
 } from "../repository.ts";
 import { chartFolders, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
-import { deploysOthers, isKind, metadataOf, type Resource } from "./resource.ts";
+import { deploysOthers, isFluxKustomization, isKind, metadataOf, type Resource } from "./resource.ts";
 import type { Tree } from "./trees.ts";
 
 const MAX_NAMED = 3;
@@ -27,6 +28,14 @@ const OWN_REFERENCES = /^(valuesFrom|substituteFrom|\w*[sS]ecretRef)$/;
 const RELEASE_KIND =
   /(^[ \t-]*|[{,]\s*)"?kind"?\s*:\s*["']?(Application(Set)?|HelmRelease|Kustomization|ResourceSet)\b/m;
 const OTHER_TOOLS = /^(helmfile\.ya?ml(\.gotmpl)?|fleet\.ya?ml)$/;
+
+/** By API group, the files of tools that only look like manifests. */
+const TOOL_GROUPS =
+  `backstage.io scaffolder.backstage.io skaffold kind.x-k8s.io k3d.io kubeadm.k8s.io kubelet.config.k8s.io
+  kubeproxy.config.k8s.io kubescheduler.config.k8s.io apiserver.config.k8s.io audit.k8s.io eksctl.io kops.k8s.io
+  k0sctl.k0sproject.io ctlptl.dev tilt.dev kpt.dev fn.kpt.dev kuttl.dev chainsaw.kyverno.io cli.kyverno.io`.split(
+    /\s+/,
+  );
 
 /** Tests for the objects that the rules are meant for, and that no release renders. */
 export function plainObjectTest(all: readonly Resource[]): (resource: Resource) => boolean {
@@ -46,7 +55,12 @@ export function plainObjectTest(all: readonly Resource[]): (resource: Resource) 
     const isOfArgo = labels["app.kubernetes.io/part-of"] === "argocd" || "argocd.argoproj.io/secret-type" in labels;
     return isOfArgo || [value, original].some((each) => referenced.has(textAt(each, ["metadata", "name"])));
   };
-  return (resource) => !isOwnKind(resource) && !isSetting(resource) && !isFoundation(resource);
+  return (resource) => !isOwnKind(resource) && !isSetting(resource) && !isFoundation(resource) && !isOfTool(resource);
+}
+
+function isOfTool({ value, builtBy, deployedBy, isDeployedFromOutside }: Resource): boolean {
+  const isDeployed = builtBy.length > 0 || deployedBy || isDeployedFromOutside;
+  return !isDeployed && TOOL_GROUPS.includes(groupOf(String(value.apiVersion)));
 }
 
 /** Nearly every Flux repository has these, so they get a note where other objects get an error. */
@@ -69,6 +83,16 @@ export function undeployedTest(repository: Repository, path: string, trees: read
   const namesItsFolders = path === "" && trees.some(({ resources }) => resources.some((each) => each.deployedBy));
   const leftOut = new Set(trees.flatMap((tree) => [...tree.leftOut]));
   const charts = chartFolders(repository.list(path));
+  // Whatever applies the first owners applies their neighbours too, and Flux also the folders below.
+  const roots = trees.flatMap(({ file, resources }) => {
+    const owners = resources.filter((each) => deploysOthers(each) && !each.deployedBy);
+    const folder = folderOf(file);
+    return owners.length > 0 && !leftOut.has(file) && !isKustomization(file)
+      ? { folder, isRecursive: folder !== "" && owners.some(isFluxKustomization) }
+      : [];
+  });
+  const isWithRoot = (file: string): boolean =>
+    roots.some(({ folder, isRecursive }) => (isRecursive ? isInside(file, folder) : folderOf(file) === folder));
   return ({ file, used, resources, skipped }) => {
     if (file === path) return false;
     const isAlone = used.size === 1 && !isKustomization(file);
@@ -76,7 +100,7 @@ export function undeployedTest(repository: Repository, path: string, trees: read
     if (skipped.length > 0 && (!isAlone || mayHoldReleases(repository, file))) return false;
     if (isAlone && typeof orRefusal(() => kustomizationIn(repository, folderOf(file))) === "string") return true;
     if (resources.some((each) => deploysOthers(each) || each.deployedBy)) return false;
-    return namesItsFolders || charts.some((chart) => chart !== "" && isInside(file, chart));
+    return (namesItsFolders && !isWithRoot(file)) || charts.some((chart) => chart !== "" && isInside(file, chart));
   };
 }
 

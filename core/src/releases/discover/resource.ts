@@ -1,7 +1,8 @@
 import { deploysObjects } from "../../checks/gitops-objects.ts";
 import { groupOf } from "../../kinds/kind.ts";
 import type { Path } from "../../value/path.ts";
-import { equal, isMapping, type Mapping, textAt, valueAt } from "../../value/value.ts";
+import { equal, isMapping, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
+import { asKustomizeReads } from "../../yaml/kustomize-typing.ts";
 import type { Patch } from "../patches.ts";
 import { type FileObject, type Location, locationIn } from "../repository.ts";
 
@@ -16,6 +17,8 @@ export interface Resource {
   readonly formerly: readonly Mapping[];
   /** The kustomizations that it went through, from the innermost. */
   readonly builtBy: readonly string[];
+  /** Whether kustomize reads it, if only for a Flux Kustomization. */
+  readonly isBuilt?: boolean;
   /** Whether its build is configured to follow a renamed ConfigMap into `valuesFrom`. */
   readonly hasNameReference?: boolean;
   readonly patches: readonly AppliedPatch[];
@@ -58,6 +61,13 @@ export interface AppliedPatch {
 
 export function resourceOf(base: FileObject, value = base.value): Resource {
   return { value, base, original: value, formerly: [], builtBy: [], patches: [] };
+}
+
+/** The first build that a resource enters decides what its unquoted values mean. */
+export function throughKustomize(resource: Resource): Resource {
+  if (resource.isBuilt || resource.value !== resource.base.value) return resource;
+  const value = mappingAt(asKustomizeReads(resource.base.document).value, resource.base.root) ?? resource.value;
+  return { ...resource, value, original: value, isBuilt: true };
 }
 
 export function isKind({ value }: { readonly value: Mapping }, group: string, kind: string): boolean {

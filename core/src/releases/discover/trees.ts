@@ -1,14 +1,14 @@
-import { code } from "../../findings/words.ts";
 import { LIMITS, Refusal } from "../../limits.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
 import { setAt } from "../../value/update.ts";
 import { equal, type Mapping, textAt } from "../../value/value.ts";
-import { folderOf, formatLocation, locationIn, orRefusal, type Repository, RepositoryError } from "../repository.ts";
+import { folderOf, locationIn, orRefusal, type Repository, RepositoryError } from "../repository.ts";
 import { deployedByArgo } from "./argocd-source.ts";
 import { deployedByFlux } from "./flux-kustomization.ts";
 import { type Additions, attempt, type BuildLog, buildKustomization, customize, obstruct } from "./kustomization.ts";
 import { createLookup } from "./lookup.ts";
 import { entryPoints, filesWith, isKustomization, resourcesIn } from "./manifest-files.ts";
+import { withOuterOwners } from "./outer-owners.ts";
 import { deploysOthers, isApplication, isFluxKustomization, metadataOf, type Resource } from "./resource.ts";
 import { withPostBuild } from "./variables.ts";
 
@@ -46,9 +46,13 @@ export function findTrees(repository: Repository, path: string): Tree[] {
     resources.filter((each) => each.deployedBy),
   );
   const byOrigin = groupBy(deployed, ({ base }) => base.value);
+  const built = new Map<string, readonly Resource[]>();
+  const buildAlone = (file: string) => getOrCreate(built, file, () => build(emptyLog(repository), file));
   return trees.map((tree) => ({
     ...tree,
-    resources: tree.resources.map((resource) => withOuterOwners(resource, byOrigin.get(resource.base.value) ?? [])),
+    resources: tree.resources.map((resource) =>
+      withOuterOwners(resource, byOrigin.get(resource.base.value) ?? [], path, buildAlone),
+    ),
   }));
 }
 
@@ -67,32 +71,12 @@ function outermostTrees(repository: Repository, files: readonly string[]): Tree[
   return trees.filter((tree) => outermost.has(tree));
 }
 
-/** A Flux Kustomization or an Application outside the searched folder may deploy the resource, and change it. */
-function withOuterOwners(resource: Resource, sameOrigin: readonly Resource[]): Resource {
-  const inner = resource.deployedBy?.owner.base.value;
-  const deployed = sameOrigin.filter(
-    ({ builtBy, deployedBy }) =>
-      resource.builtBy.every((file, index) => file === builtBy[index]) &&
-      (!inner || inner === deployedBy?.owner.base.value),
-  );
-  const changing = deployed.find(
-    (each) => each.obstacle !== resource.obstacle || !equal(each.value.spec, resource.value.spec),
-  )?.deployedBy?.owner;
-  const owner = inner ? changing?.deployedBy?.owner : changing;
-  const title =
-    owner && `${owner.value.kind} ${code(metadataOf(owner).name)} at ${formatLocation(locationIn(owner.base))}`;
-  const subject = `The ${resource.value.kind} ${code(metadataOf(resource).name)}`;
-  const assumption = title ? [`${subject} is read without the changes of the ${title}, which was not searched.`] : [];
-  return {
-    ...resource,
-    isDeployedFromOutside: deployed.length > 0,
-    substitutedBy: [resource, ...deployed].find((each) => each.substitutedBy)?.substitutedBy,
-    assumptions: [...(resource.assumptions ?? []), ...assumption],
-  };
+function emptyLog(repository: Repository): BuildLog {
+  return { repository, used: new Set(), skipped: [], builds: 0 };
 }
 
 function growTree(repository: Repository, file: string): Tree {
-  const log: BuildLog = { repository, used: new Set(), skipped: [], builds: 0 };
+  const log = emptyLog(repository);
   const leftOut = new Set<string>();
   /** Flux's sources, as they are after their kustomizations. */
   const sources: Resource[] = [];

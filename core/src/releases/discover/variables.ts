@@ -3,13 +3,8 @@ import { code } from "../../findings/words.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
 import { formatLocation, type Location, locationIn, RepositoryError } from "../repository.ts";
+import { IDLE_FIELDS } from "./known-fields.ts";
 import { metadataOf, originOf, type Resource } from "./resource.ts";
-
-/** Fields of a `spec` in which a variable changes no object. */
-const IDLE_FIELDS = new Set(
-  `interval retryInterval timeout suspend prune wait force dependsOn healthChecks kubeConfig serviceAccountName secretRef
-   decryption postBuild storageNamespace project`.split(/\s+/),
-);
 
 export function withPostBuild(owner: Resource, resource: Resource): Resource {
   const postBuild = mappingAt(owner.value, ["spec", "postBuild"]);
@@ -40,7 +35,7 @@ export function substituted(resource: Resource): Resource {
   if (!resource.substitutedBy) return resource;
   const visit = (value: Value, path: Path): Value => {
     const text = (given: string, at: Path): string => substitutedText(resource, given, () => originOf(resource, at));
-    if (path.length === 2 && IDLE_FIELDS.has(String(path[1]))) return value;
+    if (IDLE_FIELDS.has(path.slice(1).join("."))) return value;
     if (typeof value === "string") return text(value, path);
     if (isList(value)) return value.map((item, index) => visit(item, [...path, index]));
     if (!isMapping(value)) return value;

@@ -2,12 +2,14 @@ import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { Refusal } from "../../limits.ts";
 import { splitDocuments } from "../../manifest/split.ts";
 import type { SecretText } from "../../secrets/masker.ts";
-import { getOrCreate, groupBy } from "../../value/maps.ts";
+import { groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
-import { equal, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
+import { equal, isMapping, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
 import { describeExpanded } from "../../yaml/keep-aliases.ts";
+import { KUSTOMIZE_TYPING } from "../../yaml/kustomize-typing.ts";
 import { withOpenBlockLast } from "../../yaml/open-block.ts";
+import { readDocument } from "../../yaml/read.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
 import type { Resource } from "../discover/resource.ts";
@@ -69,7 +71,9 @@ export function editFiles(
     const reread = count > 0 ? findReleases(withEdits(repository, files), path) : releases;
     const wrong = releases.filter(({ holder }, index) => {
       const expected = holder && planned.has(holder.resource) ? wanted.get(holder.resource) : holder?.resource.value;
-      return !equalButForTitles(reread[index]?.holder?.resource.value, expected);
+      const found = reread[index]?.holder?.resource;
+      // A patch outside the path may come to matter only once there is something for it to undo.
+      return !equalButForTitles(found?.value, expected) || (found?.obstacle && !holder?.resource.obstacle);
     });
     if (wrong.length === 0) return { files, ...byRelease(releases, planned, refused) };
     for (const release of wrong) {
@@ -152,15 +156,15 @@ function editFile(repository: Repository, path: string, edits: readonly ObjectEd
   }
   const before = readText(repository, path) ?? "";
   const texts = [...splitDocuments(before)];
-  const values = new Map<number, Value>();
-  for (const { object, update } of edits) {
-    const value = getOrCreate(values, object.position, () => object.document.value);
-    values.set(object.position, setAt(value, object.root, update(mappingAt(value, object.root) ?? {})));
-  }
   const copies: Path[] = [];
-  for (const [position, { document }] of new Map(edits.map(({ object }) => [object.position, object]))) {
-    const after = withOpenBlockLast(document, values.get(position) ?? document.value, path);
-    const { text, reprinted, expanded } = rewriteDocument(document, after);
+  for (const [position, own] of groupBy(edits, ({ object }) => object.position)) {
+    const typing = own.some(({ isBuilt }) => isBuilt) ? KUSTOMIZE_TYPING : {};
+    const document = readDocument(texts[position] ?? "", typing);
+    const after = own.reduce(
+      (value, { object: { root }, update }) => setAt(value, root, update(mappingAt(value, root) ?? {})),
+      document.value,
+    );
+    const { text, reprinted, expanded } = rewriteDocument(document, withOpenBlockLast(document, after, path), typing);
     if (reprinted) throw new Refusal(`${path} cannot be edited without losing its comments.`);
     texts[position] = text;
     copies.push(...expanded);

@@ -23,6 +23,8 @@ import { continuing } from "./signed-patches.ts";
 
 export interface ObjectEdit {
   readonly object: FileObject;
+  /** Whether `update` works on the object as kustomize reads it. */
+  readonly isBuilt?: boolean;
   update(value: Mapping): Mapping;
 }
 
@@ -61,9 +63,9 @@ function asPatch(changes: readonly FieldChange[], target: Mapping): FieldChange[
  * overlay's own patch file for it, and what that cannot hold goes into patches in the overlay's kustomization.
  */
 export function editResource(resource: Resource, wanted: Mapping): ObjectEdit[] {
-  const { value, base, overlay } = resource;
+  const { value, base, overlay, isBuilt } = resource;
   const changes = fieldChanges(value, wanted);
-  if (!overlay) return [{ object: base, update: (object) => withChanges(object, changes) }];
+  if (!overlay) return [{ object: base, isBuilt, update: (object) => withChanges(object, changes) }];
 
   const { kustomization } = overlay;
   const own = resource.patches.filter(({ patch, isShared }) => patch.kustomization === kustomization && !isShared);
@@ -78,7 +80,11 @@ export function editResource(resource: Resource, wanted: Mapping): ObjectEdit[] 
 
   const edits: ObjectEdit[] = [];
   if (layer?.patch.source && inFile.length > 0) {
-    edits.push({ object: layer.patch.source, update: (patch) => withChanges(patch, asPatch(inFile, layer.before)) });
+    edits.push({
+      object: layer.patch.source,
+      isBuilt: true,
+      update: (patch) => withChanges(patch, asPatch(inFile, layer.before)),
+    });
   }
   if (inline.length > 0) edits.push({ object: kustomization, update: patchInline(resource, overlay, inline) });
   return edits;
