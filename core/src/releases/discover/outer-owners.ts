@@ -15,7 +15,9 @@ export function withOuterOwners(
 ): Resource {
   const inner = given.deployedBy?.owner.base.value;
   const deployed = sameOrigin.filter(
-    ({ builtBy, deployedBy }) =>
+    ({ builtBy, deployedBy, original }) =>
+      // All that a kustomization generates has one origin.
+      metadataOf({ value: original }).name === metadataOf({ value: given.original }).name &&
       given.builtBy.every((file, index) => file === builtBy[index]) &&
       (!inner || inner === deployedBy?.owner.base.value),
   );
