@@ -21,8 +21,9 @@ async function openWith(page, testInfo, files) {
     .getByRole("list", { name: "Releases" })
     .getByRole("button", { name: /mailer/ })
     .click();
-  await drop(page, [join(folder, "rules.yaml")]);
   await expect(preview(page)).toContainText("of 2 objects change");
+  await drop(page, [join(folder, "rules.yaml")]);
+  await expect(preview(page)).toContainText("2 of 2 objects change");
   return ["values", "--releases", folder, "--root", folder, "-r", join(folder, "rules.yaml")];
 }
 
@@ -69,4 +70,12 @@ test("a release that cannot be written spoils the patch's summary and the verdic
   await button(dialog, "Close").click();
   await expect(preview(page)).toContainText("1 release cannot be written");
   await expect(preview(page)).not.toContainText("No problems");
+});
+
+test("a patch that git can place only by a password says so, and shows none", async ({ page }, testInfo) => {
+  await openWith(page, testInfo, { "argocd/billing.yaml": `${BILLING}        password: Hunter2Xyz99\n` });
+  const dialog = await openPatch(page);
+  await expect(dialog).toContainText("The patch quotes secret values");
+  await expect(dialog).not.toContainText("Hunter2Xyz99");
+  await expect(button(dialog, "Download kubestamp.patch")).toBeEnabled();
 });

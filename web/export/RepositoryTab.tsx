@@ -38,7 +38,7 @@ export function RepositoryTab(): ReactNode {
   const fatal = result?.findings.find(({ check }) => FATAL_CHECKS.includes(check));
   if (!result || error || fatal) return <Waiting error={error ?? fatal?.message} />;
 
-  const { patch, diffs, releases, problems } = result;
+  const { patch, holdsSecrets, diffs, releases, problems } = result;
   const writable = releases.filter(({ obstacle }) => !obstacle);
   const files = count(diffs.length, "file");
   const isHeldBack = patch === undefined && diffs.length > 0;
@@ -62,6 +62,11 @@ export function RepositoryTab(): ReactNode {
           {diffs.length > MAX_FILES_SHOWN && ` The first ${MAX_FILES_SHOWN} files are shown, and the download has all.`}
         </p>
       </Section>
+      {holdsSecrets && (
+        <Callout tone="warning" title="The patch quotes secret values from your files">
+          git needs those lines to place the changes. Delete the patch once it is applied, and do not share it.
+        </Callout>
+      )}
       {patch && <Usage steps={STEPS} />}
       <Limits {...result} />
     </ExportPanel>

@@ -19,9 +19,11 @@ export function FileDrop(): ReactNode {
       // Else the browser would leave the page for the file.
       event.preventDefault();
       const isOurs = !hasDialog();
-      setOver(isOurs && event.type === "dragover");
+      setOver(isOurs && event.type !== "drop");
       if (isOurs && event.type === "drop") openPicked(dropped(event.dataTransfer));
     }
+    // If the page changes under the pointer just before the drop, only a `dragenter` can allow it.
+    addEventListener("dragenter", onDrag, { signal, capture: true });
     addEventListener("dragover", onDrag, { signal, capture: true });
     addEventListener("drop", onDrag, { signal, capture: true });
     addEventListener("drop", onUnusedDrop, { signal });

@@ -22,7 +22,9 @@ export function writeEdits(repository: DiskRepository, edits: readonly FileEdit[
 export function gitPatchOf(repository: DiskRepository, edits: readonly FileEdit[]): string {
   const { root } = repository;
   const gitRoot = findGitRoot(root) ?? root;
-  return formatGitPatch(repository, onePerFile(root, edits), (path) => pathInside(gitRoot, join(root, path)) ?? path);
+  return formatGitPatch(repository, onePerFile(root, edits), {
+    pathInGit: (path) => pathInside(gitRoot, join(root, path)) ?? path,
+  });
 }
 
 /** Several paths may be links to one file. */

@@ -70,9 +70,9 @@ function patchText(patch: Mapping | readonly Mapping[]): string {
   return safeToTrim(formatYaml(patch));
 }
 
-/** kustomize trims a patch, which would take the last line end off a block of text at its end. */
+/** kustomize trims a patch, which would take the last line end off a block of text at its end. An inner patch needs none. */
 export function safeToTrim(patch: string): string {
-  return /\|$/m.test(patch) && !patch.endsWith(`\n${comment("end")}`) ? patch + comment("end") : patch;
+  return /(?<!patch: )\|$/m.test(patch) && !patch.endsWith(`\n${comment("end")}`) ? patch + comment("end") : patch;
 }
 
 /** The `patches` field of a kustomization, each patch under a comment that names its rules. */

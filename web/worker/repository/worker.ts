@@ -2,8 +2,10 @@
 import type { Severity } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
 import { forbidsWriting } from "#core/findings/writing.ts";
+import { Refusal } from "#core/limits.ts";
 import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
 import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
+import { orRefusal } from "#core/releases/repository.ts";
 import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";
@@ -33,6 +35,8 @@ export interface ReleaseList {
 export interface RepositoryPatch {
   /** Absent if the rules forbid a write. */
   readonly patch: string | undefined;
+  /** The page has no `--write`, so where git needs a line with a secret value, the patch has it. */
+  readonly holdsSecrets: boolean;
   readonly problems: readonly RepositoryProblem[];
   readonly diffs: readonly FileDiff[];
   readonly releases: readonly PlannedRelease[];
@@ -80,8 +84,10 @@ const TASKS: { [Task in keyof Results]: (batch: ReleaseBatch, settings: PlanSett
   },
   async patch(batch, settings) {
     const { files, releases, findings } = await planRepository(batch, settings);
+    const patch = forbidsWriting(findings) ? undefined : orRefusal(() => formatGitPatch(batch.repository, files));
     return {
-      patch: forbidsWriting(findings) ? undefined : formatGitPatch(batch.repository, files),
+      patch: patch instanceof Refusal ? formatGitPatch(batch.repository, files, { withSecrets: true }) : patch,
+      holdsSecrets: patch instanceof Refusal,
       problems: problemsOf({ findings }).filter(({ severity }) => severity === "error"),
       diffs: files.map(({ path, before, after, secrets }) =>
         diffOf({

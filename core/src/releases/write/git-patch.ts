@@ -5,14 +5,23 @@ import { maskSecretLines, secretLines } from "../../secrets/documents.ts";
 import type { Repository } from "../repository.ts";
 import type { FileEdit } from "./edit-files.ts";
 
-/** One patch for `git apply`. `pathInGit` gives the path by which git knows a file, where that is another. */
+interface PatchOptions {
+  /** The path by which git knows a file, where that is another. */
+  readonly pathInGit?: (path: string) => string;
+  /** Keeps secret values in the context, for a patch that goes into no log. */
+  readonly withSecrets?: boolean;
+}
+
+/** One patch for `git apply`. Throws a `Refusal`. */
 export function formatGitPatch(
   repository: Repository,
   files: readonly FileEdit[],
-  pathInGit = (path: string): string => path,
+  { pathInGit = (path) => path, withSecrets = false }: PatchOptions = {},
 ): string {
   return files
-    .map((file) => patchOf({ ...file, path: pathInGit(file.path) }, repository.read(file.path) ?? new Uint8Array()))
+    .map((file) =>
+      patchOf({ ...file, path: pathInGit(file.path) }, repository.read(file.path) ?? new Uint8Array(), withSecrets),
+    )
     .join("");
 }
 
@@ -31,12 +40,12 @@ export function formatChangedLines(files: readonly FileEdit[]): string {
   return lines.map((line) => `${line}\n`).join("");
 }
 
-function patchOf({ path, before, after, secrets = [] }: FileEdit, original: Uint8Array): string {
+function patchOf({ path, before, after, secrets = [] }: FileEdit, original: Uint8Array, withSecrets: boolean): string {
   if (isUtf16(original))
     throw new Refusal(`git cannot patch ${path}, which is UTF-16. Save it as UTF-8, or use --write.`);
   const [from, to] = [withMarkOf(original, before), withMarkOf(original, after)];
   const patch = structuredPatch(`a/${path}`, `b/${path}`, from, to, undefined, undefined, { context: 3 });
-  const unwanted = secretLines(before, secrets);
+  const unwanted = withSecrets ? new Set<number>() : secretLines(before, secrets);
   const hunks = patch.hunks.flatMap((hunk) => {
     if (!covers(hunk, unwanted)) return hunk;
     const parts = cutAround(hunk, unwanted);
