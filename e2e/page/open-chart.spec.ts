@@ -83,6 +83,8 @@ test("values files are added in order and removed, and what Helm ignores is neve
     "shop/values-ci.yaml": NO_REPORT,
   };
   await drop(page, [join(folderWith(outputDir, own), "shop")]);
+  await expect.poll(() => stored(page)).toContain("shop/Chart.yaml");
+  await page.getByLabel("Save values").check();
   await expect.poll(() => stored(page)).toContain("shop/values-ci.yaml");
   expect(await stored(page)).not.toContain("shop/private.yaml");
 
@@ -96,6 +98,12 @@ test("values files are added in order and removed, and what Helm ignores is neve
   await expect(summary(page)).toHaveText("2 of 2 objects change");
 
   await button(page, "Share rules").click();
+  await expect(page.getByRole("dialog")).toContainText("Your own files in its folder are left out");
+  await page.getByRole("dialog").getByText("Include the chart").click();
+  await page
+    .getByRole("dialog")
+    .getByText(/^Include my values/)
+    .click();
   await expect(page.getByRole("dialog")).toContainText("every file of the chart, including bookshop/values-ci.yaml");
   await drop(page, [BOOKSHOP]);
   await expect(notices(page)).toContainText("Close the dialog, and drop the files again");

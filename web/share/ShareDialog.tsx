@@ -2,6 +2,7 @@ import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { code, enumerate } from "#core/findings/words.ts";
 import type { LinkPayload } from "#core/share/link.ts";
+import { withoutValuesFiles } from "../common/chart-values.ts";
 import { hasDeployedState, hasInput, hasValues } from "../common/workspace.ts";
 import { hasBrokenRules, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -120,7 +121,7 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
       {hasDeployedState(workspace) && choice("against", "Include the deployed state", included.input && !lacksValues)}
       <p className={styles.aside}>
         {workspace.chart ? (
-          <ChartFilesNote />
+          <ChartFilesNote withValues={included.values} />
         ) : (
           "The values of their Secrets and the passwords in addresses are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
         )}
@@ -129,8 +130,10 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
   );
 }
 
-function ChartFilesNote(): ReactNode {
+function ChartFilesNote({ withValues }: { readonly withValues: boolean }): ReactNode {
   const names = useQuery("chart", "fileNames").answer?.otherValues.map(code) ?? [];
+  const lacksOwnFiles = useWorkspace(({ chart }) => !withValues && chart && withoutValuesFiles(chart) !== chart);
+  if (lacksOwnFiles) return "Whoever has the link can read the chart. Your own files in its folder are left out.";
   const including = names.length > 0 ? `, including ${enumerate(names)}` : "";
   return <Prose text={`Whoever has the link can read every file of the chart${including}.`} />;
 }
