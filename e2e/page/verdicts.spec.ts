@@ -77,7 +77,7 @@ test("Ctrl+S warns of a rule that writes a Secret, also while no Secret is loade
   const rules = "rules:\n  - match: { kinds: [Secret] }\n    patch: { data: { password: aHVudGVyMg== } }\n";
   await openWith(page, { rules, manifests: RELEASE });
   await page.keyboard.press("ControlOrMeta+S");
-  await expect(notices(page)).toContainText("A rule writes a Secret's data");
+  await expect(notices(page)).toContainText("A rule may hold a secret value");
 });
 
 test("a deployed state that pairs with nothing gives no green verdict", async ({ page }) => {
