@@ -1,14 +1,21 @@
 import type { RawFinding } from "../findings/finding.ts";
 import { code, ruleName } from "../findings/words.ts";
 import { compileGlob } from "../match/glob.ts";
-import type { Filter, MetadataRequirement, Operation, Rule, RuleSet } from "../rules/model.ts";
+import {
+  enabledRules,
+  type Filter,
+  type MetadataRequirement,
+  type Operation,
+  type Rule,
+  type RuleSet,
+} from "../rules/model.ts";
 
 /**
  * Requirements are tested after all rules have run, so one that a rule in its own file meets passes whatever the manifests hold.
  * Rules in another file are not counted: naming both files is how one tests rules against a policy.
  */
 export function* cannotFail({ layers }: RuleSet): Generator<RawFinding> {
-  const rules = layers.flatMap((layer) => (layer.enabled ? layer.rules.filter((rule) => rule.enabled) : []));
+  const rules = enabledRules(layers);
   for (const rule of rules) {
     for (const requirement of rule.require) {
       const { field, key, allowed } = requirement;

@@ -1,7 +1,7 @@
 import { code, enumerate } from "../findings/words.ts";
 import { neededFiles } from "../helm/chart/needed-files.ts";
 import { decodeBytes } from "../manifest/decode.ts";
-import { createMasker, type SecretText } from "../secrets/masker.ts";
+import { createMasker, maskAddresses, type SecretText } from "../secrets/masker.ts";
 import { leavesOf } from "../secrets/texts.ts";
 import type { Mapping } from "../value/value.ts";
 import type { ExportNote } from "./model.ts";
@@ -21,7 +21,7 @@ export function filesToCopy(
   const holdsSecret = (path: string): boolean => {
     const text = decodeBytes(read(path));
     // Every masker hides the credentials in an address, such as a manual's example.
-    return mask(text) !== createMasker([])(text);
+    return mask(text) !== maskAddresses(text);
   };
   const leaking = secrets.length > 0 ? [...needed.keys()].filter(holdsSecret) : [];
   const files = new Map(

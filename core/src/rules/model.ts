@@ -105,3 +105,7 @@ export interface RuleSet {
   readonly customPlaces: readonly CustomPlace[];
   readonly problems: readonly RuleProblem[];
 }
+
+export function enabledRules(layers: readonly Layer[]): Rule[] {
+  return layers.flatMap((layer) => (layer.enabled ? layer.rules.filter((rule) => rule.enabled) : []));
+}

@@ -16,6 +16,7 @@ import { writeManifests } from "../manifest/write.ts";
 import { applyRules } from "../rules/apply/apply.ts";
 import { compileMatcher, type RuleContext } from "../rules/filter.ts";
 import type { Rule, RuleSet } from "../rules/model.ts";
+import { enabledRules } from "../rules/model.ts";
 import { explainMiss } from "../rules/near-miss.ts";
 import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 import { parseRules } from "../rules/parse.ts";
@@ -100,7 +101,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
   };
 
   const layers = ruleSet.layers.slice(0, (request.throughLayer ?? ruleSet.layers.length) + 1);
-  const rules = layers.flatMap((layer) => (layer.enabled ? layer.rules.filter((rule) => rule.enabled) : []));
+  const rules = enabledRules(layers);
   const wasRefused = input.files.length < request.files.length;
   const { outcomes, usage, findings: applied } = applyRules(input.objects, wasRefused ? [] : rules, scope);
   // What a rule is meant for may be in the part that could not be read.

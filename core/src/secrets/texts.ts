@@ -46,7 +46,7 @@ export function leavesOf(value: Value | undefined, path: Path = []): Leaf[] {
 }
 
 /** The values of the Secrets in a manifest, both as written and decoded. Each key is also there with no text. */
-export function secretTextsIn(manifest: Value): SecretText[] {
+function secretTextsIn(manifest: Value): SecretText[] {
   return secretPaths(manifest)
     .flatMap((path) => [{ key: String(path.at(-1)), text: "" }, ...leavesOf(valueAt(manifest, path), path)])
     .flatMap((leaf) => [...withDecoded(leaf), ...(holdsSecretManifest(leaf.text) ? textsInCopy(leaf.text) : [])]);
@@ -99,7 +99,7 @@ export function plainlySecretValues(values: Mapping): Leaf[] {
 }
 
 /** The passwords among the values that HelmReleases and Applications hold, also as text. */
-export function inlinePasswords({ objects }: Input): SecretText[] {
+function inlinePasswords({ objects }: Input): SecretText[] {
   const inText = ({ key, text }: Leaf): SecretText[] =>
     key === "values" ? text.split("\n").flatMap(passwordsInLine) : [];
   return objects

@@ -4,22 +4,9 @@
  */
 import { code } from "../../findings/words.ts";
 import { LIMITS, Refusal } from "../../limits.ts";
-import { toJson } from "../../value/json.ts";
 import { groupBy } from "../../value/maps.ts";
 import { setAt } from "../../value/update.ts";
-import {
-  child,
-  isList,
-  isMapping,
-  type List,
-  listAt,
-  type Mapping,
-  mappingAt,
-  textAt,
-  type Value,
-} from "../../value/value.ts";
-import { readYaml } from "../../yaml/read.ts";
-import { selects } from "../patches.ts";
+import { child, isMapping, type List, listAt, type Mapping, textAt, type Value } from "../../value/value.ts";
 import {
   type FileObject,
   folderOf,
@@ -32,7 +19,6 @@ import {
   type Repository,
   RepositoryError,
   readObjects,
-  readText,
 } from "../repository.ts";
 import { notModelled, requireKnown } from "./fields.ts";
 import { withGenerators } from "./generators.ts";
@@ -40,6 +26,7 @@ import { KUSTOMIZATION } from "./known-fields.ts";
 import { patchResources } from "./kustomize-patches.ts";
 import { kustomizationIn } from "./manifest-files.ts";
 import { deploysOthers, metadataOf, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
+import { markUnmodelled } from "./unmodelled-steps.ts";
 
 /** What a build meets beside its resources. */
 export interface BuildLog {
@@ -72,7 +59,7 @@ export function buildKustomization(log: BuildLog, file: string, added?: Addition
 export function customize(log: BuildLog, resources: readonly Resource[], added: Additions): Resource[] {
   const generated = { ...added.owner, value: {} };
   return finishBuild(log, added.owner.file, () =>
-    process(log, generated, added.folder, resources.map(throughKustomize), [], added),
+    runSteps(log, generated, added.folder, resources.map(throughKustomize), [], added),
   );
 }
 
@@ -120,7 +107,7 @@ function accumulate(
   for (const field of ["helmCharts", "generators"])
     if (listAt(own.value, [field]).length > 0)
       log.skipped.push(notModelled(own, [field], "makes objects that kubestamp does not build"));
-  const resources = process(
+  const resources = runSteps(
     log,
     kustomization,
     folder,
@@ -152,7 +139,7 @@ function include(
 }
 
 /** The steps after the resources are gathered. What is added runs after the file's own list, or replaces its setting. */
-function process(
+function runSteps(
   log: BuildLog,
   kustomization: FileObject,
   folder: string,
@@ -167,12 +154,16 @@ function process(
     for (const [index, item] of listAt(settings, ["components"]).entries()) {
       if (settings.ignoreMissingComponents && !kustomizationIn(log.repository, joinPath(folder, String(item))))
         continue;
-      const location = locationIn(owner, ["components", index]);
       const result = orRefusal(() => include(log, folder, item, resources, chain));
-      // Nobody can tell what it would have done to the others.
-      const failure =
-        result instanceof Refusal && new RepositoryError(`A component cannot be used: ${result.message}`, location);
-      resources = result instanceof Refusal ? obstruct(log, resources, failure || undefined) : result;
+      if (result instanceof Refusal) {
+        // Nobody can tell what it would have done to the others.
+        const location = locationIn(owner, ["components", index]);
+        resources = obstruct(
+          log,
+          resources,
+          new RepositoryError(`A component cannot be used: ${result.message}`, location),
+        );
+      } else resources = result;
     }
   }
 
@@ -190,24 +181,7 @@ function process(
   );
   patch(kustomization, listAt(own, ["patchesJson6902"]));
 
-  const configurations = readItems(log, kustomization, folder, "configurations");
-  const hasNameReference = configurations.some(followsValuesFrom) || resources.some((each) => each.hasNameReference);
-  const replacements = readItems(log, kustomization, folder, "replacements");
-  const reaches: Record<string, (resource: Resource) => boolean> = {
-    transformers: () => listAt(own, ["transformers"]).length > 0,
-    configurations: (resource) => configurations.some((each) => addsFields(each, resource)),
-    replacements: (resource) => replacements.some((each) => replaces(each, resource)),
-  };
-  return resources.map((resource) => {
-    const field = Object.keys(reaches).find((name) => reaches[name]?.(resource));
-    const withImages = deploysOthers(resource) && layers.find((layer) => listAt(layer.settings, ["images"]).length > 0);
-    const problem = field
-      ? notModelled(resourceOf(kustomization), [field])
-      : withImages &&
-        /"(initC|c)ontainers":\[/.test(toJson(resource.value)) &&
-        notModelled(resourceOf(withImages.owner), ["images"]);
-    return withObstacle({ ...resource, hasNameReference }, problem ? problem.message : undefined);
-  });
+  return markUnmodelled(log, kustomization, folder, layers, resources);
 }
 
 /** kustomize fails the whole build if two resources have one id. With an obstacle, a resource may have another name. */
@@ -265,39 +239,4 @@ function transform(resource: Resource, layers: readonly Mapping[]): Resource {
         value = setAt(value, ["metadata", field, key], text);
   }
   return { ...resource, value, formerly };
-}
-
-/** The items of a list, with what its files hold in place of their names. One that cannot be read is null. */
-function readItems(log: BuildLog, { value }: FileObject, folder: string, field: string): Value[] {
-  return listAt(value, [field]).flatMap((item) => {
-    const path = typeof item === "string" ? item : textAt(item, ["path"]);
-    if (path === undefined) return [item];
-    log.used.add(joinPath(folder, path));
-    const read = orRefusal(() => readYaml(readText(log.repository, joinPath(folder, path)) ?? ""));
-    return read instanceof Refusal ? [null] : isList(read) ? read : [read];
-  });
-}
-
-function followsValuesFrom(configuration: Value): boolean {
-  return listAt(configuration, ["nameReference"])
-    .flatMap((reference) => (child(reference, "kind") === "ConfigMap" ? listAt(reference, ["fieldSpecs"]) : []))
-    .some((spec) => /^\/?spec\/valuesFrom(\[])?\/name$/.test(textAt(spec, ["path"]) ?? ""));
-}
-
-/** Whether a configuration lets labels, namespaces, images or variables into more fields of a resource. */
-function addsFields(configuration: Value, { value }: Resource): boolean {
-  if (!isMapping(configuration)) return true;
-  return Object.entries(configuration)
-    .flatMap(([name, specs]) => (name !== "nameReference" && isList(specs) ? specs : []))
-    .some((spec) => (child(spec, "kind") ?? value.kind) === value.kind);
-}
-
-function replaces(replacement: Value, { value, formerly }: Resource): boolean {
-  return (
-    !isMapping(replacement) ||
-    listAt(replacement, ["targets"]).some((each) => {
-      const target = mappingAt(each, ["select"]) ?? {};
-      return [...formerly, value].some((object) => orRefusal(() => selects({ body: [], target }, value, [object])));
-    })
-  );
 }

@@ -17,7 +17,7 @@ import {
 } from "../repository.ts";
 import { type Resource, resourceOf } from "./resource.ts";
 
-export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /** A name that ends with a slash is a folder that cannot be read. */
 const MANIFEST_NAME = /(\.(ya?ml|json)|\/)$/i;

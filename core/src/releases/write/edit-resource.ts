@@ -9,7 +9,6 @@ import {
   equal,
   isList,
   isMapping,
-  type List,
   listAt,
   type Mapping,
   mappingAt,
@@ -111,12 +110,12 @@ function patchInline(
   const mayMerge = isMapping(resource.patches[0]?.patch.body) || !hasNull(mappingAt(before, ["spec"]) ?? {});
   const old = replaced.flatMap(({ patch }) => patch.inlineEntry ?? []);
   const entries = continuing(old, inlinePatches(before, after, mayMerge));
-  const isIn = (list: List) => (entry: Value) => list.some((each) => equal(each, entry));
+  // Another cluster that builds this overlay may have made the same edit already.
+  const isReplaced = (entry: Value): boolean => [...old, ...entries].some((each) => equal(each, entry));
   return (settings) => {
     const present = listAt(settings, ["patches"]);
-    // Another cluster that builds this overlay may have made the same edit already.
-    const place = present.findIndex(isIn([...old, ...entries]));
-    const others = present.filter((entry) => !isIn([...old, ...entries])(entry));
+    const place = present.findIndex(isReplaced);
+    const others = present.filter((entry) => !isReplaced(entry));
     const patches = others.toSpliced(place === -1 ? others.length : place, 0, ...entries);
     return withChanges(settings, [{ path: ["patches"], value: patches.length > 0 ? patches : undefined }]);
   };

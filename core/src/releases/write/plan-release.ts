@@ -20,6 +20,7 @@ import type { Change, Outcome } from "../../rules/outcome.ts";
 import { type Run, toFindings } from "../../run/run.ts";
 import type { SecretText } from "../../secrets/masker.ts";
 import { secretValuesIn } from "../../secrets/texts.ts";
+import { once } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { equal, type List, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
@@ -146,11 +147,12 @@ function withValues({ text, form }: InlineValues, values: Mapping, expanded?: Pa
 
 /** Renders the release as it is once the values are written into it. */
 function createRender({ chart, options, spec, text }: RenderedRelease): (values: Mapping) => Promise<string> {
+  const own = once(() => readValues(spec.inline.text, "the release's values"));
   let last = { inline: "", text };
   return async (values) => {
     if (Object.keys(values).length === 0) return text;
     // A key that is taken rules out only itself. A text that cannot be edited stops the release.
-    const taken = orRefusal(() => mergeSnippetValues(readValues(spec.inline.text, "the release's values"), values));
+    const taken = orRefusal(() => mergeSnippetValues(own(), values));
     if (taken instanceof Refusal) throw new RenderFailure(taken.message);
     const merged = withValues(spec.inline, values);
     const inline = typeof merged === "string" ? merged : formatYaml(merged);
