@@ -4,15 +4,15 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { keysIn } from "#core/helm/candidates/named-keys.ts";
 import { compareRenders } from "#core/helm/compare/compare.ts";
 import { createTrialRender, readRender } from "#core/helm/compare/read-render.ts";
-import { toProfile } from "#core/helm/profile/build-profile.ts";
-import { INDEX_FILE, type ProfileIndex } from "#core/helm/profile/built-in.ts";
-import { learnChart } from "#core/helm/profile/learn.ts";
-import { type ChartProfile, formatJsonRows, formatProfile, readProfile } from "#core/helm/profile/profile.ts";
-import { builtInRender, type ChartRelease, traceRelease, valuesOfRelease } from "#core/helm/release/chart-release.ts";
+import { builtInRender, type ConfiguredChart, traceRelease, valuesOfRelease } from "#core/helm/configured-chart.ts";
+import { keysIn } from "#core/helm/usage/named-keys.ts";
 import { isOutsideLists, type ValuesKey } from "#core/helm/values-file.ts";
+import { toProfile } from "#core/helm-values/profile/build-profile.ts";
+import { INDEX_FILE, type ProfileIndex } from "#core/helm-values/profile/built-in.ts";
+import { learnChart } from "#core/helm-values/profile/learn.ts";
+import { type ChartProfile, formatJsonRows, formatProfile, readProfile } from "#core/helm-values/profile/profile.ts";
 import { Refusal } from "#core/limits.ts";
 import type { Path } from "#core/value/path.ts";
 import { setAt } from "#core/value/update.ts";
@@ -33,7 +33,7 @@ function isOptionalFeature(key: ValuesKey): boolean {
 }
 
 /** Switches on each feature that adds objects and takes none away, so that the profile knows those too. */
-async function withOptionalObjects(release: ChartRelease): Promise<ChartRelease> {
+async function withOptionalObjects(release: ConfiguredChart): Promise<ConfiguredChart> {
   const defaults = valuesOfRelease(release);
   const isOff = (key: ValuesKey): boolean => valueAt(defaults, key) === false;
   const render = builtInRender(release);
@@ -51,7 +51,7 @@ async function withOptionalObjects(release: ChartRelease): Promise<ChartRelease>
   return { chart: release.chart, options: { ...release.options, values } };
 }
 
-async function learn(release: ChartRelease): Promise<ChartProfile> {
+async function learn(release: ConfiguredChart): Promise<ChartProfile> {
   const traced = await traceRelease(release);
   const baseline = readRender(traced.text);
   return toProfile(await learnChart({ ...release, traced, baseline, render: builtInRender(release) }));

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { DEPLOYER_NAMES, type DeployerName } from "../src/apiserver/deployers.ts";
 import { Refusal } from "../src/limits.ts";
-import type { ReleaseOptions } from "../src/manifest/release.ts";
+import type { ReleaseOptions } from "../src/manifest/detect-release.ts";
 
 export interface RuleOptions {
   /** Files and share links, in the order given. */

@@ -3,9 +3,9 @@
 export type { DeployerName } from "./apiserver/deployers.ts";
 export type { CheckName, Severity } from "./findings/catalog.ts";
 export type { Finding, Fix, ObjectRef } from "./findings/finding.ts";
-export { type ChartProfile, readProfile } from "./helm/profile/profile.ts";
-export { type HelmValues, type HelmValuesRequest, helmValues } from "./helm/values/helm-values.ts";
-export type { Confidence } from "./helm/values/plan.ts";
+export { type HelmValues, type HelmValuesRequest, helmValues } from "./helm-values/plan/helm-values.ts";
+export type { Confidence } from "./helm-values/plan/plan.ts";
+export { type ChartProfile, readProfile } from "./helm-values/profile/profile.ts";
 export { Refusal } from "./limits.ts";
 export { decodeText } from "./manifest/decode.ts";
 export type { SourceFile } from "./manifest/model.ts";

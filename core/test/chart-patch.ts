@@ -1,10 +1,10 @@
 import { expect } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { applyChartPatch, planChartPatch } from "../src/helm/chart-patch/chart-patch.ts";
-import type { ChartPatch } from "../src/helm/chart-patch/model.ts";
-import { builtInRender, traceRelease } from "../src/helm/release/chart-release.ts";
+import { builtInRender, traceRelease } from "../src/helm/configured-chart.ts";
 import { renderChart } from "../src/helm/render/render.ts";
-import { verifyValues } from "../src/helm/values/verify.ts";
+import { applyChartPatch, planChartPatch } from "../src/helm-values/chart-patch/chart-patch.ts";
+import type { ChartPatch } from "../src/helm-values/chart-patch/model.ts";
+import { verifyValues } from "../src/helm-values/plan/verify.ts";
 import { run } from "../src/run/run.ts";
 import type { Mapping } from "../src/value/value.ts";
 import { type Files, releaseOf } from "./charts.ts";

@@ -1,7 +1,7 @@
 import { gzipSync, strToU8 } from "fflate";
 import { packTar } from "modern-tar";
-import { type Chart, ChartError, type ChartFile, openChart } from "../src/helm/index.ts";
-import type { ChartRelease } from "../src/helm/release/chart-release.ts";
+import type { ConfiguredChart } from "../src/helm/configured-chart.ts";
+import { type Chart, ChartError, type ChartFile, openChart } from "../src/helm.ts";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -41,7 +41,7 @@ export async function failureOf(work: Promise<unknown>): Promise<ChartError> {
 }
 
 /** A release `demo` of a chart named `app`. `values` is the text of the user's `mine.yaml`. */
-export async function releaseOf(files: Files, values = ""): Promise<ChartRelease> {
+export async function releaseOf(files: Files, values = ""): Promise<ConfiguredChart> {
   const chart = await openChart(filesOf({ "Chart.yaml": chartYaml("app"), ...files }));
   return { chart, options: { release: "demo", valuesFiles: [{ name: "mine.yaml", text: values }] } };
 }

@@ -4,7 +4,7 @@ import { EXPORT_TARGETS } from "../src/export/targets.ts";
 import { ChartError } from "../src/helm/chart/error.ts";
 import { mergeUserValues } from "../src/helm/chart/user-values.ts";
 import { renderChart } from "../src/helm/render/render.ts";
-import { valuesFeedingSecrets } from "../src/helm/values/secret-values.ts";
+import { valuesFeedingSecrets } from "../src/helm-values/plan/secret-values.ts";
 import { encodeLink, helmValues } from "../src/index.ts";
 import { checkRepository } from "../src/releases/report.ts";
 import { formatUpgrade } from "../src/report/diff.ts";

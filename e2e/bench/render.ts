@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
-import { renderChart } from "../../core/src/helm/index.ts";
+import { renderChart } from "../../core/src/helm.ts";
 import { SHARED } from "../../core/test/shared.ts";
 import { COMMAND } from "../../scripts/lib/build.mjs";
 import { locate } from "../programs.ts";

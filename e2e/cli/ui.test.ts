@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { PAGE_FOLDER } from "../../core/cli/installation.ts";
-import { readProfile } from "../../core/src/helm/profile/profile.ts";
+import { readProfile } from "../../core/src/helm-values/profile/profile.ts";
 import { available } from "../../core/test/shared.ts";
 import { hasPrograms } from "../programs.ts";
 import { folderWith } from "./folder.ts";

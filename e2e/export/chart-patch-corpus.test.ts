@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { load } from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { hasRemoteSchema } from "#core/helm/chart/schema.ts";
-import { openChart } from "#core/helm/index.ts";
+import { openChart } from "#core/helm.ts";
 import { seeded } from "../../core/test/seed.ts";
 import { hasShared, SHARED } from "../../core/test/shared.ts";
 import { folderWith } from "../cli/folder.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { KUSTOMIZE } from "#core/export/kustomize.ts";
-import { planValues } from "#core/helm/values/plan-values.ts";
-import { wantedChanges } from "#core/helm/values/wanted.ts";
+import { planValues } from "#core/helm-values/plan/plan-values.ts";
+import { wantedChanges } from "#core/helm-values/plan/wanted.ts";
 import { run } from "#core/run/run.ts";
 import { hasShared, readShared } from "../../core/test/shared.ts";
 import { hasPrograms } from "../programs.ts";

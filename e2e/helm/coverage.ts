@@ -3,10 +3,10 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { traceRelease } from "#core/helm/release/chart-release.ts";
-import type { ValuesPlan } from "#core/helm/values/plan.ts";
-import { formatSnippet } from "#core/helm/values/snippet.ts";
-import { verifyValues } from "#core/helm/values/verify.ts";
+import { traceRelease } from "#core/helm/configured-chart.ts";
+import type { ValuesPlan } from "#core/helm-values/plan/plan.ts";
+import { formatSnippet } from "#core/helm-values/plan/snippet.ts";
+import { verifyValues } from "#core/helm-values/plan/verify.ts";
 import { run } from "#core/run/run.ts";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
 import { renderOptions } from "../../core/cli/helm/open-release.ts";

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, expect, vi } from "vitest";
-import type { ChartProfile } from "#core/helm/profile/profile.ts";
-import type { ValuesPlan } from "#core/helm/values/plan.ts";
-import { planValues } from "#core/helm/values/plan-values.ts";
-import { formatSnippet } from "#core/helm/values/snippet.ts";
+import type { ValuesPlan } from "#core/helm-values/plan/plan.ts";
+import { planValues } from "#core/helm-values/plan/plan-values.ts";
+import { formatSnippet } from "#core/helm-values/plan/snippet.ts";
+import type { ChartProfile } from "#core/helm-values/profile/profile.ts";
 import { type Run, run } from "#core/run/run.ts";
 import { learnProfile } from "../../core/cli/helm/learn-profile.ts";
 import { withRelease } from "../../core/cli/helm/open-release.ts";

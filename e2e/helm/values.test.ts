@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from "vitest";
-import { planValues } from "#core/helm/values/plan-values.ts";
-import { formatSnippet } from "#core/helm/values/snippet.ts";
+import { planValues } from "#core/helm-values/plan/plan-values.ts";
+import { formatSnippet } from "#core/helm-values/plan/snippet.ts";
 import { leavesOf, template } from "./independent.ts";
 import { chartPath, describeWithEachRenderer, keysOf, type Learned, learn, reasonsOf, runRules } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
 import { hasRemoteSchema } from "#core/helm/chart/schema.ts";
-import { type Chart, ChartError, type RenderOptions, renderChart } from "#core/helm/index.ts";
+import { type Chart, ChartError, type RenderOptions, renderChart } from "#core/helm.ts";
 import { program } from "../programs.ts";
 import { inFolder } from "./files.ts";
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Chart, chartValues, type RenderOptions, renderChart } from "#core/helm/index.ts";
+import { type Chart, chartValues, type RenderOptions, renderChart } from "#core/helm.ts";
 import { decodeBytes } from "#core/manifest/decode.ts";
 import { setAt } from "#core/value/update.ts";
 import { isList, isMapping, type Mapping, type Value } from "#core/value/value.ts";

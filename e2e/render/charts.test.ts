@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { openChart, type RenderOptions } from "#core/helm/index.ts";
+import { openChart, type RenderOptions } from "#core/helm.ts";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
 import { archiveOf, chartYaml, type Files, filesOf, under } from "../../core/test/charts.ts";
 import { hasPrograms } from "../programs.ts";

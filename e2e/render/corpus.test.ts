@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
-import { openChart } from "#core/helm/index.ts";
+import { openChart } from "#core/helm.ts";
 import { seeded } from "../../core/test/seed.ts";
 import { hasShared, SHARED } from "../../core/test/shared.ts";
 import { hasPrograms } from "../programs.ts";

@@ -59,7 +59,7 @@ export async function bundleLibrary(outDir: string, libraries: "inside" | "outsi
   await build({
     ...COMMON,
     build: {
-      lib: { entry: { index: "core/src/index.ts", helm: "core/src/helm/index.ts" }, formats: ["es"] },
+      lib: { entry: { index: "core/src/index.ts", helm: "core/src/helm.ts" }, formats: ["es"] },
       outDir,
       emptyOutDir: true,
       target: "es2023",

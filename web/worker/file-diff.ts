@@ -1,5 +1,5 @@
 import { hunksOf } from "#core/export/chart-patch.ts";
-import type { PatchedFile } from "#core/helm/chart-patch/model.ts";
+import type { PatchedFile } from "#core/helm-values/chart-patch/model.ts";
 import type { DiffRow } from "#core/review/line-diff.ts";
 
 const LINE_TYPES: Partial<Record<string, DiffRow["type"]>> = { " ": "same", "+": "added", "-": "removed" };

@@ -1,4 +1,4 @@
-import type { Progress } from "#core/helm/values/verify.ts";
+import type { Progress } from "#core/helm-values/plan/verify.ts";
 import { Refusal } from "#core/limits.ts";
 import type { ProgressReport } from "./protocol.ts";
 

@@ -1,8 +1,8 @@
 import type { RuleRef } from "#core/findings/finding.ts";
 import { displayName } from "#core/manifest/describe.ts";
+import { detectChart, type ReleaseIdentity } from "#core/manifest/detect-release.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
 import type { Input, Manifest } from "#core/manifest/model.ts";
-import { detectChart, type ReleaseIdentity } from "#core/manifest/release.ts";
 import type { RuleProblem } from "#core/rules/model.ts";
 import type { Outcome } from "#core/rules/outcome.ts";
 import type { Run } from "#core/run/run.ts";

@@ -1,4 +1,4 @@
-import type { Progress } from "#core/helm/values/verify.ts";
+import type { Progress } from "#core/helm-values/plan/verify.ts";
 import type { Run } from "#core/run/run.ts";
 import type { Workspace } from "../common/workspace.ts";
 import type { Overview } from "./overview.ts";

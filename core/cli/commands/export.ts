@@ -5,13 +5,13 @@ import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefau
 import { mergeUserValues } from "../../src/helm/chart/user-values.ts";
 import { renamedIn } from "../../src/helm/compare/compare.ts";
 import { readRender } from "../../src/helm/compare/read-render.ts";
-import { valuesFeedingSecrets } from "../../src/helm/values/secret-values.ts";
+import { valuesFeedingSecrets } from "../../src/helm-values/plan/secret-values.ts";
 import { Refusal } from "../../src/limits.ts";
 import { type Run, run as runRules } from "../../src/run/run.ts";
-import { inRepositoryOf, type RenderedChart, releaseOf, requireLocalValues } from "../export/release.ts";
+import { inRepositoryOf, type RenderedChart, releaseOf, requireLocalValues } from "../export/chart-source.ts";
 import { setValueNotes } from "../export/set-values.ts";
 import { requireOutsideTemplates, writeFolder, writeMainFile } from "../export/write.ts";
-import { chartReleaseOf } from "../helm/open-release.ts";
+import { configuredChartOf } from "../helm/open-release.ts";
 import {
   proveOnChart,
   resolveValues,
@@ -119,7 +119,7 @@ async function prepare(target: ExportTarget, paths: string[], options: ExportOpt
       const renamed = run.fatal.length > 0 ? [] : renamedIn(run.input, readRender(await release.render(), run.input));
       // A post-renderer holds no values, and objects with random names make any two renders differ.
       const comparesValues = !target.needsFolder && run.fatal.length === 0 && renamed.length === 0;
-      const { chart } = chartReleaseOf(release);
+      const { chart } = configuredChartOf(release);
       return {
         run,
         renamed,

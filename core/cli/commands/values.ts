@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { count } from "../../src/findings/words.ts";
 import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
-import { unreachedFindings } from "../../src/helm/values/describe.ts";
-import { formatSnippet } from "../../src/helm/values/snippet.ts";
+import { unreachedFindings } from "../../src/helm-values/plan/describe.ts";
+import { formatSnippet } from "../../src/helm-values/plan/snippet.ts";
 import { toFindings } from "../../src/run/run.ts";
 import { formatPlanJson, formatPlanText } from "../helm/plan-report.ts";
 import { resolveValues, type ValuesOptions, withValuesOptions } from "../helm/resolve-values.ts";

@@ -2,19 +2,19 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSyn
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { CHART_PATCH, describeChartPatch, exportChartPatch } from "../../src/export/chart-patch.ts";
 import type { Export } from "../../src/export/model.ts";
-import { applyChartPatch, planChartPatch } from "../../src/helm/chart-patch/chart-patch.ts";
-import type { ChartPatch } from "../../src/helm/chart-patch/model.ts";
 import { describeDifferences } from "../../src/helm/compare/differences.ts";
-import type { ChartRelease } from "../../src/helm/release/chart-release.ts";
+import type { ConfiguredChart } from "../../src/helm/configured-chart.ts";
 import { renderChart } from "../../src/helm/render/render.ts";
 import { mergeValues } from "../../src/helm/values-file.ts";
+import { applyChartPatch, planChartPatch } from "../../src/helm-values/chart-patch/chart-patch.ts";
+import type { ChartPatch } from "../../src/helm-values/chart-patch/model.ts";
 import { Refusal } from "../../src/limits.ts";
 import { decodeBytes } from "../../src/manifest/decode.ts";
 import { run as runRules } from "../../src/run/run.ts";
 import { withHelm } from "../helm/helm-binary.ts";
 import { helmTemplate } from "../helm/helm-commands.ts";
 import { showProgress } from "../helm/learn-profile.ts";
-import { chartReleaseOf } from "../helm/open-release.ts";
+import { configuredChartOf } from "../helm/open-release.ts";
 import { formatPlanText } from "../helm/plan-report.ts";
 import { proveOnChart, type ValuesOptions, withChartRun } from "../helm/resolve-values.ts";
 import { readCluster } from "../input.ts";
@@ -55,7 +55,7 @@ export async function writeChartPatch(
       .findings()
       .filter(({ introduced, severity }) => (introduced || isUpgrade) && severity !== "note");
     if (reportFindings(judged.fatal.length > 0 ? judged.fatal : shown, failOn) === EXIT.refused) return undefined;
-    const release = chartReleaseOf(opened);
+    const release = configuredChartOf(opened);
     if (!opened.builtIn)
       throw new Refusal("A chart patch rests on the built-in renderer, which does not render this chart as helm does.");
     const plan = await proveOnChart(run, opened, options);
@@ -89,7 +89,7 @@ function readTestValues(chartFolder: string | undefined): string[] {
 }
 
 /** helm must render the patched chart as the built-in renderer did in both proofs. */
-async function confirmWithHelm({ chart, options }: ChartRelease, patch: ChartPatch): Promise<void> {
+async function confirmWithHelm({ chart, options }: ConfiguredChart, patch: ChartPatch): Promise<void> {
   const patched = await applyChartPatch(chart, patch);
   await withHelm(async (helm) => {
     const folder = join(helm.folder(), "patched");

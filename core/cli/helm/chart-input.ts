@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { ChartError } from "../../src/helm/chart/error.ts";
 import { readableUserValues } from "../../src/helm/chart/user-values.ts";
-import { renderDetails } from "../../src/helm/release/render-details.ts";
+import { renderDetails } from "../../src/helm/render-details.ts";
 import { Refusal } from "../../src/limits.ts";
+import { findRelease } from "../../src/manifest/detect-release.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
 import { readManifests } from "../../src/manifest/read.ts";
-import { findRelease } from "../../src/manifest/release.ts";
 import type { RunRequest } from "../../src/run/run.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
 import { type OpenRelease, withRelease } from "./open-release.ts";

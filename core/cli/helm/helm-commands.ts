@@ -6,7 +6,7 @@ import { RenderFailure } from "../../src/helm/compare/read-render.ts";
 import { maskerOfFailure } from "../../src/helm/render/mask-error.ts";
 import type { RenderOptions } from "../../src/helm/render/types.ts";
 import { Refusal } from "../../src/limits.ts";
-import { HELM_DEFAULTS } from "../../src/manifest/release.ts";
+import { HELM_DEFAULTS } from "../../src/manifest/detect-release.ts";
 import { formatYaml } from "../../src/yaml/format.ts";
 import type { ChartOptions } from "../options.ts";
 import { type Helm, isHelmOnPath } from "./helm-binary.ts";

@@ -1,13 +1,13 @@
 import { ChartError } from "../../src/helm/chart/error.ts";
 import { type Render, RenderFailure, readRender } from "../../src/helm/compare/read-render.ts";
-import { toProfile } from "../../src/helm/profile/build-profile.ts";
-import { learnChart } from "../../src/helm/profile/learn.ts";
-import type { ChartProfile } from "../../src/helm/profile/profile.ts";
-import { builtInRender } from "../../src/helm/release/chart-release.ts";
+import { builtInRender } from "../../src/helm/configured-chart.ts";
+import { toProfile } from "../../src/helm-values/profile/build-profile.ts";
+import { learnChart } from "../../src/helm-values/profile/learn.ts";
+import type { ChartProfile } from "../../src/helm-values/profile/profile.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
 import type { ChartOptions } from "../options.ts";
 import { notice } from "../output.ts";
-import { chartReleaseOf, type OpenRelease, withRelease } from "./open-release.ts";
+import { configuredChartOf, type OpenRelease, withRelease } from "./open-release.ts";
 
 /** The chart's render and its profile. Shows its progress on standard error. */
 export function learnProfile(
@@ -17,7 +17,7 @@ export function learnProfile(
   showProgress(`Rendering ${reference}`);
   return withRelease(reference, { ...options, trace: true }, async (opened) => {
     const { file, builtIn: traced } = opened;
-    const release = chartReleaseOf(opened);
+    const release = configuredChartOf(opened);
     const probing =
       traced && options.renderer !== "helm"
         ? { render: builtInRender(release), baseline: readRender(traced.text) }
@@ -33,7 +33,7 @@ export function helmRender(release: OpenRelease): Render {
       return await release.render({ values });
     } catch (error) {
       if (!(error instanceof RenderFailure && release.builtIn)) throw error;
-      const cause = await builtInRender(chartReleaseOf(release))(values).catch((ours: unknown) => ours);
+      const cause = await builtInRender(configuredChartOf(release))(values).catch((ours: unknown) => ours);
       throw cause instanceof ChartError ? new RenderFailure(error.message, { cause }) : error;
     }
   };

@@ -2,10 +2,10 @@ import type { Chart } from "../../src/helm/chart/chart.ts";
 import { ChartError } from "../../src/helm/chart/error.ts";
 import { hasRemoteSchema } from "../../src/helm/chart/schema.ts";
 import { RenderFailure } from "../../src/helm/compare/read-render.ts";
-import type { ChartRelease } from "../../src/helm/release/chart-release.ts";
+import type { ConfiguredChart } from "../../src/helm/configured-chart.ts";
 import { renderChart } from "../../src/helm/render/render.ts";
 import type { ChartRender, RenderOptions } from "../../src/helm/render/types.ts";
-import type { RendererName } from "../../src/helm/values/plan.ts";
+import type { RendererName } from "../../src/helm-values/plan/plan.ts";
 import { Refusal } from "../../src/limits.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
 import type { ChartOptions } from "../options.ts";
@@ -51,7 +51,7 @@ export function withRelease<T>(
 }
 
 /** Keys are found in the chart's own files, so for values it is not enough that helm can render it. */
-export function chartReleaseOf({ chart, options }: OpenRelease): ChartRelease {
+export function configuredChartOf({ chart, options }: OpenRelease): ConfiguredChart {
   if (chart instanceof ChartError) throw chart;
   return { chart, options };
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "../../src/findings/finding.ts";
+import type { FieldRef } from "../../src/helm/compare/field-ref.ts";
 import {
   describeChecksums,
   describeExtraChange,
@@ -6,8 +7,8 @@ import {
   describeReach,
   groupUnreached,
   remedyFor,
-} from "../../src/helm/values/describe.ts";
-import type { FieldRef, Unreached, ValuesPlan } from "../../src/helm/values/plan.ts";
+} from "../../src/helm-values/plan/describe.ts";
+import type { Unreached, ValuesPlan } from "../../src/helm-values/plan/plan.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import { formatPath } from "../../src/value/path.ts";
 

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
-import { loadBuiltInProfile } from "../../src/helm/profile/built-in.ts";
-import { type ChartProfile, readProfile } from "../../src/helm/profile/profile.ts";
-import type { ValuesPlan } from "../../src/helm/values/plan.ts";
-import { planValues } from "../../src/helm/values/plan-values.ts";
-import { verifyValues } from "../../src/helm/values/verify.ts";
+import type { ValuesPlan } from "../../src/helm-values/plan/plan.ts";
+import { planValues } from "../../src/helm-values/plan/plan-values.ts";
+import { verifyValues } from "../../src/helm-values/plan/verify.ts";
+import { loadBuiltInProfile } from "../../src/helm-values/profile/built-in.ts";
+import { type ChartProfile, readProfile } from "../../src/helm-values/profile/profile.ts";
 import { Refusal } from "../../src/limits.ts";
 import { type Run, run as runRules } from "../../src/run/run.ts";
 import { readTextFile } from "../files.ts";
@@ -17,7 +17,7 @@ import { readRules } from "../rules.ts";
 import { causeOf } from "../system-error.ts";
 import { inputOf } from "./chart-input.ts";
 import { helmRender, showProgress } from "./learn-profile.ts";
-import { chartReleaseOf, type OpenRelease, withRelease } from "./open-release.ts";
+import { configuredChartOf, type OpenRelease, withRelease } from "./open-release.ts";
 
 export interface ValuesOptions extends InputOptions, Pick<ClusterOptions, "deployer"> {
   readonly profile?: string;
@@ -68,7 +68,7 @@ export async function proveOnChart(run: Run, release: OpenRelease, options: Valu
   if (run.fatal.length > 0) return planValues(run);
   let shown = "";
   return verifyValues({
-    ...chartReleaseOf(release),
+    ...configuredChartOf(release),
     ...(release.renderer === "helm" && { renderer: "helm", render: helmRender(release) }),
     run,
     traced: release.builtIn ?? null,

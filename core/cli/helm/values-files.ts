@@ -1,5 +1,5 @@
 import type { ValuesFile } from "../../src/helm/chart/user-values.ts";
-import { valuesFileWarnings } from "../../src/helm/release/values-warnings.ts";
+import { valuesFileWarnings } from "../../src/helm/chart/values-warnings.ts";
 import { LIMITS } from "../../src/limits.ts";
 import { isUtf16 } from "../../src/manifest/encode.ts";
 import { memoize } from "../../src/value/memoize.ts";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { mergeIntoValues } from "../../src/helm/values/merge.ts";
+import { mergeIntoValues } from "../../src/helm-values/plan/merge.ts";
 import { Refusal } from "../../src/limits.ts";
 import { decodeBytes } from "../../src/manifest/decode.ts";
 import { encodeLike } from "../../src/manifest/encode.ts";
 import { STANDARD_INPUT } from "../files.ts";
 import { checkSources } from "../input.ts";
 import { changedMeanwhile, readIfRegular, writeAllOrNone } from "../write-files.ts";
-import { chartReleaseOf } from "./open-release.ts";
+import { configuredChartOf } from "./open-release.ts";
 import { proveOnChart, type ResolvedValues, type ValuesOptions, withChartRun } from "./resolve-values.ts";
 import { isUrl } from "./values-files.ts";
 
@@ -43,7 +43,7 @@ export function planValuesEdit(
     if (run.fatal.length > 0) return { run, plan };
     const before = release.options.valuesFiles?.at(-1)?.text;
     const render = release.renderer === "helm" ? release.render : undefined;
-    const { text, warning } = await mergeIntoValues(chartReleaseOf(release), plan.values, render);
+    const { text, warning } = await mergeIntoValues(configuredChartOf(release), plan.values, render);
     const save = (): void => {
       const original = read.get(path);
       // The file may have changed between the first reading and that for the render.

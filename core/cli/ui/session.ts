@@ -1,4 +1,4 @@
-import { formatProfile } from "../../src/helm/profile/profile.ts";
+import { formatProfile } from "../../src/helm-values/profile/profile.ts";
 import { joinRules } from "../../src/share/join-rules.ts";
 import type { Session } from "../../src/share/session.ts";
 import { withHelm } from "../helm/helm-binary.ts";

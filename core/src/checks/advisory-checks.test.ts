@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { rules } from "../../test/objects.ts";
 import { hasShared, readShared, SHARED, sharedYamlFiles } from "../../test/shared.ts";
 import { stamp } from "../../test/support.ts";
-import { ChartError, openChart, renderChart } from "../helm/index.ts";
+import { ChartError, openChart, renderChart } from "../helm.ts";
 
 const canRun = hasShared();
 const FOLDER = join(SHARED, "corpus/chart-sources");

@@ -1,8 +1,8 @@
 import type { DeployOptions } from "../apiserver/apply-plan.ts";
 import type { RawFinding } from "../findings/finding.ts";
 import type { KindCatalog } from "../kinds/catalog.ts";
+import type { ReleaseIdentity } from "../manifest/detect-release.ts";
 import type { Input, Manifest } from "../manifest/model.ts";
-import type { ReleaseIdentity } from "../manifest/release.ts";
 import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 
 export interface CheckContext extends DeployOptions {

@@ -13,7 +13,7 @@ import {
 } from "./notes.ts";
 import { hasNull } from "./nulls.ts";
 import { planPatches } from "./plan-patches.ts";
-import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf } from "./request.ts";
 import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, withoutUndefined } from "./text.ts";
 

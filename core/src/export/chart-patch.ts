@@ -1,8 +1,8 @@
 import { FILE_HEADERS_ONLY, formatPatch, type StructuredPatchHunk, structuredPatch } from "diff";
 import { code, count, enumerate, shellQuote } from "../findings/words.ts";
-import type { ChartPatch, PatchedFile } from "../helm/chart-patch/model.ts";
-import type { ValuesPlan } from "../helm/values/plan.ts";
-import { formatSnippet } from "../helm/values/snippet.ts";
+import type { ChartPatch, PatchedFile } from "../helm-values/chart-patch/model.ts";
+import type { ValuesPlan } from "../helm-values/plan/plan.ts";
+import { formatSnippet } from "../helm-values/plan/snippet.ts";
 import type { Export, ExportNote } from "./model.ts";
 
 export const CHART_PATCH = "chart-patch";

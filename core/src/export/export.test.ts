@@ -1,10 +1,10 @@
 import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { stamp } from "../../test/support.ts";
-import { planValues } from "../helm/values/plan-values.ts";
+import { planValues } from "../helm-values/plan/plan-values.ts";
 import { run } from "../run/run.ts";
 import { readYaml } from "../yaml/read.ts";
-import { releaseIn } from "./release.ts";
+import { releaseIn } from "./request.ts";
 import { EXPORT_TARGETS } from "./targets.ts";
 import { zipExport } from "./zip.ts";
 

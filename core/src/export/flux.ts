@@ -19,7 +19,7 @@ import {
 import { hasNull, pickEntries, withoutRemovals } from "./nulls.ts";
 import { isHelmHook } from "./patch-targets.ts";
 import { planPatches } from "./plan-patches.ts";
-import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf } from "./request.ts";
 import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 

@@ -14,7 +14,7 @@ import {
   releaseNotes,
 } from "./notes.ts";
 import { type PlannedPatch, planPatches } from "./plan-patches.ts";
-import { chartOf, editsOf, isUncertain, releaseNameOf } from "./release.ts";
+import { chartOf, editsOf, isUncertain, releaseNameOf } from "./request.ts";
 import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
 import { comment, SIGNATURE, slug, withoutUndefined } from "./text.ts";
 

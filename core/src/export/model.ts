@@ -1,5 +1,5 @@
 import type { DeployerName } from "../apiserver/deployers.ts";
-import type { ValuesPlan } from "../helm/values/plan.ts";
+import type { ValuesPlan } from "../helm-values/plan/plan.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Run } from "../run/run.ts";
 import type { Path } from "../value/path.ts";
@@ -34,7 +34,7 @@ export interface ChartSource {
 }
 
 /** How the manifests were rendered, as far as it is known. The release's name and namespace are the run's. */
-export interface ExportedRelease {
+export interface ExportedChart {
   readonly chart?: ChartSource;
   /** The user's own values, if they are known. */
   readonly values?: Mapping;
@@ -46,7 +46,7 @@ export interface ExportedRelease {
 
 export interface ExportRequest {
   readonly run: Run;
-  readonly release: ExportedRelease;
+  readonly release: ExportedChart;
   /** With a plan, its values do what they can, and the export covers the rest. Without one, it covers every change. */
   readonly plan?: ValuesPlan;
   /** Objects whose name differs from one render to the next, as far as that is known. */

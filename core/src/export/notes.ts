@@ -1,8 +1,8 @@
 import { isDnsName } from "../apiserver/metadata/syntax.ts";
 import type { ObjectRef } from "../findings/finding.ts";
 import { code, enumerate } from "../findings/words.ts";
-import { describeChecksums, describeExtraChange } from "../helm/values/describe.ts";
-import type { RemainingChanges } from "../helm/values/remaining.ts";
+import { describeChecksums, describeExtraChange } from "../helm-values/plan/describe.ts";
+import type { RemainingChanges } from "../helm-values/plan/remaining.ts";
 import { describeObject } from "../manifest/describe.ts";
 import { isFromCrdsFolder } from "../manifest/helm-source.ts";
 import type { Manifest } from "../manifest/model.ts";

@@ -3,9 +3,9 @@
  * client-side apply and a kustomize patch both read it as "leave this field out". So nulls travel as text, or become patches.
  */
 import { fieldId } from "../helm/compare/field-ref.ts";
-import { unreached } from "../helm/values/explain.ts";
-import type { ValuesPlan } from "../helm/values/plan.ts";
-import { wantedChanges } from "../helm/values/wanted.ts";
+import { unreached } from "../helm-values/plan/explain.ts";
+import type { ValuesPlan } from "../helm-values/plan/plan.ts";
+import { wantedChanges } from "../helm-values/plan/wanted.ts";
 import type { Run } from "../run/run.ts";
 import { isMapping, type Mapping, type Value } from "../value/value.ts";
 

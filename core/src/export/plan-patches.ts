@@ -1,4 +1,4 @@
-import type { RemainingChanges } from "../helm/values/remaining.ts";
+import type { RemainingChanges } from "../helm-values/plan/remaining.ts";
 import { Refusal } from "../limits.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { parseSelector } from "../match/parse-selector.ts";

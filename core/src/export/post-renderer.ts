@@ -2,9 +2,9 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { DeployerName } from "../apiserver/deployers.ts";
 import { shellQuote } from "../findings/words.ts";
-import { upgradeCommand } from "../helm/values/helm-command.ts";
-import { SNIPPET_FILE } from "../helm/values/snippet.ts";
-import type { ReleaseIdentity } from "../manifest/release.ts";
+import { upgradeCommand } from "../helm-values/plan/helm-command.ts";
+import { SNIPPET_FILE } from "../helm-values/plan/snippet.ts";
+import type { ReleaseIdentity } from "../manifest/detect-release.ts";
 import { formatYaml } from "../yaml/format.ts";
 import type { Export, ExportFile, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
 import {
@@ -16,7 +16,7 @@ import {
   planNotes,
   releaseNotes,
 } from "./notes.ts";
-import { editsOf } from "./release.ts";
+import { editsOf } from "./request.ts";
 import { restRules } from "./rest-rules.ts";
 import { needsSecretPatch } from "./secrets.ts";
 import { comment, SIGNATURE, slug } from "./text.ts";

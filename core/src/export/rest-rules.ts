@@ -1,4 +1,4 @@
-import type { RemainingChanges } from "../helm/values/remaining.ts";
+import type { RemainingChanges } from "../helm-values/plan/remaining.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { setAt } from "../value/update.ts";
 import type { Mapping } from "../value/value.ts";

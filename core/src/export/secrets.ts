@@ -1,7 +1,7 @@
 /** An export is meant for a commit, so it leaves secret values out, and names a source for them that must exist. */
 import { code, enumerate } from "../findings/words.ts";
-import type { RemainingChanges } from "../helm/values/remaining.ts";
 import { keyName, mergeValues } from "../helm/values-file.ts";
+import type { RemainingChanges } from "../helm-values/plan/remaining.ts";
 import { withoutCredentials } from "../secrets/addresses.ts";
 import { isSecretAt } from "../secrets/paths.ts";
 import { type Leaf, leavesOf, secretValuesIn } from "../secrets/texts.ts";
@@ -14,7 +14,7 @@ import { filesToCopy } from "./chart-copy.ts";
 import { operationsBetween } from "./json-patch.ts";
 import type { ExportNote, ExportRequest, ExportTarget } from "./model.ts";
 import { noteAbout } from "./notes.ts";
-import { editsOf } from "./release.ts";
+import { editsOf } from "./request.ts";
 import { comment } from "./text.ts";
 
 /** The file that the user writes, with the values that an export leaves out. */

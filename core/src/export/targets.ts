@@ -1,4 +1,4 @@
-import type { ValuesPlan } from "../helm/values/plan.ts";
+import type { ValuesPlan } from "../helm-values/plan/plan.ts";
 import { ARGO_CD } from "./argocd.ts";
 import { FLUX } from "./flux.ts";
 import { KUSTOMIZE } from "./kustomize.ts";

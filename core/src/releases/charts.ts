@@ -7,7 +7,7 @@ import { compareVersions, parseVersion, satisfies } from "../helm/functions/semv
 import { Refusal } from "../limits.ts";
 import { groupBy } from "../value/maps.ts";
 import { child, listAt, textAt, type Value } from "../value/value.ts";
-import type { ChartReference, RemoteChart } from "./release.ts";
+import type { ChartReference, RemoteChart } from "./model.ts";
 import {
   addressOf,
   folderOf,

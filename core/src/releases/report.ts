@@ -9,7 +9,7 @@ import { groupBy } from "../value/maps.ts";
 import type { CheckSettings, ReleaseReport } from "./check/check-release.ts";
 import type { FoundRelease } from "./discover/find-releases.ts";
 import type { Answer, Failure } from "./jobs.ts";
-import type { ReleaseInfo } from "./release.ts";
+import type { ReleaseInfo } from "./model.ts";
 import { type ReleaseBatch, runReleases } from "./run-releases.ts";
 
 export type CheckedRelease = ReportedRelease & Pick<Failure, "pull">;

@@ -1,7 +1,7 @@
 import { isHook } from "../apiserver/apply-plan.ts";
 import type { RawFinding } from "../findings/finding.ts";
 import { describeObject } from "../manifest/describe.ts";
-import { closest } from "./closest.ts";
+import { closest } from "../match/closest.ts";
 import {
   anyHolds,
   type CurrentObject,

@@ -1,6 +1,6 @@
 import { code } from "../findings/words.ts";
 import { Refusal } from "../limits.ts";
-import { closest } from "./closest.ts";
+import { closest } from "../match/closest.ts";
 
 /** Every variable of a template, with what it stands for. */
 export const VARIABLES = {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { helmValues } from "../../src/helm/values/helm-values.ts";
+import { helmValues } from "../../src/helm-values/plan/helm-values.ts";
 import { displayName } from "../../src/manifest/describe.ts";
 import { readManifests } from "../../src/manifest/read.ts";
 import { deployment } from "../manifests.ts";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { ChartError, openChart, renderChart } from "#core/helm/index.ts";
+import { ChartError, openChart, renderChart } from "#core/helm.ts";
 import { program } from "../../programs.ts";
 
 const VALUES = `

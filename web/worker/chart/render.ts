@@ -3,11 +3,11 @@ import type { RenderDetails } from "#core/findings/finding.ts";
 import { type Chart, missingDependencies } from "#core/helm/chart/chart.ts";
 import { ChartError } from "#core/helm/chart/error.ts";
 import { mergeUserValues } from "#core/helm/chart/user-values.ts";
-import type { ChartRelease } from "#core/helm/release/chart-release.ts";
-import { renderDetails } from "#core/helm/release/render-details.ts";
-import { valuesFileWarnings } from "#core/helm/release/values-warnings.ts";
+import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
+import type { ConfiguredChart } from "#core/helm/configured-chart.ts";
 import { renderChart } from "#core/helm/render/render.ts";
 import type { ChartRender, RenderOptions } from "#core/helm/render/types.ts";
+import { renderDetails } from "#core/helm/render-details.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { PackedChart } from "#core/share/inputs.ts";
 import type { Mapping } from "#core/value/value.ts";
@@ -15,7 +15,7 @@ import type { RunInputs } from "../protocol.ts";
 import { openPacked } from "./open.ts";
 import { type ChartProblem, problemOf } from "./problem.ts";
 
-export interface Rendered extends ChartRelease {
+export interface Rendered extends ConfiguredChart {
   readonly render: ChartRender;
   readonly file: SourceFile;
   readonly values: Mapping;

@@ -1,5 +1,5 @@
-import type { ValuesPlan } from "#core/helm/values/plan.ts";
-import { verifyValues } from "#core/helm/values/verify.ts";
+import type { ValuesPlan } from "#core/helm-values/plan/plan.ts";
+import { verifyValues } from "#core/helm-values/plan/verify.ts";
 import type { Run } from "#core/run/run.ts";
 import { runLongTask } from "../long-task.ts";
 import { renderedOf } from "../source.ts";

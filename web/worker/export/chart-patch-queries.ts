@@ -1,8 +1,8 @@
 import { describeChartPatch, exportChartPatch } from "#core/export/chart-patch.ts";
 import type { Export } from "#core/export/model.ts";
 import { zipExport } from "#core/export/zip.ts";
-import { planChartPatch } from "#core/helm/chart-patch/chart-patch.ts";
-import type { ChartPatch } from "#core/helm/chart-patch/model.ts";
+import { planChartPatch } from "#core/helm-values/chart-patch/chart-patch.ts";
+import type { ChartPatch } from "#core/helm-values/chart-patch/model.ts";
 import type { Run } from "#core/run/run.ts";
 import { getOrCreate } from "#core/value/maps.ts";
 import { memoize } from "#core/value/memoize.ts";

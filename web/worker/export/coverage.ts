@@ -1,6 +1,12 @@
 import type { TemplateLine } from "#core/findings/finding.ts";
-import { describeChecksums, describeExtraChange, describeField, groupUnreached } from "#core/helm/values/describe.ts";
-import type { Confidence, ExtraChange, FieldRef, ValuesPlan } from "#core/helm/values/plan.ts";
+import type { FieldRef } from "#core/helm/compare/field-ref.ts";
+import {
+  describeChecksums,
+  describeExtraChange,
+  describeField,
+  groupUnreached,
+} from "#core/helm-values/plan/describe.ts";
+import type { Confidence, ExtraChange, ValuesPlan } from "#core/helm-values/plan/plan.ts";
 
 export interface Line {
   readonly text: string;

@@ -1,8 +1,8 @@
-import { loadBuiltInProfile } from "#core/helm/profile/built-in.ts";
-import { similarity } from "#core/helm/profile/match.ts";
-import { type ChartProfile, readProfile } from "#core/helm/profile/profile.ts";
-import type { ValuesPlan } from "#core/helm/values/plan.ts";
-import { planValues } from "#core/helm/values/plan-values.ts";
+import type { ValuesPlan } from "#core/helm-values/plan/plan.ts";
+import { planValues } from "#core/helm-values/plan/plan-values.ts";
+import { loadBuiltInProfile } from "#core/helm-values/profile/built-in.ts";
+import { similarity } from "#core/helm-values/profile/match.ts";
+import { type ChartProfile, readProfile } from "#core/helm-values/profile/profile.ts";
 import type { Run } from "#core/run/run.ts";
 import { getOrCreate } from "#core/value/maps.ts";
 import { memoize } from "#core/value/memoize.ts";

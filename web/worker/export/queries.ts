@@ -1,7 +1,7 @@
 import type { DeployerName } from "#core/apiserver/deployers.ts";
 import { HELM_FOLDER } from "#core/export/kustomize.ts";
 import type { Export, ExportStep } from "#core/export/model.ts";
-import { releaseIn } from "#core/export/release.ts";
+import { releaseIn } from "#core/export/request.ts";
 import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefault } from "#core/export/targets.ts";
 import { zipExport } from "#core/export/zip.ts";
 import { readValues } from "#core/helm/values-file.ts";
@@ -129,7 +129,7 @@ async function build(run: Run, options: TargetOptions): Promise<TargetAnswer> {
       values: await userValues(run, options.ownValues),
       secretValues:
         rendered &&
-        (await import("#core/helm/values/secret-values.ts").then((module) =>
+        (await import("#core/helm-values/plan/secret-values.ts").then((module) =>
           module.valuesFeedingSecrets(rendered.options, rendered.chart),
         )),
     },
@@ -145,7 +145,7 @@ const renamedIn = memoize(async ({ chart, options }: Rendered, input: Input): Pr
   const [compare, { readRender }, { builtInRender }] = await Promise.all([
     import("#core/helm/compare/compare.ts"),
     import("#core/helm/compare/read-render.ts"),
-    import("#core/helm/release/chart-release.ts"),
+    import("#core/helm/configured-chart.ts"),
   ]);
   const again = await builtInRender({ chart: { ...chart, generated: new Map() }, options })({});
   return compare.renamedIn(input, readRender(again, input));

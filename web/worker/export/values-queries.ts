@@ -1,10 +1,10 @@
 import { shellQuote } from "#core/findings/words.ts";
-import { similarity } from "#core/helm/profile/match.ts";
-import { readProfile } from "#core/helm/profile/profile.ts";
-import { valuesFileWarnings } from "#core/helm/release/values-warnings.ts";
-import { upgradeCommand } from "#core/helm/values/helm-command.ts";
-import type { MergedValues } from "#core/helm/values/merge.ts";
-import { formatSnippet, mergeSnippet, SNIPPET_FILE } from "#core/helm/values/snippet.ts";
+import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
+import { upgradeCommand } from "#core/helm-values/plan/helm-command.ts";
+import type { MergedValues } from "#core/helm-values/plan/merge.ts";
+import { formatSnippet, mergeSnippet, SNIPPET_FILE } from "#core/helm-values/plan/snippet.ts";
+import { similarity } from "#core/helm-values/profile/match.ts";
+import { readProfile } from "#core/helm-values/profile/profile.ts";
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { computedValueOf } from "#core/rules/operations.ts";
@@ -84,7 +84,7 @@ function commandFor(run: Run, own: SourceFile | undefined): string {
 export async function mergedValues(run: Run, options: PlanOptions): Promise<MergedValues> {
   const [{ plan }, { mergeIntoValues }] = await Promise.all([
     planOf(run, options),
-    import("#core/helm/values/merge.ts"),
+    import("#core/helm-values/plan/merge.ts"),
   ]);
   return mergeIntoValues(renderedOf(run), plan.values);
 }

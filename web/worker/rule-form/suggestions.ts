@@ -1,8 +1,8 @@
 import { isHook } from "#core/apiserver/apply-plan.ts";
 import { count } from "#core/findings/words.ts";
+import { releaseNameOf } from "#core/manifest/detect-release.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
 import type { Manifest } from "#core/manifest/model.ts";
-import { releaseNameOf } from "#core/manifest/release.ts";
 import type { Filter, MetadataField } from "#core/rules/model.ts";
 import type { Run } from "#core/run/run.ts";
 import { getOrCreate } from "#core/value/maps.ts";

@@ -1,8 +1,8 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, count } from "../../findings/words.ts";
 import { HELM_RELEASE_NAME } from "../../kinds/keys.ts";
+import { findRelease, type ReleaseIdentity } from "../../manifest/detect-release.ts";
 import type { Input } from "../../manifest/model.ts";
-import { findRelease, type ReleaseIdentity } from "../../manifest/release.ts";
 import { commonest } from "../../value/maps.ts";
 import { textAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";

@@ -3,7 +3,7 @@ import { gzipSync, strToU8 } from "fflate";
 import { describe, expect, it } from "vitest";
 import { archiveOf, chartYaml, failureOf, filesOf, openShop, tarOf, under } from "../../../test/charts.ts";
 import { seeded } from "../../../test/seed.ts";
-import { ChartError, chartValues, missingDependencies, openChart, renderChart, withFiles } from "../index.ts";
+import { ChartError, chartValues, missingDependencies, openChart, renderChart, withFiles } from "../../helm.ts";
 import { LIMITS } from "../template/limits.ts";
 import { chartFileAt } from "./chart.ts";
 

@@ -2,8 +2,7 @@ import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input, Manifest } from "../../manifest/model.ts";
 import { diffValues, type ValueDifference } from "../../value/diff.ts";
 import { isMapping, type Value } from "../../value/value.ts";
-import type { FieldRef } from "../values/plan.ts";
-import { embeddedUnder, fieldId } from "./field-ref.ts";
+import { embeddedUnder, type FieldRef, fieldId } from "./field-ref.ts";
 import { type Identity, pairObjects } from "./pairing.ts";
 
 /** A difference in an object of the baseline. */

@@ -1,8 +1,14 @@
+import type { ObjectRef } from "../../findings/finding.ts";
 import { refOf } from "../../manifest/describe.ts";
 import { embeddedFiles } from "../../manifest/embedded.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { formatPath, type Path } from "../../value/path.ts";
-import type { FieldRef } from "../values/plan.ts";
+
+/** One entry of one object, or of a manifest that a ConfigMap holds. */
+export interface FieldRef {
+  readonly object: ObjectRef;
+  readonly path: Path;
+}
 
 /** Identifies a path in one object of a run, or in a manifest that one of its ConfigMaps holds. */
 export function fieldId({ object, path }: FieldRef): string {

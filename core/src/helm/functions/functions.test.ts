@@ -1,7 +1,7 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { compareSync } from "bcryptjs";
 import { describe, expect, it } from "vitest";
-import { openChart, renderChart } from "../index.ts";
+import { openChart, renderChart } from "../../helm.ts";
 import { readValues } from "./yaml-read.ts";
 
 // e2e/helm/templates compares the functions with helm. These tests need no helm.

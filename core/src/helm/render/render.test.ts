@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { chartYaml, type Files, failureOf, filesOf, openShop, under } from "../../../test/charts.ts";
-import { type RenderOptions, renderChart, withFiles } from "../index.ts";
+import { type RenderOptions, renderChart, withFiles } from "../../helm.ts";
 
 const render = async (files: Files, options?: RenderOptions) => renderChart(await openShop(files), options);
 const failure = (template: string, files: Files = {}, options?: RenderOptions) =>

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { chartYaml, type Files, openShop, under } from "../../../test/charts.ts";
+import { renderChart, type TemplatePosition } from "../../helm.ts";
 import { valuesPathName } from "../chart/error.ts";
-import { renderChart, type TemplatePosition } from "../index.ts";
 
 const traced = async (files: Files) => renderChart(await openShop(files), { trace: true });
 const short = ({ file, line }: TemplatePosition): string => `${file.replace("shop/templates/", "")}:${line}`;

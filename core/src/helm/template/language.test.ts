@@ -4,7 +4,7 @@ import { failureOf, openShop } from "../../../test/charts.ts";
 import { damaged } from "../../../test/damage.ts";
 import { seeded } from "../../../test/seed.ts";
 import { PRINTED, REFUSED, TEMPLATE_VALUES } from "../../../test/template-cases.ts";
-import { ChartError, renderChart } from "../index.ts";
+import { ChartError, renderChart } from "../../helm.ts";
 import { parseTemplate } from "./parse.ts";
 import type { Control } from "./syntax.ts";
 

@@ -2,14 +2,14 @@
 import type { RawFinding, RenderDetails } from "../../findings/finding.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { readRender } from "../../helm/compare/read-render.ts";
-import type { ChartRelease } from "../../helm/release/chart-release.ts";
-import { renderDetails } from "../../helm/release/render-details.ts";
+import type { ConfiguredChart } from "../../helm/configured-chart.ts";
 import type { ChartRender } from "../../helm/render/types.ts";
+import { renderDetails } from "../../helm/render-details.ts";
 import { RESOURCES } from "../../kinds/resources.ts";
 import { Refusal } from "../../limits.ts";
 import { toJson } from "../../value/json.ts";
 import { textAt } from "../../value/value.ts";
-import type { ReleaseSpec } from "../release.ts";
+import type { ReleaseSpec } from "../model.ts";
 import { formatLocation } from "../repository.ts";
 
 const MAX_NAMED = 4;
@@ -28,7 +28,7 @@ export const BUILT_IN_APIS: readonly string[] = [
 ];
 
 /** Throws a `Refusal` where the cluster is known to get something else. */
-export function assumptionsOf(release: ChartRelease, traced: ChartRender, spec: ReleaseSpec): RawFinding[] {
+export function assumptionsOf(release: ConfiguredChart, traced: ChartRender, spec: ReleaseSpec): RawFinding[] {
   const assumption = (message: string, remedy: string): RawFinding => ({ check: "assumption", message, remedy });
   return [
     ...(spec.assumptions ?? []).map((message) => assumption(message, "Make sure that this holds.")),
@@ -57,7 +57,7 @@ export function withAssumptions(
   };
 }
 
-function aboutCluster(release: ChartRelease, traced: ChartRender): string[] {
+function aboutCluster(release: ConfiguredChart, traced: ChartRender): string[] {
   const { trace } = traced;
   if (!trace) return [];
   const apis = trace.missingApis.map(code);

@@ -1,8 +1,8 @@
 import type { Finding } from "../../findings/finding.ts";
 import { type Chart, chartFileAt } from "../../helm/chart/chart.ts";
 import { Refusal } from "../../limits.ts";
+import type { ChartIdentity } from "../../manifest/detect-release.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
-import type { ChartIdentity } from "../../manifest/release.ts";
 import { formatHunks } from "../../report/diff.ts";
 import type { ObjectDiff } from "../../report/report.ts";
 import { coloured, plain } from "../../report/terminal.ts";

@@ -19,8 +19,8 @@ import {
   textAt,
   type Value,
 } from "../../value/value.ts";
+import type { PostRendering } from "../model.ts";
 import { applyPatch, describeMiss, type Patch, parsePatches, selects } from "../patches.ts";
-import type { PostRendering } from "../release.ts";
 import { orRefusal } from "../repository.ts";
 
 export function isPostRendered(manifest: Manifest, strategy: string | undefined): boolean {

@@ -3,9 +3,9 @@ import type { Chart } from "../../helm/chart/chart.ts";
 import { filesGlob } from "../../helm/chart/glob.ts";
 import { withFiles } from "../../helm/chart/open.ts";
 import { mergeUserValues, type ValuesFile } from "../../helm/chart/user-values.ts";
-import { type ChartRelease, traceRelease } from "../../helm/release/chart-release.ts";
-import { renderDetails } from "../../helm/release/render-details.ts";
+import { type ConfiguredChart, traceRelease } from "../../helm/configured-chart.ts";
 import type { ChartRender, RenderedDocument } from "../../helm/render/types.ts";
+import { renderDetails } from "../../helm/render-details.ts";
 import { Refusal } from "../../limits.ts";
 import { decodeText } from "../../manifest/decode.ts";
 import type { SourceFile } from "../../manifest/model.ts";
@@ -15,7 +15,7 @@ import { mappingAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { readYaml } from "../../yaml/read.ts";
 import { allowsVersion } from "../charts.ts";
-import type { ChartReference, ReleaseInfo, ReleaseSpec, ValuesSource, ValuesText } from "../release.ts";
+import type { ChartReference, ReleaseInfo, ReleaseSpec, ValuesSource, ValuesText } from "../model.ts";
 import { type Location, nameOf, orRefusal } from "../repository.ts";
 import { assumptionsOf, BUILT_IN_APIS, withAssumptions } from "./assumptions.ts";
 import { requirePatchedObjects } from "./post-render.ts";
@@ -35,7 +35,7 @@ export interface Release {
   readonly spec: ReleaseSpec;
 }
 
-export interface RenderedRelease extends Release, ChartRelease {
+export interface RenderedRelease extends Release, ConfiguredChart {
   readonly traced: ChartRender;
   readonly assumptions: readonly string[];
   /** What the deployer keeps of the render, before any post-renderer. */
@@ -62,7 +62,7 @@ export async function renderRelease(
     name: `${fileOf(source)} (values ${index + 1})`,
     text: source.text,
   }));
-  const release: ChartRelease = {
+  const release: ConfiguredChart = {
     chart: withVersionMetadata(await withDefaults(opened, spec.defaults), spec.versionMetadata),
     options: {
       release: spec.name,

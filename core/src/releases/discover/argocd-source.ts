@@ -6,7 +6,7 @@ import { Refusal } from "../../limits.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
-import type { ChartReference } from "../release.ts";
+import type { ChartReference } from "../model.ts";
 import { folderOf, joinPath, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
 import { assumedOfBranch, isPinned, OTHER_REVISION, requireThisRepository } from "./checkout.ts";
 import { notModelled, requireKnown } from "./fields.ts";

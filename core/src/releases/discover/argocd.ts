@@ -4,7 +4,7 @@ import { filesGlob } from "../../helm/chart/glob.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, type List, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
-import { escapeSetValue, type InlineValues, type ReleaseSpec, type ValuesSource } from "../release.ts";
+import { escapeSetValue, type InlineValues, type ReleaseSpec, type ValuesSource } from "../model.ts";
 import { joinPath, orRefusal, type Repository, readText } from "../repository.ts";
 import { type ApplicationSource, requireCheckedOut } from "./argocd-source.ts";
 import { assumedOfBranch, requireThisRepository } from "./checkout.ts";

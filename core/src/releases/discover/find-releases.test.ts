@@ -5,7 +5,7 @@ import { application, batchOf, fluxKustomization, helmRelease } from "../../../t
 import { mergeUserValues } from "../../helm/chart/user-values.ts";
 import { Refusal } from "../../limits.ts";
 import type { Mapping } from "../../value/value.ts";
-import type { ReleaseSpec } from "../release.ts";
+import type { ReleaseSpec } from "../model.ts";
 
 const ids = (files: Files, path = ""): string[] => batchOf(files, path).releases.map(({ info }) => info.id);
 

@@ -4,7 +4,7 @@ import { groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { equal } from "../../value/value.ts";
 import { chartsNeeded, rivalsAmong } from "../charts.ts";
-import type { ReleaseInfo, ReleaseSpec } from "../release.ts";
+import type { ReleaseInfo, ReleaseSpec } from "../model.ts";
 import {
   folderOf,
   formatLocation,

@@ -5,13 +5,7 @@ import { readValues } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import { child, listAt, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
 import { isExactVersion } from "../charts.ts";
-import {
-  type ChartReference,
-  escapeSetValue,
-  type ReleaseSpec,
-  type ValuesSource,
-  type ValuesText,
-} from "../release.ts";
+import { type ChartReference, escapeSetValue, type ReleaseSpec, type ValuesSource, type ValuesText } from "../model.ts";
 import { formatLocation, joinPath, locationIn, type Repository } from "../repository.ts";
 import { readFluxSource } from "./checkout.ts";
 import { type FieldTypes, notModelled, requireKnown, requireTypes } from "./fields.ts";

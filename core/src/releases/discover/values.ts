@@ -5,7 +5,7 @@ import { locate } from "../../yaml/document.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { countBreaks } from "../../yaml/lines.ts";
 import { readDocument } from "../../yaml/read.ts";
-import type { ValuesText } from "../release.ts";
+import type { ValuesText } from "../model.ts";
 import { type Repository, readText } from "../repository.ts";
 import { originOf, type Resource } from "./resource.ts";
 

@@ -3,16 +3,16 @@ import { duplicatesForFlux } from "../../export/flux.ts";
 import { toPostRenderer } from "../../export/kustomize-patches.ts";
 import { hasNull, nullPaths, pickEntries } from "../../export/nulls.ts";
 import { planPatches } from "../../export/plan-patches.ts";
-import { editsOf } from "../../export/release.ts";
+import { editsOf } from "../../export/request.ts";
 import { writesSecret } from "../../export/secrets.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
 import { RenderFailure, readRender } from "../../helm/compare/read-render.ts";
 import { renderChart } from "../../helm/render/render.ts";
-import { describeExtraChange } from "../../helm/values/describe.ts";
-import type { RemainingChanges } from "../../helm/values/remaining.ts";
-import { mergeSnippet, mergeSnippetValues } from "../../helm/values/snippet.ts";
-import { verifyValues } from "../../helm/values/verify.ts";
 import { readValues } from "../../helm/values-file.ts";
+import { describeExtraChange } from "../../helm-values/plan/describe.ts";
+import type { RemainingChanges } from "../../helm-values/plan/remaining.ts";
+import { mergeSnippet, mergeSnippetValues } from "../../helm-values/plan/snippet.ts";
+import { verifyValues } from "../../helm-values/plan/verify.ts";
 import { Refusal } from "../../limits.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input } from "../../manifest/model.ts";
@@ -35,7 +35,7 @@ import {
   type RenderedRelease,
   renderRelease,
 } from "../check/render-release.ts";
-import type { InlineValues, PostRendering, ReleaseSpec } from "../release.ts";
+import type { InlineValues, PostRendering, ReleaseSpec } from "../model.ts";
 import { orRefusal } from "../repository.ts";
 import { findStartingPoint, updatedInPlace } from "./post-renderer.ts";
 import { unreached } from "./unreached.ts";

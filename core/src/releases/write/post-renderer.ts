@@ -8,7 +8,7 @@ import { equal, isList, isMapping, listAt, type Mapping, mappingAt, type Value }
 import { runRules } from "../check/check-release.ts";
 import { isPostRendered, postRender } from "../check/post-render.ts";
 import type { RenderedRelease } from "../check/render-release.ts";
-import type { PostRendering } from "../release.ts";
+import type { PostRendering } from "../model.ts";
 import { orRefusal } from "../repository.ts";
 import { continuing, withoutComments } from "./signed-patches.ts";
 

@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
+import { closest } from "../../match/closest.ts";
 import type { Path } from "../../value/path.ts";
 import { type Value, valueAt } from "../../value/value.ts";
-import { closest } from "../closest.ts";
 import { METADATA_FIELDS, type RuleProblem } from "../model.ts";
 import { KEYS_UNDER } from "../schema.ts";
 import { PROTO_PLACEHOLDER, type RuleDocument } from "./read.ts";

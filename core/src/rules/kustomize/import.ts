@@ -2,6 +2,7 @@ import { code } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
 import type { SourceFile } from "../../manifest/model.ts";
 import { splitDocuments } from "../../manifest/split.ts";
+import { closest } from "../../match/closest.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { child, isList, isMapping, type Mapping, type Value } from "../../value/value.ts";
 import { locate, type YamlDocument } from "../../yaml/document.ts";
@@ -10,7 +11,6 @@ import { formatYaml } from "../../yaml/format.ts";
 import { countBreaks } from "../../yaml/lines.ts";
 import { readDocument } from "../../yaml/read.ts";
 import { typePlain } from "../../yaml/scalar.ts";
-import { closest } from "../closest.ts";
 import { parseRules } from "../parse.ts";
 import { importAnnotations, importCommonLabels, importLabels } from "./labels.ts";
 import {

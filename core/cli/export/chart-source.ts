@@ -1,0 +1,74 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, relative, resolve, sep } from "node:path";
+import type { ChartSource, ExportedChart } from "../../src/export/model.ts";
+import { releaseIn } from "../../src/export/request.ts";
+import { Refusal } from "../../src/limits.ts";
+import type { Run } from "../../src/run/run.ts";
+import type { Path } from "../../src/value/path.ts";
+import type { Mapping } from "../../src/value/value.ts";
+import { findGitRoot, pathInside, realPath } from "../git-root.ts";
+import type { InputOptions } from "../options.ts";
+
+/** What rendering the chart has told. */
+export interface RenderedChart {
+  readonly files: ReadonlyMap<string, Uint8Array>;
+  readonly values: Mapping;
+  readonly secretValues: readonly Path[];
+}
+
+const REGISTRY_REFERENCE = /^(oci:\/\/.+)\/([^/:@]+)(?::([^@]+))?(?:@(.+))?$/;
+
+/** A path as a GitOps tool needs it. Where the export's folder is in no git repository, the current folder counts as one. */
+export function inRepositoryOf(folder: string, path: string): string | undefined {
+  return pathInside(findGitRoot(folder) ?? ".", path);
+}
+
+/** What the options say of the release, and else what its manifests do. `folder` is where the export goes. */
+export function releaseOf(
+  run: Run,
+  rendered: RenderedChart | undefined,
+  options: InputOptions,
+  folder: string,
+): ExportedChart {
+  const detected = releaseIn(run);
+  const { chart: reference, kubeVersion, apiVersions } = options;
+  if (reference === undefined || !rendered) return detected;
+  const chart = locate(reference, detected.chart, rendered, options, folder);
+  return { chart, values: rendered.values, secretValues: rendered.secretValues, kubeVersion, apiVersions };
+}
+
+/** Only helm fetches a values file by its URL, so an export could not hold it. */
+export function requireLocalValues({ values = [] }: InputOptions): void {
+  const url = values.find((path) => /^[a-z][\w+.-]+:\/\//i.test(path));
+  if (url) throw new Refusal(`The export must hold the values of ${url}. Save them to a file, and name that.`);
+}
+
+function locate(
+  reference: string,
+  detected: ChartSource | undefined,
+  { files }: RenderedChart,
+  options: InputOptions,
+  folder: string,
+): ChartSource {
+  const name = detected?.name ?? basename(reference);
+  const version = options.chartVersion ?? detected?.version;
+  if (options.repo) return { name: reference, version, repo: options.repo };
+  const [, repo, image, tag, digest] = REGISTRY_REFERENCE.exec(reference) ?? [];
+  // kustomize can neither pull a chart by its digest nor read an archive, so it gets a copy.
+  if (image) return { name: image, version: tag ?? version, repo, ...(digest && { digest, files }) };
+  if (!existsSync(reference)) return { name, version };
+  if (statSync(reference).isFile()) return { name, version, files };
+
+  // kustomize follows links before it follows `..`, so the path must lead from one real place to the other.
+  const chart = realpathSync(reference);
+  const path = relative(realPath(resolve(folder)), chart).replaceAll(sep, "/");
+  const pathInRepository = inRepositoryOf(folder, chart);
+  return {
+    name,
+    version,
+    folder: path.split("/").at(-1) === basename(chart) ? path : `${path || "."}/../${basename(chart)}`,
+    pathInRepository: pathInRepository === "" ? "." : pathInRepository,
+    // kustomize puts the folder's name into a `--values` flag, which helm splits at commas.
+    files: /[,"]/.test(basename(chart)) ? files : undefined,
+  };
+}

@@ -1,0 +1,30 @@
+import type { ValuesPlan } from "../helm-values/plan/plan.ts";
+import { type RemainingChanges, remainingChanges } from "../helm-values/plan/remaining.ts";
+import type { Run } from "../run/run.ts";
+import type { ChartSource, ExportedChart, ExportRequest } from "./model.ts";
+
+/** What the manifests themselves tell of their chart. */
+export function releaseIn({ release: { chart } }: Run): ExportedChart {
+  return { chart: chart && { name: chart.name, version: chart.version ?? undefined } };
+}
+
+/** The chart, or a placeholder for the user to fill in. */
+export function chartOf({ release }: ExportRequest): ChartSource {
+  return release.chart ?? { name: "my-chart" };
+}
+
+export function releaseNameOf(request: ExportRequest): string {
+  return request.run.release.name ?? chartOf(request).name;
+}
+
+/** What an export must do: take each object from its `base` to its outcome. */
+export function editsOf({ run, plan }: Pick<ExportRequest, "run" | "plan">): RemainingChanges[] {
+  if (plan) return remainingChanges(run, plan);
+  return run.outcomes
+    .filter((outcome) => outcome.changes.length > 0)
+    .map((outcome) => ({ outcome, base: outcome.manifest.value, changes: [...outcome.changes] }));
+}
+
+export function isUncertain(plan: ValuesPlan | undefined): boolean {
+  return plan !== undefined && plan.confidence !== "verified";
+}

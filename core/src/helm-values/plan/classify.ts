@@ -1,0 +1,78 @@
+import type { Comparison, ObjectDifference } from "../../helm/compare/compare.ts";
+import { type FieldRef, fieldId, toFieldRef } from "../../helm/compare/field-ref.ts";
+import type { KindCatalog } from "../../kinds/catalog.ts";
+import type { Manifest } from "../../manifest/model.ts";
+import { startsWith } from "../../value/path.ts";
+import { equal } from "../../value/value.ts";
+import { isDigestAt } from "./checksums.ts";
+import type { ExtraChange } from "./plan.ts";
+import type { WantedChange } from "./wanted.ts";
+
+/** What a render changed, sorted by what the rules ask for. */
+export interface ClassifiedChanges {
+  readonly reached: ReadonlySet<WantedChange>;
+  /** Everything else that differs, except for checksums and what is unstable. */
+  readonly unexpected: readonly ExtraChange[];
+  readonly checksums: readonly ExtraChange[];
+  readonly unstable: readonly FieldRef[];
+}
+
+export interface Expectations {
+  readonly wanted: readonly WantedChange[];
+  readonly catalog: KindCatalog;
+  /** Whether a field may differ between identical renders. */
+  readonly isUnstable: (difference: ObjectDifference) => boolean;
+}
+
+export function classifyChanges(
+  comparison: Comparison,
+  { wanted, catalog, isUnstable }: Expectations,
+): ClassifiedChanges {
+  const wantedAt = new Map(wanted.map((change) => [fieldId(change), change]));
+  // A rule's own value that lands elsewhere is unexpected, even if it looks like a digest.
+  const written = new Set(wanted.map(({ change }) => change.after));
+  const reached = new Set<WantedChange>();
+  const unexpected: ExtraChange[] = [];
+  const checksums: ExtraChange[] = [];
+  const unstable: FieldRef[] = [];
+  for (const difference of comparison.differences) {
+    const asked = wantedAt.get(fieldId(difference));
+    if (asked && equal(asked.change.after, difference.after)) reached.add(asked);
+    else if (isUnstable(difference)) unstable.push(toFieldRef(difference));
+    else {
+      const list = isChecksum(difference) && !written.has(difference.after) ? checksums : unexpected;
+      list.push(extraChange(difference, kindOf(difference), catalog));
+    }
+  }
+  const outside = (change: ExtraChange["change"]) => (field: FieldRef) => ({
+    ...toFieldRef(field),
+    change,
+    restartsPods: false,
+  });
+  const whole = (object: Manifest): FieldRef => ({ object, path: [] });
+  unexpected.push(
+    ...comparison.duplicates.map(outside("duplicated")),
+    ...comparison.added.map(whole).map(outside("added")),
+    ...comparison.removed.map(whole).map(outside("removed")),
+  );
+  return { reached, unexpected, checksums, unstable };
+}
+
+export function extraChange(
+  field: FieldRef & { readonly object: Manifest },
+  change: ExtraChange["change"],
+  catalog: KindCatalog,
+): ExtraChange {
+  // Nothing runs yet from an embedded manifest, and a bare Pod's metadata changes in place.
+  const templates = field.object.host ? [] : catalog.podTemplatesOf(field.object).filter(({ length }) => length > 0);
+  return { ...toFieldRef(field), change, restartsPods: templates.some((template) => startsWith(field.path, template)) };
+}
+
+function kindOf({ before, after }: ObjectDifference): ExtraChange["change"] {
+  if (before === undefined) return "added";
+  return after === undefined ? "removed" : "changed";
+}
+
+function isChecksum({ path, before, after }: ObjectDifference): boolean {
+  return isDigestAt(path, before) && isDigestAt(path, after);
+}

@@ -1,0 +1,89 @@
+import type { RawFinding } from "../../findings/finding.ts";
+import { count } from "../../findings/words.ts";
+import type { FieldRef } from "../../helm/compare/field-ref.ts";
+import { describeObject } from "../../manifest/describe.ts";
+import { groupBy } from "../../value/maps.ts";
+import { formatPath } from "../../value/path.ts";
+import type { ExtraChange, Unreached, UnreachedReason, ValuesPlan } from "./plan.ts";
+import { summarizeFields } from "./words.ts";
+
+/** Unreached changes of one entry, with one cause. */
+export interface UnreachedGroup {
+  /** Such as "Label `team` on 3 CustomResourceDefinitions". */
+  readonly title: string;
+  readonly reason: UnreachedReason;
+  readonly message: string;
+  readonly changes: readonly Unreached[];
+}
+
+const EXPORT_THE_REST = "Export the rest as patches: `kubestamp export kustomize --rest`.";
+
+const PROBE_WITH_OWN_VALUES = "Probe the chart with your own values: `kubestamp values --chart CHART -f VALUES`.";
+
+const REMEDIES: Partial<Record<UnreachedReason, string>> = {
+  spill: `Allow spill (\`--allow-spill\`), or widen the rule. ${EXPORT_THE_REST}`,
+  "no-key": `${EXPORT_THE_REST} Or give the chart a key: \`kubestamp export chart-patch\`.`,
+  "unseen-object": PROBE_WITH_OWN_VALUES,
+  "given-as-text": PROBE_WITH_OWN_VALUES,
+  "crds-folder": "Only kustomize reaches that folder: `kubestamp export kustomize --rest --chart CHART`.",
+};
+
+/** A confidence speaks of what the values do, so values that do nothing have none to show. */
+export function describeReach({ confidence, wanted, reached }: ValuesPlan): string {
+  if (wanted === 0) return "The rules change nothing, so there are no values to set.";
+  const score = `${reached} of ${count(wanted, "change")}`;
+  if (reached === 0) return `Values reach ${score}: no key was found that makes ${wanted === 1 ? "it" : "one"} safely.`;
+  return `Values ${confidence === "guessed" ? "may " : ""}reach ${score} (${confidence}).`;
+}
+
+/** The digests that change along with the values, under a title. Without a render it is only known which may. */
+export function describeChecksums({ confidence, checksums }: ValuesPlan): { title: string; lines: string[] } {
+  return confidence === "verified"
+    ? { title: "Checksums change with the values, which can restart pods", lines: checksums.map(describeExtraChange) }
+    : {
+        title: "Pods may restart, because their checksums may cover a ConfigMap or Secret that the values change",
+        lines: checksums.map(describeField),
+      };
+}
+
+export function describeField({ object, path }: FieldRef): string {
+  return path.length === 0 ? describeObject(object) : `${describeObject(object)}: \`${formatPath(path)}\``;
+}
+
+export function groupUnreached({ unreached }: ValuesPlan): UnreachedGroup[] {
+  const groups = groupBy(unreached, (change) => `${subjectOf(change)}\n${change.message}`);
+  return [...groups.values()].flatMap((changes) => {
+    const [first] = changes;
+    if (!first) return [];
+    const { reason, message } = first;
+    // The path of any other field says where it lies, so only its objects are counted.
+    const places = reason === "not-metadata" ? changes.map(({ object }) => ({ object, path: [] })) : changes;
+    return [{ title: `${subjectOf(first)} on ${summarizeFields(places)}`, reason, message, changes }];
+  });
+}
+
+export function unreachedFindings({ unreached }: ValuesPlan): RawFinding[] {
+  return unreached.map(({ object, path, rule, reason, message }) => ({
+    check: "unreached",
+    object,
+    path,
+    rule,
+    message: `Helm values do not make this change. ${message}`,
+    remedy: remedyFor(reason),
+  }));
+}
+
+export function remedyFor(reason: UnreachedReason): string {
+  return REMEDIES[reason] ?? EXPORT_THE_REST;
+}
+
+/** Such as "Deployment web: `spec.template.metadata.labels.team` is added, which restarts its pods". */
+export function describeExtraChange(extra: ExtraChange): string {
+  return `${describeField(extra)} is ${extra.change}${extra.restartsPods ? ", which restarts its pods" : ""}`;
+}
+
+function subjectOf({ path, reason }: Unreached): string {
+  const map = reason === "not-metadata" ? "" : String(path.at(-2));
+  if (/annotations$/i.test(map)) return `Annotation \`${path.at(-1)}\``;
+  return /(labels|selector)$/i.test(map) ? `Label \`${path.at(-1)}\`` : `\`${formatPath(path)}\``;
+}

@@ -1,0 +1,123 @@
+import { code } from "../../findings/words.ts";
+import { fieldId, mapOf } from "../../helm/compare/field-ref.ts";
+import type { TrialRender } from "../../helm/compare/read-render.ts";
+import { keyName, type ValuesKey } from "../../helm/values-file.ts";
+import { type Mapping, textAt } from "../../value/value.ts";
+import { matchProfile } from "../profile/match.ts";
+import type { MatchedKey } from "../profile/matched-key.ts";
+import type { LearnedChart } from "../profile/profile.ts";
+import { outermostList } from "../profile/write-entries.ts";
+import { assembleReach } from "./assemble.ts";
+import { chooseEntries, valuesFor } from "./choose.ts";
+import type { EntryTest, ValuesEntry } from "./entries.ts";
+import type { ValuesPlan } from "./plan.ts";
+import type { ValuesRun } from "./plan-values.ts";
+import { createRenderTester, type RenderResult, toEntryTest } from "./render-tester.ts";
+import { wantedChanges } from "./wanted.ts";
+
+export interface ProofRequest {
+  /** Its input is what `render` gives for no further values. */
+  readonly run: ValuesRun;
+  readonly learned: LearnedChart;
+  readonly render: TrialRender;
+  readonly release: string;
+  /** The coalesced values of that render. */
+  readonly values: Mapping;
+  readonly allowSpill: boolean;
+  /** Whether the user's values hold a secret one under a key. */
+  holdsSecret(key: ValuesKey): Promise<boolean>;
+}
+
+/** Chooses keys, renders the real snippet and compares whole objects, until a render does just what is claimed. */
+export async function proveValues({
+  run,
+  learned,
+  render,
+  release,
+  values,
+  allowSpill,
+  holdsSecret,
+}: ProofRequest): Promise<ValuesPlan> {
+  const wanted = wantedChanges(run.outcomes);
+  const keys = matchProfile(learned, run.input, release).keys.map(
+    (key): MatchedKey => (key.text === undefined ? key : { ...key, text: textAt(values, key.key) ?? "" }),
+  );
+  const testRender = createRenderTester({
+    baseline: run.input,
+    catalog: run.catalog,
+    wanted,
+    values,
+    render,
+    allowSpill,
+  });
+  const repeatingSecrets = new Set<MatchedKey>();
+  for (const key of keys) {
+    const repeated = outermostList(key) ?? (key.text ? key.key : undefined);
+    if (repeated && (await holdsSecret(repeated))) repeatingSecrets.add(key);
+  }
+  const tested = new Map<string, EntryTest>();
+
+  // A round that fails tries each suspect line alone, or else narrows or drops one. An empty snippet cannot fail.
+  for (;;) {
+    const choice = chooseEntries(wanted, keys, { allowSpill, willVerify: true, tested, repeatingSecrets });
+    const result = await testRender(choice.chosen);
+    const suspects = result ? suspectsOf(choice.chosen, result) : choice.chosen;
+    if (result && suspects.length === 0) {
+      const { reached, unexpected: spill, checksums, unstable } = result;
+      return {
+        chart: learned.chart,
+        confidence: "verified",
+        caveats: listCaveats(choice.chosen),
+        values: valuesFor(choice.chosen, values),
+        ...assembleReach(wanted, choice, reached),
+        spill,
+        checksums,
+        unstable,
+      };
+    }
+    const untried = suspects.filter(({ id }) => !tested.has(id));
+    if (untried.length === 0) reconcile(suspects, result, tested);
+    await Promise.all(
+      untried.map(async (entry) => tested.set(entry.id, toEntryTest(entry, await testRender([entry])))),
+    );
+  }
+}
+
+function listCaveats(chosen: readonly ValuesEntry[]): string[] {
+  const lists = chosen.map(({ key }) => outermostList(key)).filter((list) => list !== undefined);
+  return [...new Set(lists.map(keyName))].map(
+    (name) =>
+      `Helm replaces a list as a whole, so these values repeat all of ${code(name)}. Export again when that list changes.`,
+  );
+}
+
+/** The lines that may be why a render is not as promised. None if it is. */
+function suspectsOf(chosen: readonly ValuesEntry[], { reached, disallowed }: RenderResult): readonly ValuesEntry[] {
+  const failing = chosen.filter(({ makes }) => makes.some((change) => !reached.has(change)));
+  const withSideEffects = disallowed.flatMap(({ object, path }) => {
+    const sameEntry = chosen.filter(({ name }) => name === path.at(-1));
+    const likely = sameEntry.length > 0 ? sameEntry : chosen;
+    const near = likely.filter(({ maps }) => maps.some((map) => map.object.index === object.index));
+    return near.length > 0 ? near : likely;
+  });
+  return [...new Set([...failing, ...withSideEffects])];
+}
+
+/** For lines that work alone but not together. One with a side effect is dropped; one that falls short is narrowed. */
+function reconcile(
+  suspects: readonly ValuesEntry[],
+  result: RenderResult | undefined,
+  tested: Map<string, EntryTest>,
+): void {
+  if (!result || result.disallowed.length > 0) {
+    const [leastUseful] = suspects.toSorted((a, b) => a.makes.length - b.makes.length);
+    if (leastUseful) tested.set(leastUseful.id, { obstacle: "overlap" });
+    return;
+  }
+  for (const { id, makes, maps } of suspects) {
+    const missed = new Set(
+      makes.filter((change) => !result.reached.has(change)).map((change) => fieldId(mapOf(change))),
+    );
+    tested.set(id, { maps: maps.filter((map) => !missed.has(fieldId(map))) });
+  }
+}

@@ -1,0 +1,83 @@
+import { compareRenders, type ObjectDifference } from "../../helm/compare/compare.ts";
+import { fieldId, isPlainMetadata, isSelectorOrClaimTemplate } from "../../helm/compare/field-ref.ts";
+import type { TrialRender } from "../../helm/compare/read-render.ts";
+import type { KindCatalog } from "../../kinds/catalog.ts";
+import { Refusal } from "../../limits.ts";
+import type { Input } from "../../manifest/model.ts";
+import { toJson } from "../../value/json.ts";
+import { getOrCreate } from "../../value/maps.ts";
+import type { Mapping } from "../../value/value.ts";
+import { valuesFor } from "./choose.ts";
+import { type ClassifiedChanges, classifyChanges, type Expectations } from "./classify.ts";
+import type { EntryTest, Obstacle, ValuesEntry } from "./entries.ts";
+import type { ExtraChange } from "./plan.ts";
+import type { WantedChange } from "./wanted.ts";
+
+export interface RenderResult extends ClassifiedChanges {
+  readonly differences: readonly ObjectDifference[];
+  /** The unexpected changes that cannot be allowed. */
+  readonly disallowed: readonly ExtraChange[];
+}
+
+/** Renders a snippet made of these lines and classifies its changes. Undefined if the chart does not render with it. */
+export type RenderTester = (entries: readonly ValuesEntry[]) => Promise<RenderResult | undefined>;
+
+interface TesterOptions {
+  readonly baseline: Input;
+  readonly catalog: KindCatalog;
+  readonly wanted: readonly WantedChange[];
+  readonly values: Mapping;
+  readonly render: TrialRender;
+  readonly allowSpill: boolean;
+}
+
+export function createRenderTester(options: TesterOptions): RenderTester {
+  const { baseline, catalog, wanted, values, render, allowSpill } = options;
+  const attempts = new Map<string, Promise<RenderResult | undefined>>();
+  const unstable = new Set<string>();
+  let repeated: Promise<void> | undefined;
+  const repeatBaseline = async (): Promise<void> => {
+    const again = await render({});
+    if (again instanceof Refusal) throw again;
+    for (const field of compareRenders(baseline, again).differences) unstable.add(fieldId(field));
+  };
+  const expectations: Expectations = { wanted, catalog, isUnstable: (field) => unstable.has(fieldId(field)) };
+
+  const attempt: RenderTester = async (entries) => {
+    const result = entries.length === 0 ? baseline : await render(valuesFor(entries, values));
+    if (result instanceof Refusal) return undefined;
+    const comparison = compareRenders(baseline, result);
+    let changes = classifyChanges(comparison, expectations);
+    if (changes.unexpected.length + changes.checksums.length > 0) {
+      // A changed value may be a timestamp, which only a render after this one is sure to change too.
+      if (!repeated || changes.unexpected.some(({ change }) => change === "changed")) repeated = repeatBaseline();
+      await repeated;
+      changes = classifyChanges(comparison, expectations);
+    }
+    const disallowed = changes.unexpected.filter((extra) => !(allowSpill && isMereSpill(extra)));
+    return { ...changes, differences: comparison.differences, disallowed };
+  };
+  return (entries) => getOrCreate(attempts, toJson(valuesFor(entries, values)), () => attempt(entries));
+}
+
+function isMereSpill({ change, path }: ExtraChange): boolean {
+  return change === "added" && isPlainMetadata(path.slice(0, -1));
+}
+
+/** What the render of one line alone says about it. */
+export function toEntryTest({ name, value }: ValuesEntry, attempt: RenderResult | undefined): EntryTest {
+  if (!attempt) return { obstacle: "breaks-render" };
+  const own = attempt.differences.filter(({ path }) => path.at(-1) === name);
+  const landed = new Set(own.map(fieldId));
+  const others = attempt.disallowed.filter((extra) => extra.change === "duplicated" || !landed.has(fieldId(extra)));
+  const obstacles: [Obstacle, boolean][] = [
+    ["not-removable", value === null && (own.length === 0 || own.some(({ after }) => after !== undefined))],
+    ["chart-writes-it", others.some(({ change, path }) => change === "duplicated" && path.at(-1) === name)],
+    ["selector", others.some(({ path }) => isSelectorOrClaimTemplate(path))],
+    ["side-effect", others.length > 0],
+    ["value-altered", own.some(({ after }) => (after ?? null) !== value)],
+    ["not-in-render", own.length === 0],
+  ];
+  const obstacle = obstacles.find(([, applies]) => applies)?.[0];
+  return obstacle ? { obstacle } : { maps: own.map(({ object, path }) => ({ object, path: path.slice(0, -1) })) };
+}

@@ -1,0 +1,89 @@
+import { count } from "../../findings/words.ts";
+import { keysIn } from "../../helm/usage/named-keys.ts";
+import { keyName, mergeValues, readValues, type ValuesKey } from "../../helm/values-file.ts";
+import { Refusal } from "../../limits.ts";
+import { splitDocuments } from "../../manifest/split.ts";
+import type { Path } from "../../value/path.ts";
+import { removeAt } from "../../value/update.ts";
+import { child, isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
+import { formatYaml } from "../../yaml/format.ts";
+import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
+import { withOpenBlockLast } from "../../yaml/open-block.ts";
+import { readDocument, readYaml } from "../../yaml/read.ts";
+import { describeReach } from "./describe.ts";
+import type { Confidence, ValuesPlan } from "./plan.ts";
+
+export const SNIPPET_FILE = "kubestamp-values.yaml";
+
+const CONFIDENCE_NOTES: Record<Confidence, string> = {
+  verified: "verified: compared with a render of this very snippet",
+  learned: "learned: from a profile of the chart, not yet rendered",
+  guessed: "guessed: a draft, to be checked against a render",
+};
+
+/** A values file that says how far it can be trusted. Every value is quoted, so that none changes its type. */
+export function formatSnippet(plan: ValuesPlan): string {
+  const { chart, confidence, values, wanted, reached, spill } = plan;
+  // The name comes from the input, and must not be able to end the comment.
+  const subject = chart
+    ? ` for ${[chart.name, chart.version ?? ""]
+        .join(" ")
+        .replace(/[^!-~]+/g, " ")
+        .trim()}`
+    : "";
+  const cost = spill.length > 0 ? `, and ${count(spill.length, "change")} that no rule asks for` : "";
+  if (reached === 0) return `# No Helm values${subject}.\n# ${describeReach(plan)}\n${formatYaml(values)}`;
+  return [
+    `# Helm values${subject} (${CONFIDENCE_NOTES[confidence]}).`,
+    `# They ${confidence === "guessed" ? "may " : ""}make ${reached} of ${count(wanted, "change")}${cost}.`,
+    formatYaml(values, { quoteAll: true }),
+  ].join("\n");
+}
+
+/**
+ * The user's values file with the snippet in it, and every other line as it was. Throws a `Refusal`.
+ * With `deleteNulls`, an entry of the file that the snippet sets to null is deleted instead. `expanded` receives the path of
+ * each alias that had to become a copy.
+ */
+export function mergeSnippet(
+  valuesText: string,
+  values: Mapping,
+  { deleteNulls = false, expanded = [] }: { deleteNulls?: boolean; expanded?: Path[] } = {},
+): string {
+  const own = readValues(valuesText, "your values file");
+  const removed = deleteNulls
+    ? keysIn(values).filter((key) => valueAt(values, key) === null && valueAt(own, key) != null)
+    : [];
+  const merged = removed.reduce<Mapping>((all, key) => removeAt(all, key), mergeSnippetValues(own, values));
+  if (Object.keys(values).length === 0) return valuesText;
+  // Helm 3 reads only the first document, and for Helm 4 a later one would outrank it.
+  const documents = [...splitDocuments(valuesText)];
+  const [position = 0, another] = documents.flatMap((text, index) => (readYaml(text) === null ? [] : [index]));
+  if (another !== undefined) throw new Refusal("Your values file has several documents. Join them, and merge again.");
+  const document = readDocument(documents[position] ?? "");
+  const rewrite = rewriteKeepingAliases(document, withOpenBlockLast(document, merged, "Your values file"));
+  if (rewrite.reprinted && (valuesText.includes("#") || document.aliases.size > 0)) {
+    throw new Refusal(
+      "Your values file cannot be edited without losing its comments or anchors. Keep the values in a file of their own.",
+    );
+  }
+  expanded.push(...rewrite.expanded);
+  return documents.toSpliced(position, 1, rewrite.text).join("");
+}
+
+/** The same on values that are already read. Throws a `Refusal` where a mapping would replace something else. */
+export function mergeSnippetValues(own: Mapping, values: Mapping): Mapping {
+  const occupied = findOccupied(own, values, []);
+  if (!occupied) return mergeValues(own, values);
+  throw new Refusal(`\`${keyName(occupied)}\` is not a mapping in your values file, and the snippet would replace it.`);
+}
+
+function findOccupied(own: Mapping, values: Mapping, parent: ValuesKey): ValuesKey | undefined {
+  for (const [name, value] of Object.entries(values)) {
+    const present = child(own, name) ?? "";
+    if (!isMapping(value) || present === "" || (isList(present) && present.length === 0)) continue;
+    const occupied = isMapping(present) ? findOccupied(present, value, [...parent, name]) : [...parent, name];
+    if (occupied) return occupied;
+  }
+  return undefined;
+}

@@ -1,0 +1,147 @@
+import { FATAL_CHECKS } from "../../findings/catalog.ts";
+import { code, enumerate } from "../../findings/words.ts";
+import { compareRenders } from "../../helm/compare/compare.ts";
+import { createTrialRender, type Render, readRender } from "../../helm/compare/read-render.ts";
+import {
+  builtInRender,
+  type ConfiguredChart,
+  templatedText,
+  traceRelease,
+  valuesOfRelease,
+} from "../../helm/configured-chart.ts";
+import type { ChartRender } from "../../helm/render/types.ts";
+import { renderDetails } from "../../helm/render-details.ts";
+import { Refusal } from "../../limits.ts";
+import { describeObject } from "../../manifest/describe.ts";
+import { HELM_DEFAULTS } from "../../manifest/detect-release.ts";
+import type { Input } from "../../manifest/model.ts";
+import { lineOf } from "../../manifest/position.ts";
+import { variablesIn } from "../../rules/apply/apply.ts";
+import type { Run } from "../../run/run.ts";
+import { learnChart } from "../profile/learn.ts";
+import type { RendererName, Unreached, ValuesPlan } from "./plan.ts";
+import type { ValuesRun } from "./plan-values.ts";
+import { proveValues } from "./prove.ts";
+import { holdsSecretValue } from "./secret-values.ts";
+
+export interface Progress {
+  /** Such as "Probing candidate keys (42)". */
+  readonly step: string;
+  /** How many renders have begun. About ten are usual. */
+  readonly renders: number;
+}
+
+export interface VerifyRequest extends ConfiguredChart {
+  /** The rules, run on the release's render. */
+  readonly run: ValuesRun & Pick<Run, "request" | "usage">;
+  /** Also takes keys that put the entry on further objects or pods. Never those that change a selector. */
+  readonly allowSpill?: boolean;
+  /** The release's traced render, to save making it again. `null` says that only `render` can render this release. */
+  readonly traced?: ChartRender | null;
+  /** Makes the renders that prove the values, in place of the built-in renderer. The run's input is its render of `{}`. */
+  readonly render?: Render;
+  /** Which renderer `render` uses. */
+  readonly renderer?: RendererName;
+  /** Lets `render` make the renders that find the keys, too. */
+  readonly probeWithRender?: boolean;
+  /** An `AbortSignal`. It is looked at before each render. */
+  readonly signal?: { throwIfAborted(): void };
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+const MAX_OBJECTS_NAMED = 3;
+
+/** Learns the chart's keys, and returns values that a render has shown to make the rules' changes, with what they miss. */
+export async function verifyValues(request: VerifyRequest): Promise<ValuesPlan> {
+  const { chart, options, run, allowSpill = false, renderer = "built-in" } = request;
+  if (run.input.findings.some(({ check }) => FATAL_CHECKS.includes(check))) {
+    throw new Refusal("The chart's render cannot be read, so no values can be verified against it.");
+  }
+  const { onStep, paced } = createPacer(request);
+  const release = { chart, options };
+  const traced = request.traced === null ? undefined : (request.traced ?? (await traceRelease(release)));
+  const builtIn = paced(builtInRender(release));
+  const render = request.render ? paced(request.render) : builtIn;
+
+  const probing =
+    traced && !request.probeWithRender
+      ? { render: builtIn, baseline: readRender(templatedText(traced), run.input) }
+      : { render, baseline: run.input };
+  const learned = await learnChart({ ...release, traced, ...probing, onStep });
+
+  onStep("Rendering the values");
+  const proven = await proveValues({
+    run,
+    learned,
+    values: valuesOfRelease(release),
+    allowSpill,
+    release: options.release ?? HELM_DEFAULTS.name,
+    render: createTrialRender(render, run.input),
+    holdsSecret: (key) => holdsSecretValue(release, run.input, key),
+  });
+  const plan = { ...proven, caveats: [...proven.caveats, ...guessedVariables(run)] };
+  if (!traced) return { ...plan, renderer };
+
+  const { templateAt, dependencies } = renderDetails(release, traced, run.request.files[0]?.text);
+  const withTemplate = (change: Unreached): Unreached => {
+    const object = run.input.objects[change.object.index];
+    const { embeddedAt } = change.object;
+    const template = object && templateAt(lineOf(object, embeddedAt ? ["data", embeddedAt.key] : change.path));
+    return template ? { ...change, template } : change;
+  };
+  const otherObjects = traced.trace?.asked.isUpgrade.length
+    ? await objectsOfOtherAction(release, probing.baseline)
+    : [];
+  return {
+    ...plan,
+    renderer,
+    unreached: plan.unreached.map(withTemplate),
+    caveats: [...plan.caveats, ...otherObjects, ...dependencies],
+  };
+}
+
+/** A computed value goes into the file as plain text, so it would keep Helm's default name in any release. */
+function guessedVariables({ release, usage }: VerifyRequest["run"]): string[] {
+  const used = new Set(
+    usage.flatMap(({ rule, matched }) => (matched.length > 0 ? variablesIn(rule) : [])).map(({ name }) => name),
+  );
+  return release.guessed.flatMap((field) => {
+    const [variable, value] = [field === "name" ? "release" : field, release[field]] as const;
+    return value && used.has(variable)
+      ? `The rules compute a value from the release's ${field}, which was not given, so it is taken to be ${code(value)}.`
+      : [];
+  });
+}
+
+/** Reports each render, and first lets the event loop turn, so that a worker can hear that it is to stop. */
+export function createPacer({ signal, onProgress }: Pick<VerifyRequest, "signal" | "onProgress">): {
+  onStep(step: string): void;
+  paced(render: Render): Render;
+} {
+  let progress: Progress = { step: "", renders: 0 };
+  const report = (change: Partial<Progress>): void => {
+    progress = { ...progress, ...change };
+    onProgress?.(progress);
+  };
+  return {
+    onStep: (step) => report({ step }),
+    paced: (render) => async (values) => {
+      await new Promise<void>((resolve) => setTimeout(resolve, 0));
+      signal?.throwIfAborted();
+      report({ renders: progress.renders + 1 });
+      return render(values);
+    },
+  };
+}
+
+/** A sentence on the objects that only an upgrade renders, or only an install if this is an upgrade. */
+async function objectsOfOtherAction({ chart, options }: ConfiguredChart, baseline: Input): Promise<string[]> {
+  const render = builtInRender({ chart, options: { ...options, isUpgrade: !options.isUpgrade } });
+  const other = await createTrialRender(render, baseline)({});
+  // Charts that keep generated passwords refuse an upgrade for which `lookup` finds none.
+  const added = other instanceof Refusal ? [] : compareRenders(baseline, other).added;
+  if (added.length === 0) return [];
+  const names = enumerate(added.map(describeObject), MAX_OBJECTS_NAMED);
+  const action = options.isUpgrade ? "A first install" : "An upgrade";
+  return [`${action} also renders ${names}, which these values were not checked against.`];
+}
