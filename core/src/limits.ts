@@ -33,3 +33,13 @@ export class FatalRefusal extends Refusal {}
 export function megabytes(bytes: number): string {
   return `${bytes / (1024 * 1024)} MB`;
 }
+
+/** The result, or the `Refusal` that was thrown in its place. */
+export function orRefusal<T>(compute: () => T): T | Refusal {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof Refusal && !(error instanceof FatalRefusal)) return error;
+    throw error;
+  }
+}

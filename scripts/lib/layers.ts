@@ -21,6 +21,7 @@ const ENGINE_LAYERS = [
   "patch",
   "relations",
   "secrets",
+  "files",
   "manifest",
   "kinds",
   "match",

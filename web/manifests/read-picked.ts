@@ -1,5 +1,6 @@
+import { isIgnoredPath } from "#core/files/files.ts";
 import { code } from "#core/findings/words.ts";
-import { isIgnoredPath, readHelmignore } from "#core/helm/chart/helmignore.ts";
+import { readHelmignore } from "#core/helm/chart/helmignore.ts";
 import { Refusal } from "#core/limits.ts";
 import { decodeBytes } from "#core/manifest/decode.ts";
 import type { SourceFile } from "#core/manifest/model.ts";

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { FatalRefusal, LIMITS, megabytes, Refusal } from "../../src/limits.ts";
-import { type GitFacts, joinPath, orRefusal, type Repository } from "../../src/releases/repository.ts";
+import type { IsIgnored } from "../../src/files/files.ts";
+import { joinPath } from "../../src/files/paths.ts";
+import { FatalRefusal, LIMITS, megabytes, orRefusal, Refusal } from "../../src/limits.ts";
+import type { GitFacts, Repository } from "../../src/releases/repository.ts";
 import { getOrCreate } from "../../src/value/maps.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside } from "../git-root.ts";
@@ -92,7 +94,7 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
     files.set(path, bytes);
     return bytes;
   };
-  const walk = (folder: string, withIgnored: boolean): string[] => {
+  const walk = (folder: string, isIgnored?: IsIgnored): string[] => {
     const refused: string[] = [];
     const refuse = (path: string, error: unknown): void => {
       refused.push(`${path}/`);
@@ -102,7 +104,7 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
       join(root, folder),
       (name, entry) => {
         const path = joinPath(folder, entry.path);
-        if (NEVER_LISTED.includes(name) || (!withIgnored && ignored.has(path))) return true;
+        if (NEVER_LISTED.includes(name) || (isIgnored?.(entry.path, entry.isFolder) ?? ignored.has(path))) return true;
         const outside = entry.isLink && entry.isFolder && orRefusal(() => statInside(path));
         if (outside instanceof Refusal) refuse(path, outside);
         return outside instanceof Refusal;
@@ -111,15 +113,15 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
     );
     return [...entries.flatMap(({ path, isFile }) => (isFile ? joinPath(folder, path) : [])), ...refused].sort();
   };
+  const list = (folder: string, isIgnored?: IsIgnored): string[] =>
+    guarded(folder, () => (statInside(folder)?.isDirectory() ? walk(folder, isIgnored) : []));
   return {
     root,
     files,
     git,
     peek,
     read,
-    list: (folder, withIgnored = false) =>
-      getOrCreate(listings, `${withIgnored} ${folder}`, () =>
-        guarded(folder, () => (statInside(folder)?.isDirectory() ? walk(folder, withIgnored) : [])),
-      ),
+    list: (folder, isIgnored) =>
+      isIgnored ? list(folder, isIgnored) : getOrCreate(listings, folder, () => list(folder)),
   };
 }

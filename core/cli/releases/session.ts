@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { Refusal } from "../../src/limits.ts";
+import { nameOf } from "../../src/files/paths.ts";
+import { orRefusal, Refusal } from "../../src/limits.ts";
 import { chartId, readChart, remoteId } from "../../src/releases/charts.ts";
 import { findReleases } from "../../src/releases/discover/find-releases.ts";
-import { nameOf, orRefusal } from "../../src/releases/repository.ts";
 import { withoutSkipped } from "../../src/releases/run-releases.ts";
 import type { PackedRepository } from "../../src/share/inputs.ts";
 import { packFile } from "../../src/share/packed-chart.ts";

@@ -1,23 +1,16 @@
 import { RE2JS } from "re2js";
+import { readText } from "../files/files.ts";
+import { folderOf, joinPath, nameOf } from "../files/paths.ts";
 import { code, shellQuote } from "../findings/words.ts";
 import type { ChartFile } from "../helm/chart/chart.ts";
-import { isIgnoredPath, readHelmignore } from "../helm/chart/helmignore.ts";
+import { readHelmignore } from "../helm/chart/helmignore.ts";
 import { isInRange } from "../helm/chart/metadata.ts";
 import { compareVersions, parseVersion, satisfies } from "../helm/functions/semver.ts";
-import { Refusal } from "../limits.ts";
+import { orRefusal, Refusal } from "../limits.ts";
 import { groupBy } from "../value/maps.ts";
 import { child, listAt, textAt, type Value } from "../value/value.ts";
 import type { ChartReference, RemoteChart } from "./model.ts";
-import {
-  addressOf,
-  folderOf,
-  joinPath,
-  nameOf,
-  orRefusal,
-  type Repository,
-  readObjects,
-  readText,
-} from "./repository.ts";
+import { addressOf, type Repository, readObjects } from "./repository.ts";
 
 /** A chart that is not open yet: an archive, or the files of a folder with its dependencies. */
 export type ChartPackage = Uint8Array | readonly ChartFile[];
@@ -69,9 +62,9 @@ export async function readChart(
   if (depth > MAX_NESTING) throw new Refusal(`The chart at ${folder} depends on itself.`);
 
   const isIgnored = readHelmignore(readText(repository, joinPath(folder, ".helmignore")) ?? "");
-  const files = repository.list(folder, true).flatMap((file): ChartFile[] => {
+  const files = repository.list(folder, isIgnored).flatMap((file): ChartFile[] => {
     const path = file.slice(folder === "" ? 0 : folder.length + 1);
-    const bytes = !isIgnoredPath(isIgnored, path) && repository.read(file);
+    const bytes = repository.read(file);
     return bytes ? [{ path, bytes }] : [];
   });
   // Both Flux and Argo CD fetch the dependencies that `charts/` lacks, so repositories rarely commit them.

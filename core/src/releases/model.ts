@@ -1,7 +1,7 @@
 import type { DeployerName } from "../apiserver/deployers.ts";
+import type { Location } from "../files/files.ts";
 import type { ReportedRelease } from "../run/preview.ts";
 import type { List, Mapping } from "../value/value.ts";
-import type { Location } from "./repository.ts";
 
 export type ChartReference = LocalChart | RemoteChart;
 

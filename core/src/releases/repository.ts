@@ -1,5 +1,5 @@
-import { FatalRefusal, LIMITS, megabytes, Refusal } from "../limits.ts";
-import { decodeText } from "../manifest/decode.ts";
+import { FileError, type Files, filesOf, type Location, readText } from "../files/files.ts";
+import { FatalRefusal, LIMITS, megabytes, orRefusal, Refusal } from "../limits.ts";
 import { findObjects } from "../manifest/objects.ts";
 import { splitDocuments } from "../manifest/split.ts";
 import { getOrCreate } from "../value/maps.ts";
@@ -11,14 +11,7 @@ import { YamlError } from "../yaml/error.ts";
 import { countBreaks } from "../yaml/lines.ts";
 import { readDocument } from "../yaml/read.ts";
 
-/** The files of a git repository. Paths start at its root, which is "", and have forward slashes. */
-export interface Repository {
-  /** Undefined if there is no such file. Throws a `Refusal` for one that cannot be read, or lies outside. */
-  read(path: string): Uint8Array | undefined;
-  /** The same, for a file that may turn out to be of no use, and so is not kept. */
-  peek?(path: string): Uint8Array | undefined;
-  /** The files below a folder, sorted. A folder that cannot be read stands for its files, and ends with a slash. */
-  list(folder: string, withIgnored?: boolean): readonly string[];
+export interface Repository extends Files {
   readonly git?: GitFacts;
 }
 
@@ -29,12 +22,6 @@ export interface GitFacts {
   readonly branch?: string;
   /** The untracked files and folders that git ignores. */
   readonly ignored: readonly string[];
-}
-
-export interface Location {
-  readonly file: string;
-  /** From 1. */
-  readonly line: number;
 }
 
 /** A mapping in a YAML file of the repository: a whole document, or an item of a `List`. */
@@ -48,27 +35,8 @@ export interface FileObject {
   readonly value: Mapping;
 }
 
-/** A cause for which something in the repository cannot be used, and where that is. */
-export class RepositoryError extends Refusal {
-  constructor(
-    message: string,
-    readonly location?: Location,
-  ) {
-    super(message);
-  }
-}
-
 export function repositoryOf(files: ReadonlyMap<string, Uint8Array>, git?: GitFacts): Repository {
-  const paths = [...files.keys()].sort();
-  const ignored = new Set(git?.ignored);
-  const isIgnored = (path: string, folder: string): boolean =>
-    path !== folder && (ignored.has(path) || isIgnored(folderOf(path), folder));
-  return {
-    git,
-    read: (path) => files.get(path),
-    list: (folder, withIgnored = ignored.size === 0) =>
-      paths.filter((path) => isInside(path, folder) && (withIgnored || !isIgnored(path, folder))),
-  };
+  return { ...filesOf(files, git?.ignored), git };
 }
 
 /** The host and path of a repository's URL, which are the same over https, ssh and oci. It holds no credentials. */
@@ -81,37 +49,7 @@ export function addressOf(url: string): string {
     .replace(/(\.git)?\/*$/, "");
 }
 
-export function joinPath(...parts: string[]): string {
-  const steps: string[] = [];
-  for (const step of parts.join("/").split("/")) {
-    if (step === ".." && steps.length > 0 && steps.at(-1) !== "..") steps.pop();
-    else if (step !== "" && step !== ".") steps.push(step);
-  }
-  return steps.join("/");
-}
-
-export function folderOf(path: string): string {
-  return joinPath(path, "..");
-}
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return folder === "" || path.startsWith(`${folder}/`);
-}
-
-export function readText(repository: Repository, file: string): string | undefined {
-  const bytes = repository.read(file);
-  try {
-    return bytes && decodeText(bytes);
-  } catch (error) {
-    throw error instanceof Refusal ? new RepositoryError(`${file}: ${error.message}`, { file, line: 1 }) : error;
-  }
-}
-
-/** The objects of a file, or with `anyMapping` also its documents that have no `kind`. Throws a `RepositoryError`. */
+/** The objects of a file, or with `anyMapping` also its documents that have no `kind`. Throws a `FileError`. */
 export function readObjects(repository: Repository, file: string, anyMapping = false): readonly FileObject[] {
   return readDocuments(repository, file).flatMap((entry) => {
     const { value } = entry.document;
@@ -143,7 +81,7 @@ function readDocuments(repository: Repository, file: string): FileDocument[] {
 
 function parseFile(repository: Repository, file: string): FileDocument[] {
   const text = readText(repository, file);
-  if (text === undefined) throw new RepositoryError(`${file} is not in the repository.`);
+  if (text === undefined) throw new FileError(`${file} is not in the repository.`);
   countParsed(repository, file, text.length, 0);
   let nextLine = 1;
   return [...splitDocuments(text)].map((part, position) => {
@@ -156,7 +94,7 @@ function parseFile(repository: Repository, file: string): FileDocument[] {
     } catch (error) {
       if (!(error instanceof YamlError)) throw error;
       const line = firstLine + error.line - 1;
-      throw new RepositoryError(`${file} cannot be read at line ${line}: ${error.message}.`, { file, line });
+      throw new FileError(`${file} cannot be read at line ${line}: ${error.message}.`, { file, line });
     }
   });
 }
@@ -166,21 +104,7 @@ export function locationIn({ file, document, firstLine, root }: FileObject, path
   return { file, line: firstLine + countBreaks(document.text, locate(document, [...root, ...path]).offset) };
 }
 
-export function formatLocation({ file, line }: Location): string {
-  return `${file}:${line}`;
-}
-
 /** SOPS signs all values of a file, encrypted or not, so any edit makes it unreadable. */
 export function isEncrypted(value: Value | undefined): boolean {
   return child(child(value, "sops"), "mac") !== undefined;
-}
-
-/** The result, or the `Refusal` that was thrown in its place. */
-export function orRefusal<T>(compute: () => T): T | Refusal {
-  try {
-    return compute();
-  } catch (error) {
-    if (error instanceof Refusal && !(error instanceof FatalRefusal)) return error;
-    throw error;
-  }
 }

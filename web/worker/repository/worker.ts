@@ -2,10 +2,9 @@
 import type { Severity } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
 import { forbidsWriting } from "#core/findings/writing.ts";
-import { Refusal } from "#core/limits.ts";
+import { orRefusal, Refusal } from "#core/limits.ts";
 import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
 import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
-import { orRefusal } from "#core/releases/repository.ts";
 import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";

@@ -1,8 +1,6 @@
+import type { IsIgnored } from "../../files/files.ts";
 import { ChartError } from "./error.ts";
 import { pathGlob } from "./glob.ts";
-
-/** Whether Helm leaves out this one file or folder, given by its path in the chart. */
-export type IsIgnored = (path: string, isFolder: boolean) => boolean;
 
 const ALWAYS = "templates/.?*";
 
@@ -24,12 +22,4 @@ function readRule(line: string, number: number): IsIgnored | undefined {
     (isFolder || !slash) && glob(pattern.includes("/") ? path : path.slice(path.lastIndexOf("/") + 1));
   // Unlike git, Helm reads `!pattern` as "ignore everything else".
   return negation ? (path, isFolder) => !matches(path, isFolder) : matches;
-}
-
-/** Whether the file, or a folder above it, is ignored. */
-export function isIgnoredPath(isIgnored: IsIgnored, path: string): boolean {
-  for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) {
-    if (isIgnored(path.slice(0, end), true)) return true;
-  }
-  return isIgnored(path, false);
 }

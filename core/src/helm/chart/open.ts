@@ -1,3 +1,4 @@
+import { isIgnoredPath } from "../../files/files.ts";
 import { Refusal } from "../../limits.ts";
 import { decodeBytes, decodeText } from "../../manifest/decode.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
@@ -9,7 +10,7 @@ import { pathInChart, Unpacker } from "./archive.ts";
 import { type Chart, type ChartFile, contentOf, type Subchart } from "./chart.ts";
 import { ChartError } from "./error.ts";
 import { type Gunzip, portableGunzip } from "./gunzip.ts";
-import { isIgnoredPath, readHelmignore } from "./helmignore.ts";
+import { readHelmignore } from "./helmignore.ts";
 import { readMetadata } from "./metadata.ts";
 import { readValuesFile } from "./user-values.ts";
 

@@ -1,4 +1,6 @@
 /** What a release's render takes for granted about the cluster. */
+
+import { formatLocation } from "../../files/files.ts";
 import type { RawFinding, RenderDetails } from "../../findings/finding.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { readRender } from "../../helm/compare/read-render.ts";
@@ -10,7 +12,6 @@ import { Refusal } from "../../limits.ts";
 import { toJson } from "../../value/json.ts";
 import { textAt } from "../../value/value.ts";
 import type { ReleaseSpec } from "../model.ts";
-import { formatLocation } from "../repository.ts";
 
 const MAX_NAMED = 4;
 

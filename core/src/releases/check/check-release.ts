@@ -1,3 +1,5 @@
+import type { Location } from "../../files/files.ts";
+import { joinPath } from "../../files/paths.ts";
 import type { Finding } from "../../findings/finding.ts";
 import { type Chart, chartFileAt } from "../../helm/chart/chart.ts";
 import { Refusal } from "../../limits.ts";
@@ -10,7 +12,6 @@ import { type ReportedObject, summarize } from "../../run/preview.ts";
 import type { Run } from "../../run/run.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { isList, isMapping, type Value } from "../../value/value.ts";
-import { joinPath, type Location } from "../repository.ts";
 import { postRender } from "./post-render.ts";
 import { type CommonSettings, type Release, type RenderedRelease, renderRelease } from "./render-release.ts";
 

@@ -1,7 +1,7 @@
 /** What Flux does to a render: `BuildPostRenderers` in fluxcd/helm-controller, internal/postrender. */
 import { isHelmHook } from "../../apiserver/apply-plan.ts";
 import { RenderFailure, readRender } from "../../helm/compare/read-render.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input, Manifest } from "../../manifest/model.ts";
 import { writeManifests } from "../../manifest/write.ts";
@@ -21,7 +21,6 @@ import {
 } from "../../value/value.ts";
 import type { PostRendering } from "../model.ts";
 import { applyPatch, describeMiss, type Patch, parsePatches, selects } from "../patches.ts";
-import { orRefusal } from "../repository.ts";
 
 export function isPostRendered(manifest: Manifest, strategy: string | undefined): boolean {
   return !isFromCrdsFolder(manifest) && !(strategy === "nohooks" && isHelmHook(manifest.value));

@@ -1,4 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Location } from "../../files/files.ts";
+import { nameOf } from "../../files/paths.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
 import { filesGlob } from "../../helm/chart/glob.ts";
 import { withFiles } from "../../helm/chart/open.ts";
@@ -6,7 +8,7 @@ import { mergeUserValues, type ValuesFile } from "../../helm/chart/user-values.t
 import { type ConfiguredChart, traceRelease } from "../../helm/configured-chart.ts";
 import type { ChartRender, RenderedDocument } from "../../helm/render/types.ts";
 import { renderDetails } from "../../helm/render-details.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { decodeText } from "../../manifest/decode.ts";
 import type { SourceFile } from "../../manifest/model.ts";
 import { createRunCache, type Run, type RunCache, type RunRequest, run } from "../../run/run.ts";
@@ -16,7 +18,6 @@ import { formatYaml } from "../../yaml/format.ts";
 import { readYaml } from "../../yaml/read.ts";
 import { allowsVersion } from "../charts.ts";
 import type { ChartReference, ReleaseInfo, ReleaseSpec, ValuesSource, ValuesText } from "../model.ts";
-import { type Location, nameOf, orRefusal } from "../repository.ts";
 import { assumptionsOf, BUILT_IN_APIS, withAssumptions } from "./assumptions.ts";
 import { requirePatchedObjects } from "./post-render.ts";
 

@@ -1,13 +1,16 @@
 /** How Argo CD reads a source: `mergeSourceParameters`, `GetAppSourceType` and `findManifests` in its reposerver/repository. */
+
+import { readText } from "../../files/files.ts";
+import { folderOf, joinPath } from "../../files/paths.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { filesGlob } from "../../helm/chart/glob.ts";
 import { mergeValues } from "../../helm/values-file.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
 import type { ChartReference } from "../model.ts";
-import { folderOf, joinPath, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
+import { type Repository, readObjects } from "../repository.ts";
 import { assumedOfBranch, isPinned, OTHER_REVISION, requireThisRepository } from "./checkout.ts";
 import { notModelled, requireKnown } from "./fields.ts";
 import { APPLICATION, APPLICATION_SOURCE } from "./known-fields.ts";

@@ -1,11 +1,14 @@
 /** The rules are those of `helmTemplate` and `getResolvedValueFiles` in argoproj/argo-cd, reposerver/repository. */
+
+import { readText } from "../../files/files.ts";
+import { joinPath } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
 import { filesGlob } from "../../helm/chart/glob.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, type List, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
 import { escapeSetValue, type InlineValues, type ReleaseSpec, type ValuesSource } from "../model.ts";
-import { joinPath, orRefusal, type Repository, readText } from "../repository.ts";
+import type { Repository } from "../repository.ts";
 import { type ApplicationSource, requireCheckedOut } from "./argocd-source.ts";
 import { assumedOfBranch, requireThisRepository } from "./checkout.ts";
 import { type FieldTypes, requireTypes } from "./fields.ts";

@@ -1,10 +1,12 @@
 /** Whether a git source is the checkout that is being read. */
+
+import { joinPath, nameOf } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
 import { child, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
-import { addressOf, joinPath, nameOf, orRefusal, type Repository } from "../repository.ts";
+import { addressOf, type Repository } from "../repository.ts";
 import { notModelled, requireKnown } from "./fields.ts";
 import { GIT_REPOSITORY } from "./known-fields.ts";
 import { objectsAnywhere } from "./manifest-files.ts";

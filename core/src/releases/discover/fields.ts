@@ -1,8 +1,8 @@
+import { FileError, formatLocation } from "../../files/files.ts";
 import { code } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { equal, isList, isMapping, type Value, valueAt } from "../../value/value.ts";
-import { formatLocation, RepositoryError } from "../repository.ts";
 import type { KnownFields } from "./known-fields.ts";
 import { originOf, type Resource } from "./resource.ts";
 
@@ -24,7 +24,7 @@ export function requireTypes({ value }: Resource, parent: Path, types: FieldType
   }
 }
 
-/** Throws a `RepositoryError` for the first field under `parent` that the table lacks. */
+/** Throws a `FileError` for the first field under `parent` that the table lacks. */
 export function requireKnown(resource: Resource, parent: Path, known: KnownFields): void {
   const visit = (value: Value, row: string, path: Path): void => {
     if (value === null) return;
@@ -49,7 +49,7 @@ export function notModelled(
   resource: Resource,
   path: Path,
   problem = "may change what is deployed, and kubestamp does not model it",
-): RepositoryError {
+): FileError {
   const location = originOf(resource, path);
-  return new RepositoryError(`${code(formatPath(path))} at ${formatLocation(location)} ${problem}.`, location);
+  return new FileError(`${code(formatPath(path))} at ${formatLocation(location)} ${problem}.`, location);
 }

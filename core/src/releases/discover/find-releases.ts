@@ -1,19 +1,13 @@
+import { type FileError, formatLocation, type Location } from "../../files/files.ts";
+import { folderOf } from "../../files/paths.ts";
 import type { Finding } from "../../findings/finding.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { equal } from "../../value/value.ts";
 import { chartsNeeded, rivalsAmong } from "../charts.ts";
 import type { ReleaseInfo, ReleaseSpec } from "../model.ts";
-import {
-  folderOf,
-  formatLocation,
-  type Location,
-  locationIn,
-  orRefusal,
-  type Repository,
-  type RepositoryError,
-} from "../repository.ts";
+import { locationIn, type Repository } from "../repository.ts";
 import { argoRelease, argoReleaseName } from "./argocd.ts";
 import { readSource, sourcePaths } from "./argocd-source.ts";
 import { fluxRelease, fluxReleaseName } from "./flux.ts";
@@ -109,7 +103,7 @@ export function searchRepository(repository: Repository, path: string): { releas
   };
 }
 
-function sourceOf(error: RepositoryError, tree?: Tree, name?: string): Unnamed {
+function sourceOf(error: FileError, tree?: Tree, name?: string): Unnamed {
   const location = error.location ?? { file: tree?.file ?? "", line: 1 };
   return {
     info: { ...location, name: name ?? formatLocation(location), namespace: null, kind: "Source", deployer: null },

@@ -1,7 +1,8 @@
+import { isInside, joinPath } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { child, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
-import { isInside, joinPath, orRefusal, type Repository } from "../repository.ts";
+import type { Repository } from "../repository.ts";
 import { FLUX_SYSTEM, readFluxSource } from "./checkout.ts";
 import { requireKnown } from "./fields.ts";
 import { FLUX_KUSTOMIZATION } from "./known-fields.ts";

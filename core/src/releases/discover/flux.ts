@@ -1,12 +1,14 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { formatLocation } from "../../files/files.ts";
+import { joinPath } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
 import { readValues } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import { child, listAt, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
 import { isExactVersion } from "../charts.ts";
 import { type ChartReference, escapeSetValue, type ReleaseSpec, type ValuesSource, type ValuesText } from "../model.ts";
-import { formatLocation, joinPath, locationIn, type Repository } from "../repository.ts";
+import { locationIn, type Repository } from "../repository.ts";
 import { readFluxSource } from "./checkout.ts";
 import { type FieldTypes, notModelled, requireKnown, requireTypes } from "./fields.ts";
 import { BETA_HELM_RELEASE, HELM_CHART, HELM_RELEASE, OCI_REPOSITORY } from "./known-fields.ts";

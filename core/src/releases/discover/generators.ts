@@ -1,5 +1,7 @@
+import { formatLocation } from "../../files/files.ts";
+import { folderOf, joinPath, nameOf } from "../../files/paths.ts";
 import { child, listAt, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
-import { type FileObject, folderOf, formatLocation, joinPath, locationIn, nameOf } from "../repository.ts";
+import { type FileObject, locationIn } from "../repository.ts";
 import { metadataOf, type Resource, resourceOf } from "./resource.ts";
 
 const GENERATORS = { configMapGenerator: "ConfigMap", secretGenerator: "Secret" };

@@ -2,24 +2,15 @@
  * As much of `kustomize build` as decides what a release is. The order of its steps is that of `accumulateTarget` and
  * `configureBuiltinTransformers` in kubernetes-sigs/kustomize, api/internal/target.
  */
+
+import { FileError, formatLocation, type Location } from "../../files/files.ts";
+import { folderOf, isInside, joinPath } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
-import { LIMITS, Refusal } from "../../limits.ts";
+import { LIMITS, orRefusal, Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import { setAt } from "../../value/update.ts";
 import { child, isMapping, type List, listAt, type Mapping, textAt, type Value } from "../../value/value.ts";
-import {
-  type FileObject,
-  folderOf,
-  formatLocation,
-  isInside,
-  joinPath,
-  type Location,
-  locationIn,
-  orRefusal,
-  type Repository,
-  RepositoryError,
-  readObjects,
-} from "../repository.ts";
+import { type FileObject, locationIn, type Repository, readObjects } from "../repository.ts";
 import { notModelled, requireKnown } from "./fields.ts";
 import { withGenerators } from "./generators.ts";
 import { KUSTOMIZATION } from "./known-fields.ts";
@@ -34,7 +25,7 @@ export interface BuildLog {
   /** The files that were read. */
   readonly used: Set<string>;
   /** What could not be followed, and may hold releases. */
-  readonly skipped: RepositoryError[];
+  readonly skipped: FileError[];
   builds: number;
 }
 
@@ -71,7 +62,7 @@ function finishBuild(log: BuildLog, file: string, build: () => Resource[]): Reso
     );
   } catch (error) {
     if (!(error instanceof EndlessBuild)) throw error;
-    log.skipped.push(new RepositoryError(error.message, { file, line: 1 }));
+    log.skipped.push(new FileError(error.message, { file, line: 1 }));
     return [];
   }
 }
@@ -158,11 +149,7 @@ function runSteps(
       if (result instanceof Refusal) {
         // Nobody can tell what it would have done to the others.
         const location = locationIn(owner, ["components", index]);
-        resources = obstruct(
-          log,
-          resources,
-          new RepositoryError(`A component cannot be used: ${result.message}`, location),
-        );
+        resources = obstruct(log, resources, new FileError(`A component cannot be used: ${result.message}`, location));
       } else resources = result;
     }
   }
@@ -195,7 +182,7 @@ function requireDistinct(log: BuildLog, resources: Resource[]): Resource[] {
   if (!first || !second) return resources;
   const places = [first, second].map(({ base }) => formatLocation(locationIn(base))).join(" and from ");
   const message = `kustomize fails, because it gets the ${first.value.kind} ${code(metadataOf(first).name)} twice: from ${places}.`;
-  return obstruct(log, resources, new RepositoryError(message, locationIn(second.base)));
+  return obstruct(log, resources, new FileError(message, locationIn(second.base)));
 }
 
 function withOverlay(kustomization: FileObject, resource: Resource): Resource {
@@ -209,17 +196,13 @@ function withOverlay(kustomization: FileObject, resource: Resource): Resource {
 export function attempt<T>(log: BuildLog, location: Location, compute: () => readonly T[]): readonly T[] {
   const result = orRefusal(compute);
   if (!(result instanceof Refusal)) return result;
-  const ownLocation = result instanceof RepositoryError ? result.location : undefined;
-  log.skipped.push(new RepositoryError(result.message, ownLocation ?? location));
+  const ownLocation = result instanceof FileError ? result.location : undefined;
+  log.skipped.push(new FileError(result.message, ownLocation ?? location));
   return [];
 }
 
 /** Marks the resources that a problem concerns. If no release is among them to report it, the log does. */
-export function obstruct(
-  log: BuildLog,
-  resources: readonly Resource[],
-  problem: RepositoryError | undefined,
-): Resource[] {
+export function obstruct(log: BuildLog, resources: readonly Resource[], problem: FileError | undefined): Resource[] {
   if (problem && !resources.some(deploysOthers)) log.skipped.push(problem);
   return resources.map((resource) => withObstacle(resource, problem?.message));
 }

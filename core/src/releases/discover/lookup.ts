@@ -1,7 +1,8 @@
+import { folderOf, isInside } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
 import { Refusal } from "../../limits.ts";
 import { equal, type Value } from "../../value/value.ts";
-import { folderOf, isInside, type Repository } from "../repository.ts";
+import type { Repository } from "../repository.ts";
 import { objectsAnywhere } from "./manifest-files.ts";
 import { homeOf, metadataOf, nearestTo, type Resource } from "./resource.ts";
 import type { Tree } from "./trees.ts";

@@ -1,20 +1,12 @@
+import { FileError, readText } from "../../files/files.ts";
+import { folderOf, joinPath, nameOf } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
-import { LIMITS, megabytes, Refusal } from "../../limits.ts";
+import { LIMITS, megabytes, orRefusal, Refusal } from "../../limits.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
 import { type IgnoreFile, readIgnoreFiles } from "../git.ts";
-import {
-  folderOf,
-  joinPath,
-  locationIn,
-  nameOf,
-  orRefusal,
-  type Repository,
-  RepositoryError,
-  readObjects,
-  readText,
-} from "../repository.ts";
+import { locationIn, type Repository, readObjects } from "../repository.ts";
 import { type Resource, resourceOf } from "./resource.ts";
 
 const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -78,7 +70,7 @@ export function resourcesIn(repository: Repository, file: string): Resource[] {
     const { kind, spec } = object.value;
     const missing = ["apiVersion", "metadata"].find((field) => !object.value[field]);
     if (missing && spec && RELEASE_KINDS.includes(String(kind)))
-      throw new RepositoryError(`A ${kind} in ${file} has no ${code(missing)}.`, locationIn(object));
+      throw new FileError(`A ${kind} in ${file} has no ${code(missing)}.`, locationIn(object));
     return missing ? [] : resourceOf(object);
   });
 }

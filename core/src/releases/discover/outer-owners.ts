@@ -1,7 +1,10 @@
 /** A Flux Kustomization or an Application outside the searched folder may deploy a resource, and change it. */
+
+import { formatLocation } from "../../files/files.ts";
+import { folderOf, isInside } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
 import { equal, isMapping, type Value } from "../../value/value.ts";
-import { folderOf, formatLocation, isInside, locationIn } from "../repository.ts";
+import { locationIn } from "../repository.ts";
 import { fluxReleaseName } from "./flux.ts";
 import { IDLE_FIELDS } from "./known-fields.ts";
 import { isHelmRelease, metadataOf, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";

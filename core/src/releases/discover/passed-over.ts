@@ -1,20 +1,14 @@
 /** What a repository holds beside its Helm releases. kubestamp does not check it, and must say so. */
+
+import { FileError, type Location } from "../../files/files.ts";
+import { folderOf, isInside, joinPath, nameOf } from "../../files/paths.ts";
 import type { Finding } from "../../findings/finding.ts";
 import { code, count, enumerate } from "../../findings/words.ts";
 import { groupOf } from "../../kinds/kind.ts";
+import { orRefusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import { child, isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
-import {
-  folderOf,
-  isInside,
-  joinPath,
-  type Location,
-  locationIn,
-  nameOf,
-  orRefusal,
-  type Repository,
-  RepositoryError,
-} from "../repository.ts";
+import { locationIn, type Repository } from "../repository.ts";
 import { chartFolders, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
 import { deploysOthers, isFluxKustomization, isKind, metadataOf, type Resource } from "./resource.ts";
 import type { Tree } from "./trees.ts";
@@ -155,17 +149,17 @@ export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resou
 }
 
 /** One for each folder, under that folder's name. */
-export function plainFolders(objects: readonly Resource[]): Map<string, RepositoryError> {
+export function plainFolders(objects: readonly Resource[]): Map<string, FileError> {
   return new Map(
     [...groupBy(objects, ({ base }) => `${folderOf(base.file) || "."}/`)].map(([name, own]) => [
       name,
-      new RepositoryError(describePlainObjects(own), own[0] && locationIn(own[0].base)),
+      new FileError(describePlainObjects(own), own[0] && locationIn(own[0].base)),
     ]),
   );
 }
 
 /** The charts that render releases and that no release uses, and the files of other tools. */
-export function otherSources(repository: Repository, path: string, usedCharts: readonly string[]): RepositoryError[] {
+export function otherSources(repository: Repository, path: string, usedCharts: readonly string[]): FileError[] {
   const files = repository.list(path);
   const unused = chartFolders(files).filter((chart) => !usedCharts.some((used) => isInside(`${chart}/`, used)));
   const ofCharts = unused.flatMap((chart) => {
@@ -183,5 +177,5 @@ export function otherSources(repository: Repository, path: string, usedCharts: r
   const ofTools = files
     .filter((file) => OTHER_TOOLS.test(nameOf(file)))
     .map((file) => ({ file, message: `kubestamp does not read ${nameOf(file)}.` }));
-  return [...ofCharts, ...ofTools].map(({ file, message }) => new RepositoryError(message, { file, line: 1 }));
+  return [...ofCharts, ...ofTools].map(({ file, message }) => new FileError(message, { file, line: 1 }));
 }

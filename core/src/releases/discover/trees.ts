@@ -1,8 +1,10 @@
-import { LIMITS, Refusal } from "../../limits.ts";
+import { FileError } from "../../files/files.ts";
+import { folderOf } from "../../files/paths.ts";
+import { LIMITS, orRefusal, Refusal } from "../../limits.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
 import { setAt } from "../../value/update.ts";
 import { equal, type Mapping, textAt } from "../../value/value.ts";
-import { folderOf, locationIn, orRefusal, type Repository, RepositoryError } from "../repository.ts";
+import { locationIn, type Repository } from "../repository.ts";
 import { deployedByArgo } from "./argocd-source.ts";
 import { deployedByFlux } from "./flux-kustomization.ts";
 import { type Additions, attempt, type BuildLog, buildKustomization, customize, obstruct } from "./kustomization.ts";
@@ -16,7 +18,7 @@ import { withPostBuild } from "./variables.ts";
 export interface Tree {
   readonly file: string;
   readonly resources: readonly Resource[];
-  readonly skipped: readonly RepositoryError[];
+  readonly skipped: readonly FileError[];
   readonly used: ReadonlySet<string>;
   /** The files that a deployer's filters exclude. */
   readonly leftOut: ReadonlySet<string>;
@@ -138,7 +140,7 @@ function buildFor(log: BuildLog, owner: Resource, deployed: Deployed): Resource[
   const built = added && !own ? customize(log, listed, added) : listed;
   const obstacle = deployed.obstacle ?? owner.obstacle;
   const namespace = textAt(owner.value, ["spec", "destination", "namespace"]);
-  return obstruct(log, built, obstacle ? new RepositoryError(obstacle, locationIn(owner.base)) : undefined).map(
+  return obstruct(log, built, obstacle ? new FileError(obstacle, locationIn(owner.base)) : undefined).map(
     (resource) => {
       const isPlaced = !namespace || metadataOf(resource).namespace;
       return withPostBuild(owner, {

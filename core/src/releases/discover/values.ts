@@ -1,3 +1,4 @@
+import { readText } from "../../files/files.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
@@ -6,7 +7,7 @@ import { formatYaml } from "../../yaml/format.ts";
 import { countBreaks } from "../../yaml/lines.ts";
 import { readDocument } from "../../yaml/read.ts";
 import type { ValuesText } from "../model.ts";
-import { type Repository, readText } from "../repository.ts";
+import type { Repository } from "../repository.ts";
 import { originOf, type Resource } from "./resource.ts";
 
 const ENCRYPTED_VALUE = /\bENC\[\w+,data:/;

@@ -1,8 +1,10 @@
 /** Flux's `postBuild`: `SubstituteVariables` in fluxcd/pkg, kustomize/. No variable is filled in here. */
+
+import { FileError, formatLocation, type Location } from "../../files/files.ts";
 import { code } from "../../findings/words.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
-import { formatLocation, type Location, locationIn, RepositoryError } from "../repository.ts";
+import { locationIn } from "../repository.ts";
 import { IDLE_FIELDS } from "./known-fields.ts";
 import { metadataOf, originOf, type Resource } from "./resource.ts";
 
@@ -17,13 +19,13 @@ export function withPostBuild(owner: Resource, resource: Resource): Resource {
   return runs && !isExempt ? { ...resource, substitutedBy: owner } : resource;
 }
 
-/** A text of the resource as Flux leaves it, with `$` for `$$`. Throws a `RepositoryError` if it holds a variable. */
+/** A text of the resource as Flux leaves it, with `$` for `$$`. Throws a `FileError` if it holds a variable. */
 export function substitutedText({ substitutedBy }: Resource, text: string, where: () => Location): string {
   if (!substitutedBy) return text;
   return text.replace(/\$\$|\$\{\w*/g, (found) => {
     if (found === "$$") return "$";
     const owner = `${code(metadataOf(substitutedBy).name)} (${formatLocation(locationIn(substitutedBy.base))})`;
-    throw new RepositoryError(
+    throw new FileError(
       `The Kustomization ${owner} fills in ${code(`${found}}`)} at ${formatLocation(where())}, and kubestamp does not.`,
       where(),
     );

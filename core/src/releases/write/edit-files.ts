@@ -1,5 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { Refusal } from "../../limits.ts";
+import { readText } from "../../files/files.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { splitDocuments } from "../../manifest/split.ts";
 import type { SecretText } from "../../secrets/masker.ts";
 import { groupBy } from "../../value/maps.ts";
@@ -13,7 +14,7 @@ import { readDocument } from "../../yaml/read.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
 import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
 import type { Resource } from "../discover/resource.ts";
-import { isEncrypted, orRefusal, type Repository, readObjects, readText } from "../repository.ts";
+import { isEncrypted, type Repository, readObjects } from "../repository.ts";
 import { editResource, type ObjectEdit } from "./edit-resource.ts";
 import { escapeVariables } from "./escape.ts";
 import type { ReleaseEdit } from "./plan-release.ts";

@@ -2,6 +2,7 @@ import { operationsBetween, toJsonPatchOperation } from "../../export/json-patch
 import { isSigned, safeToTrim, signed } from "../../export/kustomize-patches.ts";
 import { hasNull } from "../../export/nulls.ts";
 import { withoutUndefined } from "../../export/text.ts";
+import { folderOf, isInside } from "../../files/paths.ts";
 import { type Path, startsWith } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
 import {
@@ -17,7 +18,7 @@ import {
 } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { type AppliedPatch, metadataOf, type Resource } from "../discover/resource.ts";
-import { type FileObject, folderOf, isInside } from "../repository.ts";
+import type { FileObject } from "../repository.ts";
 import { continuing } from "./signed-patches.ts";
 
 export interface ObjectEdit {

@@ -13,7 +13,7 @@ import { describeExtraChange } from "../../helm-values/plan/describe.ts";
 import type { RemainingChanges } from "../../helm-values/plan/remaining.ts";
 import { mergeSnippet, mergeSnippetValues } from "../../helm-values/plan/snippet.ts";
 import { verifyValues } from "../../helm-values/plan/verify.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input } from "../../manifest/model.ts";
 import type { Change, Outcome } from "../../rules/outcome.ts";
@@ -36,7 +36,6 @@ import {
   renderRelease,
 } from "../check/render-release.ts";
 import type { InlineValues, PostRendering, ReleaseSpec } from "../model.ts";
-import { orRefusal } from "../repository.ts";
 import { findStartingPoint, updatedInPlace } from "./post-renderer.ts";
 import { unreached } from "./unreached.ts";
 

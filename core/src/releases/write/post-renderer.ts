@@ -1,6 +1,6 @@
 import { isSigned } from "../../export/kustomize-patches.ts";
 import { withoutUndefined } from "../../export/text.ts";
-import { Refusal } from "../../limits.ts";
+import { orRefusal, Refusal } from "../../limits.ts";
 import type { Outcome } from "../../rules/outcome.ts";
 import type { Run } from "../../run/run.ts";
 import { setAt } from "../../value/update.ts";
@@ -9,7 +9,6 @@ import { runRules } from "../check/check-release.ts";
 import { isPostRendered, postRender } from "../check/post-render.ts";
 import type { RenderedRelease } from "../check/render-release.ts";
 import type { PostRendering } from "../model.ts";
-import { orRefusal } from "../repository.ts";
 import { continuing, withoutComments } from "./signed-patches.ts";
 
 const PATCHES = ["kustomize", "patches"];

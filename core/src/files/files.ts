@@ -1,0 +1,73 @@
+import { Refusal } from "../limits.ts";
+import { decodeText } from "../manifest/decode.ts";
+import { isInside, pathFrom } from "./paths.ts";
+
+/** How files reach the engine, from a disk or from a drop on the page. Paths start at a root, which is "". */
+export interface Files {
+  /** Undefined if there is no such file. Throws a `Refusal` for one that cannot be read, or lies outside. */
+  read(path: string): Uint8Array | undefined;
+  /** The same, for a file that may turn out to be of no use, and so is not kept. */
+  peek?(path: string): Uint8Array | undefined;
+  /**
+   * The files below a folder, sorted. A folder that cannot be read stands for its files, and ends with a slash.
+   * What git ignores is left out, unless `isIgnored` decides in its place.
+   */
+  list(folder: string, isIgnored?: IsIgnored): readonly string[];
+}
+
+/** Whether to leave out a file, or a folder with all that it holds. The path starts at the folder that is listed. */
+export type IsIgnored = (path: string, isFolder: boolean) => boolean;
+
+export interface Location {
+  readonly file: string;
+  /** From 1. */
+  readonly line: number;
+}
+
+/** A cause for which something in the files cannot be used, and where that is. */
+export class FileError extends Refusal {
+  constructor(
+    message: string,
+    readonly location?: Location,
+  ) {
+    super(message);
+  }
+}
+
+/** `gitIgnored` has the files and folders that git ignores. */
+export function filesOf(contents: ReadonlyMap<string, Uint8Array>, gitIgnored?: readonly string[]): Files {
+  return { read: (path) => contents.get(path), list: listerOf(contents.keys(), gitIgnored) };
+}
+
+/** `Files.list` for paths that are known already. */
+export function listerOf(all: Iterable<string>, gitIgnored: readonly string[] = []): Files["list"] {
+  const paths = [...all].sort();
+  const ignored = new Set(gitIgnored);
+  return (folder, given) => {
+    const inside = paths.filter((path) => isInside(path, folder));
+    if (!given && ignored.size === 0) return inside;
+    const isIgnored = given ?? ((path) => ignored.has(folder === "" ? path : `${folder}/${path}`));
+    return inside.filter((path) => !isIgnoredPath(isIgnored, pathFrom(folder, path)));
+  };
+}
+
+/** Whether the file, or a folder above it, is ignored. */
+export function isIgnoredPath(isIgnored: IsIgnored, path: string): boolean {
+  for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) {
+    if (isIgnored(path.slice(0, end), true)) return true;
+  }
+  return isIgnored(path, false);
+}
+
+export function readText(files: Files, file: string): string | undefined {
+  const bytes = files.read(file);
+  try {
+    return bytes && decodeText(bytes);
+  } catch (error) {
+    throw error instanceof Refusal ? new FileError(`${file}: ${error.message}`, { file, line: 1 }) : error;
+  }
+}
+
+export function formatLocation({ file, line }: Location): string {
+  return `${file}:${line}`;
+}
