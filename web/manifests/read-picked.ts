@@ -1,11 +1,12 @@
-import { isIgnoredPath } from "#core/files/files.ts";
+import { listerOf } from "#core/files/files.ts";
+import { nameOf } from "#core/files/paths.ts";
 import { code } from "#core/findings/words.ts";
-import { readHelmignore } from "#core/helm/chart/helmignore.ts";
+import type { ChartFile } from "#core/helm/chart/chart.ts";
+import type { FolderFiles } from "#core/helm/chart/folder.ts";
 import { Refusal } from "#core/limits.ts";
-import { decodeBytes } from "#core/manifest/decode.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { PackedChart } from "#core/share/inputs.ts";
-import { packChart, packFile } from "#core/share/packed-chart.ts";
+import { packChart } from "#core/share/packed-chart.ts";
 import { isManifest } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
 import { inspectChart } from "../engine/client.ts";
@@ -24,8 +25,13 @@ export interface Contents {
   readonly texts: readonly SourceFile[];
 }
 
-/** An archive, or a chart's folder with its path as `name`. It has not been read yet. */
-type FoundChart = File | { readonly name: string; readonly files: readonly File[] };
+/** An archive, or a chart's folder with its path as `name`. */
+type FoundChart = File | ChartFolder;
+
+interface ChartFolder {
+  readonly name: string;
+  readonly files: readonly ChartFile[];
+}
 
 interface Found {
   readonly charts: readonly FoundChart[];
@@ -86,24 +92,25 @@ async function findInFolder(folder: readonly File[]): Promise<Found> {
   const others = folder
     .filter(({ name }) => !roots.some((root) => isIn(root, name)))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
-  const charts = [
-    ...roots.map((root) => ({ name: root, files: folder.filter(({ name }) => isIn(root, name)) })),
-    ...others.filter(({ name }) => name.endsWith(".tgz")),
-  ];
+  const charts = [...roots.map((name) => ({ name })), ...others.filter(({ name }) => name.endsWith(".tgz"))];
   const texts = await readFiles(others.filter(({ name }) => MANIFEST_FILE.test(name)));
-  if (charts.length === 0) return { charts, texts };
+  if (charts.length === 0) return { charts: [], texts };
   if (texts.some(({ text }) => isManifest(text))) {
     notify({ message: `The folder holds manifests, so its charts were left out: ${listNames(charts)}.` });
     return { charts: [], texts };
   }
   // Several values files are usually one for each environment, and do not belong together.
   const values = texts.filter(({ name }) => VALUES_BESIDE_CHART.test(name));
-  return { charts, texts: values.length === 1 ? values : [] };
+  const archives = charts.filter((chart) => chart instanceof File);
+  return {
+    charts: [...(await readChartFolders(folder, roots)), ...archives],
+    texts: values.length === 1 ? values : [],
+  };
 }
 
 async function readChart(found: FoundChart): Promise<ReadChart> {
   try {
-    const packed = await (found instanceof File ? packArchive(found) : packFolder(found.name, found.files));
+    const packed = await (found instanceof File ? packArchive(found) : packFolder(found));
     return { packed, status: await inspectChart(packed) };
   } catch (error) {
     throw new Refusal(`${code(found.name)}: ${messageOf(error)}`);
@@ -115,16 +122,34 @@ async function packArchive(file: File): Promise<PackedChart> {
   return packChart(file.name, await readBytes(file));
 }
 
-/** What `.helmignore` names is often private. It is never read, so it reaches neither storage nor a link. */
-async function packFolder(root: string, all: readonly File[]): Promise<PackedChart> {
-  const name = root.slice(root.lastIndexOf("/") + 1);
-  const pathOf = (file: File): string => file.name.slice(root.length + 1);
-  const helmignore = all.find((file) => pathOf(file) === ".helmignore");
-  const isIgnored = readHelmignore(helmignore ? decodeBytes(await readBytes(helmignore)) : "");
-  const kept = all.filter((file) => !isIgnoredPath(isIgnored, pathOf(file)));
-  checkSize(kept);
-  const files = await Promise.all(
-    kept.map(async (file) => packFile({ path: `${name}/${pathOf(file)}`, bytes: await readBytes(file) })),
-  );
-  return { name, files };
+/** The charts at `roots`, but for those that another has as a `file://` dependency. */
+async function readChartFolders(folder: readonly File[], roots: readonly string[]): Promise<ChartFolder[]> {
+  const { readChartFolder } = await import("#core/helm/chart/folder.ts");
+  const byPath = new Map(folder.map((file) => [file.name, file]));
+  const list = listerOf(byPath.keys());
+  const dependencies = new Set<string>();
+  const charts = roots.map(async (name) => {
+    const files: FolderFiles = {
+      list(path, isIgnored) {
+        if (path !== name) dependencies.add(path);
+        return list(path, isIgnored);
+      },
+      read(path) {
+        const file = byPath.get(path);
+        if (file) checkSize([file]);
+        return file && readBytes(file);
+      },
+    };
+    try {
+      return { name, files: await readChartFolder(files, name) };
+    } catch (error) {
+      throw new Refusal(`${code(name)}: ${messageOf(error)}`);
+    }
+  });
+  return (await Promise.all(charts)).filter(({ name }) => !dependencies.has(name));
+}
+
+function packFolder({ name, files }: ChartFolder): PackedChart {
+  const inFolder = files.map(({ path, bytes }) => ({ path: `${nameOf(name)}/${path}`, bytes }));
+  return packChart(nameOf(name), inFolder);
 }

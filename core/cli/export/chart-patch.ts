@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { CHART_PATCH, describeChartPatch, exportChartPatch } from "../../src/export/chart-patch.ts";
 import type { Export } from "../../src/export/model.ts";
 import { describeDifferences } from "../../src/helm/compare/differences.ts";
@@ -12,7 +12,7 @@ import { Refusal } from "../../src/limits.ts";
 import { decodeBytes } from "../../src/manifest/decode.ts";
 import { run as runRules } from "../../src/run/run.ts";
 import { withHelm } from "../helm/helm-binary.ts";
-import { helmTemplate } from "../helm/helm-commands.ts";
+import { helmTemplate, writeChart } from "../helm/helm-commands.ts";
 import { showProgress } from "../helm/learn-profile.ts";
 import { configuredChartOf } from "../helm/open-release.ts";
 import { formatPlanText } from "../helm/plan-report.ts";
@@ -92,11 +92,7 @@ function readTestValues(chartFolder: string | undefined): string[] {
 async function confirmWithHelm({ chart, options }: ConfiguredChart, patch: ChartPatch): Promise<void> {
   const patched = await applyChartPatch(chart, patch);
   await withHelm(async (helm) => {
-    const folder = join(helm.folder(), "patched");
-    for (const [path, bytes] of patched.files) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), bytes);
-    }
+    const folder = writeChart(helm, patched);
     const compare = async (values: ChartPatch["plan"]["values"]) => {
       const changed = { ...options, values: mergeValues(options.values ?? {}, values) };
       const render = () => helmTemplate(helm, folder, "the patched chart", changed);

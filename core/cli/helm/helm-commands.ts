@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Chart } from "../../src/helm/chart/chart.ts";
 import { mergeUserValues, readableUserValues, type ValuesFile } from "../../src/helm/chart/user-values.ts";
 import { RenderFailure } from "../../src/helm/compare/read-render.ts";
 import { maskerOfFailure } from "../../src/helm/render/mask-error.ts";
@@ -31,6 +32,16 @@ export async function locateChart(
   const [archive] = readdirSync(folder);
   if (ok && archive) return join(folder, archive);
   throw new Refusal(`${reference} is no folder or archive here, and helm cannot fetch it: ${error}`);
+}
+
+/** A copy of an open chart for helm to read, where no folder of the user's holds it as it is. */
+export function writeChart(helm: Helm, { files }: Chart): string {
+  const folder = mkdtempSync(join(helm.folder(), "chart-"));
+  for (const [path, bytes] of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  return folder;
 }
 
 /** The output of `helm template --include-crds` for the chart at `path`. `name` is for the `RenderFailure`. */

@@ -1,17 +1,17 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { joinPath } from "../../src/files/paths.ts";
 import type { Chart, ChartFile } from "../../src/helm/chart/chart.ts";
 import { ChartError } from "../../src/helm/chart/error.ts";
+import { type FolderFiles, readChartFolder } from "../../src/helm/chart/folder.ts";
 import { portableGunzip } from "../../src/helm/chart/gunzip.ts";
-import { readHelmignore } from "../../src/helm/chart/helmignore.ts";
 import { openChart } from "../../src/helm/chart/open.ts";
 import { LIMITS } from "../../src/helm/template/limits.ts";
 import { megabytes, Refusal } from "../../src/limits.ts";
-import { decodeBytes } from "../../src/manifest/decode.ts";
 import { readBytes } from "../files.ts";
 import { walkFolder } from "../folders.ts";
-import { findGitRoot, pathInside } from "../git-root.ts";
+import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import { causeOf, errorCode } from "../system-error.ts";
 
 const SUBCHART_PATH = /^charts\/[^/]+(?:\/charts\/[^/]+)*$/;
@@ -23,7 +23,9 @@ export interface LoadOptions {
 
 /** Opens a chart's folder or archive. Rejects with a `Refusal`, which is a `ChartError` if the chart is the cause. */
 export async function loadChart(path: string, { isTrusted = false }: LoadOptions = {}): Promise<Chart> {
-  const source = statSync(path).isDirectory() ? readFolder(path, isTrusted) : await readBytes(path, LIMITS.chartBytes);
+  const source = statSync(path).isDirectory()
+    ? await readFolder(path, isTrusted)
+    : await readBytes(path, LIMITS.chartBytes);
   try {
     return await openChart(source, { gunzip });
   } catch (error) {
@@ -43,30 +45,42 @@ function gunzip(archive: Uint8Array, maxOutputLength: number): Uint8Array | unde
   }
 }
 
-/** What `.helmignore` leaves out is not read, and does not count against the limit. */
-function readFolder(folder: string, isTrusted: boolean): ChartFile[] {
-  if (!existsSync(join(folder, "Chart.yaml"))) throw new ChartError("invalid-chart", `${folder} has no Chart.yaml.`);
+/** Outside git, `file://` dependencies may lie in the current folder, or else beside the chart. */
+async function readFolder(given: string, isTrusted: boolean): Promise<ChartFile[]> {
+  if (!existsSync(join(given, "Chart.yaml"))) throw new ChartError("invalid-chart", `${given} has no Chart.yaml.`);
+  const folder = realPath(given);
+  const root = findGitRoot(folder) ?? (pathInside(".", folder) ? "." : dirname(folder));
   try {
-    const helmignore = join(folder, ".helmignore");
-    const hasHelmignore = statSync(helmignore, { throwIfNoEntry: false })?.isFile();
-    const isIgnored = readHelmignore(hasHelmignore ? decodeBytes(readFileSync(helmignore)) : "");
-    const checkLink = isTrusted ? undefined : linkChecker(folder);
-    const entries = walkFolder(folder, (_, { path, isFolder, isLink }) => {
-      if (isIgnored(path, isFolder)) return true;
-      if (isLink) checkLink?.(path);
-      return false;
-    });
-    let size = 0;
-    return entries.map(({ path, isFile }) => {
-      if (!isFile)
-        throw new ChartError("invalid-chart", "This is not a regular file, nor a link to one.", { file: path });
-      size += statSync(join(folder, path)).size;
-      if (size <= LIMITS.chartBytes) return { path, bytes: readFileSync(join(folder, path)) };
-      throw new ChartError("limit", `The chart is larger than the limit of ${megabytes(LIMITS.chartBytes)}.`);
-    });
+    return await readChartFolder(chartFiles(root, isTrusted), pathInside(root, folder) ?? "");
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`Cannot read the chart ${folder}: ${causeOf(error)}.`);
+    throw error instanceof Refusal ? error : new Refusal(`Cannot read the chart ${given}: ${causeOf(error)}.`);
   }
+}
+
+function chartFiles(root: string, isTrusted: boolean): FolderFiles {
+  return {
+    read(path) {
+      const stats = statSync(join(root, path), { throwIfNoEntry: false });
+      if (!stats?.isFile()) return undefined;
+      if (stats.size <= LIMITS.chartBytes) return readFileSync(join(root, path));
+      throw new ChartError("limit", `The chart is larger than the limit of ${megabytes(LIMITS.chartBytes)}.`);
+    },
+    list(path, isIgnored) {
+      const folder = join(root, path);
+      if (!isTrusted && pathInside(root, folder) === undefined)
+        throw new ChartError("limit", `The dependency at ${realPath(folder)} lies outside ${realPath(root)}.`);
+      const checkLink = isTrusted ? undefined : linkChecker(folder);
+      const entries = walkFolder(folder, (_, entry) => {
+        if (isIgnored?.(entry.path, entry.isFolder)) return true;
+        if (entry.isLink) checkLink?.(entry.path);
+        return false;
+      });
+      return entries.map(({ path: file, isFile }) => {
+        if (isFile) return joinPath(path, file);
+        throw new ChartError("invalid-chart", "This is not a regular file, nor a link to one.", { file });
+      });
+    },
+  };
 }
 
 /** A link could put any file of the user's into a manifest. So it must stay in the chart's repository, or be a subchart. */

@@ -1,4 +1,4 @@
-import type { Chart } from "../../src/helm/chart/chart.ts";
+import { BUILT_DEPENDENCY, type Chart } from "../../src/helm/chart/chart.ts";
 import { ChartError } from "../../src/helm/chart/error.ts";
 import { hasRemoteSchema } from "../../src/helm/chart/schema.ts";
 import { RenderFailure } from "../../src/helm/compare/read-render.ts";
@@ -11,7 +11,7 @@ import type { SourceFile } from "../../src/manifest/model.ts";
 import type { ChartOptions } from "../options.ts";
 import { notice } from "../output.ts";
 import { type Helm, isHelmOnPath, withHelm } from "./helm-binary.ts";
-import { helmTemplate, locateChart } from "./helm-commands.ts";
+import { helmTemplate, locateChart, writeChart } from "./helm-commands.ts";
 import { loadChart } from "./load-chart.ts";
 import { isUrl, readValuesFiles } from "./values-files.ts";
 
@@ -93,10 +93,12 @@ function builtInRelease({ reference, options }: Source, chart: Chart, builtIn: C
 }
 
 async function openWithHelm(source: Source, { renderer = "auto", trace }: ReleaseRequest): Promise<OpenRelease> {
-  const { helm, reference, path, options } = source;
-  const render: OpenRelease["render"] = (changes) => helmTemplate(helm, path, reference, { ...options, ...changes });
-  const chart = await attempt(loadChart(path, { isTrusted: renderer === "helm" }), ChartError);
+  const { helm, reference, options } = source;
+  const chart = await attempt(loadChart(source.path, { isTrusted: renderer === "helm" }), ChartError);
   if (renderer === "auto") refuseIfOverLimit(chart);
+  const isBuilt = !(chart instanceof ChartError) && chart.subcharts.some(({ path }) => path.endsWith(BUILT_DEPENDENCY));
+  const path = isBuilt ? writeChart(helm, chart) : source.path;
+  const render: OpenRelease["render"] = (changes) => helmTemplate(helm, path, reference, { ...options, ...changes });
 
   const canRender = (renderer === "auto" || trace) && !options.valuesFiles?.some(({ name }) => isUrl(name));
   if (renderer === "auto" && canRender && !(chart instanceof ChartError) && hasRemoteSchema(chart)) {

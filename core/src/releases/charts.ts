@@ -1,16 +1,15 @@
 import { RE2JS } from "re2js";
-import { readText } from "../files/files.ts";
+import type { Files } from "../files/files.ts";
 import { folderOf, joinPath, nameOf } from "../files/paths.ts";
 import { code, shellQuote } from "../findings/words.ts";
-import type { ChartFile } from "../helm/chart/chart.ts";
-import { readHelmignore } from "../helm/chart/helmignore.ts";
-import { isInRange } from "../helm/chart/metadata.ts";
+import type { ChartFile, Dependency } from "../helm/chart/chart.ts";
+import { localPathOf, readChartFolder } from "../helm/chart/folder.ts";
+import { lockedDependencies, METADATA_FILES } from "../helm/chart/metadata.ts";
 import { compareVersions, parseVersion, satisfies } from "../helm/functions/semver.ts";
 import { orRefusal, Refusal } from "../limits.ts";
 import { groupBy } from "../value/maps.ts";
-import { child, listAt, textAt, type Value } from "../value/value.ts";
 import type { ChartReference, RemoteChart } from "./model.ts";
-import { addressOf, type Repository, readObjects } from "./repository.ts";
+import { addressOf } from "./repository.ts";
 
 /** A chart that is not open yet: an archive, or the files of a folder with its dependencies. */
 export type ChartPackage = Uint8Array | readonly ChartFile[];
@@ -18,12 +17,10 @@ export type ChartPackage = Uint8Array | readonly ChartFile[];
 /** Where the charts come from that a repository only names. */
 export interface ChartStore {
   /** Archives that are named `NAME-VERSION.tgz`. */
-  readonly archives: Repository;
+  readonly archives: Files;
   /** Fetches a chart that no archive has, or else rejects with a `MissingChart`. */
   pull(chart: RemoteChart): Promise<Uint8Array>;
 }
-
-const MAX_NESTING = 10;
 
 /** A remote chart is not to be had, and the user can mend that by downloading it. */
 export class MissingChart extends Refusal {
@@ -36,87 +33,50 @@ export class MissingChart extends Refusal {
 }
 
 /** Rejects with a `Refusal` if the chart, or one of its dependencies, is not to be had. */
-export async function readChart(
-  repository: Repository,
-  store: ChartStore,
-  reference: ChartReference,
-  depth = 0,
-): Promise<ChartPackage> {
-  if (!("path" in reference)) {
-    const archive = findArchive(store.archives.list(""), reference);
-    const bytes = archive !== undefined && store.archives.read(archive);
-    if (bytes) return bytes;
-    const shared = findArchive(store.archives.list(""), { ...reference, rivals: [] });
-    if (shared === undefined) return store.pull(reference);
-    return store.pull(reference).catch((error) => {
-      if (!(error instanceof MissingChart)) throw error;
-      const advice = `Put this one's archive in a subfolder named ${code(addressOf(reference.repo ?? ""))}.`;
-      throw new Refusal(`Releases ask for ${shared} from different addresses, so it may be another chart. ${advice}`);
-    });
-  }
-  const folder = reference.path;
-  const archive = folder.endsWith(".tgz") && repository.read(folder);
-  if (archive) return archive;
-  if (!repository.read(joinPath(folder, "Chart.yaml")))
-    throw new Refusal(`There is no chart at ${folder || "."}, from the repository's root.`);
-  if (depth > MAX_NESTING) throw new Refusal(`The chart at ${folder} depends on itself.`);
-
-  const isIgnored = readHelmignore(readText(repository, joinPath(folder, ".helmignore")) ?? "");
-  const files = repository.list(folder, isIgnored).flatMap((file): ChartFile[] => {
-    const path = file.slice(folder === "" ? 0 : folder.length + 1);
-    const bytes = repository.read(file);
-    return bytes ? [{ path, bytes }] : [];
-  });
+export async function readChart(files: Files, store: ChartStore, reference: ChartReference): Promise<ChartPackage> {
+  if (!("path" in reference && files.read(joinPath(reference.path, "Chart.yaml"))))
+    return readArchive(files, store, reference);
   // Both Flux and Argo CD fetch the dependencies that `charts/` lacks, so repositories rarely commit them.
-  const lacking = dependenciesOf(repository, folder).filter(
-    ({ name }) =>
-      !files.some(
-        ({ path }) => path.startsWith(`charts/${name}/`) || (path.startsWith("charts/") && versionIn(path, name)),
-      ),
+  return readChartFolder(files, reference.path, (dependency, path) =>
+    readArchive(files, store, { ...referenceTo(dependency, path), rivals: reference.rivals }),
   );
-  const ids = new Set<string>();
-  for (const dependency of lacking.map(({ chart }) => ({ ...chart, rivals: reference.rivals }))) {
-    const id = chartId(store, dependency);
-    if (ids.has(id)) continue;
-    const found = await readChart(repository, store, dependency, depth + 1);
-    // Helm knows a subchart by its Chart.yaml, and a chart may depend on two versions of one.
-    const place = `charts/dependency-${ids.add(id).size}`;
-    if (found instanceof Uint8Array) files.push({ path: `${place}.tgz`, bytes: found });
-    else files.push(...found.map(({ path, bytes }) => ({ path: `${place}/${path}`, bytes })));
-  }
-  return files;
 }
 
-/** A lock file gives the exact versions. */
-function dependenciesOf(repository: Repository, folder: string): { name: string; chart: ChartReference }[] {
-  const listedIn = (...names: string[]): Value[] =>
-    names
-      .map((name) => joinPath(folder, name))
-      .filter((file) => repository.read(file))
-      .flatMap((file) => listAt(readObjects(repository, file, true)[0]?.value, ["dependencies"]));
-  const locked = listedIn("Chart.lock", "requirements.lock");
-  const versionOf = (dependency: Value): string => String(child(dependency, "version") ?? "*");
-  return listedIn("Chart.yaml", "requirements.yaml").flatMap((declared) => {
-    const [name, repo] = ["name", "repository"].map((field) => textAt(declared, [field]));
-    if (!name || !repo) return [];
-    if (repo.startsWith("file://")) return { name, chart: { path: joinPath(folder, repo.slice("file://".length)) } };
-    const lock = locked.find((each) => child(each, "name") === name && isInRange(versionOf(each), versionOf(declared)));
-    return { name, chart: { name, repo: textAt(lock, ["repository"]) ?? repo, version: versionOf(lock ?? declared) } };
+async function readArchive(files: Files, store: ChartStore, reference: ChartReference): Promise<Uint8Array> {
+  if ("path" in reference) {
+    const bytes = reference.path.endsWith(".tgz") && files.read(reference.path);
+    if (bytes) return bytes;
+    throw new Refusal(`There is no chart at ${reference.path || "."}, from the repository's root.`);
+  }
+  const archive = findArchive(store.archives.list(""), reference);
+  const bytes = archive !== undefined && store.archives.read(archive);
+  if (bytes) return bytes;
+  const shared = findArchive(store.archives.list(""), { ...reference, rivals: [] });
+  return store.pull(reference).catch((error) => {
+    if (shared === undefined || !(error instanceof MissingChart)) throw error;
+    const advice = `Put this one's archive in a subfolder named ${code(addressOf(reference.repo ?? ""))}.`;
+    throw new Refusal(`Releases ask for ${shared} from different addresses, so it may be another chart. ${advice}`);
   });
+}
+
+function referenceTo({ name, version, repository }: Dependency, path: string | undefined): ChartReference {
+  return path === undefined ? { name, repo: repository, version: version || "*" } : { path };
 }
 
 /** A chart, and all that it depends on as far as the repository shows. */
-export function chartsNeeded(
-  repository: Repository,
-  reference: ChartReference,
-  seen = new Set<string>(),
-): ChartReference[] {
+export function chartsNeeded(files: Files, reference: ChartReference, seen = new Set<string>()): ChartReference[] {
   if (!("path" in reference)) return [reference];
-  if (seen.has(reference.path)) return [];
-  seen.add(reference.path);
-  const dependencies = orRefusal(() => dependenciesOf(repository, reference.path));
-  const inner = dependencies instanceof Refusal ? [] : dependencies;
-  return [reference, ...inner.flatMap(({ chart }) => chartsNeeded(repository, chart, seen))];
+  const { path } = reference;
+  if (seen.has(path)) return [];
+  seen.add(path);
+  const metadata = METADATA_FILES.flatMap((name): [string, Uint8Array][] => {
+    const bytes = orRefusal(() => files.read(joinPath(path, name)));
+    return bytes instanceof Uint8Array ? [[name, bytes]] : [];
+  });
+  const inner = lockedDependencies(new Map(metadata))
+    .filter(({ repository }) => repository)
+    .map((dependency) => referenceTo(dependency, localPathOf(dependency, path)));
+  return [reference, ...inner.flatMap((chart) => chartsNeeded(files, chart, seen))];
 }
 
 /** The remote charts that share their name with one from another address. */

@@ -57,8 +57,12 @@ export interface Chart {
 export interface Subchart extends Chart {
   /** Its folder or archive in the parent, such as `charts/redis` or `charts/redis-20.1.0.tgz`. */
   readonly path: string;
+  /** Whether its files are none that the user could edit in `charts/`. */
   readonly isPacked: boolean;
 }
+
+/** Ends the name of a folder in `charts/` that stands for the archive that `helm dependency build` would make. */
+export const BUILT_DEPENDENCY = ".dependency";
 
 /** Helm drops a UTF-8 byte order mark from every file of a chart, and otherwise keeps its bytes. */
 export function contentOf(bytes: Uint8Array): Uint8Array {

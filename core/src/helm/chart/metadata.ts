@@ -1,3 +1,4 @@
+import { orRefusal, Refusal } from "../../limits.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { child, isMapping, type Value } from "../../value/value.ts";
 import { YamlError } from "../../yaml/error.ts";
@@ -11,6 +12,9 @@ import { StructReader } from "./struct-reader.ts";
 const sanitized = (text: string): string =>
   /[^ -~]/.test(text) ? text.replace(/\p{White_Space}/gu, " ").replace(/\p{C}/gu, "") : text;
 
+const LOCK_FILES = ["Chart.lock", "requirements.lock"];
+export const METADATA_FILES: readonly string[] = ["Chart.yaml", "requirements.yaml", ...LOCK_FILES];
+
 /** `folder` is for errors. */
 export function readMetadata(files: ReadonlyMap<string, Uint8Array>, folder: string): ChartMetadata {
   const refuse = (reason: string): never => {
@@ -19,7 +23,7 @@ export function readMetadata(files: ReadonlyMap<string, Uint8Array>, folder: str
   const chart = readStruct(files, folder, "Chart.yaml") ?? refuse("the file is missing, so this is not a chart");
   const requirements = readStruct(files, folder, "requirements.yaml");
   // Helm fails on a lock file that it cannot read, such as one with a merge conflict.
-  for (const lock of ["Chart.lock", "requirements.lock"]) readStruct(files, folder, lock);
+  for (const lock of LOCK_FILES) readStruct(files, folder, lock);
   const withDependencies = requirements?.value("dependencies") ? requirements : chart;
   const line = (name: string): string => sanitized(chart.text(name));
   const metadata: ChartMetadata = {
@@ -47,6 +51,25 @@ export function readMetadata(files: ReadonlyMap<string, Uint8Array>, folder: str
   };
   const problem = problemOf(metadata);
   return problem === undefined ? metadata : refuse(problem);
+}
+
+/** The dependencies, each with the exact version of a lock file. None if the files cannot be read: opening the chart says why. */
+export function lockedDependencies(files: ReadonlyMap<string, Uint8Array>): Dependency[] {
+  const found = orRefusal(() => {
+    const locked = LOCK_FILES.flatMap((lock) => readStruct(files, "", lock)?.structs("dependencies") ?? []).map(
+      readDependency,
+    );
+    return readMetadata(files, "").dependencies.map((declared) => {
+      const lock = locked.find(
+        ({ name, version }) => name === declared.name && isInRange(version, declared.version || "*"),
+      );
+      const isLocked = lock && !/^(file:|$)/.test(declared.repository);
+      return isLocked
+        ? { ...declared, version: lock.version, repository: lock.repository || declared.repository }
+        : declared;
+    });
+  });
+  return found instanceof Refusal ? [] : found;
 }
 
 function readStruct(files: ReadonlyMap<string, Uint8Array>, folder: string, path: string): StructReader | undefined {

@@ -7,7 +7,7 @@ import { LIMITS } from "../template/limits.ts";
 import { TemplateFile } from "../template/template-file.ts";
 import type { GoMap } from "../template/value.ts";
 import { pathInChart, Unpacker } from "./archive.ts";
-import { type Chart, type ChartFile, contentOf, type Subchart } from "./chart.ts";
+import { BUILT_DEPENDENCY, type Chart, type ChartFile, contentOf, type Subchart } from "./chart.ts";
 import { ChartError } from "./error.ts";
 import { type Gunzip, portableGunzip } from "./gunzip.ts";
 import { readHelmignore } from "./helmignore.ts";
@@ -120,7 +120,7 @@ class Loader {
         ? await this.unpacker.unpack(archive, folder + path)
         : group.map((file) => ({ path: file.path.slice(path.length + 1), bytes: file.bytes }));
       const subchart = await this.load(inside, `${folder}${path}/`, depth + 1, known);
-      subcharts.push({ ...subchart, path, isPacked: archive !== undefined });
+      subcharts.push({ ...subchart, path, isPacked: archive !== undefined || path.endsWith(BUILT_DEPENDENCY) });
     }
     return { metadata, files, templates, values, subcharts, generated: this.generated };
   }
