@@ -13,13 +13,13 @@ import {
   test,
 } from "./support.ts";
 
-const TROUBLED = { rules: ownerRule("object, pods, selectors"), manifests: RELEASE };
+const WITH_ERRORS = { rules: ownerRule("object, pods, selectors"), manifests: RELEASE };
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ page }) => {
     test.slow();
     await page.emulateMedia({ colorScheme });
-    await openWith(page, TROUBLED);
+    await openWith(page, WITH_ERRORS);
     await choose(page, "YAML");
     await expect(editorIn(page, "Rules")).toContainText("Owner");
     await expectAccessible(page);
@@ -51,7 +51,7 @@ test("the chosen theme holds against the system's, also after a reload", async (
 });
 
 test("the review works by keyboard, and the shortcuts are listed and can be switched off", async ({ page }) => {
-  await openWith(page, TROUBLED);
+  await openWith(page, WITH_ERRORS);
   const current = page.getByRole("listbox", { name: "Objects" }).getByRole("option", { selected: true });
   for (const key of "jjjk") await page.keyboard.press(key);
   await expect(current).toHaveText(/Service web/);
@@ -73,7 +73,7 @@ test("the review works by keyboard, and the shortcuts are listed and can be swit
 });
 
 test("panes resize by keyboard and fold, and a folded one opens when something leads into it", async ({ page }) => {
-  await openWith(page, TROUBLED);
+  await openWith(page, WITH_ERRORS);
   const manifests = () => region(page, "Manifests").boundingBox();
   const before = await manifests();
   await page.getByRole("separator", { name: "Resize the preview" }).press("ArrowRight");
@@ -89,7 +89,7 @@ test("panes resize by keyboard and fold, and a folded one opens when something l
 test("at 1024 px all panes show, and below that one at a time", async ({ page }) => {
   const panes = page.locator("[data-pane]");
   await page.setViewportSize({ width: 1024, height: 720 });
-  await openWith(page, TROUBLED);
+  await openWith(page, WITH_ERRORS);
   await expect(panes).toHaveCount(3);
   await choose(page, "Split");
   await expect.poll(async () => (await region(page, "Changes").boundingBox()).width).toBeGreaterThan(580);

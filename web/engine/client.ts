@@ -4,7 +4,9 @@ import { messageOf } from "../state/notices.ts";
 import { useView } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import type { Inventory } from "../worker/overview.ts";
-import type { Answer, Arguments, ModuleName, QueryName, RunInputs, Update } from "../worker/protocol.ts";
+import type { RunInputs } from "../worker/protocol.ts";
+import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
+import type { Update } from "../worker/worker.ts";
 import { WorkerConnection, WorkerStopped } from "./connection.ts";
 import { isWorking, usePreview } from "./preview.ts";
 
@@ -64,14 +66,14 @@ export async function queryWorker<M extends ModuleName, N extends QueryName<M>>(
   while (catchingUp) await catchingUp;
   const { status, failure } = usePreview.getState();
   if (!connection || status === "stopped" || status === "failed") throw new Error(failure ?? "The render was stopped.");
-  return connection.send({ type: "query", module, name, args });
+  return connection.query(module, name, args);
 }
 
 /** Opens a chart in the worker. It needs no run, so it also works while the preview is stopped. */
 export async function inspectChart(chart: PackedChart): Promise<Answer<"chart", "inspect">> {
   await isFollowing;
   while (catchingUp) await catchingUp;
-  return startWorker().send({ type: "query", module: "chart", name: "inspect", args: [chart] });
+  return startWorker().query("chart", "inspect", [chart]);
 }
 
 export function restartWorker(): void {
@@ -143,7 +145,7 @@ async function runUntilCurrent(): Promise<void> {
 }
 
 async function runOnce(wanted: Wanted): Promise<Update> {
-  const overview = await startWorker().update<Update>({ ...wanted, goodRules });
+  const overview = await startWorker().update({ ...wanted, goodRules });
   inventory = overview.inventory ?? inventory;
   if (overview.problems.length === 0) goodRules = wanted.rules;
   return overview;

@@ -1,24 +1,26 @@
+import { expose, wrap } from "comlink";
 import { create } from "zustand";
-import type { ProgressReport, Reply, Request, RunInputs } from "../worker/protocol.ts";
+import type { Progress } from "#core/helm-values/plan/verify.ts";
+import type { RunInputs } from "../worker/protocol.ts";
+import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
+import type { Engine, Update } from "../worker/worker.ts";
 
 /** The worker was ended before it answered. */
 export class WorkerStopped extends Error {}
 
 /** How far the worker is with a long query. */
-export const useProgress = create<ProgressReport>(() => ({ progress: null }));
+export const useProgress = create<{ readonly progress: Progress | null }>(() => ({ progress: null }));
 
 /** One worker, for as long as it lives. */
 export class WorkerConnection {
   readonly #worker = new Worker(new URL("../worker/worker.ts", import.meta.url), { type: "module", name: "engine" });
-  readonly #waiting = new Map<number, (reply: Reply | WorkerStopped) => void>();
-  #lastId = 0;
+  readonly #engine = wrap<Engine>(this.#worker);
+  /** What rejects each call that is under way. comlink would wait for an ended worker for ever. */
+  readonly #waiting = new Set<(error: WorkerStopped) => void>();
   #held: Partial<RunInputs> = {};
 
   constructor(onCrash: (cause: string) => void) {
-    this.#worker.onmessage = ({ data }: MessageEvent<Reply | ProgressReport>) => {
-      if ("progress" in data) useProgress.setState(data);
-      else this.#waiting.get(data.id)?.(data);
-    };
+    expose((progress: Progress | null) => useProgress.setState({ progress }), this.#worker);
     this.#worker.onerror = (event) => {
       event.preventDefault();
       onCrash(event.message || "Its code could not be loaded.");
@@ -30,28 +32,30 @@ export class WorkerConnection {
   }
 
   /** Sends only what the worker does not hold yet, so that a rule edit does not copy megabytes of manifests. */
-  update<T>(inputs: RunInputs): Promise<T> {
+  update(inputs: RunInputs): Promise<Update> {
     const changed = Object.entries(inputs).filter(([key, value]) => Reflect.get(this.#held, key) !== value);
     this.#held = inputs;
-    return this.send({ type: "update", inputs: Object.fromEntries(changed) });
+    return this.#untilEnded(this.#engine.update(Object.fromEntries(changed)));
   }
 
-  send<T>(request: Request): Promise<T> {
-    const id = ++this.#lastId;
-    return new Promise((resolve, reject) => {
-      this.#worker.postMessage({ id, request });
-      this.#waiting.set(id, (reply) => {
-        this.#waiting.delete(id);
-        if (reply instanceof WorkerStopped) reject(reply);
-        else if ("failure" in reply) reject(new Error(reply.failure));
-        else resolve(reply.answer as T);
-      });
-    });
+  query<M extends ModuleName, N extends QueryName<M>>(
+    module: M,
+    name: N,
+    args: Arguments<M, N>,
+  ): Promise<Answer<M, N>> {
+    return this.#untilEnded(this.#engine.query(module, name, args) as Promise<Answer<M, N>>);
   }
 
   end(): void {
     this.#worker.terminate();
     useProgress.setState({ progress: null });
-    for (const settle of this.#waiting.values()) settle(new WorkerStopped("The engine was restarted. Try again."));
+    for (const reject of this.#waiting) reject(new WorkerStopped("The engine was restarted. Try again."));
+  }
+
+  #untilEnded<T>(call: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      call.finally(() => this.#waiting.delete(reject)).then(resolve, reject);
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { FindingCounts } from "../common/finding-counts.ts";
 import type { ChangeCount, Inventory } from "../worker/overview.ts";
-import type { Update } from "../worker/protocol.ts";
+import type { Update } from "../worker/worker.ts";
 
 /** The latest result. The checks take longer than the rules, so they follow a moment behind. */
 export interface Preview extends Omit<Update, "inventory"> {

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { messageOf } from "../state/notices.ts";
-import type { Answer, Arguments, ModuleName, QueryName } from "../worker/protocol.ts";
+import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
 import { queryWorker } from "./client.ts";
 import { WorkerStopped } from "./connection.ts";
 import { usePreview } from "./preview.ts";

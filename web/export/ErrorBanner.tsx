@@ -11,7 +11,7 @@ export function ErrorBanner({ tab }: { readonly tab: ExportTab }): ReactNode {
   const stale = usePreview(isStale);
   const isFilled = usePreview(hasObjects);
   const areRulesBroken = usePreview(hasBrokenRules);
-  const { answer } = useCheckedQuery("export", "trouble", tab);
+  const { answer } = useCheckedQuery("export", "firstError", tab);
   // With no objects there is no export, and the tab says so.
   if (stale && !isFilled) return null;
   if (stale) {

@@ -1,9 +1,11 @@
+import { expose, wrap } from "comlink";
 import { useEffect, useState } from "react";
 import { useShallow } from "zustand/shallow";
 import { hasBrokenRules, usePreview } from "../engine/preview.ts";
+import { messageOf } from "../state/notices.ts";
 import { useRepositoryProblems } from "../state/repository-problems.ts";
 import { useWorkspace } from "../state/workspace.ts";
-import type { RepositoryProgress, RepositoryReply, RepositoryRequest, Results } from "../worker/repository/worker.ts";
+import type { RepositoryProgress, RepositoryWorker, Results } from "../worker/repository/worker.ts";
 
 interface TaskState<Result> {
   /** The latest result. It stays while the next is on its way. */
@@ -41,8 +43,7 @@ export function useRepositoryTask<Task extends keyof Results>(task: Task): TaskS
         name: "releases",
       });
       worker.onerror = ({ message }) => finish({ error: message || "Its code could not be loaded." });
-      worker.onmessage = ({ data }: MessageEvent<RepositoryReply<Results[Task]>>) =>
-        "progress" in data ? setState((last) => ({ ...last, ...data })) : finish(data);
+      expose((progress: RepositoryProgress) => setState((last) => ({ ...last, progress })), worker);
       const settings = {
         rules: [{ name: "rules", text: rules }],
         kubeVersion: kubeVersion || undefined,
@@ -50,7 +51,12 @@ export function useRepositoryTask<Task extends keyof Results>(task: Task): TaskS
         isUpgrade,
         firstInstall,
       };
-      worker.postMessage({ task, repository, settings } satisfies RepositoryRequest);
+      wrap<RepositoryWorker>(worker)
+        .runTask(task, repository, settings)
+        .then(
+          (result) => finish({ result: result as Results[Task] }),
+          (error) => finish({ error: messageOf(error) }),
+        );
     }, PAUSE_MS);
     return () => {
       clearTimeout(timer);

@@ -1,10 +1,18 @@
+import { expose } from "comlink";
 import { isDeployerName } from "#core/apiserver/deployers.ts";
 import { createRunCache, type Run, run } from "#core/run/run.ts";
-import { maskAddresses } from "#core/secrets/masker.ts";
 import { once } from "#core/value/memoize.ts";
-import { overviewOf } from "./overview.ts";
-import { QUERY_MODULES, type Reply, type Request, type RunInputs, type Update } from "./protocol.ts";
+import { withMaskedErrors } from "./masked-errors.ts";
+import { type Overview, overviewOf } from "./overview.ts";
+import type { RunInputs } from "./protocol.ts";
+import { type ModuleName, QUERY_MODULES } from "./queries.ts";
+import type { UpgradeOverview } from "./review/upgrade.ts";
 import { resolveSource, type Source, setSource } from "./source.ts";
+
+export interface Update extends Overview {
+  /** Only while it is shown. */
+  readonly upgrade: UpgradeOverview | undefined;
+}
 
 const cache = createRunCache();
 let inputs: RunInputs;
@@ -35,16 +43,10 @@ async function update(changed: Partial<RunInputs>): Promise<Update> {
   return { ...overview, upgrade: upgrades?.upgradeOverview(current, overview.changes) };
 }
 
-async function answer(request: Request): Promise<unknown> {
-  if (request.type === "update") return update(request.inputs);
-  const queries = await QUERY_MODULES[request.module]();
-  return Reflect.get(queries, request.name)(current, ...request.args);
+async function query(module: ModuleName, name: string, args: readonly unknown[]): Promise<unknown> {
+  return Reflect.get(await QUERY_MODULES[module](), name)(current, ...args);
 }
 
-addEventListener("message", ({ data: { id, request } }: MessageEvent<{ id: number; request: Request }>) => {
-  answer(request)
-    .then((result) => postMessage({ id, answer: result } satisfies Reply))
-    .catch((error) =>
-      postMessage({ id, failure: maskAddresses(error instanceof Error ? error.message : `${error}`) } satisfies Reply),
-    );
-});
+const engine = { update: withMaskedErrors(update), query: withMaskedErrors(query) };
+export type Engine = typeof engine;
+expose(engine);

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { accessSync, constants, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import pLimit from "p-limit";
 import { LIMITS, megabytes, Refusal } from "../../src/limits.ts";
 import { causeOf, errorCode } from "../system-error.ts";
 
@@ -19,7 +20,7 @@ export interface Helm {
   folder(): string;
 }
 
-const MAX_PROCESSES = Math.min(availableParallelism(), 4);
+const limitProcesses = pLimit(Math.min(availableParallelism(), 4));
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export function isHelmOnPath(): boolean {
@@ -54,7 +55,7 @@ export async function withHelm<T>(use: (helm: Helm) => Promise<T>): Promise<T> {
     return scratch;
   };
   try {
-    return await use({ folder, run: (args) => inTurn(() => execute(args, folder(), ended.signal)) });
+    return await use({ folder, run: (args) => limitProcesses(() => execute(args, folder(), ended.signal)) });
   } finally {
     cleanUp();
   }
@@ -65,21 +66,6 @@ function createFolder(): string {
     return mkdtempSync(join(tmpdir(), "kubestamp-"));
   } catch (error) {
     throw new Refusal(`Cannot make a folder in ${tmpdir()}: ${causeOf(error)}.`);
-  }
-}
-
-const waiting: (() => void)[] = [];
-let running = 0;
-
-async function inTurn<T>(job: () => Promise<T>): Promise<T> {
-  if (running < MAX_PROCESSES) running++;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
-    return await job();
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else running--;
   }
 }
 

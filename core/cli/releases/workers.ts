@@ -1,11 +1,12 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
+import { type Endpoint, expose, wrap } from "comlink";
+import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
 import { Refusal } from "../../src/limits.ts";
-import { type Answer, countWorkers, createJobRunner, type Job, type JobRunner } from "../../src/releases/jobs.ts";
+import { countWorkers, createJobRunner, type Job, type JobRunner } from "../../src/releases/jobs.ts";
 import { WORKER_ARGUMENT } from "../installation.ts";
-
-type Reply = { readonly answer: Answer } | { readonly error: unknown };
 
 /** Lends a runner for each core that is worth using. A worker is this same program, in a process of its own. */
 export async function withRunners<T>(releases: number, use: (runners: JobRunner[]) => Promise<T>): Promise<T> {
@@ -18,7 +19,7 @@ export async function withRunners<T>(releases: number, use: (runners: JobRunner[
     }),
   );
   try {
-    return await use(workers.map((worker) => ((job) => ask(worker, job)) as JobRunner));
+    return await use(workers.map(runnerIn));
   } finally {
     for (const worker of workers) worker.kill();
   }
@@ -32,29 +33,26 @@ function runnerOnThisThread(): JobRunner {
   return async (job) => structuredClone(await runner(job));
 }
 
-function ask(worker: ChildProcess, job: Job): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    const fail = (): void =>
-      reject(new Refusal(`The process that worked on ${job.release.info.id} ended unexpectedly.`));
-    worker.once("exit", fail).once("error", fail);
-    worker.once("message", (reply: Reply) => {
-      worker.off("exit", fail).off("error", fail);
-      if ("answer" in reply) resolve(reply.answer);
-      else reject(reply.error);
-    });
-    worker.send(job);
-  });
+function runnerIn(worker: ChildProcess): JobRunner {
+  const runJob = wrap<JobRunner>(endpointOf(worker));
+  const ended = once(worker, "exit").catch(() => {});
+  const fail = async ({ release }: Job): Promise<never> => {
+    await ended;
+    throw new Refusal(`The process that worked on ${release.info.id} ended unexpectedly.`);
+  };
+  return ((job) => Promise.race([runJob(job), fail(job)])) as JobRunner;
 }
 
 /** A worker's whole life. It ends when the command does. */
 export function serveJobs(): void {
-  const runner = runnerOnThisThread();
-  // If the command was stopped meanwhile, nobody is left to tell.
-  const send = (reply: Reply): unknown => process.send?.(reply, undefined, undefined, () => {});
-  process.on("message", (job: Job) =>
-    runner(job).then(
-      (answer) => send({ answer }),
-      (error) => send({ error }),
-    ),
-  );
+  expose(runnerOnThisThread(), endpointOf(process));
+}
+
+function endpointOf(other: ChildProcess | NodeJS.Process): Endpoint {
+  return nodeEndpoint({
+    // The callback drops the error of a send to a process that has ended.
+    postMessage: (message) => other.send?.(message, undefined, undefined, () => {}),
+    on: other.on.bind(other),
+    off: other.off.bind(other),
+  });
 }

@@ -47,7 +47,7 @@ interface ManifestsAnswer {
   readonly steps: readonly ExportStep[];
 }
 
-interface Trouble {
+interface FirstError {
   readonly message: string;
   readonly errors: number;
   /** Some of the input or of the rules was not processed. */
@@ -59,7 +59,7 @@ interface Trouble {
 const LINES_SHOWN = 500;
 
 /** The first error, by preference one that the rules bring. */
-export function trouble(run: Run, tab: string): Trouble | undefined {
+export function firstError(run: Run, tab: string): FirstError | undefined {
   const errorsOf = ({ findings }: Run) => findings().filter(({ severity }) => severity === "error");
   const errors = errorsOf(judgedBy(run, tab));
   const first = run.fatal[0] ?? errors.find(({ introduced }) => introduced) ?? errors[0];

@@ -1,8 +1,10 @@
 /** Works on all releases of a repository. It is a worker of its own, so that the review of one never waits for it. */
+import { type Endpoint, expose, wrap } from "comlink";
 import type { Severity } from "#core/findings/catalog.ts";
 import type { Finding } from "#core/findings/finding.ts";
 import { forbidsWriting } from "#core/findings/writing.ts";
 import { orRefusal, Refusal } from "#core/limits.ts";
+import { countWorkers, createJobRunner, type JobRunner } from "#core/releases/jobs.ts";
 import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
 import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
 import type { ReleaseBatch } from "#core/releases/run-releases.ts";
@@ -10,13 +12,12 @@ import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";
 import { summaryOf } from "#core/report/summary.ts";
 import { maskSecretLines } from "#core/secrets/documents.ts";
-import { maskAddresses } from "#core/secrets/masker.ts";
 import type { PackedRepository } from "#core/share/inputs.ts";
 import { groupBy } from "#core/value/maps.ts";
 import { diffOf, type FileDiff } from "../file-diff.ts";
+import { withMaskedErrors } from "../masked-errors.ts";
 import { openRepository } from "./open.ts";
 import { problemsOf, type RepositoryProblem } from "./problems.ts";
-import { isRunner, serveJobs, startRunners } from "./runners.ts";
 
 export interface ListedRelease extends CheckedRelease, Record<Exclude<Severity, "note">, number> {
   readonly objects: number;
@@ -47,20 +48,11 @@ export interface Results {
   readonly patch: RepositoryPatch;
 }
 
-export interface RepositoryRequest {
-  readonly task: keyof Results;
-  readonly repository: PackedRepository;
-  readonly settings: PlanSettings;
-}
-
 export interface RepositoryProgress {
   readonly done: number;
   readonly total: number;
   readonly id: string;
 }
-
-export type RepositoryReply<Result> =
-  { readonly progress: RepositoryProgress } | { readonly result: Result } | { readonly error: string };
 
 const TASKS: { [Task in keyof Results]: (batch: ReleaseBatch, settings: PlanSettings) => Promise<Results[Task]> } = {
   async list(batch, settings) {
@@ -102,18 +94,28 @@ const TASKS: { [Task in keyof Results]: (batch: ReleaseBatch, settings: PlanSett
   },
 };
 
-const reply = (message: RepositoryReply<unknown>): void => postMessage(message);
+const showProgress = wrap<(progress: RepositoryProgress) => void>(self as Endpoint);
 
-async function serve({ task, repository, settings }: RepositoryRequest): Promise<void> {
-  try {
-    const opened = openRepository(repository);
-    const onProgress = (done: number, total: number, id: string): void => reply({ progress: { done, total, id } });
-    const batch = { ...opened, runners: startRunners(opened.releases.length), onProgress };
-    reply({ result: await TASKS[task](batch, settings) });
-  } catch (error) {
-    reply({ error: maskAddresses(error instanceof Error ? error.message : `${error}`) });
-  }
+async function runTask(task: keyof Results, repository: PackedRepository, settings: PlanSettings): Promise<unknown> {
+  const opened = openRepository(repository);
+  const onProgress = (done: number, total: number, id: string): void => void showProgress({ done, total, id });
+  return TASKS[task]({ ...opened, runners: startRunners(opened.releases.length), onProgress }, settings);
 }
 
-if (isRunner()) serveJobs();
-else addEventListener("message", ({ data }: MessageEvent<RepositoryRequest>) => serve(data));
+/** One for each core that is worth using. Each is this worker's own script again, and ends when this worker does. */
+function startRunners(releases: number): JobRunner[] {
+  const count = countWorkers(navigator.hardwareConcurrency, releases);
+  if (count === 0) return [createJobRunner()];
+  return Array.from({ length: count }, () => {
+    const worker = new Worker(location.href, { type: "module", name: "release-runner" });
+    const { runJob } = wrap<RepositoryWorker>(worker);
+    const failed = new Promise<never>((_, reject) => {
+      worker.onerror = ({ message }) => reject(new Error(message || "A worker could not be started."));
+    });
+    return ((job) => Promise.race([runJob(job), failed])) as JobRunner;
+  });
+}
+
+const offered = { runTask: withMaskedErrors(runTask), runJob: createJobRunner() };
+export type RepositoryWorker = typeof offered;
+expose(offered);

@@ -18,7 +18,7 @@ import type { Mapping } from "../../value/value.ts";
 import { plannedKey } from "../plan/assemble.ts";
 import { unreached } from "../plan/explain.ts";
 import type { PlannedKey, Unreached, ValuesPlan } from "../plan/plan.ts";
-import { createPacer, type VerifyRequest } from "../plan/verify.ts";
+import { trackProgress, type VerifyRequest } from "../plan/verify.ts";
 import { type WantedChange, wantedChanges } from "../plan/wanted.ts";
 import {
   type ChartPatch,
@@ -45,8 +45,8 @@ export interface ChartPatchRequest extends Pick<VerifyRequest, "chart" | "option
 export async function planChartPatch(request: ChartPatchRequest): Promise<ChartPatch> {
   const { options, run, plan, testValues = [] } = request;
   const { objects } = run.input;
-  const { onStep, paced } = createPacer(request);
-  const renderOf = (chart: Chart) => paced(builtInRender({ chart, options }));
+  const { onStep, withProgress } = trackProgress(request);
+  const renderOf = (chart: Chart) => withProgress(builtInRender({ chart, options }));
   const all = wantedChanges(run.outcomes);
 
   onStep("Editing the templates");

@@ -57,11 +57,11 @@ export async function verifyValues(request: VerifyRequest): Promise<ValuesPlan> 
   if (run.input.findings.some(({ check }) => FATAL_CHECKS.includes(check))) {
     throw new Refusal("The chart's render cannot be read, so no values can be verified against it.");
   }
-  const { onStep, paced } = createPacer(request);
+  const { onStep, withProgress } = trackProgress(request);
   const release = { chart, options };
   const traced = request.traced === null ? undefined : (request.traced ?? (await traceRelease(release)));
-  const builtIn = paced(builtInRender(release));
-  const render = request.render ? paced(request.render) : builtIn;
+  const builtIn = withProgress(builtInRender(release));
+  const render = request.render ? withProgress(request.render) : builtIn;
 
   const probing =
     traced && !request.probeWithRender
@@ -114,9 +114,9 @@ function guessedVariables({ release, usage }: VerifyRequest["run"]): string[] {
 }
 
 /** Reports each render, and first lets the event loop turn, so that a worker can hear that it is to stop. */
-export function createPacer({ signal, onProgress }: Pick<VerifyRequest, "signal" | "onProgress">): {
+export function trackProgress({ signal, onProgress }: Pick<VerifyRequest, "signal" | "onProgress">): {
   onStep(step: string): void;
-  paced(render: Render): Render;
+  withProgress(render: Render): Render;
 } {
   let progress: Progress = { step: "", renders: 0 };
   const report = (change: Partial<Progress>): void => {
@@ -125,7 +125,7 @@ export function createPacer({ signal, onProgress }: Pick<VerifyRequest, "signal"
   };
   return {
     onStep: (step) => report({ step }),
-    paced: (render) => async (values) => {
+    withProgress: (render) => async (values) => {
       await new Promise<void>((resolve) => setTimeout(resolve, 0));
       signal?.throwIfAborted();
       report({ renders: progress.renders + 1 });
