@@ -19,9 +19,9 @@ export async function readRequest(
 export async function readCluster(
   options: InputOptions & ClusterOptions,
   input: readonly SourceFile[],
-): Promise<Pick<RunRequest, "against" | "firstInstall" | "serverSide" | "deployer">> {
-  const { firstInstall, serverSide, deployer } = options;
-  return { against: await readDeployed(options, input), firstInstall, serverSide, deployer };
+): Promise<Pick<RunRequest, "against" | "firstInstall" | "deployer">> {
+  const { firstInstall, deployer } = options;
+  return { against: await readDeployed(options, input), firstInstall, deployer };
 }
 
 /** The manifests: the chart's render, or the files, or else standard input. */

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { DEPLOYER_NAMES, type DeployerName } from "../src/apiserver/deployers.ts";
+import { DEPLOYER_NAMES, type DeployerName, deployerOf } from "../src/apiserver/deployers.ts";
 import { Refusal } from "../src/limits.ts";
 import type { ReleaseOptions } from "../src/manifest/detect-release.ts";
 
@@ -34,7 +34,6 @@ export interface ClusterOptions {
   readonly againstChartVersion?: string;
   readonly againstValues?: readonly string[];
   readonly firstInstall?: boolean;
-  readonly serverSide?: boolean;
   readonly deployer?: DeployerName;
 }
 
@@ -135,7 +134,8 @@ export function withClusterOptions(command: Command): Command {
       new Option("--first-install", "nothing is deployed yet").conflicts(["against", ...AGAINST_CHART_OPTIONS]),
     )
     .addOption(new Option("--deployer <NAME>", "the tool that applies the objects").choices(DEPLOYER_NAMES))
-    .option("--server-side", "Helm, Flux or server-side apply will apply this, not client-side kubectl");
+    .option("--server-side", "Helm, Flux or server-side apply will apply this, not client-side kubectl")
+    .hook("preAction", () => void command.setOptionValue("deployer", deployerOf(command.opts())));
 }
 
 export function withRepositoryOptions(command: Command): Command {

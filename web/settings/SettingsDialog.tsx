@@ -12,7 +12,10 @@ import styles from "./settings.module.css";
 /** Earlier links and saved state say only that apply is server-side. */
 const SERVER_SIDE = "server-side";
 
-const DEPLOYER_OPTIONS = DEPLOYER_NAMES.map((name) => ({ value: name as string, label: DEPLOYERS[name].title }));
+const DEPLOYER_OPTIONS = DEPLOYER_NAMES.map((name) => ({
+  value: name as string,
+  label: DEPLOYERS[name].label ?? DEPLOYERS[name].title,
+}));
 
 export function SettingsDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const hasChart = useWorkspace(({ chart, againstChart }) => Boolean(chart ?? againstChart));
@@ -41,11 +44,7 @@ export function SettingsDialog({ onClose }: { readonly onClose: () => void }): R
 
 function Deployer(): ReactNode {
   const value = useWorkspace(({ deployer, serverSide }) => deployer || (serverSide ? SERVER_SIDE : ""));
-  const options = [
-    { value: "", label: "Not named" },
-    ...DEPLOYER_OPTIONS,
-    ...(value === SERVER_SIDE ? [{ value, label: "Any tool that applies server-side" }] : []),
-  ];
+  const options = [{ value: "", label: "Not named" }, ...DEPLOYER_OPTIONS];
   return (
     <div className={styles.setting}>
       <h3>Deployer</h3>

@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { isDeployerName } from "#core/apiserver/deployers.ts";
+import { deployerOf, isDeployerName } from "#core/apiserver/deployers.ts";
 import { createRunCache, type Run, run } from "#core/run/run.ts";
 import { once } from "#core/value/memoize.ts";
 import { withMaskedErrors } from "./masked-errors.ts";
@@ -20,8 +20,8 @@ let current: Run | undefined;
 
 function runWith(rules: string, source: Source): Run {
   const { release, namespace, firstInstall, serverSide, throughLayer } = inputs;
-  const deployer = isDeployerName(inputs.deployer) ? inputs.deployer : undefined;
-  const settings = { release, namespace, firstInstall, deployer, serverSide, throughLayer };
+  const deployer = deployerOf({ deployer: isDeployerName(inputs.deployer) ? inputs.deployer : undefined, serverSide });
+  const settings = { release, namespace, firstInstall, deployer, throughLayer };
   const whole = run({ ...settings, ...source.request, rules: [rules] }, cache);
   const { keeps } = source;
   const result = keeps

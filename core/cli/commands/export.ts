@@ -88,7 +88,7 @@ async function exportTo(
   const needsRelease = target.holdsValues || (options.chart !== undefined && isFolder);
   if (needsRelease && !target.needsFolder) requireLocalValues(options);
 
-  const { deployer = options.serverSide ? undefined : target.deployer } = options;
+  const { deployer = target.deployer } = options;
   const { chart, judged, valuesNotes = [], ...prepared } = await prepare(target, paths, { ...options, deployer });
   if (reportFindings((judged ?? prepared.run).findings(), failOn) === EXIT.refused)
     return notice("kubestamp: Nothing was exported.");

@@ -46,9 +46,9 @@ export async function writeChartPatch(
   }
 
   // Values take effect only through Helm.
-  const deployer = options.serverSide ? undefined : "helm4";
+  const { deployer = "helm4" } = options;
   const patch = await withChartRun(reference, options, async (run, opened) => {
-    const judged = runRules({ ...run.request, ...(await readCluster({ deployer, ...options }, run.request.files)) });
+    const judged = runRules({ ...run.request, ...(await readCluster({ ...options, deployer }, run.request.files)) });
     // What the chart's own render does wrong is for `check` to say, unless the user asks about an upgrade.
     const isUpgrade = judged.request.against !== undefined;
     const shown = judged

@@ -11,7 +11,7 @@ import {
   hasSetting,
   settingsOf,
 } from "./deployer-keys.ts";
-import { type ApplyMethod, DEPLOYER_NAMES, DEPLOYERS, type Deployer, type DeployerName } from "./deployers.ts";
+import { type ApplyMethod, DEPLOYERS, type Deployer, type DeployerName } from "./deployers.ts";
 import { isLive } from "./live.ts";
 
 /**
@@ -24,11 +24,6 @@ export type UpgradeAction = "update" | "recreate" | "create" | "skip";
 export interface ApplyPlan {
   readonly method: ApplyMethod;
   readonly action: UpgradeAction;
-}
-
-export interface DeployOptions {
-  readonly deployer?: DeployerName;
-  readonly serverSide: boolean;
 }
 
 export interface DeployedPair {
@@ -139,27 +134,25 @@ function fluxPlan({ value, deployed }: DeployedPair, method: ApplyMethod): Apply
   return { method, action: either(FLUX_FORCE, "enabled") ? "recreate" : "update" };
 }
 
-const PLANNERS: Record<Deployer["annotations"], (pair: DeployedPair, usual: ApplyMethod) => ApplyPlan> = {
-  none: (_, method) => ({ method, action: "update" }),
+const PLANNERS: Record<NonNullable<Deployer["family"]>, (pair: DeployedPair, usual: ApplyMethod) => ApplyPlan> = {
+  kubectl: (_, method) => ({ method, action: "update" }),
   helm: helmPlan,
   argocd: argoPlan,
   flux: fluxPlan,
 };
 
-export function planApply(pair: DeployedPair, { deployer, serverSide }: DeployOptions): ApplyPlan {
+export function planApply(pair: DeployedPair, deployer: Deployer): ApplyPlan {
   if (hasGeneratedName(pair.value)) return { method: "server-side", action: "recreate" };
-  if (!deployer) return planForAnyDeployer(pair, serverSide);
-  const { method, annotations } = DEPLOYERS[deployer];
-  return PLANNERS[annotations](pair, serverSide && method === "client-side" ? "server-side" : method);
+  return deployer.family ? PLANNERS[deployer.family](pair, deployer.method) : planForAnyDeployer(pair, deployer);
 }
 
-/** With no deployer named, an annotation is taken at its word, as long as some deployer honours it. */
-function planForAnyDeployer(pair: DeployedPair, serverSide: boolean): ApplyPlan {
+/** With no tool named, an annotation is taken at its word, as long as some deployer honours it. */
+function planForAnyDeployer(pair: DeployedPair, { method, candidates = [] }: Deployer): ApplyPlan {
   const avoidsCopy = ["ServerSideApply=true", "Replace=true"].some((option) => asksArgoFor(pair.value, option));
-  const isSpared = (deployer: DeployerName): boolean =>
-    ["recreate", "skip"].includes(planApply(pair, { deployer, serverSide }).action);
+  const isSpared = (name: DeployerName): boolean =>
+    ["recreate", "skip"].includes(planApply(pair, DEPLOYERS[name]).action);
   return {
-    method: serverSide || avoidsCopy ? "server-side" : "client-side",
-    action: isRecreated(pair.value) && DEPLOYER_NAMES.some(isSpared) ? "recreate" : "update",
+    method: avoidsCopy ? "server-side" : method,
+    action: isRecreated(pair.value) && candidates.some(isSpared) ? "recreate" : "update",
   };
 }

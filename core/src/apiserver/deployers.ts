@@ -23,9 +23,13 @@ export interface OverwrittenKey {
 
 export interface Deployer {
   readonly title: string;
+  /** For a list of choices, where two rows have the same title. */
+  readonly label?: string;
   readonly method: ApplyMethod;
-  /** Whose hook and force annotations it reads. Argo CD reads Helm's hooks too. */
-  readonly annotations: "none" | "helm" | "argocd" | "flux";
+  /** Whose hook, force and keep annotations it reads. Argo CD reads Helm's hooks too. Absent if the tool is unknown. */
+  readonly family?: "kubectl" | "helm" | "argocd" | "flux";
+  /** If the tool is unknown: those that it may be. */
+  readonly candidates?: readonly DeployerName[];
   readonly overwrites: readonly OverwrittenKey[];
   /** It refuses a live object that lacks the `HELM_OWNER_KEYS` of its release. */
   readonly checksOwnership: boolean;
@@ -39,14 +43,42 @@ const fluxLabels = (group: string): OverwrittenKey[] =>
 /** kubectl takes over what its client-side apply wrote. */
 const KUBECTL_MANAGERS = ["kubectl", "kubectl-client-side-apply", "kubectl-last-applied", "before-first-apply"];
 
+// argoproj/argo-cd: gitops-engine/pkg/sync and util/argo/resource_tracking.go
+const ARGO_CD: Deployer = {
+  title: "Argo CD",
+  method: "client-side",
+  family: "argocd",
+  overwrites: [
+    { map: "annotations", key: "argocd.argoproj.io/tracking-id" },
+    {
+      map: "labels",
+      key: "app.kubernetes.io/instance",
+      value: { release: "name" },
+      condition: "where it tracks by label, as it did by default before version 3",
+    },
+  ],
+  checksOwnership: false,
+};
+
+/** What is assumed if no deployer is named. */
+export const ANY_DEPLOYER: Deployer = {
+  title: "Any deployer",
+  method: "client-side",
+  candidates: ["kubectl", "kubectl-server-side", "helm3", "helm4", "argocd", "flux-helm", "flux-kustomize"],
+  overwrites: [],
+  checksOwnership: false,
+};
+
 export const DEPLOYER_NAMES = [
   "kubectl",
   "kubectl-server-side",
   "helm3",
   "helm4",
   "argocd",
+  "argocd-server-side",
   "flux-helm",
   "flux-kustomize",
+  "server-side",
 ] as const;
 
 export type DeployerName = (typeof DEPLOYER_NAMES)[number];
@@ -57,7 +89,7 @@ export const DEPLOYERS: Readonly<Record<DeployerName, Deployer>> = {
     title: "kubectl apply",
     method: "client-side",
     managers: KUBECTL_MANAGERS,
-    annotations: "none",
+    family: "kubectl",
     overwrites: [],
     checksOwnership: false,
   },
@@ -65,7 +97,7 @@ export const DEPLOYERS: Readonly<Record<DeployerName, Deployer>> = {
     title: "kubectl apply --server-side",
     method: "server-side",
     managers: KUBECTL_MANAGERS,
-    annotations: "none",
+    family: "kubectl",
     overwrites: [],
     checksOwnership: false,
   },
@@ -73,7 +105,7 @@ export const DEPLOYERS: Readonly<Record<DeployerName, Deployer>> = {
   helm3: {
     title: "Helm 3",
     method: "three-way",
-    annotations: "helm",
+    family: "helm",
     overwrites: HELM_OWNER_KEYS,
     checksOwnership: true,
   },
@@ -81,31 +113,17 @@ export const DEPLOYERS: Readonly<Record<DeployerName, Deployer>> = {
     title: "Helm 4",
     managers: ["helm"],
     method: "server-side",
-    annotations: "helm",
+    family: "helm",
     overwrites: HELM_OWNER_KEYS,
     checksOwnership: true,
   },
-  // argoproj/argo-cd: gitops-engine/pkg/sync and util/argo/resource_tracking.go
-  argocd: {
-    title: "Argo CD",
-    method: "client-side",
-    annotations: "argocd",
-    overwrites: [
-      { map: "annotations", key: "argocd.argoproj.io/tracking-id" },
-      {
-        map: "labels",
-        key: "app.kubernetes.io/instance",
-        value: { release: "name" },
-        condition: "where it tracks by label, as it did by default before version 3",
-      },
-    ],
-    checksOwnership: false,
-  },
+  argocd: ARGO_CD,
+  "argocd-server-side": { ...ARGO_CD, label: "Argo CD, server-side", method: "server-side" },
   // fluxcd/helm-controller: internal/action and internal/postrender. It takes objects over by default.
   "flux-helm": {
     title: "Flux HelmRelease",
     method: "server-side",
-    annotations: "helm",
+    family: "helm",
     overwrites: [...HELM_OWNER_KEYS, ...fluxLabels("helm")],
     checksOwnership: false,
   },
@@ -113,11 +131,34 @@ export const DEPLOYERS: Readonly<Record<DeployerName, Deployer>> = {
   "flux-kustomize": {
     title: "Flux Kustomization",
     method: "server-side",
-    annotations: "flux",
+    family: "flux",
     overwrites: fluxLabels("kustomize"),
     checksOwnership: false,
   },
+  "server-side": {
+    ...ANY_DEPLOYER,
+    title: "Any tool that applies server-side",
+    method: "server-side",
+    candidates: ["kubectl-server-side", "helm3", "helm4", "argocd-server-side", "flux-helm", "flux-kustomize"],
+  },
 };
+
+const SERVER_SIDE_ROWS: Partial<Record<DeployerName, DeployerName>> = {
+  kubectl: "kubectl-server-side",
+  argocd: "argocd-server-side",
+};
+
+/** Flags, the library and stored formats may say "server-side" apart from the deployer. This finds the row for both. */
+export function deployerOf({
+  deployer,
+  serverSide,
+}: {
+  deployer?: DeployerName;
+  serverSide?: boolean;
+}): DeployerName | undefined {
+  if (!serverSide) return deployer;
+  return deployer ? (SERVER_SIDE_ROWS[deployer] ?? deployer) : "server-side";
+}
 
 export function isDeployerName(name: unknown): name is DeployerName {
   return DEPLOYER_NAMES.includes(name as DeployerName);

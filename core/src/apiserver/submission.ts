@@ -6,7 +6,8 @@ import { targetNamespace } from "../manifest/namespace.ts";
 import { groupBy } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import { type Mapping, textAt } from "../value/value.ts";
-import { type ApplyPlan, type DeployOptions, isHook, planApply } from "./apply-plan.ts";
+import { type ApplyPlan, isHook, planApply } from "./apply-plan.ts";
+import type { Deployer } from "./deployers.ts";
 
 /** One object on its way to the API server. */
 export interface Submission extends KindedObject, ApplyPlan {
@@ -26,7 +27,8 @@ export interface Submission extends KindedObject, ApplyPlan {
   readonly cluster: Cluster;
 }
 
-export interface ClusterInput extends DeployOptions {
+export interface ClusterInput {
+  readonly deployer: Deployer;
   /** What is about to be applied. */
   readonly outcomes: readonly { readonly manifest: Manifest; readonly value: Mapping }[];
   readonly deployed: readonly Manifest[];
@@ -39,7 +41,7 @@ export interface Cluster {
   /** The input's catalog, unless only the deployed state has the kind's CRD. */
   catalogFor(type: GroupKind): KindCatalog;
   /** Pairs what became of a manifest with the object that it would update. */
-  submit(value: Mapping, origin: Manifest, deployer?: DeployOptions): Submission;
+  submit(value: Mapping, origin: Manifest, deployer?: Deployer): Submission;
   /** The deployed objects of a kind and name, in any namespace. */
   named(kindId: string, name: string | undefined): readonly Manifest[];
   /** A cluster-wide object as it will be: from the input, or else from the deployed state. */
@@ -67,7 +69,7 @@ export function createCluster(options: ClusterInput): Cluster {
         cluster.named(id, name).at(-1)
       )?.value,
     named: (id, name) => (name ? (byName.get(`${id} ${name}`) ?? []) : []),
-    submit(value, origin, deployer = options) {
+    submit(value, origin, deployer = options.deployer) {
       // A JSON patch can change even these, and then the object is another one.
       const apiVersion = textAt(value, ["apiVersion"]) ?? "";
       const group = groupOf(apiVersion);

@@ -1,17 +1,18 @@
-import type { DeployOptions } from "../apiserver/apply-plan.ts";
+import type { Deployer } from "../apiserver/deployers.ts";
 import type { RawFinding } from "../findings/finding.ts";
 import type { KindCatalog } from "../kinds/catalog.ts";
 import type { ReleaseIdentity } from "../manifest/detect-release.ts";
 import type { Input, Manifest } from "../manifest/model.ts";
 import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 
-export interface CheckContext extends DeployOptions {
+export interface CheckContext {
   /** One per object of the input, in order. */
   readonly outcomes: readonly Outcome[];
   /** What runs now: the `--against` objects, nothing on a first install, else the input. */
   readonly deployed: readonly Manifest[];
   /** The deployed state, if the user gave one. */
   readonly against: Input | undefined;
+  readonly deployer: Deployer;
   /** One per rule that ran. */
   readonly usage: readonly RuleUsage[];
   readonly catalog: KindCatalog;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { fixed, found, object, rules } from "../../test/objects.ts";
+import { DEPLOYER_NAMES } from "../apiserver/deployers.ts";
 
 const filler = (length: number) => "x".repeat(length);
 const crd = (name: string, metadata = "") =>
@@ -60,4 +61,8 @@ describe("too-large", () => {
     const [finding] = found("too-large", object("v1 ConfigMap a", "", `annotations: { a: ${filler(270_000)} }`));
     expect(finding.fix).toBeUndefined();
   });
+});
+
+it.each([undefined, ...DEPLOYER_NAMES])("with the deployer %s, serverSide stores no copy", (deployer) => {
+  expect(found("too-large", crd("a"), "", { deployer, serverSide: true })).toEqual([]);
 });

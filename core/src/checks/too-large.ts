@@ -29,7 +29,7 @@ function fitsWithoutCopy({ of, bytes, copyBytes }: OversizedField): boolean {
 
 function explain(
   excess: OversizedField,
-  { deployer }: CheckContext,
+  { deployer: { family } }: CheckContext,
 ): Pick<RawFinding, "message" | "remedy" | "setting"> {
   const { of, path, bytes, copyBytes } = excess;
   const size = `\`${formatPath(path)}\` comes to ${bytes} bytes, and the limit is ${of === "data" ? DATA_LIMIT : ANNOTATION_LIMIT}.`;
@@ -38,13 +38,13 @@ function explain(
   return {
     message: `${size} \`kubectl apply\` and Argo CD store a copy of the whole object there, which takes ${copyBytes} of them.`,
     remedy: [
-      deployer !== "kubectl" && `For Argo CD, add \`${SERVER_SIDE_APPLY}\` to \`${SYNC_OPTIONS}\`.`,
-      deployer === "kubectl" && "Use `kubectl apply --server-side`, which stores no copy.",
-      !deployer && "Helm, Flux and server-side apply store no copy: if you use one of them, name it as the deployer.",
+      family !== "kubectl" && `For Argo CD, add \`${SERVER_SIDE_APPLY}\` to \`${SYNC_OPTIONS}\`.`,
+      family === "kubectl" && "Use `kubectl apply --server-side`, which stores no copy.",
+      !family && "Helm, Flux and server-side apply store no copy: if you use one of them, name it as the deployer.",
     ]
       .filter(Boolean)
       .join(" "),
-    ...(!deployer && { setting: { name: "deployer" } }),
+    ...(!family && { setting: { name: "deployer" } }),
   };
 }
 
@@ -70,7 +70,7 @@ export function* tooLarge(context: CheckContext): Iterable<RawFinding> {
         path: excess.path,
         rule: blame(submitted, excess),
         fix:
-          fitsWithoutCopy(excess) && context.deployer !== "kubectl"
+          fitsWithoutCopy(excess) && context.deployer.family !== "kubectl"
             ? serverSideFix(manifest, context.fixFile)
             : undefined,
       };

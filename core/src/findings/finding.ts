@@ -104,8 +104,6 @@ export interface RawFinding extends FindingDetails {
   readonly rule?: RuleRef;
   /** For what has no object, or knows its line better than the path does. */
   readonly location?: { readonly file: string; readonly line: number; readonly deployed?: boolean };
-  /** The check under which an earlier release reported this. A rule that accepts that one accepts this finding too. */
-  readonly formerCheck?: CheckName;
   /** Lowers the check's severity, where this case of it is harmless or only may happen. */
   readonly asNote?: boolean;
 }

@@ -52,7 +52,6 @@ export interface ReleaseSpec {
   readonly name: string;
   readonly namespace: string;
   readonly deployer: DeployerName;
-  readonly serverSide?: boolean;
   readonly chart: ChartReference;
   /** If there are any, they replace the chart's own values.yaml. */
   readonly defaults: readonly ValuesSource[];

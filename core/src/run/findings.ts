@@ -60,12 +60,8 @@ function holdsSecret(fix: Fix, mask: Masker): boolean {
   return mask(text) !== text;
 }
 
-function acceptedBy(ruleSet: RuleSet, { rule, check, formerCheck }: RawFinding): boolean {
-  return (
-    rulesByAddress(ruleSet)
-      .get(rule?.address)
-      ?.accept.some((name) => name === check || name === formerCheck) ?? false
-  );
+function acceptedBy(ruleSet: RuleSet, { rule, check }: RawFinding): boolean {
+  return rulesByAddress(ruleSet).get(rule?.address)?.accept.includes(check) ?? false;
 }
 
 const rulesByAddress = memoize(

@@ -1,5 +1,4 @@
-import type { DeployerName } from "../apiserver/deployers.ts";
-import { DEPLOYERS } from "../apiserver/deployers.ts";
+import { DEPLOYERS, type DeployerName, deployerOf } from "../apiserver/deployers.ts";
 import type { Finding, ObjectRef } from "../findings/finding.ts";
 import { refOf } from "../manifest/describe.ts";
 import type { SourceFile } from "../manifest/model.ts";
@@ -84,7 +83,7 @@ export function runPreview({ rules = [], against = [], ...settings }: PreviewReq
     throw new TypeError(`deployer must be one of ${Object.keys(DEPLOYERS).join(", ")}, and is ${settings.deployer}.`);
   }
   const deployed = [against].flat().map((file) => (typeof file === "string" ? { name: "against", text: file } : file));
-  return run({ ...settings, rules, against: deployed });
+  return run({ ...settings, deployer: deployerOf(settings), rules, against: deployed });
 }
 
 export function summarize(result: Run): Report {

@@ -1,4 +1,4 @@
-import type { DeployerName } from "../apiserver/deployers.ts";
+import { ANY_DEPLOYER, DEPLOYERS, type DeployerName } from "../apiserver/deployers.ts";
 import { ADVISORY_CHECKS } from "../checks/advisory-checks.ts";
 import type { CheckContext } from "../checks/check.ts";
 import { type DeployedPairing, pairsOf } from "../checks/deployed/pairing.ts";
@@ -38,8 +38,6 @@ export interface RunRequest extends ReleaseOptions {
   readonly against?: readonly SourceFile[];
   /** Nothing is deployed yet. */
   readonly firstInstall?: boolean;
-  /** Applied by server-side apply, Helm or Flux, which keep no copy of the object in an annotation. */
-  readonly serverSide?: boolean;
   /** The tool that applies the objects. */
   readonly deployer?: DeployerName;
   /** Stops after this layer, counted from 0. */
@@ -123,8 +121,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
     usage,
     against,
     deployed: request.firstInstall ? [] : (against ?? input).objects,
-    deployer: request.deployer,
-    serverSide: request.serverSide ?? false,
+    deployer: request.deployer ? DEPLOYERS[request.deployer] : ANY_DEPLOYER,
     isRendered: request.isRendered,
     fixFile: Math.max(0, request.rules.length - 1),
   };

@@ -72,12 +72,11 @@ export function firstError(run: Run, tab: string): FirstError | undefined {
 
 /** An export is applied by its own tool, unless the user named another. */
 function judgedBy(run: Run, tab: string): Run {
-  const { deployer, serverSide } = run.request;
   const own =
     tab === "values" || tab === "chart-patch"
       ? "helm4"
       : Object.entries(EXPORT_TARGETS).find(([name]) => name === tab)?.[1].deployer;
-  return own && !deployer && !serverSide ? runWithDeployer(run, own) : run;
+  return own && !run.request.deployer ? runWithDeployer(run, own) : run;
 }
 
 const runWithDeployer = memoize(({ request }: Run, deployer: DeployerName) => runRules({ ...request, deployer }));

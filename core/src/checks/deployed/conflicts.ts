@@ -1,4 +1,3 @@
-import { DEPLOYERS } from "../../apiserver/deployers.ts";
 import { managersOf } from "../../apiserver/managed-fields.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, enumerate } from "../../findings/words.ts";
@@ -12,9 +11,8 @@ import { pairsOf } from "./pairing.ts";
 
 /** `ownership` for a label or annotation that someone else has set to another value, as `kubectl label` does. */
 export function* fieldConflicts(context: CheckContext): Iterable<RawFinding> {
-  if (!context.against || !context.deployer) return;
-  const { title, managers, overwrites } = DEPLOYERS[context.deployer];
-  if (!managers) return;
+  const { title, managers, overwrites } = context.deployer;
+  if (!context.against || !managers) return;
   // A wrong value in one of these has a finding of its own, and the manifest's is never sent.
   const isOverwritten = (map: Path, key: string): boolean =>
     map.length === 2 && overwrites.some((each) => each.key === key);

@@ -1,5 +1,5 @@
 import { hasDeployerAnnotation } from "../../apiserver/apply-plan.ts";
-import { DEPLOYER_NAMES, DEPLOYERS, type DeployerName } from "../../apiserver/deployers.ts";
+import { DEPLOYERS, type DeployerName } from "../../apiserver/deployers.ts";
 import { updateErrors } from "../../apiserver/immutable/validate-update.ts";
 import { hasSignificantNull } from "../../apiserver/pod-metadata-update.ts";
 import { oversizedFields } from "../../apiserver/size.ts";
@@ -26,15 +26,11 @@ function rejectionOf(submission: Submission): Rejection | undefined {
 }
 
 /** Deployers that apply an object in the same way get the same answer, so each way is simulated once. */
-function rejectionsUnder(
-  { outcome, submission }: SubmittedOutcome,
-  deployers: readonly DeployerName[],
-  serverSide: boolean,
-) {
+function rejectionsUnder({ outcome, submission }: SubmittedOutcome, deployers: readonly DeployerName[]) {
   const planOf = ({ method, action }: Submission): string => `${method} ${action}`;
   const byPlan = new Map([[planOf(submission), submission]]);
   return deployers.map((deployer) => {
-    const other = submission.cluster.submit(outcome.value, outcome.manifest, { deployer, serverSide });
+    const other = submission.cluster.submit(outcome.value, outcome.manifest, DEPLOYERS[deployer]);
     return rejectionOf(getOrCreate(byPlan, planOf(other), () => other));
   });
 }
@@ -43,9 +39,11 @@ function titles(names: readonly DeployerName[]): string {
   return enumerate(names.map((name) => DEPLOYERS[name].title));
 }
 
-function underAnyDeployer(submitted: SubmittedOutcome, serverSide: boolean): [Rejection, string] | undefined {
-  const names = DEPLOYER_NAMES.filter((name) => !serverSide || name !== "kubectl");
-  const rejections = rejectionsUnder(submitted, names, serverSide);
+function underAnyDeployer(
+  submitted: SubmittedOutcome,
+  names: readonly DeployerName[],
+): [Rejection, string] | undefined {
+  const rejections = rejectionsUnder(submitted, names);
   const rejection = rejections.find(Boolean);
   const accepting = names.filter((_, index) => !rejections[index]);
   if (!rejection || accepting.length === 0) return undefined;
@@ -58,7 +56,7 @@ function underAnyDeployer(submitted: SubmittedOutcome, serverSide: boolean): [Re
 
 /** Helm 4 goes on merging as Helm 3 did, for a release that Helm 3 installed. */
 function underEarlierHelm(submitted: SubmittedOutcome): [Rejection, string] | undefined {
-  const rejection = rejectionOf(submitted.submission) ? undefined : rejectionsUnder(submitted, ["helm3"], false)[0];
+  const rejection = rejectionOf(submitted.submission) ? undefined : rejectionsUnder(submitted, ["helm3"])[0];
   return (
     rejection && [
       rejection,
@@ -69,24 +67,25 @@ function underEarlierHelm(submitted: SubmittedOutcome): [Rejection, string] | un
 
 /** The objects whose verdict would be another one under another deployer. */
 export function* deployerDependent(context: CheckContext): Iterable<RawFinding> {
-  const { deployer, serverSide } = context;
-  if (deployer && deployer !== "helm4" && deployer !== "flux-helm") return;
+  const { family, method, candidates } = context.deployer;
+  const isHelm4 = family === "helm" && method === "server-side";
+  if (!candidates && !isHelm4) return;
   for (const submitted of submissionsOf(context)) {
     const { outcome, submission } = submitted;
     if (!hasDeployerAnnotation(submission.value) && !hasSignificantNull(submission.value)) continue;
-    const found = deployer ? underEarlierHelm(submitted) : underAnyDeployer(submitted, serverSide);
+    const found = candidates ? underAnyDeployer(submitted, candidates) : underEarlierHelm(submitted);
     if (!found) continue;
     const [{ path }, message] = found;
     yield {
       check: "deployer-dependent",
       message,
-      remedy: deployer
+      remedy: isHelm4
         ? "For a release that Helm 3 installed, check with Helm 3 as the deployer."
         : "Name the deployer to get its verdict.",
       object: outcome.manifest,
       path,
       rule: changesAt(outcome, path.length > 0 ? [path] : []).at(-1)?.rule,
-      setting: { name: "deployer", value: deployer && "helm3" },
+      setting: { name: "deployer", value: isHelm4 ? "helm3" : undefined },
     };
   }
 }

@@ -1,5 +1,5 @@
 import { isHelmHook } from "../../apiserver/apply-plan.ts";
-import { DEPLOYER_NAMES, DEPLOYERS, type DeployerName, type OverwrittenKey } from "../../apiserver/deployers.ts";
+import { ANY_DEPLOYER, DEPLOYERS, type Deployer, type OverwrittenKey } from "../../apiserver/deployers.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, count } from "../../findings/words.ts";
 import { MANAGED_BY } from "../../kinds/keys.ts";
@@ -12,13 +12,12 @@ import type { CheckContext } from "../check.ts";
 import { submissionsOf } from "../submissions.ts";
 
 interface Overwriter extends OverwrittenKey {
-  readonly deployer: DeployerName;
+  readonly deployer: Deployer;
 }
 
-const keysOf = (deployer: DeployerName): Overwriter[] =>
-  DEPLOYERS[deployer].overwrites.map((key) => ({ ...key, deployer }));
+const keysOf = (deployer: Deployer): Overwriter[] => deployer.overwrites.map((key) => ({ ...key, deployer }));
 
-const OVERWRITERS = DEPLOYER_NAMES.flatMap(keysOf);
+const OVERWRITERS = (ANY_DEPLOYER.candidates ?? []).flatMap((name) => keysOf(DEPLOYERS[name]));
 
 /** Keys that name their tool, so that nobody sets them for another purpose. */
 const TRACKING_KEYS = OVERWRITERS.filter(({ value }) => !value);
@@ -33,13 +32,13 @@ function mayBeOverwritten({ path: [root, , key] }: Change): boolean {
 function keysOverwrittenIn({ manifest, value }: Outcome, { deployer }: CheckContext): readonly Overwriter[] {
   // Helm applies hooks and `crds/` as they are.
   const helmSkips = isHelmHook(value) || isFromCrdsFolder(manifest);
-  if (deployer) return DEPLOYERS[deployer].annotations === "helm" && helmSkips ? [] : keysOf(deployer);
+  if (deployer.family) return deployer.family === "helm" && helmSkips ? [] : keysOf(deployer);
 
   // With no deployer named, a removal may be meant to take an object away from its tool.
   const isSet = ({ map, key }: OverwrittenKey): boolean => valueAt(value, ["metadata", map, key]) !== undefined;
   const isRender = manifest.source !== null;
   const saysHelm = valueAt(manifest.value, ["metadata", "labels", MANAGED_BY]) === "Helm";
-  const ofHelm = helmSkips ? [] : keysOf("helm4").filter((key) => isRender || (saysHelm && isSet(key)));
+  const ofHelm = helmSkips ? [] : keysOf(DEPLOYERS.helm4).filter((key) => isRender || (saysHelm && isSet(key)));
   return [...ofHelm, ...TRACKING_KEYS.filter(isSet)];
 }
 
@@ -66,7 +65,7 @@ function describeOverwrite(
   isNamed: boolean,
   isUnknown: boolean,
 ): string {
-  const { title, checksOwnership } = DEPLOYERS[deployer];
+  const { title, checksOwnership } = deployer;
   const who = isNamed ? title : `If ${checksOwnership ? "Helm" : title} deploys this, it`;
   const written = value && "text" in value ? `${key}: ${value.text}` : key;
   const unless = isUnknown && value && "release" in value ? `, unless that is the release's ${value.release}` : "";
@@ -75,7 +74,7 @@ function describeOverwrite(
 
 /** `ineffective` for the keys that the deployer writes itself, after the render and any post-renderer. */
 export function* overwrittenByDeployer(context: CheckContext): Iterable<RawFinding> {
-  const isNamed = context.deployer !== undefined;
+  const isNamed = context.deployer.family !== undefined;
   for (const outcome of context.outcomes) {
     if (!outcome.changes.some(mayBeOverwritten)) continue;
     for (const overwritten of keysOverwrittenIn(outcome, context)) {
@@ -101,7 +100,7 @@ export function* overwrittenByDeployer(context: CheckContext): Iterable<RawFindi
 /** `ineffective`, once, for the changed objects that an upgrade leaves as they are. */
 export function* skippedByDeployer(context: CheckContext): Iterable<RawFinding> {
   const { deployer } = context;
-  if (!deployer) return;
+  if (!deployer.family) return;
   const skipped = submissionsOf(context)
     .filter(({ outcome, submission }) => outcome.changes.length > 0 && submission.counterpart)
     .filter(({ submission }) => submission.action === "skip" && !isHelmHook(submission.value))
@@ -112,7 +111,7 @@ export function* skippedByDeployer(context: CheckContext): Iterable<RawFinding> 
   const more = others.length > 0 ? ` The same holds for ${count(others.length, "more object")}.` : "";
   yield {
     check: "ineffective",
-    message: `${DEPLOYERS[deployer].title} does not update this object by default, because it ${reason}. Only a first install gets the rules' change.${more}`,
+    message: `${deployer.title} does not update this object by default, because it ${reason}. Only a first install gets the rules' change.${more}`,
     remedy: "Apply the changed object with kubectl.",
     object: first.manifest,
     related: others.map(({ manifest }) => manifest),

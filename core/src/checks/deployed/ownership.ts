@@ -1,5 +1,4 @@
 import { isHelmHook } from "../../apiserver/apply-plan.ts";
-import { DEPLOYERS } from "../../apiserver/deployers.ts";
 import { isLive } from "../../apiserver/live.ts";
 import type { Fix, RawFinding } from "../../findings/finding.ts";
 import { code, enumerate, shellQuote } from "../../findings/words.ts";
@@ -26,7 +25,7 @@ function valueIn(object: Mapping | undefined, { map, key }: Pick<OwnerKey, "map"
 }
 
 function isDeployedByHelm({ deployer, deployed }: CheckContext): boolean {
-  if (deployer) return DEPLOYERS[deployer].checksOwnership;
+  if (deployer.family) return deployer.checksOwnership;
   const anyHas = (map: OwnerKey["map"], key: string): boolean =>
     deployed.some(({ value }) => isLive(value) && valueIn(value, { map, key }) !== undefined);
   return anyHas("annotations", HELM_RELEASE_NAME) && !anyHas("labels", "helm.toolkit.fluxcd.io/name");

@@ -1,4 +1,5 @@
 import { FLUX_PRUNE, FLUX_RECONCILE, FLUX_SSA, hasSetting } from "../../apiserver/deployer-keys.ts";
+import type { Deployer } from "../../apiserver/deployers.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
 import { SYNC_OPTIONS } from "../../kinds/keys.ts";
@@ -21,25 +22,25 @@ const LOSSES = tableByKind([
 
 /** How each family of deployers is told to leave an object in place, the usual way first. */
 const KEEP_ANNOTATIONS = [
-  { deployers: ["helm3", "helm4", "flux-helm"], key: "helm.sh/resource-policy", value: "keep" },
-  { deployers: ["argocd"], key: SYNC_OPTIONS, value: "Prune=false" },
-  { deployers: ["flux-kustomize"], key: FLUX_PRUNE, value: "disabled" },
-  { deployers: ["flux-kustomize"], key: FLUX_RECONCILE, value: "disabled" },
-  { deployers: ["flux-kustomize"], key: FLUX_SSA, value: "ignore" },
+  { readBy: "helm", key: "helm.sh/resource-policy", value: "keep" },
+  { readBy: "argocd", key: SYNC_OPTIONS, value: "Prune=false" },
+  { readBy: "flux", key: FLUX_PRUNE, value: "disabled" },
+  { readBy: "flux", key: FLUX_RECONCILE, value: "disabled" },
+  { readBy: "flux", key: FLUX_SSA, value: "ignore" },
 ];
 
-function whyKept(object: Manifest, { deployer }: CheckContext): string | undefined {
-  if (deployer === "kubectl" || deployer === "kubectl-server-side") return "kubectl deletes nothing without `--prune`";
-  if (isFromCrdsFolder(object) && (deployer ?? "helm").includes("helm")) return "Helm never deletes a file of `crds/`";
+function whyKept(object: Manifest, { family }: Deployer): string | undefined {
+  if (family === "kubectl") return "kubectl deletes nothing without `--prune`";
+  if (isFromCrdsFolder(object) && (family ?? "helm") === "helm") return "Helm never deletes a file of `crds/`";
   const keep = KEEP_ANNOTATIONS.find(
-    ({ deployers, key, value }) => (!deployer || deployers.includes(deployer)) && hasSetting(object.value, key, value),
+    ({ readBy, key, value }) => (!family || readBy === family) && hasSetting(object.value, key, value),
   );
   return keep && `it has ${code(`${keep.key}: ${keep.value}`)}`;
 }
 
-function advice(deployer: string | undefined, loss: string | undefined): string {
+function advice({ family = "helm" }: Deployer, loss: string | undefined): string {
   if (!loss) return "If the object is still needed and was not renamed, find the value that renders it.";
-  const keep = KEEP_ANNOTATIONS.find(({ deployers }) => deployers.includes(deployer ?? "helm4"));
+  const keep = KEEP_ANNOTATIONS.find(({ readBy }) => readBy === family);
   const protect = keep ? `, or annotate the live object with ${code(`${keep.key}: ${keep.value}`)} first` : "";
   return `If the object is still needed, find the value that renders it under this name${protect}.`;
 }
@@ -48,7 +49,7 @@ export function* removed(context: CheckContext): Iterable<RawFinding> {
   // Under a wrong release name, every object would seem to go.
   if (!context.against || pairingError(context)) return;
   for (const object of pairsOf(context).removed) {
-    const kept = whyKept(object, context);
+    const kept = whyKept(object, context.deployer);
     const loss = LOSSES.get(kindId(object));
     const fate = kept ? `It stays in the cluster, because ${kept}.` : `The upgrade deletes it. ${loss ?? ""}`;
     yield {

@@ -120,7 +120,9 @@ test.each([
     { path: expect.stringMatching(`^spec.*${key}`) },
   ]);
   fixed("ineffective", manifests, rules(rule));
-  expect(found("ineffective", manifests, rules(`${rule}, accept: [misplaced]`))).toMatchObject([{ severity: "note" }]);
+  expect(found("ineffective", manifests, rules(`${rule}, accept: [ineffective]`))).toMatchObject([
+    { severity: "note" },
+  ]);
 });
 
 test.each([

@@ -69,7 +69,6 @@ export function* ineffectiveKey({ outcomes, catalog }: CheckContext): Iterable<R
       if (spec && isReserved(spec, field, key)) {
         yield {
           ...about,
-          formerCheck: "misplaced",
           message: `${code(key)} will not reach the pods. Their controller overwrites or drops that key, whatever ${code(spec.path)} says.`,
           remedy: `Use another key, or exclude the ${outcome.manifest.kind} from the rule.`,
           fix: excludeObject(rulesBehind([change]), outcome.manifest),

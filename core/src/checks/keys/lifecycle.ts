@@ -11,7 +11,7 @@ import {
   hasSetting,
   settingsOf,
 } from "../../apiserver/deployer-keys.ts";
-import { DEPLOYERS, type Deployer } from "../../apiserver/deployers.ts";
+import type { Deployer } from "../../apiserver/deployers.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
 import { SYNC_OPTIONS } from "../../kinds/keys.ts";
@@ -25,7 +25,7 @@ import { submissionsOf } from "../submissions.ts";
 /** A change of a well-known key that decides when a deployed object is deleted. The sources are those of the keys' rows. */
 interface Transition {
   readonly key: string;
-  readonly readBy: readonly Deployer["annotations"][];
+  readonly readBy: readonly Deployer["family"][];
   readonly happens: (before: Mapping, after: Mapping) => boolean;
   /** False if the object is not deleted for it. */
   readonly deletes?: boolean;
@@ -190,7 +190,7 @@ function changesAnyKey(before: Mapping, after: Mapping): boolean {
 
 /** `side-effect` for annotations that change when a deployed object is deleted. */
 export function* lifeCycle(context: CheckContext): Iterable<RawFinding> {
-  const reads = context.deployer && DEPLOYERS[context.deployer].annotations;
+  const reads = context.deployer.family;
   const transitions = TRANSITIONS.filter(({ readBy }) => !reads || readBy.includes(reads));
   const submissions = submissionsOf(context);
   const byCounterpart = groupBy(submissions, ({ submission }) => submission.counterpart);

@@ -1,4 +1,5 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { DEPLOYERS } from "../../apiserver/deployers.ts";
 import type { Location } from "../../files/files.ts";
 import { nameOf } from "../../files/paths.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
@@ -88,7 +89,6 @@ export async function renderRelease(
     namespace: spec.namespace,
     isRendered: true,
     deployer: spec.deployer,
-    serverSide: spec.serverSide,
   });
   return {
     ...release,
@@ -129,7 +129,7 @@ export function deployedText({ text, documents }: ChartRender, spec: ReleaseSpec
       .split(",")
       .map((event) => event.trim().toLowerCase());
     if (spec.skipTests && events.some((event) => event.startsWith("test"))) return false;
-    const isArgoHook = spec.deployer === "argocd" && "argocd.argoproj.io/hook" in annotations;
+    const isArgoHook = DEPLOYERS[spec.deployer].family === "argocd" && "argocd.argoproj.io/hook" in annotations;
     return isArgoHook || !events.every((event) => spec.ignoredHooks?.includes(event));
   };
   const kept = documents.filter((document) => orRefusal(() => isDeployed(document)));

@@ -78,8 +78,7 @@ export function argoRelease(
   return {
     ...argoReleaseName(application, path),
     assumptions: inGit.flatMap((source) => assumedOfBranch(repository, child(source, "targetRevision"))),
-    deployer: "argocd",
-    serverSide: syncOptions.some((option) => SERVER_SIDE_OPTIONS.includes(option)),
+    deployer: syncOptions.some((option) => SERVER_SIDE_OPTIONS.includes(option)) ? "argocd-server-side" : "argocd",
     chart,
     defaults: [],
     valuesFiles: valuesFilesOf(repository, helm, environment, resolve),
