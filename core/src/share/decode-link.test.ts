@@ -61,6 +61,10 @@ describe("a link is refused", () => {
     ["has no rules", linkTo("null")],
     ["has rules that are not text", linkTo('{"rules":[]}')],
     ["has a setting of another type", linkTo('{"rules":"","serverSide":"yes"}')],
+    ["has a chart with no content", linkTo('{"rules":"","chart":{"name":"a"}}')],
+    ["has a chart that is not base64", linkTo('{"rules":"","chart":{"name":"a","archive":"é"}}')],
+    ["has a dependency with no content", linkTo('{"rules":"","chart":{"name":"a","files":[],"added":[{}]}}')],
+    ["has a file with no end", linkTo('{"rules":"","manifests":"","fileRanges":[{"name":"a","start":0}]}')],
   ])("as damaged when it %s", (_why, text) => {
     expect(() => decodeLink(text)).toThrow(/damaged/);
   });

@@ -1,9 +1,9 @@
 import { FlateErrorCode, Inflate } from "fflate";
+import * as z from "zod/mini";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
-import type { SourceFile } from "../manifest/model.ts";
 import { concatBytes } from "../value/concat-bytes.ts";
-import { child, listAt, type Value } from "../value/value.ts";
+import type { Value } from "../value/value.ts";
 import { fromBase64Url } from "./base64url.ts";
 import { readInputs } from "./inputs.ts";
 import { LINK_MARKER, LINK_VERSION, type LinkPayload } from "./link.ts";
@@ -12,6 +12,12 @@ const ASK_AGAIN = "Ask the sender for the link again, or for the rules as a file
 const CUT_OFF = `This link is cut off: its end is missing. Chat tools and mail shorten long links. ${ASK_AGAIN}`;
 const DAMAGED = `This link is damaged: part of it was changed or lost on the way. ${ASK_AGAIN}`;
 const TOO_LARGE = `This link unpacks to more than the limit of ${megabytes(LIMITS.linkBytes)}. Ask the sender for a file.`;
+
+const linkFields = z.object({
+  rules: z.string(),
+  manifests: z.nullish(z.string()),
+  fileRanges: z.nullish(z.array(z.object({ name: z.string(), start: z.number(), end: z.number() }))),
+});
 
 /** Deflate expands about a thousand times at most, so one such step overshoots the limit by 4 MB at most. */
 const STEP_BYTES = 4096;
@@ -66,20 +72,12 @@ function inflate(packed: Uint8Array): Uint8Array {
 
 function toPayload(content: Uint8Array): LinkPayload {
   const json = parseJson(content);
-  const rules = child(json, "rules");
-  const manifests = child(json, "manifests") ?? undefined;
-  const inputs = readInputs(json);
-  if (typeof rules !== "string" || !inputs) throw new Refusal(DAMAGED);
-  if (manifests === undefined) return { rules, ...inputs };
-  if (typeof manifests !== "string") throw new Refusal(DAMAGED);
-  const files = listAt(json, ["fileRanges"]).map((range) => fileIn(manifests, range));
+  const [own, inputs] = [linkFields.safeParse(json).data, readInputs(json)];
+  if (!own || !inputs) throw new Refusal(DAMAGED);
+  const { rules, manifests, fileRanges } = own;
+  if (manifests == null) return { rules, ...inputs };
+  const files = fileRanges?.map(({ name, start, end }) => ({ name, text: manifests.slice(start, end) })) ?? [];
   return { rules, manifests, ...inputs, ...(files.length > 0 && { files }) };
-}
-
-function fileIn(manifests: string, range: Value): SourceFile {
-  const [name, start, end] = [child(range, "name"), child(range, "start"), child(range, "end")];
-  if (typeof name !== "string" || typeof start !== "number" || typeof end !== "number") throw new Refusal(DAMAGED);
-  return { name, text: manifests.slice(start, end) };
 }
 
 function parseJson(content: Uint8Array): Value {

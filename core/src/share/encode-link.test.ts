@@ -72,7 +72,7 @@ test("a chart, its values, the deployed state and the deployer come back", () =>
     rules: "",
     deployer: "argocd",
     chart: packChart("shop.tgz", Uint8Array.of(31, 139, 255)),
-    values: [{ name: "values.yaml", text: "replicas: 2\n" }],
+    values: [{ name: "values.yaml", text: "replicas: 2\n", isUtf16: true }],
     againstChart: packChart("shop", [{ path: "Chart.yaml", bytes: Uint8Array.of(97) }]),
     againstValues: [],
   };

@@ -1,5 +1,6 @@
+import * as z from "zod/mini";
 import type { SourceFile } from "../manifest/model.ts";
-import { child, isList, textAt, type Value } from "../value/value.ts";
+import type { Value } from "../value/value.ts";
 
 /** A chart as JSON can hold it. It has either `archive` or `files`, and its bytes are in base64url. */
 export interface PackedChart {
@@ -32,8 +33,10 @@ export interface PackedRepository {
   readonly pulled: readonly PackedFile[];
 }
 
+const LEFT_OUT = ["values", "against", "repository"] as const;
+
 /** What the sender of a link, or the page before a reload, had and did not pass on. */
-export type LeftOut = "against" | "values" | "repository";
+export type LeftOut = (typeof LEFT_OUT)[number];
 
 /** All that a preview depends on besides the rules. Links, `kubestamp ui` and the browser's storage carry it as JSON. */
 export interface SharedInputs {
@@ -61,63 +64,47 @@ export interface SharedInputs {
   readonly leftOut?: readonly LeftOut[];
 }
 
-/** Gives undefined for a value of another shape. */
-type Reader<T> = (value: Value | undefined) => T | undefined;
+const texts = z.array(z.string());
+const base64 = z.string().check(z.regex(/^[\w-]*$/));
+const sourceFiles = z.array(z.object({ name: z.string(), text: z.string(), isUtf16: z.optional(z.boolean()) }));
+const packedFiles = z.array(z.object({ path: z.string(), base64 }));
+const chartName = { name: z.string(), added: z.optional(packedFiles) };
+const chart = z.union([z.object({ ...chartName, files: packedFiles }), z.object({ ...chartName, archive: base64 })]);
 
-const readText: Reader<string> = (value) => (typeof value === "string" ? value : undefined);
-const readFlag: Reader<boolean> = (value) => (typeof value === "boolean" ? value : undefined);
+const FIELDS = {
+  files: sourceFiles,
+  release: z.string(),
+  namespace: z.string(),
+  firstInstall: z.boolean(),
+  serverSide: z.boolean(),
+  deployer: z.string(),
+  against: sourceFiles,
+  chart,
+  values: sourceFiles,
+  set: texts,
+  setString: texts,
+  kubeVersion: z.string(),
+  apiVersions: texts,
+  upgrade: z.boolean(),
+  againstChart: chart,
+  againstValues: sourceFiles,
+  // A later version may name more.
+  leftOut: z.pipe(
+    texts,
+    z.transform((parts) => parts.flatMap((part) => LEFT_OUT.filter((known) => known === part))),
+  ),
+} satisfies Record<keyof SharedInputs, unknown>;
 
-function listOf<T>(readItem: Reader<T>): Reader<T[]> {
-  return (value) => {
-    const items = isList(value) ? value.map(readItem) : undefined;
-    return items?.every((item) => item !== undefined) ? items : undefined;
-  };
+const sharedInputs = z.partial(z.object(FIELDS));
+
+export function readSourceFiles(json: Value | undefined): SourceFile[] | undefined {
+  return sourceFiles.safeParse(json).data;
 }
 
-export const readSourceFiles: Reader<SourceFile[]> = listOf((file) => {
-  const [name, text] = [textAt(file, ["name"]), textAt(file, ["text"])];
-  return name === undefined || text === undefined ? undefined : { name, text };
-});
-
-const readPackedFiles = listOf((file): PackedFile | undefined => {
-  const [path, base64] = [textAt(file, ["path"]), textAt(file, ["base64"])];
-  return path === undefined || base64 === undefined ? undefined : { path, base64 };
-});
-
-const readChart: Reader<PackedChart> = (value) => {
-  const [name, archive] = [textAt(value, ["name"]), textAt(value, ["archive"])];
-  const [files, added] = [readPackedFiles(child(value, "files")), readPackedFiles(child(value, "added"))];
-  if (name === undefined || (archive === undefined && !files)) return undefined;
-  return { name, ...(files ? { files } : { archive }), ...(added && { added }) };
-};
-
-const READERS: { readonly [Key in keyof SharedInputs]-?: Reader<SharedInputs[Key]> } = {
-  files: readSourceFiles,
-  release: readText,
-  namespace: readText,
-  firstInstall: readFlag,
-  serverSide: readFlag,
-  deployer: readText,
-  against: readSourceFiles,
-  chart: readChart,
-  values: readSourceFiles,
-  set: listOf(readText),
-  setString: listOf(readText),
-  kubeVersion: readText,
-  apiVersions: listOf(readText),
-  upgrade: readFlag,
-  againstChart: readChart,
-  againstValues: readSourceFiles,
-  leftOut: (value) =>
-    listOf(readText)(value)?.filter((part) => part === "against" || part === "values" || part === "repository"),
-};
-
-/** The inputs in a JSON object, or undefined if one has the wrong shape. Unknown keys are ignored. */
+/** The inputs in a JSON object, or undefined if one has the wrong shape. Unknown keys and nulls are ignored. */
 export function readInputs(json: Value): SharedInputs | undefined {
-  const entries = Object.entries(READERS)
-    .filter(([key]) => (child(json, key) ?? null) !== null)
-    .map(([key, read]) => [key, read(child(json, key))]);
-  return entries.every(([, value]) => value !== undefined) ? Object.fromEntries(entries) : undefined;
+  const given = Object.entries(json ?? {}).filter(([, value]) => value !== null);
+  return sharedInputs.safeParse(Object.fromEntries(given)).data;
 }
 
 /** Only the inputs, and of those only the ones that differ from their default. */
@@ -125,5 +112,5 @@ export function withoutDefaults(inputs: SharedInputs): SharedInputs {
   // No deployed values means the chart's defaults, which is not the same as leaving the key out.
   const isSet = (key: string, value: unknown): boolean =>
     Boolean(value) && (key === "againstValues" || !Array.isArray(value) || value.length > 0);
-  return Object.fromEntries(Object.entries(inputs).filter(([key, value]) => key in READERS && isSet(key, value)));
+  return Object.fromEntries(Object.entries(inputs).filter(([key, value]) => key in FIELDS && isSet(key, value)));
 }
