@@ -1,5 +1,5 @@
 import { code } from "../findings/words.ts";
-import type { KeyLocation, ValueFormat, WellKnownKey } from "./well-known.ts";
+import type { KeyLocation, ValueFormat, WellKnownKey } from "./well-known-key.ts";
 
 type Form = Pick<WellKnownKey, "fields" | "list" | "refusedOn" | "asAnnotation">;
 

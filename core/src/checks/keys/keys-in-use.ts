@@ -1,7 +1,8 @@
 import type { KindCatalog } from "../../kinds/catalog.ts";
 import type { GroupKind, KindedObject } from "../../kinds/kind.ts";
 import type { Place } from "../../kinds/place.ts";
-import { isReadFrom, type WellKnownKey, wellKnownKey } from "../../kinds/well-known.ts";
+import { isReadFrom, wellKnownKey } from "../../kinds/well-known.ts";
+import type { WellKnownKey } from "../../kinds/well-known-key.ts";
 import { labelText } from "../../match/selector.ts";
 import type { MetadataField } from "../../rules/model.ts";
 import { memoize } from "../../value/memoize.ts";

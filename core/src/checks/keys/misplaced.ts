@@ -1,7 +1,7 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
 import type { PlaceName } from "../../kinds/place.ts";
-import type { KeyLocation } from "../../kinds/well-known.ts";
+import type { KeyLocation } from "../../kinds/well-known-key.ts";
 import type { Rule } from "../../rules/model.ts";
 import { changeAt, type Outcome } from "../../rules/outcome.ts";
 import { getOrCreate } from "../../value/maps.ts";

@@ -1,7 +1,7 @@
 import { MAX_INT64 } from "../functions/go-numbers.ts";
 import type { Result } from "./execution.ts";
-import type { ParameterType } from "./function.ts";
 import type { Literal } from "./syntax.ts";
+import type { ParameterType } from "./value.ts";
 import { GoObject, isList, isMap, nilList, SizedInt, typeOf } from "./value.ts";
 
 /** What a conversion gives for a value that Go would not pass. */

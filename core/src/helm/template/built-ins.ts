@@ -1,7 +1,8 @@
 import { codePointOf, hex, isPrintable, replaceNonAscii } from "../functions/go-text.ts";
 import { print } from "../functions/print.ts";
 import { COMPARISONS } from "./comparisons.ts";
-import { define, type FunctionTable, type TemplateFunction } from "./function.ts";
+import { define, type FunctionTable } from "./function.ts";
+import type { TemplateFunction } from "./value.ts";
 import { ByteSlice, type GoValue, integerOf, isList, isMap, isTrue, SizedInt, typeOf, zeroItemOf } from "./value.ts";
 
 export function itemOf(collection: GoValue, key: GoValue): GoValue {

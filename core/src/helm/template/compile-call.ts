@@ -1,10 +1,11 @@
 import { CONVERSIONS, convertLiteral, WRONG_TYPE, wrongTypeMessage } from "./arguments.ts";
 import { encodeUtf8 } from "./bytes.ts";
 import { ExecutionError, type Frame, type Result } from "./execution.ts";
-import { LibraryNeeded, type Parameter, type ParameterType, type TemplateFunction } from "./function.ts";
+import { LibraryNeeded } from "./function.ts";
 import { checkTextLength } from "./limits.ts";
 import { type Evaluate, errorAt, failing, type Scope } from "./scope.ts";
 import type { Operand, Span } from "./syntax.ts";
+import type { Parameter, ParameterType, TemplateFunction } from "./value.ts";
 import { type GoValue, isTrue } from "./value.ts";
 
 export interface Argument {

@@ -2,9 +2,9 @@ import { getOrCreate } from "../../value/maps.ts";
 import { MAX_INT64 } from "../functions/go-numbers.ts";
 import { type Argument, type Call, compileCall, compileLogic } from "./compile-call.ts";
 import type { Frame, Result } from "./execution.ts";
-import type { TemplateFunction } from "./function.ts";
 import { type Evaluate, errorAt, failing, type Scope } from "./scope.ts";
 import type { Command, FieldChain, Operand, Pipeline } from "./syntax.ts";
+import type { TemplateFunction } from "./value.ts";
 import { GoObject, type GoValue, isMap, SizedInt, typeOf, zeroItemOf } from "./value.ts";
 
 /** Declares the pipeline's variables in `scope`. */

@@ -1,31 +1,5 @@
 import { ALLOCATION_STEPS } from "./limits.ts";
-import type { GoList, GoMap, GoObject, GoValue } from "./value.ts";
-
-/**
- * The Go types that a parameter may have, and what the implementation receives for each. The evaluator checks and
- * converts arguments as Go does: a constant fits any number type that holds it, and any other value must have the type.
- */
-interface ArgumentTypes {
-  any: GoValue;
-  string: string;
-  bool: boolean;
-  int: number;
-  int64: bigint;
-  uint32: number;
-  float64: number;
-  /** `map[string]interface {}`. For nil, it is an empty map with `isNil`. */
-  map: GoMap;
-  /** `[]interface {}`, and no other slice. */
-  list: GoList;
-  "[]string": string[];
-  "time.Time": GoObject;
-  "*semver.Version": GoObject;
-  "sprig.certificate": GoObject;
-}
-
-export type ParameterType = keyof ArgumentTypes;
-/** Only the last parameter may be variadic. Its arguments arrive as one array. */
-export type Parameter = ParameterType | `...${ParameterType}`;
+import type { ArgumentTypes, GoMap, GoValue, Parameter, ParameterType, TemplateFunction } from "./value.ts";
 
 type Argument<P> = P extends `...${infer Item extends ParameterType}`
   ? ArgumentTypes[Item][]
@@ -56,12 +30,6 @@ const INDICATOR = /[:,={[]|-\s/g;
 export function spendOnParsing(text: string, context: CallContext): void {
   context.spend(text.length >> 4);
   for (const _ of text.matchAll(INDICATOR)) context.spend(ALLOCATION_STEPS.map);
-}
-
-export interface TemplateFunction {
-  readonly parameters: readonly Parameter[];
-  /** Takes one argument for each parameter, and then the `CallContext`. To fail, it throws an `Error` with Go's message. */
-  readonly call: (...args: never[]) => GoValue;
 }
 
 export type FunctionTable = Readonly<Record<string, TemplateFunction>>;

@@ -1,5 +1,3 @@
-import type { TemplateFunction } from "./function.ts";
-
 /**
  * A Go value, as a template sees it. Maps and lists are mutable, because `set` and `merge` change their argument.
  *
@@ -14,6 +12,38 @@ import type { TemplateFunction } from "./function.ts";
  * | structs and pointers | `GoObject` |
  */
 export type GoValue = null | boolean | string | number | bigint | SizedInt | GoList | GoMap | GoObject;
+
+/**
+ * The Go types that a parameter may have, and what the implementation receives for each. The evaluator checks and
+ * converts arguments as Go does: a constant fits any number type that holds it, and any other value must have the type.
+ */
+export interface ArgumentTypes {
+  any: GoValue;
+  string: string;
+  bool: boolean;
+  int: number;
+  int64: bigint;
+  uint32: number;
+  float64: number;
+  /** `map[string]interface {}`. For nil, it is an empty map with `isNil`. */
+  map: GoMap;
+  /** `[]interface {}`, and no other slice. */
+  list: GoList;
+  "[]string": string[];
+  "time.Time": GoObject;
+  "*semver.Version": GoObject;
+  "sprig.certificate": GoObject;
+}
+
+export type ParameterType = keyof ArgumentTypes;
+/** Only the last parameter may be variadic. Its arguments arrive as one array. */
+export type Parameter = ParameterType | `...${ParameterType}`;
+
+export interface TemplateFunction {
+  readonly parameters: readonly Parameter[];
+  /** Takes one argument for each parameter, and then the `CallContext`. To fail, it throws an `Error` with Go's message. */
+  readonly call: (...args: never[]) => GoValue;
+}
 
 export type Methods = Readonly<Record<string, TemplateFunction>>;
 

@@ -15,8 +15,8 @@ import { assumedOfBranch, isPinned, OTHER_REVISION, requireThisRepository } from
 import { notModelled, requireKnown } from "./fields.ts";
 import { APPLICATION, APPLICATION_SOURCE } from "./known-fields.ts";
 import { entryPoints, filesWith, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
+import type { Deployed } from "./model.ts";
 import { isApplication, metadataOf, type Resource, resourceOf } from "./resource.ts";
-import type { Deployed } from "./trees.ts";
 import { substituted } from "./variables.ts";
 
 const TOOLS = ["helm", "kustomize", "directory", "plugin"];

@@ -12,6 +12,7 @@ import { argoRelease, argoReleaseName } from "./argocd.ts";
 import { readSource, sourcePaths } from "./argocd-source.ts";
 import { fluxRelease, fluxReleaseName } from "./flux.ts";
 import { createLookup, type Lookup } from "./lookup.ts";
+import type { Tree } from "./model.ts";
 import {
   describePlainObjects,
   notesAbout,
@@ -29,7 +30,7 @@ import {
   type Resource,
   throughKustomize,
 } from "./resource.ts";
-import { findTrees, type Tree } from "./trees.ts";
+import { findTrees } from "./trees.ts";
 import { substituted } from "./variables.ts";
 
 export interface FoundRelease {

@@ -8,8 +8,8 @@ import { requireKnown } from "./fields.ts";
 import { FLUX_KUSTOMIZATION } from "./known-fields.ts";
 import type { Lookup } from "./lookup.ts";
 import { kustomizationIn, objectsAnywhere, scanManifests, sourceIgnore } from "./manifest-files.ts";
+import type { Deployed } from "./model.ts";
 import { homeOf, metadataOf, nearestTo, type Resource } from "./resource.ts";
-import type { Deployed } from "./trees.ts";
 import { substituted } from "./variables.ts";
 
 /** Throws a `Refusal` if the repository does not have its folder. */

@@ -10,31 +10,15 @@ import { LIMITS, orRefusal, Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
 import { setAt } from "../../value/update.ts";
 import { child, isMapping, type List, listAt, type Mapping, textAt, type Value } from "../../value/value.ts";
-import { type FileObject, locationIn, type Repository, readObjects } from "../repository.ts";
+import { type FileObject, locationIn, readObjects } from "../repository.ts";
 import { notModelled, requireKnown } from "./fields.ts";
 import { withGenerators } from "./generators.ts";
 import { KUSTOMIZATION } from "./known-fields.ts";
 import { patchResources } from "./kustomize-patches.ts";
 import { kustomizationIn } from "./manifest-files.ts";
+import type { Additions, BuildLog } from "./model.ts";
 import { deploysOthers, metadataOf, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
 import { markUnmodelled } from "./unmodelled-steps.ts";
-
-/** What a build meets beside its resources. */
-export interface BuildLog {
-  readonly repository: Repository;
-  /** The files that were read. */
-  readonly used: Set<string>;
-  /** What could not be followed, and may hold releases. */
-  readonly skipped: FileError[];
-  builds: number;
-}
-
-/** Flux and Argo CD write their own settings into the kustomization of the folder that they deploy. */
-export interface Additions {
-  readonly owner: FileObject;
-  readonly folder: string;
-  readonly settings: Mapping;
-}
 
 const REMOTE = /^([a-z][\w+.-]*:\/\/|git@|github\.com[/:])/i;
 

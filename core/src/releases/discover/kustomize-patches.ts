@@ -8,7 +8,7 @@ import { locate } from "../../yaml/document.ts";
 import { asKustomizeReads } from "../../yaml/kustomize-typing.ts";
 import { applyPatch, describeMiss, parsePatches, selects } from "../patches.ts";
 import { type FileObject, locationIn, readObjects } from "../repository.ts";
-import type { BuildLog } from "./kustomization.ts";
+import type { BuildLog } from "./model.ts";
 import { type ListedPatch, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
 
 /** Applies one list of patches. `kustomization` may be the Flux Kustomization or the Application that adds them. */

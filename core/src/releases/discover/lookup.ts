@@ -4,8 +4,8 @@ import { Refusal } from "../../limits.ts";
 import { equal, type Value } from "../../value/value.ts";
 import type { Repository } from "../repository.ts";
 import { objectsAnywhere } from "./manifest-files.ts";
+import type { Tree } from "./model.ts";
 import { homeOf, metadataOf, nearestTo, type Resource } from "./resource.ts";
-import type { Tree } from "./trees.ts";
 
 /** Finds the object that a release refers to. Throws a `Refusal` if two fit equally well and differ. */
 export type Lookup = (kind: string, name: string, namespace?: string, isOptional?: boolean) => Resource | undefined;

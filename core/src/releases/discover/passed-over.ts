@@ -10,8 +10,8 @@ import { groupBy } from "../../value/maps.ts";
 import { child, isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
 import { locationIn, type Repository } from "../repository.ts";
 import { chartFolders, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
+import type { Tree } from "./model.ts";
 import { deploysOthers, isFluxKustomization, isKind, metadataOf, type Resource } from "./resource.ts";
-import type { Tree } from "./trees.ts";
 
 const MAX_NAMED = 3;
 

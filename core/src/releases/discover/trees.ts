@@ -7,34 +7,13 @@ import { equal, type Mapping, textAt } from "../../value/value.ts";
 import { locationIn, type Repository } from "../repository.ts";
 import { deployedByArgo } from "./argocd-source.ts";
 import { deployedByFlux } from "./flux-kustomization.ts";
-import { type Additions, attempt, type BuildLog, buildKustomization, customize, obstruct } from "./kustomization.ts";
+import { attempt, buildKustomization, customize, obstruct } from "./kustomization.ts";
 import { createLookup } from "./lookup.ts";
 import { entryPoints, filesWith, isKustomization, resourcesIn } from "./manifest-files.ts";
+import type { Additions, BuildLog, Deployed, Tree } from "./model.ts";
 import { withOuterOwners } from "./outer-owners.ts";
 import { deploysOthers, isApplication, isFluxKustomization, metadataOf, type Resource } from "./resource.ts";
 import { withPostBuild } from "./variables.ts";
-
-/** All that one file leads to, such as a cluster's kustomization. */
-export interface Tree {
-  readonly file: string;
-  readonly resources: readonly Resource[];
-  readonly skipped: readonly FileError[];
-  readonly used: ReadonlySet<string>;
-  /** The files that a deployer's filters exclude. */
-  readonly leftOut: ReadonlySet<string>;
-}
-
-/** A folder that a Flux Kustomization or an Application deploys. */
-export interface Deployed {
-  readonly folder: string;
-  /** Its kustomization, or else its manifests. */
-  readonly files: readonly string[];
-  readonly leftOut: readonly string[];
-  /** What the owner adds to the kustomization, in that file's fields. Undefined where kustomize does not run. */
-  readonly settings?: Mapping;
-  readonly obstacle?: string;
-  readonly assumptions?: readonly string[];
-}
 
 /** The trees that start at a file or in a folder. A base that an overlay uses is a part of the overlay's, and no tree of its own. */
 export function findTrees(repository: Repository, path: string): Tree[] {

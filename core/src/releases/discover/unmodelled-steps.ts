@@ -9,7 +9,7 @@ import { readYaml } from "../../yaml/read.ts";
 import { selects } from "../patches.ts";
 import type { FileObject } from "../repository.ts";
 import { notModelled } from "./fields.ts";
-import type { Additions, BuildLog } from "./kustomization.ts";
+import type { Additions, BuildLog } from "./model.ts";
 import { deploysOthers, type Resource, resourceOf, withObstacle } from "./resource.ts";
 
 /** It also notes whether the build follows a renamed ConfigMap, since the same `configurations` say that. */
