@@ -1,8 +1,10 @@
+import type { AppRequest } from "../src/apps/model.ts";
+import { render } from "../src/apps/render.ts";
 import { Refusal } from "../src/limits.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
 import type { RunRequest } from "../src/run/run.ts";
 import { readManifestFiles, STANDARD_INPUT } from "./files.ts";
-import { AGAINST_CHART_OPTIONS, type ClusterOptions, type InputOptions, releaseOptions } from "./options.ts";
+import { AGAINST_CHART_OPTIONS, type ClusterOptions, type InputOptions } from "./options.ts";
 import { readRules } from "./rules.ts";
 
 /** Everything that `run` needs, from the arguments of `withInput` and `withClusterOptions`. Throws a `Refusal`. */
@@ -12,7 +14,7 @@ export async function readRequest(
 ): Promise<RunRequest> {
   const rules = await readRules(options);
   const input = await readInput(paths, options);
-  return { ...input, rules, ...releaseOptions(options), ...(await readCluster(options, input.files)) };
+  return { ...input, rules, ...(await readCluster(options, input.files)) };
 }
 
 /** What the options of `withClusterOptions` say. */
@@ -25,15 +27,15 @@ export async function readCluster(
 }
 
 /** The manifests: the chart's render, or the files, or else standard input. */
-export async function readInput(
-  paths: readonly string[],
-  options: InputOptions,
-): Promise<Pick<RunRequest, "files" | "render">> {
+export async function readInput(paths: readonly string[], options: InputOptions): Promise<AppRequest> {
   checkSources(paths, options);
-  if (options.chart === undefined)
-    return { files: await readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]) };
-  const { readChartInput } = await import("./helm/chart-input.ts");
-  return readChartInput(options.chart, options);
+  const { chart, release, namespace } = options;
+  if (chart !== undefined) {
+    const { withRelease } = await import("./helm/open-release.ts");
+    return withRelease(chart, { ...options, trace: true }, async ({ request }) => request());
+  }
+  const files = await readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]);
+  return (await render({ key: "manifests", release, namespace, source: { type: "manifests", files } })).request();
 }
 
 async function readDeployed(
@@ -42,7 +44,7 @@ async function readDeployed(
 ): Promise<SourceFile[] | undefined> {
   if (options.against) return readManifestFiles(options.against);
   if (AGAINST_CHART_OPTIONS.every((name) => options[name] === undefined)) return undefined;
-  const { readDeployedChart } = await import("./helm/chart-input.ts");
+  const { readDeployedChart } = await import("./helm/deployed-chart.ts");
   return readDeployedChart(options, input);
 }
 

@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import { DEPLOYER_NAMES, type DeployerName, deployerOf } from "../src/apiserver/deployers.ts";
 import { Refusal } from "../src/limits.ts";
-import type { ReleaseOptions } from "../src/manifest/detect-release.ts";
 
 export interface RuleOptions {
   /** Files and share links, in the order given. */
@@ -102,11 +101,6 @@ function useHelmNamespace(command: Command): void {
   const { chart, namespace } = command.opts<InputOptions>();
   const renders = chart !== undefined || command.registeredArguments[0]?.name() === "CHART";
   if (renders && namespace === undefined) command.setOptionValue("namespace", process.env.HELM_NAMESPACE || undefined);
-}
-
-/** What the flags say about the release, for `run`. */
-export function releaseOptions({ release, namespace, chart }: InputOptions): ReleaseOptions {
-  return { release, namespace, isRendered: chart !== undefined };
 }
 
 function forChart(flags: string, description: string): Option {

@@ -32,13 +32,13 @@ export async function resolveSource(inputs: RunInputs): Promise<Source> {
   if (!chart && !againstChart) return { request: { files, against } };
   const { renderCharts } = await import("./chart/render.ts");
   const { new: input, deployed } = await renderCharts(inputs);
-  const filesOf = ({ rendered }: ChartResult): RunRequest["files"] => (rendered ? [rendered.file] : []);
+  const filesOf = ({ rendered }: ChartResult): RunRequest["files"] => rendered?.given.files ?? [];
   return {
     request: {
       files: input ? filesOf(input) : files,
       against: deployed ? filesOf(deployed) : against,
-      render: input?.rendered?.details,
-      values: input?.rendered?.values,
+      render: input?.rendered?.given.render,
+      values: input?.rendered?.given.values,
       isRendered: input !== undefined,
     },
     chart: input,

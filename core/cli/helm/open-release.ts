@@ -1,6 +1,9 @@
+import type { App, AppRequest, HelmChart, Manifests, RenderedChart } from "../../src/apps/model.ts";
+import { render } from "../../src/apps/render.ts";
 import { BUILT_DEPENDENCY, type Chart } from "../../src/helm/chart/chart.ts";
 import { ChartError } from "../../src/helm/chart/error.ts";
 import { hasRemoteSchema } from "../../src/helm/chart/schema.ts";
+import { readableUserValues } from "../../src/helm/chart/user-values.ts";
 import { RenderFailure } from "../../src/helm/compare/read-render.ts";
 import type { ConfiguredChart } from "../../src/helm/configured-chart.ts";
 import { renderChart } from "../../src/helm/render/render.ts";
@@ -23,6 +26,8 @@ export interface OpenRelease {
   /** The renderer that made `file`, and that `render` uses. */
   readonly renderer: RendererName;
   readonly file: SourceFile;
+  /** What a run takes to work on `file`. */
+  request(): AppRequest;
   /** The built-in renderer's render, unless that failed or is not what helm gave. */
   readonly builtIn: ChartRender | undefined;
   /** Renders with some options changed. Random values are new each time. */
@@ -44,9 +49,17 @@ export function withRelease<T>(
     const { renderer = "auto" } = request;
     const options = await renderOptions(request);
     const path = await locateChart(helm, reference, request);
-    const source = { helm, reference, path, options };
+    const { release, namespace, ...settings } = options;
+    const app: App<HelmChart> = {
+      key: reference,
+      release,
+      namespace,
+      source: { type: "helm", chart: { path }, ...settings },
+    };
+    const renderOwn = (chart: Chart) => render(app, { openChart: () => chart }, { trace: request.trace ?? false });
+    const source = { helm, app, path, options, renderOwn };
     const usesHelm = renderer === "helm" || (renderer === "auto" && isHelmOnPath());
-    return use(await (usesHelm ? openWithHelm(source, request) : openBuiltIn(source, request)));
+    return use(await (usesHelm ? openWithHelm(source, request) : openBuiltIn(source)));
   });
 }
 
@@ -69,55 +82,55 @@ export function requireLocalFiles({ valuesFiles = [] }: RenderOptions): void {
 
 interface Source {
   readonly helm: Helm;
-  readonly reference: string;
+  readonly app: App;
   readonly path: string;
   readonly options: RenderOptions;
+  /** With the built-in renderer. */
+  renderOwn(chart: Chart): Promise<RenderedChart>;
 }
 
-async function openBuiltIn(source: Source, { trace }: ReleaseRequest): Promise<OpenRelease> {
-  requireLocalFiles(source.options);
-  const chart = await loadChart(source.path);
-  return builtInRelease(source, chart, await renderChart(chart, { ...source.options, trace }));
+async function openBuiltIn({ options, path, renderOwn }: Source): Promise<OpenRelease> {
+  requireLocalFiles(options);
+  return builtInRelease(await renderOwn(await loadChart(path)));
 }
 
-function builtInRelease({ reference, options }: Source, chart: Chart, builtIn: ChartRender): OpenRelease {
-  for (const { message } of builtIn.warnings) notice(`warning: ${message}`);
+function builtInRelease({ app, chart, options, traced, request }: RenderedChart): OpenRelease {
+  for (const { message } of traced.warnings) notice(`warning: ${message}`);
   return {
     chart,
     options,
-    builtIn,
+    request,
+    builtIn: traced,
     renderer: "built-in",
-    file: { name: reference, text: builtIn.text },
+    file: { name: app.key, text: traced.text },
     render: async (changes) => (await renderChart({ ...chart, generated: new Map() }, { ...options, ...changes })).text,
   };
 }
 
 async function openWithHelm(source: Source, { renderer = "auto", trace }: ReleaseRequest): Promise<OpenRelease> {
-  const { helm, reference, options } = source;
+  const { helm, app, options, renderOwn } = source;
+  const reference = app.key;
   const chart = await attempt(loadChart(source.path, { isTrusted: renderer === "helm" }), ChartError);
   if (renderer === "auto") refuseIfOverLimit(chart);
   const isBuilt = !(chart instanceof ChartError) && chart.subcharts.some(({ path }) => path.endsWith(BUILT_DEPENDENCY));
   const path = isBuilt ? writeChart(helm, chart) : source.path;
-  const render: OpenRelease["render"] = (changes) => helmTemplate(helm, path, reference, { ...options, ...changes });
+  const renderByHelm: OpenRelease["render"] = (changes) =>
+    helmTemplate(helm, path, reference, { ...options, ...changes });
 
   const canRender = (renderer === "auto" || trace) && !options.valuesFiles?.some(({ name }) => isUrl(name));
   if (renderer === "auto" && canRender && !(chart instanceof ChartError) && hasRemoteSchema(chart)) {
-    const builtIn = await renderChart(chart, { ...options, trace });
-    if (builtIn.warnings.some(({ code }) => code === "schema-not-checked")) {
+    const rendered = await renderOwn(chart);
+    if (rendered.traced.warnings.some(({ code }) => code === "schema-not-checked")) {
       notice(
         "warning: helm is not run, because it would fetch a schema that the chart names. --renderer helm allows that.",
       );
-      return builtInRelease(source, chart, builtIn);
+      return builtInRelease(rendered);
     }
   }
 
-  const pending = attempt(render(), Refusal);
+  const pending = attempt(renderByHelm(), Refusal);
   const ours =
-    chart instanceof ChartError
-      ? chart
-      : canRender
-        ? await attempt(renderChart(chart, { ...options, trace }), ChartError)
-        : undefined;
+    chart instanceof ChartError ? chart : canRender ? await attempt(renderOwn(chart), ChartError) : undefined;
   if (renderer === "auto") refuseIfOverLimit(ours);
   const text = await pending;
 
@@ -127,13 +140,17 @@ async function openWithHelm(source: Source, { renderer = "auto", trace }: Releas
       notice("warning: The built-in renderer renders this chart, but helm does not.");
     throw text;
   }
-  const disagreement = ours && (await findDisagreement(ours, text, render));
+  const disagreement = ours && (await findDisagreement(ours, text, renderByHelm));
   if (disagreement && renderer === "auto") {
     notice(`warning: helm and the built-in renderer disagree on ${reference}, so only helm is used. ${disagreement}`);
   }
-  const builtIn = disagreement || ours instanceof ChartError ? undefined : ours;
+  const agreed = disagreement || ours instanceof ChartError ? undefined : ours;
+  const builtIn = agreed?.traced;
   for (const { code, message } of builtIn?.warnings ?? []) if (code === "unknown-hook") notice(`warning: ${message}`);
-  return { chart, options, builtIn, render, renderer: "helm", file: { name: reference, text } };
+  const file = { name: reference, text };
+  const asManifests: Manifests = { type: "manifests", files: [file], renderedWith: readableUserValues(options) };
+  const request = agreed ? () => agreed.request(text) : (await render({ ...app, source: asManifests })).request;
+  return { chart, options, builtIn, file, request, render: renderByHelm, renderer: "helm" };
 }
 
 /** helm has no such limits, and would take all the memory there is. */
@@ -144,7 +161,7 @@ function refuseIfOverLimit(result: unknown): void {
 }
 
 async function findDisagreement(
-  ours: ChartRender | ChartError,
+  ours: RenderedChart | ChartError,
   helms: string,
   renderAgain: () => Promise<string>,
 ): Promise<string | undefined> {

@@ -12,10 +12,9 @@ import { type Run, run as runRules } from "../../src/run/run.ts";
 import { readTextFile } from "../files.ts";
 import { readRequest } from "../input.ts";
 import { PAGE_FOLDER } from "../installation.ts";
-import { type ClusterOptions, type InputOptions, releaseOptions } from "../options.ts";
+import type { ClusterOptions, InputOptions } from "../options.ts";
 import { readRules } from "../rules.ts";
 import { causeOf } from "../system-error.ts";
-import { inputOf } from "./chart-input.ts";
 import { helmRender, showProgress } from "./learn-profile.ts";
 import { configuredChartOf, type OpenRelease, withRelease } from "./open-release.ts";
 
@@ -60,7 +59,7 @@ export async function withChartRun<T>(
   const rules = await readRules(options);
   showProgress(`Rendering ${reference}`);
   return withRelease(reference, { ...options, trace: true }, (release) =>
-    use(runRules({ ...inputOf(release), rules, ...releaseOptions(options), deployer: options.deployer }), release),
+    use(runRules({ ...release.request(), rules, deployer: options.deployer }), release),
   );
 }
 

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { clearLine, cursorTo } from "node:readline";
+import type { RemoteChart } from "../../src/apps/model.ts";
 import { code } from "../../src/findings/words.ts";
 import { Refusal } from "../../src/limits.ts";
 import { archiveName, type ChartStore, MissingChart, pullArguments, remoteId } from "../../src/releases/charts.ts";
 import type { CommonSettings } from "../../src/releases/check/render-release.ts";
 import { searchRepository } from "../../src/releases/discover/find-releases.ts";
-import type { RemoteChart } from "../../src/releases/model.ts";
 import { repositoryOf } from "../../src/releases/repository.ts";
 import { type ReleaseBatch, withoutSkipped } from "../../src/releases/run-releases.ts";
 import { printable } from "../../src/report/terminal.ts";

@@ -1,4 +1,5 @@
 import { RE2JS } from "re2js";
+import type { ChartReference, RemoteChart } from "../apps/model.ts";
 import type { Files } from "../files/files.ts";
 import { folderOf, joinPath, nameOf } from "../files/paths.ts";
 import { code, shellQuote } from "../findings/words.ts";
@@ -8,7 +9,6 @@ import { lockedDependencies, METADATA_FILES } from "../helm/chart/metadata.ts";
 import { compareVersions, parseVersion, satisfies } from "../helm/functions/semver.ts";
 import { orRefusal, Refusal } from "../limits.ts";
 import { groupBy } from "../value/maps.ts";
-import type { ChartReference, RemoteChart } from "./model.ts";
 import { addressOf } from "./repository.ts";
 
 /** A chart that is not open yet: an archive, or the files of a folder with its dependencies. */

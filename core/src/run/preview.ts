@@ -36,6 +36,8 @@ export interface ReportedObject extends ObjectRef {
 export interface ReportedRelease {
   /** Its name, or a longer form where that is needed to tell it from the others. */
   readonly id: string;
+  /** Unlike the id, it stays the same when another release appears. */
+  readonly key: string;
   readonly name: string;
   readonly namespace: string | null;
   /** Such as `HelmRelease`, `Application` or `ApplicationSet`. A file or folder that could not be read is a `Source`. */

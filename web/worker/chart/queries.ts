@@ -61,7 +61,7 @@ export function file(run: Run, name: string): SourceFile {
 }
 
 export function rendered(run: Run): SourceFile | undefined {
-  return chartOf(run)?.rendered?.file;
+  return chartOf(run)?.rendered?.given.files[0];
 }
 
 /** The line of an object's own template that writes its `kind`, or that includes what does. */

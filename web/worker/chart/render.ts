@@ -1,25 +1,19 @@
 import { shallow } from "zustand/shallow";
-import type { RenderDetails } from "#core/findings/finding.ts";
+import type { AppRequest, HelmChart, RenderedChart } from "#core/apps/model.ts";
+import { render } from "#core/apps/render.ts";
 import { type Chart, missingDependencies } from "#core/helm/chart/chart.ts";
 import { ChartError } from "#core/helm/chart/error.ts";
-import { mergeUserValues } from "#core/helm/chart/user-values.ts";
 import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
-import type { ConfiguredChart } from "#core/helm/configured-chart.ts";
-import { renderChart } from "#core/helm/render/render.ts";
-import type { ChartRender, RenderOptions } from "#core/helm/render/types.ts";
-import { renderDetails } from "#core/helm/render-details.ts";
+import type { RenderOptions } from "#core/helm/render/types.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { PackedChart } from "#core/share/inputs.ts";
-import type { Mapping } from "#core/value/value.ts";
 import type { RunInputs } from "../protocol.ts";
 import { openPacked } from "./open.ts";
 import { type ChartProblem, problemOf } from "./problem.ts";
 
-export interface Rendered extends ConfiguredChart {
-  readonly render: ChartRender;
-  readonly file: SourceFile;
-  readonly values: Mapping;
-  readonly details: RenderDetails | undefined;
+export interface Rendered extends RenderedChart {
+  /** Made once, so that runs on the same render share their work. */
+  readonly given: AppRequest;
 }
 
 /** What the page shows of a chart. */
@@ -90,17 +84,19 @@ async function tryToRender(
   let chart: Chart | undefined;
   try {
     chart = await openPacked(packed);
-    const render = await renderChart(chart, options);
-    const file = { name: side === "new" ? "rendered.yaml" : "deployed.yaml", text: render.text };
-    const details = options.trace ? renderDetails({ chart, options }, render) : undefined;
+    const opened = chart;
+    const { release, namespace, trace, ...settings } = options;
+    const source: HelmChart = { type: "helm", chart: { path: "" }, ...settings };
+    const key = side === "new" ? "rendered.yaml" : "deployed.yaml";
+    const rendered = await render({ key, release, namespace, source }, { openChart: () => opened }, { trace });
     const warnings = [
       ...(options.valuesFiles ?? []).flatMap(valuesFileWarnings),
-      ...render.warnings.map(({ message }) => message),
+      ...rendered.traced.warnings.map(({ message }) => message),
     ];
     return {
       chart,
       status: { ...statusOf(packed, chart), warnings },
-      rendered: { chart, options, render, file, details, values: mergeUserValues(options) },
+      rendered: { ...rendered, given: rendered.request() },
     };
   } catch (error) {
     if (!(error instanceof ChartError)) throw error;

@@ -5,6 +5,6 @@ import { runLongTask } from "../long-task.ts";
 import { renderedOf } from "../source.ts";
 
 export function verify(run: Run, allowSpill: boolean): Promise<ValuesPlan> {
-  const { chart, options, render } = renderedOf(run);
-  return runLongTask((task) => verifyValues({ chart, options, run, allowSpill, traced: render, ...task }));
+  const { chart, options, traced } = renderedOf(run);
+  return runLongTask((task) => verifyValues({ chart, options, run, allowSpill, traced, ...task }));
 }

@@ -3,7 +3,6 @@ import { openChart } from "#core/helm/chart/open.ts";
 import { Refusal } from "#core/limits.ts";
 import { readChart } from "#core/releases/charts.ts";
 import { appliesTo } from "#core/releases/check/check-release.ts";
-import { postRender } from "#core/releases/check/post-render.ts";
 import { renderRelease } from "#core/releases/check/render-release.ts";
 import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
 import { type ReleaseBatch, withoutSkipped } from "#core/releases/run-releases.ts";
@@ -37,13 +36,13 @@ async function render(
   try {
     if (spec instanceof Refusal) throw spec;
     const chart = await openChart(await readChart(repository, charts, spec.chart));
-    const settings = { rules: [], kubeVersion: kubeVersion || undefined, apiVersions, isUpgrade: upgrade };
+    const settings = { kubeVersion: kubeVersion || undefined, apiVersions, isUpgrade: upgrade };
     const rendered = await renderRelease(chart, { info, spec }, settings);
     return {
-      request: rendered.request(postRender(rendered.text, spec.postRendering)),
+      request: rendered.request(),
       release: { id: info.id },
       // The list of releases says which rules match nothing in any of them.
-      keeps: (finding, run) => finding.check !== "no-match" && appliesTo(rendered, run, finding),
+      keeps: (finding, run) => finding.check !== "no-match" && appliesTo(rendered.app.source, run, finding),
     };
   } catch (error) {
     return asFailure(error, info.id);

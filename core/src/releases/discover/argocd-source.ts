@@ -1,5 +1,6 @@
 /** How Argo CD reads a source: `mergeSourceParameters`, `GetAppSourceType` and `findManifests` in its reposerver/repository. */
 
+import type { ChartReference } from "../../apps/model.ts";
 import { readText } from "../../files/files.ts";
 import { folderOf, joinPath } from "../../files/paths.ts";
 import { code, enumerate } from "../../findings/words.ts";
@@ -9,7 +10,6 @@ import { orRefusal, Refusal } from "../../limits.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
-import type { ChartReference } from "../model.ts";
 import { type Repository, readObjects } from "../repository.ts";
 import { assumedOfBranch, isPinned, OTHER_REVISION, requireThisRepository } from "./checkout.ts";
 import { notModelled, requireKnown } from "./fields.ts";

@@ -1,5 +1,6 @@
 /** The rules are those of `helmTemplate` and `getResolvedValueFiles` in argoproj/argo-cd, reposerver/repository. */
 
+import type { ValuesSource } from "../../apps/model.ts";
 import { readText } from "../../files/files.ts";
 import { joinPath } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
@@ -7,7 +8,7 @@ import { filesGlob } from "../../helm/chart/glob.ts";
 import { orRefusal, Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isMapping, type List, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
-import { escapeSetValue, type InlineValues, type ReleaseSpec, type ValuesSource } from "../model.ts";
+import { escapeSetValue, type InlineValues, type ReleaseSpec } from "../model.ts";
 import type { Repository } from "../repository.ts";
 import { type ApplicationSource, requireCheckedOut } from "./argocd-source.ts";
 import { assumedOfBranch, requireThisRepository } from "./checkout.ts";

@@ -42,7 +42,7 @@ export interface FoundRelease {
 }
 
 interface Unnamed extends Omit<FoundRelease, "info"> {
-  readonly info: Omit<ReleaseInfo, "id">;
+  readonly info: Omit<ReleaseInfo, "id" | "key">;
   readonly tree: Pick<Tree, "file" | "used">;
   /** Tells it from the other sources of its Application. */
   readonly suffix?: string;
@@ -187,6 +187,15 @@ function locationOf({ base, overlay, patches }: Resource): Location {
   return locationIn(own?.patch.source ?? base);
 }
 
+/** The object that defines it, and the file that its build starts from. Neither depends on another release. */
+function keyOf({ info, holder, tree }: Unnamed): string {
+  if (!holder) return `${info.kind} ${info.name}`;
+  const { name, namespace } = metadataOf(holder.resource);
+  const index = holder.path.find((step) => typeof step === "number");
+  const source = index ? ` source ${index + 1}` : "";
+  return `${info.kind} ${namespace ? `${namespace}/` : ""}${name}${source} in ${tree.file}`;
+}
+
 /** Each id is the shortest of these forms that no other release has. */
 function withIds(releases: readonly Unnamed[]): FoundRelease[] {
   const placeOf = ({ holder, tree }: Unnamed): string =>
@@ -202,8 +211,12 @@ function withIds(releases: readonly Unnamed[]): FoundRelease[] {
     const ids = releases.map((release, index) => form(release, index) + (release.suffix ?? ""));
     return { ids, users: groupBy(ids, (id) => id) };
   });
-  return releases.map(({ info, spec, holder }, index) => {
+  const byKey = groupBy(releases, keyOf);
+  return releases.map((release, index) => {
+    const { info, spec, holder } = release;
+    const earlier = byKey.get(keyOf(release))?.indexOf(release);
+    const key = keyOf(release) + (earlier ? ` #${earlier + 1}` : "");
     const id = choices.find(({ ids, users }) => users.get(ids[index] ?? "")?.length === 1)?.ids[index] ?? info.name;
-    return { info: { id, ...info }, spec, holder };
+    return { info: { id, key, ...info }, spec, holder };
   });
 }

@@ -1,5 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { ChartReference, ValuesSource, ValuesText } from "../../apps/model.ts";
 import { formatLocation } from "../../files/files.ts";
 import { joinPath } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
@@ -7,7 +8,7 @@ import { readValues } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import { child, listAt, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
 import { isExactVersion } from "../charts.ts";
-import { type ChartReference, escapeSetValue, type ReleaseSpec, type ValuesSource, type ValuesText } from "../model.ts";
+import { escapeSetValue, type ReleaseSpec } from "../model.ts";
 import { locationIn, type Repository } from "../repository.ts";
 import { readFluxSource } from "./checkout.ts";
 import { type FieldTypes, notModelled, requireKnown, requireTypes } from "./fields.ts";

@@ -1,3 +1,4 @@
+import { applyPatch, describeMiss, parsePatches, selects } from "../../apps/patches.ts";
 import { formatLocation, readText } from "../../files/files.ts";
 import { joinPath } from "../../files/paths.ts";
 import { orRefusal, Refusal } from "../../limits.ts";
@@ -6,7 +7,6 @@ import { removeAt } from "../../value/update.ts";
 import { isMapping, type List, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
 import { locate } from "../../yaml/document.ts";
 import { asKustomizeReads } from "../../yaml/kustomize-typing.ts";
-import { applyPatch, describeMiss, parsePatches, selects } from "../patches.ts";
 import { type FileObject, locationIn, readObjects } from "../repository.ts";
 import type { BuildLog } from "./model.ts";
 import { type ListedPatch, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";

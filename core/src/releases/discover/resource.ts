@@ -1,10 +1,10 @@
+import type { Patch } from "../../apps/patches.ts";
 import { deploysObjects } from "../../checks/gitops-objects.ts";
 import type { Location } from "../../files/files.ts";
 import { groupOf } from "../../kinds/kind.ts";
 import type { Path } from "../../value/path.ts";
 import { equal, isMapping, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
 import { asKustomizeReads } from "../../yaml/kustomize-typing.ts";
-import type { Patch } from "../patches.ts";
 import { type FileObject, locationIn } from "../repository.ts";
 
 /** An object of the repository as it reaches the cluster, and all that made it so. */

@@ -1,12 +1,12 @@
 /** The steps of a kustomization that are not carried out. A resource that one of them may change is not checked. */
 
+import { selects } from "../../apps/patches.ts";
 import { readText } from "../../files/files.ts";
 import { joinPath } from "../../files/paths.ts";
 import { orRefusal, Refusal } from "../../limits.ts";
 import { toJson } from "../../value/json.ts";
 import { child, isList, isMapping, listAt, mappingAt, textAt, type Value } from "../../value/value.ts";
 import { readYaml } from "../../yaml/read.ts";
-import { selects } from "../patches.ts";
 import type { FileObject } from "../repository.ts";
 import { notModelled } from "./fields.ts";
 import type { Additions, BuildLog } from "./model.ts";

@@ -1,3 +1,4 @@
+import type { ValuesText } from "../../apps/model.ts";
 import { readText } from "../../files/files.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
@@ -6,7 +7,6 @@ import { locate } from "../../yaml/document.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { countBreaks } from "../../yaml/lines.ts";
 import { readDocument } from "../../yaml/read.ts";
-import type { ValuesText } from "../model.ts";
 import type { Repository } from "../repository.ts";
 import { originOf, type Resource } from "./resource.ts";
 

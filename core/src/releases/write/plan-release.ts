@@ -1,3 +1,6 @@
+import { deployedText } from "../../apps/helm-chart.ts";
+import type { PostRendering, RenderedChart } from "../../apps/model.ts";
+import { isPostRendered, postRender, postRenderObject } from "../../apps/post-render.ts";
 import { indirectObjects } from "../../checks/gitops-objects.ts";
 import { duplicatesForFlux } from "../../export/flux.ts";
 import { toPostRenderer } from "../../export/kustomize-patches.ts";
@@ -27,15 +30,8 @@ import { equal, type List, type Mapping, mappingAt, valueAt } from "../../value/
 import { formatYaml } from "../../yaml/format.ts";
 import { describeExpanded } from "../../yaml/keep-aliases.ts";
 import { type ReleaseReport, reportOf, runRules } from "../check/check-release.ts";
-import { isPostRendered, postRender, postRenderObject } from "../check/post-render.ts";
-import {
-  type CommonSettings,
-  deployedText,
-  type Release,
-  type RenderedRelease,
-  renderRelease,
-} from "../check/render-release.ts";
-import type { InlineValues, PostRendering, ReleaseSpec } from "../model.ts";
+import { type CommonSettings, type Release, renderRelease } from "../check/render-release.ts";
+import type { InlineValues, ReleaseSpec } from "../model.ts";
 import { findStartingPoint, updatedInPlace } from "./post-renderer.ts";
 import { unreached } from "./unreached.ts";
 
@@ -70,12 +66,12 @@ export async function planRelease(chart: Chart, release: Release, settings: Plan
   const rendered = await renderRelease(chart, release, settings);
   const { postRendering } = release.spec;
   const { run, kept, isDone } = postRendering
-    ? findStartingPoint(rendered, postRendering)
-    : { run: runRules(rendered, rendered.text), kept: undefined, isDone: false };
+    ? findStartingPoint(postRendering, (kept) => runRules(rendered, settings, postRender(rendered.text, kept)))
+    : { run: runRules(rendered, settings), kept: undefined, isDone: false };
   const isPending = ({ manifest, changes }: Outcome): boolean => changes.length > 0 && !isFromCrdsFolder(manifest);
   const needsWork = !isDone && run.fatal.length === 0 && run.outcomes.some(isPending);
 
-  const renderWith = createRender(rendered);
+  const renderWith = createRender(rendered, release.spec);
   const plan = !needsWork
     ? undefined
     : await verifyValues({
@@ -145,7 +141,10 @@ function withValues({ text, form }: InlineValues, values: Mapping, expanded?: Pa
 }
 
 /** Renders the release as it is once the values are written into it. */
-function createRender({ chart, options, spec, text }: RenderedRelease): (values: Mapping) => Promise<string> {
+function createRender(
+  { app, chart, options, text }: RenderedChart,
+  spec: ReleaseSpec,
+): (values: Mapping) => Promise<string> {
   const own = once(() => readValues(spec.inline.text, "the release's values"));
   let last = { inline: "", text };
   return async (values) => {
@@ -159,7 +158,7 @@ function createRender({ chart, options, spec, text }: RenderedRelease): (values:
     const valuesFiles = options.valuesFiles?.map((file, index, all) =>
       index < all.length - 1 ? file : { ...file, text: inline },
     );
-    const result = deployedText(await renderChart(chart, { ...options, valuesFiles }), spec);
+    const result = deployedText(await renderChart(chart, { ...options, valuesFiles }), app);
     last = { inline, text: result };
     return result;
   };

@@ -1,3 +1,5 @@
+import type { PostRendering } from "../../apps/model.ts";
+import { isPostRendered } from "../../apps/post-render.ts";
 import { isSigned } from "../../export/kustomize-patches.ts";
 import { withoutUndefined } from "../../export/text.ts";
 import { orRefusal, Refusal } from "../../limits.ts";
@@ -5,10 +7,6 @@ import type { Outcome } from "../../rules/outcome.ts";
 import type { Run } from "../../run/run.ts";
 import { setAt } from "../../value/update.ts";
 import { equal, isList, isMapping, listAt, type Mapping, mappingAt, type Value } from "../../value/value.ts";
-import { runRules } from "../check/check-release.ts";
-import { isPostRendered, postRender } from "../check/post-render.ts";
-import type { RenderedRelease } from "../check/render-release.ts";
-import type { PostRendering } from "../model.ts";
 import { continuing, withoutComments } from "./signed-patches.ts";
 
 const PATCHES = ["kustomize", "patches"];
@@ -73,10 +71,10 @@ export interface StartingPoint {
  * Decides what becomes of the post-renderer from an earlier run. It is replaced where the rules give the same result without
  * it, or where it no longer applies. Otherwise it does something that the rules do not, such as other rules did, and it stays.
  */
-export function findStartingPoint(rendered: RenderedRelease, current: PostRendering): StartingPoint {
+export function findStartingPoint(current: PostRendering, runUnder: (kept: PostRendering) => Run): StartingPoint {
   const startFrom = (kept: PostRendering): StartingPoint => ({
     kept,
-    run: runRules(rendered, postRender(rendered.text, kept)),
+    run: runUnder(kept),
     isDone: false,
   });
   const own = current.postRenderers.findLastIndex(isOwn);

@@ -1,11 +1,11 @@
+import type { PostRendering } from "../../apps/model.ts";
+import { isPostRendered } from "../../apps/post-render.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import type { ValuesPlan } from "../../helm-values/plan/plan.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import type { Change } from "../../rules/outcome.ts";
 import { equal, valueAt } from "../../value/value.ts";
-import { isPostRendered } from "../check/post-render.ts";
-import type { PostRendering } from "../model.ts";
 
 /** Says why the edit leaves a change out. `failure` is why the patches could not be applied. */
 export function unreached(

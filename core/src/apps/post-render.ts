@@ -1,13 +1,13 @@
 /** What Flux does to a render: `BuildPostRenderers` in fluxcd/helm-controller, internal/postrender. */
-import { isHelmHook } from "../../apiserver/apply-plan.ts";
-import { RenderFailure, readRender } from "../../helm/compare/read-render.ts";
-import { orRefusal, Refusal } from "../../limits.ts";
-import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
-import type { Input, Manifest } from "../../manifest/model.ts";
-import { writeManifests } from "../../manifest/write.ts";
-import { memoize } from "../../value/memoize.ts";
-import type { Path } from "../../value/path.ts";
-import { setAt } from "../../value/update.ts";
+import { isHelmHook } from "../apiserver/apply-plan.ts";
+import { RenderFailure, readRender } from "../helm/compare/read-render.ts";
+import { orRefusal, Refusal } from "../limits.ts";
+import { isFromCrdsFolder } from "../manifest/helm-source.ts";
+import type { Input, Manifest } from "../manifest/model.ts";
+import { writeManifests } from "../manifest/write.ts";
+import { memoize } from "../value/memoize.ts";
+import type { Path } from "../value/path.ts";
+import { setAt } from "../value/update.ts";
 import {
   child,
   isList,
@@ -18,9 +18,9 @@ import {
   mappingAt,
   textAt,
   type Value,
-} from "../../value/value.ts";
-import type { PostRendering } from "../model.ts";
-import { applyPatch, describeMiss, type Patch, parsePatches, selects } from "../patches.ts";
+} from "../value/value.ts";
+import type { PostRendering } from "./model.ts";
+import { applyPatch, describeMiss, type Patch, parsePatches, selects } from "./patches.ts";
 
 export function isPostRendered(manifest: Manifest, strategy: string | undefined): boolean {
   return !isFromCrdsFolder(manifest) && !(strategy === "nohooks" && isHelmHook(manifest.value));

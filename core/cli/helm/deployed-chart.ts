@@ -1,26 +1,10 @@
 import { existsSync } from "node:fs";
-import { ChartError } from "../../src/helm/chart/error.ts";
-import { readableUserValues } from "../../src/helm/chart/user-values.ts";
-import { renderDetails } from "../../src/helm/render-details.ts";
 import { Refusal } from "../../src/limits.ts";
 import { findRelease } from "../../src/manifest/detect-release.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
 import { readManifests } from "../../src/manifest/read.ts";
-import type { RunRequest } from "../../src/run/run.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
-import { type OpenRelease, withRelease } from "./open-release.ts";
-
-export type ChartInput = Pick<RunRequest, "files" | "render" | "values">;
-
-export function readChartInput(reference: string, options: InputOptions): Promise<ChartInput> {
-  return withRelease(reference, { ...options, trace: true }, async (release) => inputOf(release));
-}
-
-export function inputOf({ chart, options, builtIn, file }: OpenRelease): ChartInput {
-  const isTraced = builtIn && !(chart instanceof ChartError);
-  const render = isTraced ? renderDetails({ chart, options }, builtIn, file.text) : undefined;
-  return { files: [file], render, values: readableUserValues(options) };
-}
+import { withRelease } from "./open-release.ts";
 
 /** The deployed state as the `--against-…` options describe it: the same release with another chart, or other values. */
 export async function readDeployedChart(

@@ -1,17 +1,17 @@
 /** What a release's render takes for granted about the cluster. */
 
-import { formatLocation } from "../../files/files.ts";
-import type { RawFinding, RenderDetails } from "../../findings/finding.ts";
-import { code, enumerate } from "../../findings/words.ts";
-import { readRender } from "../../helm/compare/read-render.ts";
-import type { ConfiguredChart } from "../../helm/configured-chart.ts";
-import type { ChartRender } from "../../helm/render/types.ts";
-import { renderDetails } from "../../helm/render-details.ts";
-import { RESOURCES } from "../../kinds/resources.ts";
-import { Refusal } from "../../limits.ts";
-import { toJson } from "../../value/json.ts";
-import { textAt } from "../../value/value.ts";
-import type { ReleaseSpec } from "../model.ts";
+import { formatLocation } from "../files/files.ts";
+import type { RawFinding, RenderDetails } from "../findings/finding.ts";
+import { code, enumerate } from "../findings/words.ts";
+import { readRender } from "../helm/compare/read-render.ts";
+import type { ConfiguredChart } from "../helm/configured-chart.ts";
+import type { ChartRender } from "../helm/render/types.ts";
+import { renderDetails } from "../helm/render-details.ts";
+import { RESOURCES } from "../kinds/resources.ts";
+import { Refusal } from "../limits.ts";
+import { toJson } from "../value/json.ts";
+import { textAt } from "../value/value.ts";
+import type { App, HelmChart } from "./model.ts";
 
 const MAX_NAMED = 4;
 
@@ -29,14 +29,12 @@ export const BUILT_IN_APIS: readonly string[] = [
 ];
 
 /** Throws a `Refusal` where the cluster is known to get something else. */
-export function assumptionsOf(release: ConfiguredChart, traced: ChartRender, spec: ReleaseSpec): RawFinding[] {
+export function assumptionsOf(release: ConfiguredChart, traced: ChartRender, app: App<HelmChart>): RawFinding[] {
   const assumption = (message: string, remedy: string): RawFinding => ({ check: "assumption", message, remedy });
   return [
-    ...(spec.assumptions ?? []).map((message) => assumption(message, "Make sure that this holds.")),
-    ...aboutVariables(spec).map((message) => assumption(message, "Make sure that no `postBuild` fills it in.")),
-    ...aboutTracking(traced, spec).map((message) =>
-      assumption(message, "Make sure that no selector needs that label."),
-    ),
+    ...(app.source.assumptions ?? []).map((message) => assumption(message, "Make sure that this holds.")),
+    ...aboutVariables(app).map((message) => assumption(message, "Make sure that no `postBuild` fills it in.")),
+    ...aboutTracking(traced, app).map((message) => assumption(message, "Make sure that no selector needs that label.")),
     ...aboutCluster(release, traced).map((message) =>
       assumption(
         message,
@@ -49,12 +47,12 @@ export function assumptionsOf(release: ConfiguredChart, traced: ChartRender, spe
 export function withAssumptions(
   details: RenderDetails,
   assumptions: readonly RawFinding[],
-  spec: ReleaseSpec,
+  source: HelmChart,
 ): RenderDetails {
   return {
     ...details,
     findings: () => [...details.findings(), ...assumptions],
-    dependencies: [...details.dependencies, ...(spec.assumptions ?? [])],
+    dependencies: [...details.dependencies, ...(source.assumptions ?? [])],
   };
 }
 
@@ -71,24 +69,26 @@ function aboutCluster(release: ConfiguredChart, traced: ChartRender): string[] {
   );
 }
 
-function aboutVariables(spec: ReleaseSpec): string[] {
-  const texts = [...spec.valuesFiles, spec.inline].flatMap((source) => ("text" in source ? source.text : []));
+function aboutVariables({ source, namespace }: App<HelmChart>): string[] {
+  const texts = [...(source.valuesFiles ?? []), source.inline].flatMap((each) =>
+    each && "text" in each ? each.text : [],
+  );
   const all = [
-    spec.namespace,
+    namespace,
     ...texts,
-    ...spec.set,
-    ...spec.setString,
-    toJson(spec.postRendering?.postRenderers ?? []),
+    ...(source.set ?? []),
+    ...(source.setString ?? []),
+    toJson(source.postRendering?.postRenderers ?? []),
   ];
-  const name = spec.mayBeSubstituted && /\$\{\w+/.exec(all.join("\n"))?.[0];
+  const name = source.mayBeSubstituted && /\$\{\w+/.exec(all.join("\n"))?.[0];
   return name ? [`No Flux Kustomization was found that deploys it, so ${code(`${name}}`)} is taken as text.`] : [];
 }
 
-function aboutTracking({ text }: ChartRender, { trackingLabel, name }: ReleaseSpec): string[] {
+function aboutTracking({ text }: ChartRender, { source: { trackingLabel }, release }: App<HelmChart>): string[] {
   if (!trackingLabel || !text.includes(trackingLabel.key)) return [];
   const { key, value, setIn } = trackingLabel;
   // Most charts put the release's name there, so most renders need no reading.
-  if (!setIn && name === value) return [];
+  if (!setIn && release === value) return [];
   const other = readRender(text).objects.find(
     (each) => (textAt(each.value, ["metadata", "labels", key]) ?? value) !== value,
   );

@@ -1,0 +1,127 @@
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { DEPLOYERS } from "../apiserver/deployers.ts";
+import type { Location } from "../files/files.ts";
+import { joinPath } from "../files/paths.ts";
+import { type Chart, chartFileAt } from "../helm/chart/chart.ts";
+import { filesGlob } from "../helm/chart/glob.ts";
+import { withFiles } from "../helm/chart/open.ts";
+import { mergeUserValues, type ValuesFile } from "../helm/chart/user-values.ts";
+import { renderChart } from "../helm/render/render.ts";
+import type { ChartRender, RenderedDocument, RenderOptions } from "../helm/render/types.ts";
+import { renderDetails } from "../helm/render-details.ts";
+import { orRefusal, Refusal } from "../limits.ts";
+import { decodeText } from "../manifest/decode.ts";
+import { memoize } from "../value/memoize.ts";
+import { mappingAt } from "../value/value.ts";
+import { formatYaml } from "../yaml/format.ts";
+import { readYaml } from "../yaml/read.ts";
+import { assumptionsOf, withAssumptions } from "./assumptions.ts";
+import type { App, HelmChart, RenderedChart, ValuesSource, ValuesText } from "./model.ts";
+import { postRender, requirePatchedObjects } from "./post-render.ts";
+
+export async function renderHelmChart(app: App<HelmChart>, opened: Chart, trace: boolean): Promise<RenderedChart> {
+  const { key, label = key, source, release, namespace, deployer, definedAt } = app;
+  const sources = [...(source.valuesFiles ?? []), ...(source.inline ? [source.inline] : [])].flatMap((each) =>
+    resolve(opened, each),
+  );
+  // One file of a repository can hold the values of several releases, so its name alone would not tell them apart.
+  const valuesFiles = sources.map((each, index) =>
+    definedAt || !("name" in each) ? { name: `${fileOf(each)} (values ${index + 1})`, text: each.text } : each,
+  );
+  const { values, set, setString, kubeVersion, apiVersions, isUpgrade, skipSchemaValidation } = source;
+  const options: RenderOptions = {
+    release,
+    namespace,
+    valuesFiles,
+    values,
+    set,
+    setString,
+    kubeVersion,
+    apiVersions,
+    isUpgrade,
+    skipSchemaValidation,
+  };
+  const chart = withVersionMetadata(await withDefaults(opened, source.defaults ?? []), source.versionMetadata);
+  const traced = await renderChart(chart, { ...options, trace });
+  requirePatchedObjects(traced.text, source.postRendering);
+  const assumptions = definedAt ? assumptionsOf({ chart, options }, traced, app) : [];
+  const text = deployedText(traced, app);
+
+  const valueOrigin = (index: number, line: number): Location | undefined => {
+    const found = sources[index];
+    if (!found || "name" in found) return definedAt;
+    const { origin } = found;
+    return "file" in origin ? { file: origin.file, line: origin.line + line - 1 } : (origin[line - 1] ?? origin[0]);
+  };
+  return {
+    app,
+    chart,
+    options,
+    traced,
+    text,
+    assumptions: assumptions.map(({ message }) => message),
+    request: (deployed = postRender(text, source.postRendering)) => ({
+      files: [{ name: label, text: deployed }],
+      render: trace
+        ? withAssumptions(renderDetails({ chart, options }, traced, deployed), assumptions, source)
+        : undefined,
+      values: mergeUserValues(options),
+      isRendered: true,
+      release,
+      namespace,
+      deployer,
+    }),
+    originOf({ file, line, template }) {
+      const index = valuesFiles.findIndex(({ name }) => name === file);
+      if (index >= 0) return valueOrigin(index, line ?? 1);
+      if (file !== null && file !== label) return undefined;
+      const isFolder = "path" in source.chart && !source.chart.path.endsWith(".tgz");
+      const inChart = isFolder && template && chartFileAt(chart, template.file)?.pathInTopChart;
+      return inChart ? { file: joinPath(source.chart.path, inChart), line: template.line } : definedAt;
+    },
+  };
+}
+
+const withVersionMetadata = memoize((chart: Chart, suffix: string | undefined): Chart => {
+  const version = `${chart.metadata.version.replace(/\+.*/, "")}+${suffix}`;
+  return suffix ? { ...chart, metadata: { ...chart.metadata, version } } : chart;
+});
+
+export function deployedText({ text, documents }: ChartRender, { source, deployer }: App<HelmChart>): string {
+  if (!source.skipCrds && !source.skipTests && !source.ignoredHooks) return text;
+  const isDeployed = ({ role, text }: RenderedDocument): boolean => {
+    if (role !== "hook") return !(role === "crd" && source.skipCrds);
+    const annotations = mappingAt(readYaml(text), ["metadata", "annotations"]) ?? {};
+    const events = String(annotations["helm.sh/hook"])
+      .split(",")
+      .map((event) => event.trim().toLowerCase());
+    if (source.skipTests && events.some((event) => event.startsWith("test"))) return false;
+    const isArgoHook = deployer && DEPLOYERS[deployer].family === "argocd" && "argocd.argoproj.io/hook" in annotations;
+    return isArgoHook || !events.every((event) => source.ignoredHooks?.includes(event));
+  };
+  const kept = documents.filter((document) => orRefusal(() => isDeployed(document)));
+  if (kept.length === documents.length) return text;
+  return kept.map((document) => `---\n# Source: ${document.source}\n${document.text}\n`).join("");
+}
+
+function fileOf(source: ValuesText | ValuesFile): string {
+  if ("name" in source) return source.name;
+  return ("file" in source.origin ? source.origin : source.origin[0])?.file ?? "";
+}
+
+function resolve(chart: Chart, source: ValuesSource): (ValuesText | ValuesFile)[] {
+  if (!("pattern" in source)) return [source];
+  const matches = filesGlob(source.pattern);
+  const files = [...chart.files].filter(([path]) => matches?.(path)).sort(([a], [b]) => (a < b ? -1 : 1));
+  if (files.length === 0 && !source.isOptional) throw new Refusal(`Its chart has no values file ${source.pattern}.`);
+  return files.map(([name, bytes]) => ({ name, text: decodeText(bytes) }));
+}
+
+/** Flux repackages the chart, with its `valuesFiles` merged as values.yaml: `mergeFileValues` in source-controller. */
+async function withDefaults(chart: Chart, defaults: readonly ValuesSource[]): Promise<Chart> {
+  const valuesFiles = defaults
+    .flatMap((source) => resolve(chart, source))
+    .map((file) => ({ name: fileOf(file), text: file.text }));
+  if (valuesFiles.length === 0) return chart;
+  return withFiles(chart, [{ path: "values.yaml", bytes: utf8ToBytes(formatYaml(mergeUserValues({ valuesFiles }))) }]);
+}
