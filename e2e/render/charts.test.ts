@@ -1,3 +1,4 @@
+import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { openChart, type RenderOptions } from "#core/helm.ts";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
@@ -406,7 +407,20 @@ describe.skipIf(!hasPrograms("helm"))("small charts", () => {
     expect(await compare(files, options)).toEqual({ verdict: "both fail" });
   });
 
-  it("an archive with another top folder, a packed subchart and bytes after its end renders as in helm", async () => {
+  it.each<[string, (archive: Uint8Array) => Uint8Array]>([
+    ["bytes after its end", (archive) => Buffer.concat([archive, Buffer.from("trailing words")])],
+    ["megabytes after its end", (archive) => Buffer.concat([archive, Buffer.alloc(2 ** 21, "x")])],
+    ["zeros after its end", (archive) => Buffer.concat([archive, Buffer.alloc(100)])],
+    ["a wrong checksum", (archive) => archive.with(-6, ~(archive.at(-6) ?? 0))],
+    ["no checksum", (archive) => archive.subarray(0, -8)],
+    [
+      "two gzip members",
+      (archive) =>
+        Buffer.concat(
+          [gunzipSync(archive).subarray(0, 700), gunzipSync(archive).subarray(700)].map((part) => gzipSync(part)),
+        ),
+    ],
+  ])("an archive with another top folder, a packed subchart and %s renders as in helm", async (_, change) => {
     const packed = await archiveOf(under("x", { "Chart.yaml": chartYaml("db"), ...SHOW_VALUES }));
     const files = {
       "Chart.yaml": chartYaml("shop"),
@@ -415,7 +429,7 @@ describe.skipIf(!hasPrograms("helm"))("small charts", () => {
       "crds/a.yaml": "a: 1",
       "charts/db-1.0.0.tgz": packed,
     };
-    const archive = Buffer.concat([await archiveOf(under("other", files)), Buffer.from("trailing words")]);
+    const archive = change(await archiveOf(under("other", files)));
     const agreement = await inFolder({ "a.tgz": archive }, (folder) =>
       compareWithHelm(`${folder}/a.tgz`, () => loadChart(`${folder}/a.tgz`), {}),
     );

@@ -1,18 +1,16 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { joinPath } from "../../src/files/paths.ts";
 import type { Chart, ChartFile } from "../../src/helm/chart/chart.ts";
 import { ChartError } from "../../src/helm/chart/error.ts";
 import { type FolderFiles, readChartFolder } from "../../src/helm/chart/folder.ts";
-import { portableGunzip } from "../../src/helm/chart/gunzip.ts";
 import { openChart } from "../../src/helm/chart/open.ts";
 import { LIMITS } from "../../src/helm/template/limits.ts";
 import { megabytes, Refusal } from "../../src/limits.ts";
 import { readBytes } from "../files.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
-import { causeOf, errorCode } from "../system-error.ts";
+import { causeOf } from "../system-error.ts";
 
 const SUBCHART_PATH = /^charts\/[^/]+(?:\/charts\/[^/]+)*$/;
 
@@ -27,21 +25,10 @@ export async function loadChart(path: string, { isTrusted = false }: LoadOptions
     ? await readFolder(path, isTrusted)
     : await readBytes(path, LIMITS.chartBytes);
   try {
-    return await openChart(source, { gunzip });
+    return await openChart(source);
   } catch (error) {
     const hasNoPlace = error instanceof ChartError && error.file === undefined;
     throw hasNoPlace ? new ChartError(error.code, error.reason, { file: path }) : error;
-  }
-}
-
-/** Ten times as fast as the engine's own. */
-function gunzip(archive: Uint8Array, maxOutputLength: number): Uint8Array | undefined {
-  try {
-    return gunzipSync(archive, { maxOutputLength, chunkSize: 2 ** 20 });
-  } catch (error) {
-    if (errorCode(error) === "ERR_BUFFER_TOO_LARGE") return undefined;
-    // zlib refuses bytes after the end, which helm ignores.
-    return portableGunzip(archive, maxOutputLength);
   }
 }
 

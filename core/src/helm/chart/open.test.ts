@@ -34,11 +34,15 @@ describe("an archive", () => {
     },
   );
 
-  it("is refused if it is cut short, has a wrong checksum, or no archive at all", async () => {
+  it("is refused if it is cut short, or no archive at all", async () => {
     const archive = await archiveOf(under("shop", SHOP));
     expect((await failureOf(openChart(archive.subarray(0, 60)))).message).toMatch(/damaged/);
     expect((await failureOf(openChart(gzipSync(strToU8("a: 1\n".repeat(500)))))).message).toMatch(/damaged/);
-    expect((await failureOf(openChart(archive.with(-6, ~archive.at(-6))))).message).toMatch(/damaged/);
+    // Cut between two files, what is left would be a whole tar archive.
+    const firstFile = gzipSync((await tarOf(under("shop", SHOP))).subarray(0, 1024));
+    expect((await failureOf(openChart(Buffer.concat([firstFile, archive.subarray(0, 40)])))).message).toMatch(
+      /damaged/,
+    );
     expect((await failureOf(openChart(strToU8("a: 1")))).message).toMatch(/not a packaged chart/);
   });
 

@@ -9,25 +9,16 @@ import type { GoMap } from "../template/value.ts";
 import { pathInChart, Unpacker } from "./archive.ts";
 import { BUILT_DEPENDENCY, type Chart, type ChartFile, contentOf, type Subchart } from "./chart.ts";
 import { ChartError } from "./error.ts";
-import { type Gunzip, portableGunzip } from "./gunzip.ts";
 import { readHelmignore } from "./helmignore.ts";
 import { readMetadata } from "./metadata.ts";
 import { readValuesFile } from "./user-values.ts";
-
-export interface OpenOptions {
-  /** A quicker one than the default, such as Node's zlib. */
-  readonly gunzip?: Gunzip;
-}
 
 /**
  * Opens the bytes of a packaged chart, or the files of a chart's folder, whose paths may all start with that folder.
  * Rejects with a `ChartError`. A missing dependency is left for `renderChart` to refuse, so that it can still be added.
  */
-export async function openChart(
-  source: Uint8Array | ArrayBuffer | readonly ChartFile[],
-  { gunzip = portableGunzip }: OpenOptions = {},
-): Promise<Chart> {
-  const unpacker = new Unpacker(gunzip);
+export async function openChart(source: Uint8Array | ArrayBuffer | readonly ChartFile[]): Promise<Chart> {
+  const unpacker = new Unpacker();
   const given = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
   const isArchive = ArrayBuffer.isView(given);
   if (!isArchive && !(Array.isArray(given) && given.every((file) => ArrayBuffer.isView(file?.bytes))))
@@ -51,7 +42,7 @@ export function withFiles(
   chart: Chart,
   changes: readonly { readonly path: string; readonly bytes: Uint8Array | null }[],
 ): Promise<Chart> {
-  const loader = new Loader(new Unpacker(portableGunzip), chart.generated);
+  const loader = new Loader(new Unpacker(), chart.generated);
   const files = new Map<string, Uint8Array | null>(chart.files);
   for (const { path, bytes } of changes) files.set(insidePath(path), bytes);
   const kept = [...files].flatMap(([path, bytes]) => (bytes ? [{ path, bytes }] : []));
