@@ -71,7 +71,7 @@ test("the snippet merges into a values file and keeps its comments", async ({ pa
   const dialog = await openExport(page, read("public/examples/storefront.yaml"));
   await dialog.getByRole("button", { name: "Merge into your values file" }).click();
   await give(dialog, "your values file", "replicas: [");
-  await expect(dialog.getByRole("alert")).toContainText("Cannot read your values file at line");
+  await expect(dialog.getByRole("alert")).toContainText(/values\.yaml:\d+: /);
 
   const own = "# Ours\nreplicas: 3 # for the sale\n";
   await give(dialog, "your values file", own);

@@ -1,10 +1,11 @@
 import type { TemplateLine } from "#core/findings/finding.ts";
 import { type Chart, chartFileAt } from "#core/helm/chart/chart.ts";
 import { type ChartError, type ChartErrorCode, valuesPathName } from "#core/helm/chart/error.ts";
+import { valuesDocuments } from "#core/helm/values-file.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { Path } from "#core/value/path.ts";
 import { locate } from "#core/yaml/document.ts";
-import { tryReadDocument } from "#core/yaml/read.ts";
+import { countBreaks } from "#core/yaml/lines.ts";
 import type { FileLine } from "../../common/marker.ts";
 
 /** Why a chart is not rendered, with the places that the page can lead to. */
@@ -39,12 +40,12 @@ export function problemOf(error: ChartError, chart: Chart | undefined, values: r
 
 /** Where the user set a value, or else the nearest of its parents. Of several files, the later wins. */
 function lineInValues(files: readonly SourceFile[], path: Path): FileLine | undefined {
-  const places = files.flatMap(({ name, text }) => {
-    const document = tryReadDocument(text);
-    if (document instanceof Error || document.value === null) return [];
-    const { offset, depth } = locate(document, path);
-    return depth === 0 ? [] : { depth, file: name, line: text.slice(0, offset).split("\n").length };
-  });
+  const places = files.flatMap(({ name, text }) =>
+    valuesDocuments(text, name).flatMap(({ document, start }) => {
+      const { offset, depth } = locate(document, path);
+      return depth === 0 ? [] : { depth, file: name, line: countBreaks(text, start + offset) + 1 };
+    }),
+  );
   const nearest = places.toSorted((a, b) => a.depth - b.depth).at(-1);
   return nearest && { file: nearest.file, line: nearest.line };
 }

@@ -1,9 +1,10 @@
+import { soleDocument } from "../../helm/values-file.ts";
 import { commonest } from "../../value/maps.ts";
 import { child, isMapping, textAt, type Value, valueAt } from "../../value/value.ts";
 import { entriesOf, locate, type YamlDocument } from "../../yaml/document.ts";
 import { YamlError } from "../../yaml/error.ts";
 import { applyEdits, lineEnd, lineEnding, lineStart, marginAt, startsLine } from "../../yaml/lines.ts";
-import { readDocument } from "../../yaml/read.ts";
+import { tryReadDocument } from "../../yaml/read.ts";
 
 /** A new key goes after the first of these that the chart has, and otherwise last. */
 const NEIGHBOURS = [
@@ -12,15 +13,6 @@ const NEIGHBOURS = [
   /^pod(Labels|Annotations)$/,
   /^(fullname|namespace)Override$/,
 ];
-
-function read(text: string): YamlDocument | undefined {
-  try {
-    return readDocument(text);
-  } catch (error) {
-    if (error instanceof YamlError) return undefined;
-    throw error;
-  }
-}
 
 /** As the chart documents its other keys: for helm-docs, for Bitnami's generator, or in plain words. */
 function commentLines(text: string, key: readonly string[], description: string): string[] {
@@ -43,9 +35,17 @@ function endOfEntry(text: string, valueEnd: number, indent: number): number {
 
 /** values.yaml with an empty, documented default for a key. Undefined if the key's parent is not a block mapping. */
 export function declareInValues(text: string, key: readonly string[], description: string): string | undefined {
-  const document = read(text);
-  if (!document) return undefined;
-  const { layout } = document;
+  const sole = soleDocument(text, "values.yaml");
+  const declared = sole && declareInDocument(sole.document, key, commentLines(text, key, description));
+  return declared && sole.before + declared + sole.after;
+}
+
+function declareInDocument(
+  document: YamlDocument,
+  key: readonly string[],
+  comments: readonly string[],
+): string | undefined {
+  const { text, layout } = document;
   const eol = lineEnding(text);
   const { node, depth } = document.value === null ? { node: -1, depth: 0 } : locate(document, key.slice(0, -1));
   const entries = node !== -1 && layout.kind(node) === "mapping" ? entriesOf(document, node) : [];
@@ -53,10 +53,7 @@ export function declareInValues(text: string, key: readonly string[], descriptio
   const linesAt = (margin: string) => {
     const inner = margin + "  ".repeat(missing.length - 1);
     const parents = missing.slice(0, -1).map((name, level) => `${margin}${"  ".repeat(level)}${name}:`);
-    return [
-      ...parents,
-      ...[...commentLines(text, key, description), `${key.at(-1)}: {}`].map((line) => inner + line),
-    ].join(eol);
+    return [...parents, ...[...comments, `${key.at(-1)}: {}`].map((line) => inner + line)].join(eol);
   };
   if (entries.length === 0) {
     const rest = text.replace(/^\{\s*\}\s*$/m, "").trimEnd();
@@ -90,8 +87,8 @@ function schemaPath(schema: Value, key: readonly string[]): string[] {
 
 /** values.schema.json with an entry for a key. It stays as it is where it describes nothing near the key. */
 export function declareInSchema(text: string, key: readonly string[], description: string): string {
-  const document = read(text);
-  if (!document) return text;
+  const document = tryReadDocument(text);
+  if (document instanceof YamlError) return text;
   const at = (depth: number, field: string) => [...schemaPath(document.value, key.slice(0, depth)), field];
   const listsKeys = (depth: number) =>
     isMapping(valueAt(document.value, at(depth, "properties"))) ||

@@ -37,6 +37,9 @@ describe("mergeSnippet", () => {
     "web:\n  podLabels: {}\n",
     "web:\n  podLabels: []\n",
     "---\n{}\n",
+    "---",
+    "\ufeff---\n# Only\n",
+    "# Only\n...\n",
     "# Only\n---\nweb: {}\n---\n",
   ])("fills %j", (mine) => {
     const merged = mergeSnippet(mine, values);
@@ -46,7 +49,7 @@ describe("mergeSnippet", () => {
 
   it("takes a byte order mark, and refuses a file of several documents", () => {
     expect(() => mergeSnippet("a: 1\n---\nb: 2\n", values)).toThrow("several documents");
-    expect(() => mergeSnippet("a: 1\n---\nb: [\n", values)).toThrow("your values file at line 3");
+    expect(() => mergeSnippet("a: 1\n---\nb: [\n", values)).toThrow("values.yaml:3: ");
   });
 
   it("refuses to replace text in a place where the snippet needs a map", () => {

@@ -1,15 +1,13 @@
 import { count } from "../../findings/words.ts";
 import { keysIn } from "../../helm/usage/named-keys.ts";
-import { keyName, mergeValues, readValues, type ValuesKey } from "../../helm/values-file.ts";
+import { keyName, mergeValues, readValues, soleDocument, type ValuesKey } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
-import { splitDocuments } from "../../manifest/split.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { child, isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
 import { withOpenBlockLast } from "../../yaml/open-block.ts";
-import { readDocument, readYaml } from "../../yaml/read.ts";
 import { describeReach } from "./describe.ts";
 import type { Confidence, ValuesPlan } from "./plan.ts";
 
@@ -40,27 +38,31 @@ export function formatSnippet(plan: ValuesPlan): string {
   ].join("\n");
 }
 
-/**
- * The user's values file with the snippet in it, and every other line as it was. Throws a `Refusal`.
- * With `deleteNulls`, an entry of the file that the snippet sets to null is deleted instead. `expanded` receives the path of
- * each alias that had to become a copy.
- */
+interface MergeOptions {
+  /** The file's, for errors. */
+  readonly name?: string;
+  /** Deletes an entry of the file that the snippet sets to null. */
+  readonly deleteNulls?: boolean;
+  /** Receives the path of each alias that had to become a copy. */
+  readonly expanded?: Path[];
+}
+
+/** The user's values file with the snippet in it, and every other line as it was. Throws a `Refusal`. */
 export function mergeSnippet(
   valuesText: string,
   values: Mapping,
-  { deleteNulls = false, expanded = [] }: { deleteNulls?: boolean; expanded?: Path[] } = {},
+  { name = "values.yaml", deleteNulls = false, expanded = [] }: MergeOptions = {},
 ): string {
-  const own = readValues(valuesText, "your values file");
+  const own = readValues(valuesText, name);
   const removed = deleteNulls
     ? keysIn(values).filter((key) => valueAt(values, key) === null && valueAt(own, key) != null)
     : [];
   const merged = removed.reduce<Mapping>((all, key) => removeAt(all, key), mergeSnippetValues(own, values));
   if (Object.keys(values).length === 0) return valuesText;
   // Helm 3 reads only the first document, and for Helm 4 a later one would outrank it.
-  const documents = [...splitDocuments(valuesText)];
-  const [position = 0, another] = documents.flatMap((text, index) => (readYaml(text) === null ? [] : [index]));
-  if (another !== undefined) throw new Refusal("Your values file has several documents. Join them, and merge again.");
-  const document = readDocument(documents[position] ?? "");
+  const sole = soleDocument(valuesText, name);
+  if (!sole) throw new Refusal("Your values file has several documents. Join them, and merge again.");
+  const { before, document, after } = sole;
   const rewrite = rewriteKeepingAliases(document, withOpenBlockLast(document, merged, "Your values file"));
   if (rewrite.reprinted && (valuesText.includes("#") || document.aliases.size > 0)) {
     throw new Refusal(
@@ -68,7 +70,7 @@ export function mergeSnippet(
     );
   }
   expanded.push(...rewrite.expanded);
-  return documents.toSpliced(position, 1, rewrite.text).join("");
+  return before + rewrite.text + after;
 }
 
 /** The same on values that are already read. Throws a `Refusal` where a mapping would replace something else. */

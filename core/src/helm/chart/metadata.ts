@@ -2,8 +2,8 @@ import { orRefusal, Refusal } from "../../limits.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { child, isMapping, type Value } from "../../value/value.ts";
 import { YamlError } from "../../yaml/error.ts";
+import { readFirstDocument } from "../first-document.ts";
 import { parseVersion, satisfies } from "../functions/semver.ts";
-import { readFirstDocument } from "../functions/yaml-read.ts";
 import type { ChartMetadata, Dependency } from "./chart.ts";
 import { ChartError } from "./error.ts";
 import { StructReader } from "./struct-reader.ts";
@@ -78,7 +78,7 @@ function readStruct(files: ReadonlyMap<string, Uint8Array>, folder: string, path
   };
   const bytes = files.get(path);
   try {
-    return bytes && new StructReader(readFirstDocument(decodeBytes(bytes)), fail);
+    return bytes && new StructReader(readFirstDocument(decodeBytes(bytes)).value, fail);
   } catch (error) {
     if (error instanceof YamlError) fail(error.message, error.line);
     throw error;

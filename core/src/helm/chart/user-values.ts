@@ -1,10 +1,7 @@
-import { ODD_SPACE } from "../../manifest/spaces.ts";
 import type { Mapping } from "../../value/value.ts";
-import { YamlError } from "../../yaml/error.ts";
-import { codePointAt } from "../../yaml/kubectl-syntax.ts";
-import { overlay, readValues } from "../functions/yaml-read.ts";
-import { encodeUtf8 } from "../template/bytes.ts";
-import type { GoMap } from "../template/value.ts";
+import { toGoValue } from "../functions/yaml-read.ts";
+import { type GoMap, isMap } from "../template/value.ts";
+import { readValues } from "../values-file.ts";
 import { ChartError } from "./error.ts";
 import { goValuesOf, plainValuesOf } from "./plain-values.ts";
 import { applySet } from "./set-values.ts";
@@ -49,24 +46,13 @@ export function readUserValues({ valuesFiles = [], values = {}, set = [], setStr
   return merged;
 }
 
-export function readValuesFile({ name, text }: ValuesFile): GoMap {
-  try {
-    return readValues(encodeUtf8(text));
-  } catch (error) {
-    if (!(error instanceof YamlError)) throw error;
-    const place = { file: name, line: error.line };
-    throw new ChartError(error.overLimit ? "limit" : "invalid-values", causeOf(error, text), place);
-  }
-}
+export const readValuesFile = ({ name, text }: ValuesFile): GoMap => toGoValue(readValues(text, name)) as GoMap;
 
-/** The parser's words say little about what comes along when values are copied from a web page. */
-function causeOf({ message, line }: YamlError, text: string): string {
-  const nearby = text
-    .split("\n", line + 1)
-    .slice(Math.max(0, line - 2))
-    .join("\n");
-  if (/^```/m.test(nearby)) return "a Markdown code fence is not YAML. Remove the lines with ```.";
-  const odd = nearby.search(ODD_SPACE);
-  if (odd === -1) return message;
-  return `${message}. The text here holds ${codePointAt(nearby, odd)}, which YAML reads as a letter, not as a space.`;
+/** Changes `base`. */
+function overlay(base: GoMap, top: GoMap): GoMap {
+  for (const [key, value] of top) {
+    const below = base.get(key);
+    base.set(key, isMap(below) && isMap(value) ? overlay(below, value) : value);
+  }
+  return base;
 }

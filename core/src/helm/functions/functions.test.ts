@@ -2,7 +2,6 @@ import { createPrivateKey, X509Certificate } from "node:crypto";
 import { compareSync } from "bcryptjs";
 import { describe, expect, it } from "vitest";
 import { openChart, renderChart } from "../../helm.ts";
-import { readValues } from "./yaml-read.ts";
 
 // e2e/helm/templates compares the functions with helm. These tests need no helm.
 
@@ -69,16 +68,5 @@ describe("secrets", () => {
     const { notes } = await renderChart(chart);
     expect((await renderChart(chart)).notes).toBe(notes);
     expect(new Set(`${notes}${await render(template)}`.trim().split(" ")).size).toBe(4);
-  });
-});
-
-describe("readValues", () => {
-  it("lays each document over those before it", () => {
-    const values = readValues("a: {x: 1, z: 1}\r\n---\r\na: {x: 2}");
-    expect(values.get("a")).toEqual(new Map(Object.entries({ x: 2, z: 1 })));
-  });
-
-  it("names the line of an error in a later document", () => {
-    expect(() => readValues("a: 1\n---\nb: 1\n  c: 2\n")).toThrow(expect.objectContaining({ line: 4 }));
   });
 });

@@ -1,6 +1,6 @@
 import { isMapping, type Value } from "../../value/value.ts";
 import { YamlError } from "../../yaml/error.ts";
-import { readFirstDocument } from "../functions/yaml-read.ts";
+import { readFirstDocument } from "../first-document.ts";
 import { decodeUtf8 } from "../template/bytes.ts";
 
 /** A YAML document of the output, or some of its top-level entries. */
@@ -54,7 +54,7 @@ function readSection(bytes: string): OutputSection {
   try {
     checkEncoding(text, bytes);
     // The quick reader wants a line break at the end.
-    const value = readFirstDocument(text.endsWith("\n") ? text : `${text}\n`);
+    const value = readFirstDocument(text.endsWith("\n") ? text : `${text}\n`).value;
     const isRead = ([key]: [string, Value]): boolean => /^(?:apiVersion|kind|metadata)$/i.test(key);
     return {
       text,

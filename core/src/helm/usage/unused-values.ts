@@ -1,19 +1,16 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
-import { splitDocuments } from "../../manifest/split.ts";
 import { closest, editDistance } from "../../match/closest.ts";
 import { groupBy } from "../../value/maps.ts";
 import { once } from "../../value/memoize.ts";
 import { isList, isMapping, type Mapping, type Value, valueAt } from "../../value/value.ts";
-import { locate, type YamlDocument } from "../../yaml/document.ts";
-import { YamlError } from "../../yaml/error.ts";
+import { locate } from "../../yaml/document.ts";
 import { countBreaks } from "../../yaml/lines.ts";
-import { readDocument } from "../../yaml/read.ts";
 import { withGlobalAtTop } from "../chart/subcharts.ts";
 import { mergeUserValues, type ValuesFile } from "../chart/user-values.ts";
 import type { ConfiguredChart } from "../configured-chart.ts";
 import type { ChartRender, ValueRead } from "../render/types.ts";
-import { keyName, type ValuesKey } from "../values-file.ts";
+import { keyName, type ValuesDocument, type ValuesKey, valuesDocuments } from "../values-file.ts";
 import { findKnownKeys, type KnownKeys } from "./known-keys.ts";
 
 /** Where the user set a key. Undefined for one from `--set`. */
@@ -27,7 +24,9 @@ export function findUnusedValues(release: ConfiguredChart, { trace }: ChartRende
   const readsOf = groupBy(reads, ({ path }) => keyName(path));
   const readsBelow = groupBy(reads, ({ path }) => keyName(path.slice(0, -1)));
   const known = findKnownKeys(release, reads);
-  const documents = (release.options.valuesFiles ?? []).flatMap(documentsOf).reverse();
+  const documents = (release.options.valuesFiles ?? [])
+    .flatMap((file) => valuesDocuments(file.text, file.name).map((document) => ({ ...file, ...document })))
+    .reverse();
 
   const visit = (value: Value, parent: ValuesKey, isInWhole = false): RawFinding[] => {
     const name = keyName(withGlobalAtTop(release.chart, parent));
@@ -117,37 +116,16 @@ function unusedValue(key: ValuesKey, nearest: ValuesKey | undefined, setting: Se
   };
 }
 
-interface ValuesDocument {
-  readonly file: string;
-  readonly linesBefore: number;
-  readonly document: YamlDocument;
-}
-
-function documentsOf({ name: file, text }: ValuesFile): ValuesDocument[] {
-  let lines = 0;
-  return [...splitDocuments(text)].flatMap((part) => {
-    const linesBefore = lines;
-    lines += countBreaks(part);
-    try {
-      return { file, linesBefore, document: readDocument(part) };
-    } catch (error) {
-      // Helm has read the file, so this costs only the line numbers.
-      if (error instanceof YamlError) return [];
-      throw error;
-    }
-  });
-}
-
 /** `documents` has the one that wins first. */
-function settingOf(key: ValuesKey, documents: readonly ValuesDocument[]): Setting {
+function settingOf(key: ValuesKey, documents: readonly (ValuesFile & ValuesDocument)[]): Setting {
   const found = documents.find(({ document }) => valueAt(document.value, key) !== undefined);
   if (!found) return undefined;
-  const { file, linesBefore, document } = found;
+  const { name, text, start, document } = found;
   const { node, offset, depth } = locate(document, key);
   const anchors = [...document.aliases.values()];
   return {
-    file,
-    line: linesBefore + countBreaks(document.text.slice(0, offset)) + 1,
+    file: name,
+    line: countBreaks(text, start + offset) + 1,
     // A key that only holds anchors has its effect where they are used.
     isAnchored: depth === key.length && anchors.some((anchor) => anchor >= node && anchor < document.layout.next(node)),
   };
