@@ -168,3 +168,13 @@ describe("what cannot be rendered", () => {
     expect(specs).toEqual([expect.stringContaining(cause)]);
   });
 });
+
+it("keeps a release's key when another of its name appears, which changes its id", () => {
+  const infoOf = (files: Files) =>
+    batchOf({ "a.yaml": helmRelease("shop/web"), ...files }).releases.map(({ info }) => info);
+  const [alone] = infoOf({});
+  const together = infoOf({ "b.yaml": helmRelease("shop/web"), "c.yaml": helmRelease("bank/web") });
+  expect(together[0]?.id).not.toBe(alone?.id);
+  expect(together[0]?.key).toBe(alone?.key);
+  expect(new Set(together.map(({ key }) => key)).size).toBe(3);
+});
