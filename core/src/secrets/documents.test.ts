@@ -5,6 +5,9 @@ import { holdsSecrets, maskSecretLines, secretRemover } from "./documents.ts";
 
 const SECRET = named("Secret", "s");
 const COPY = JSON.stringify({ kind: "Secret", data: { k: "hunter2" } });
+const JOB = "apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: {{ .name }}\n";
+const holding = (...documents: string[]): string =>
+  `${named("ConfigMap", "c")}data:\n  all.yaml: ${JSON.stringify(documents.join("---\n"))}\n`;
 const withoutSecrets = (text: string): string => secretRemover([{ name: "x", text }])(text);
 const holds = (text: string): boolean => holdsSecrets(readManifests([{ name: "x", text }]));
 
@@ -25,11 +28,19 @@ describe("Secret values", () => {
     ["a typed list", '{"kind":"SecretList","items":[{"data":{"k":"hunter2"}}]}'],
     ["a JSON stream", `{"kind":"Pod"}\n${COPY}\n{"kind":"Pod"}`],
     ["a ConfigMap's text", "kind: ConfigMap\ndata:\n  s.yaml: |\n    kind: Secret\n    data: {k: hunter2}\n"],
+    ["a ConfigMap's template", holding(JOB, `${SECRET}stringData:\n  k: {{ .k | default "hunter2" }}\n`)],
+    ["a variable of that template", holding(`{{ $k := "hunter2" }}\n${JOB}`, `${SECRET}data:\n  k: {{ $k }}\n`)],
+    ["the rest of that template's Secret", holding(JOB, `${SECRET}data:\n`, "  k: hunter2\n")],
     ["an unreadable document", `${SECRET}data:\n\tk: hunter2\n`],
   ])("in %s are found and left out", (_, text) => {
     expect(holds(text)).toBe(true);
     expect(withoutSecrets(text)).not.toContain("hunter2");
     expect(holds(withoutSecrets(text))).toBe(false);
+  });
+
+  it("a ConfigMap keeps the manifests that stand beside a Secret", () => {
+    const text = withoutSecrets(holding(JOB, `${SECRET}data: { k: hunter2 }\n`, JOB));
+    expect(readManifests([{ name: "x", text }]).objects[0].value.data).toEqual({ "all.yaml": `${JOB}---\n${JOB}` });
   });
 
   it("other text stays as it is", () => {

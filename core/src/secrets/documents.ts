@@ -1,8 +1,10 @@
 /** Manifests on their way into a link or a browser's storage. */
-import type { Input, Section, SourceFile } from "../manifest/model.ts";
+import { embeddedFiles } from "../manifest/embedded.ts";
+import type { Input, Manifest, Section, SourceFile } from "../manifest/model.ts";
 import { readManifests } from "../manifest/read.ts";
+import type { Path } from "../value/path.ts";
 import { setAt } from "../value/update.ts";
-import { isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
+import { equal, isMapping, type Mapping, type Value, valueAt } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { credentialsIn } from "./addresses.ts";
 import { maskDocument, secretPathsInDocument } from "./mask-document.ts";
@@ -69,9 +71,21 @@ function kustomizeSecrets(root: Mapping): SecretText[] {
   });
 }
 
+/** What stays of a secret text: the other manifests, if it is a ConfigMap's. A template's variable may feed the Secret. */
+function restOf(objects: readonly Manifest[], path: Path): string {
+  const file = objects
+    .flatMap((object) => embeddedFiles(object).filter(({ key }) => equal([...object.root, "data", key], path)))
+    .at(0);
+  return [...new Set(file?.manifests.map(({ section }) => section))]
+    .map(({ text }) => text)
+    .filter((text) => !mentionsSecret(text) && !/\{\{[^}]*=/.test(text))
+    .join("");
+}
+
 /** Such documents are reprinted, because a comment may hold an old value. */
 function withEmptySecrets(text: string): string {
-  const sections = readManifests([{ name: "", text }]).files.flatMap((file) => file.sections);
+  const { files, objects } = readManifests([{ name: "", text }]);
+  const sections = files.flatMap((file) => file.sections);
   const cleaned = sections.map((section) => {
     if (!holdsSecretData(section)) return section.text;
     const opening = `---\n${/^# Source: .*\n/m.exec(section.text)?.[0] ?? ""}`;
@@ -79,7 +93,10 @@ function withEmptySecrets(text: string): string {
     const { value } = section.document;
     if (value === null) return `${opening}# A Secret that was commented out was left out.\n`;
     const filled = secretPathsInDocument(section.document).filter((path) => valueAt(value, path) != null);
-    return opening + formatYaml(filled.reduce<Value>((emptied, path) => setAt(emptied, path, ""), value));
+    const own = objects.filter((object) => object.section === section);
+    return (
+      opening + formatYaml(filled.reduce<Value>((emptied, path) => setAt(emptied, path, restOf(own, path)), value))
+    );
   });
   // A JSON stream has no markers, and what follows a document that was reprinted needs one.
   const anyChanged = cleaned.some((part, index) => part !== sections[index]?.text);
