@@ -1,5 +1,27 @@
-import { card, chooseFrom, expectSummary, linkTo, pick, previewPane, row, rulesPane, ruleText } from "./form.ts";
-import { button, choose, expect, expectAccessible, openPage, paste, pasteInto, settled, test } from "./support.ts";
+import {
+  card,
+  chooseFrom,
+  expectSummary,
+  linkTo,
+  notices,
+  pick,
+  previewPane,
+  row,
+  rulesPane,
+  ruleText,
+} from "./form.ts";
+import {
+  button,
+  choose,
+  expect,
+  expectAccessible,
+  openPage,
+  paste,
+  pasteInto,
+  region,
+  settled,
+  test,
+} from "./support.ts";
 
 const field = (within, name) => within.getByRole("combobox", { name, exact: true }).last();
 
@@ -85,6 +107,41 @@ test("a pasted kustomization is imported, with its patch files", async ({ page }
   await settled(page);
   await expectSummary(page, "9 of 9 objects change");
   await expect(card(page, "patches/web.yaml")).toContainText("1 object");
+});
+
+const scaled = (name, replicas) => ({
+  name,
+  mimeType: "text/yaml",
+  buffer: Buffer.from(
+    `apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec: { replicas: ${replicas} }\n`,
+  ),
+});
+
+async function choosePatch(page, label, file) {
+  const chooser = page.waitForEvent("filechooser");
+  await button(rulesPane(page), label).click();
+  await (await chooser).setFiles(file);
+}
+
+test("an import asks for each patch that only shares its name with another file", async ({ page }) => {
+  await region(page, "Manifests").locator("input[type=file]").setInputFiles(scaled("web.yaml", 1));
+  await pasteInto(page, "Rules", "patches:\n  - path: web.yaml\n  - path: large/web.yaml\n");
+  await choosePatch(page, "Add large/web.yaml", scaled("web.yaml", 10));
+  await expect(rulesPane(page).getByText(/is not at hand/)).toHaveText([/Its file web.yaml/]);
+  await choosePatch(page, "Add its patch files", scaled("other.yaml", 2));
+  await expect(notices(page)).toContainText("The kustomization needs web.yaml");
+  await choosePatch(page, "Add its patch files", scaled("web.yaml", 3));
+  await expect(rulesPane(page)).not.toContainText("is not at hand");
+  await button(page, "Import as rules").click();
+  await expect.poll(() => ruleText(page)).toMatch(/replicas: 3\b.*replicas: 10\b/s);
+});
+
+test("the patch files of one kustomization do not serve the next", async ({ page }) => {
+  await pasteInto(page, "Rules", KUSTOMIZATION);
+  await choosePatch(page, "Add its patch files", scaled("web.yaml", 3));
+  await expect(rulesPane(page)).not.toContainText("is not at hand");
+  await pasteInto(page, "Rules", KUSTOMIZATION.replace("a-", "b-"));
+  await expect(rulesPane(page)).toContainText("patches/web.yaml is not at hand");
 });
 
 test("the YAML editor offers the import too", async ({ page }) => {

@@ -1,5 +1,8 @@
 import { FileInput } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { folderOf, joinPath, nameOf } from "#core/files/paths.ts";
+import { code, enumerate } from "#core/findings/words.ts";
+import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import { type ImportedRules, importKustomization } from "#core/rules/kustomize/import.ts";
 import { messageOf, notifyFailure } from "../state/notices.ts";
@@ -12,12 +15,16 @@ import { Prose } from "../ui/Prose.tsx";
 import { readFiles } from "../ui/read-files.ts";
 import styles from "./RuleForm.module.css";
 
+const NO_FILES: readonly SourceFile[] = [];
+
 /** Offers to turn a kustomization that was pasted as rules into real rules, and says first what would be lost. */
 export function ImportOffer(): ReactNode {
   const text = useWorkspace((workspace) => workspace.rules);
   const manifests = useWorkspace((workspace) => workspace.files);
-  const [patchFiles, setPatchFiles] = useState<readonly SourceFile[]>([]);
-  const result = useMemo(() => tryImport(text, [...patchFiles, ...manifests]), [text, patchFiles, manifests]);
+  // Another kustomization may have other files at the same paths.
+  const [added, setAdded] = useState({ text, files: NO_FILES });
+  const patchFiles = added.text === text ? added.files : NO_FILES;
+  const result = useMemo(() => tryImport(text, patchFiles, manifests), [text, patchFiles, manifests]);
   if (typeof result === "string") {
     return (
       <Callout tone="error" title="This is a kustomization, but it cannot be imported">
@@ -31,19 +38,27 @@ export function ImportOffer(): ReactNode {
     setRules(rules);
     offerUndo("Imported the kustomization as rules.");
   }
-  function addFiles(picked: File[]): void {
-    readFiles(picked).then(
-      (files) => setPatchFiles([...files, ...patchFiles]),
-      (error) => notifyFailure("No patch file was added", error),
-    );
+  function addFiles(paths: readonly string[], picked: File[]): void {
+    readFiles(picked)
+      .then((files) => setAdded({ text, files: [...patchFiles, ...atPaths(paths, files)] }))
+      .catch((error) => notifyFailure("No patch file was added", error));
   }
+  const missing = [...new Set(notes.flatMap(({ missingFile }) => missingFile ?? []))];
+  // A browser tells a chosen file's name, but not its folder. So files of one name are asked for one by one.
+  const areAlike = new Set(missing.map(nameOf)).size < missing.length;
   const actions = (
     <>
       <Button size="small" icon={FileInput} onPress={accept}>
         Import as rules
       </Button>
-      {notes.some(({ missingFile }) => missingFile) && (
-        <FileButton size="small" multiple onPick={addFiles}>
+      {areAlike &&
+        missing.map((path) => (
+          <FileButton key={path} size="small" onPick={(picked) => addFiles([path], picked)}>
+            Add {path}
+          </FileButton>
+        ))}
+      {!areAlike && missing.length > 0 && (
+        <FileButton size="small" multiple onPick={(picked) => addFiles(missing, picked)}>
           Add its patch files
         </FileButton>
       )}
@@ -66,12 +81,21 @@ export function ImportOffer(): ReactNode {
   );
 }
 
-function tryImport(text: string, files: readonly SourceFile[]): ImportedRules | string {
-  // A browser tells a chosen file's name, but not its folder.
+/** The chosen files that were asked for, each named by its path in the kustomization. */
+function atPaths(paths: readonly string[], chosen: readonly SourceFile[]): SourceFile[] {
+  const files = paths.flatMap((path) =>
+    chosen.filter(({ name }) => name === nameOf(path)).map(({ text }) => ({ name: path, text })),
+  );
+  if (files.length === 0) throw new Refusal(`The kustomization needs ${enumerate(paths.map(code))}.`);
+  return files;
+}
+
+/** An open file counts only where it is known to be the one: the kustomization is open too, and the path leads to it. */
+function tryImport(text: string, added: readonly SourceFile[], open: readonly SourceFile[]): ImportedRules | string {
+  const [own, twin] = open.filter((file) => file.text === text);
   const readFile = (path: string): string | undefined => {
-    const wanted = `/${path.replace(/^(\.\.?\/)+/, "")}`;
-    const found = files.filter(({ name }) => `/${name}`.endsWith(wanted) || wanted.endsWith(`/${name}`));
-    return found[0]?.text;
+    const wanted = own && !twin ? joinPath(folderOf(own.name), path) : undefined;
+    return (added.find(({ name }) => name === path) ?? open.find(({ name }) => name === wanted))?.text;
   };
   try {
     return importKustomization({ name: "kustomization.yaml", text }, readFile);
