@@ -187,3 +187,15 @@ test("`kubestamp ui --chart` hands the page the chart, its values and `--set`", 
     server.kill();
   }
 });
+
+test("a folder with a chart and its file:// dependency opens as that one chart", async ({ page }, testInfo) => {
+  const chartYaml = (name) => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`;
+  const folder = folderWith(testInfo.outputPath("charts"), {
+    "app/Chart.yaml": `${chartYaml("app")}dependencies: [{ name: common, version: 1.0.0, repository: "file://../common" }]`,
+    "common/Chart.yaml": chartYaml("common"),
+    "common/templates/map.yaml": configMap("of-common"),
+  });
+  await drop(page, [folder]);
+  await expect(notices(page)).toContainText("Opened the chart app 1.0.0");
+  await expect(region(page, "Preview")).toContainText("of-common");
+});

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
@@ -90,9 +89,7 @@ async function readProfileFile(path: string): Promise<ChartProfile> {
 }
 
 async function readBuiltIn(fileName: string): Promise<string> {
-  // A checkout has them where the build takes them from, and need not be built.
-  const inCheckout = join(PAGE_FOLDER, "../../public/profiles", fileName);
-  const path = existsSync(inCheckout) ? inCheckout : join(PAGE_FOLDER, "profiles", fileName);
+  const path = join(PAGE_FOLDER, "profiles", fileName);
   return readFile(path, "utf8").catch((error) => {
     throw new Refusal(`Cannot read the built-in profile ${path}: ${causeOf(error)}.`);
   });

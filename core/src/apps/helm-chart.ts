@@ -1,5 +1,4 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { DEPLOYERS } from "../apiserver/deployers.ts";
 import type { Location } from "../files/files.ts";
 import { joinPath } from "../files/paths.ts";
 import { type Chart, chartFileAt } from "../helm/chart/chart.ts";
@@ -7,15 +6,14 @@ import { filesGlob } from "../helm/chart/glob.ts";
 import { withFiles } from "../helm/chart/open.ts";
 import { mergeUserValues, type ValuesFile } from "../helm/chart/user-values.ts";
 import { renderChart } from "../helm/render/render.ts";
-import type { ChartRender, RenderedDocument, RenderOptions } from "../helm/render/types.ts";
+import type { RenderOptions } from "../helm/render/types.ts";
 import { renderDetails } from "../helm/render-details.ts";
-import { orRefusal, Refusal } from "../limits.ts";
+import { Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
 import { memoize } from "../value/memoize.ts";
-import { mappingAt } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
-import { readYaml } from "../yaml/read.ts";
 import { assumptionsOf, withAssumptions } from "./assumptions.ts";
+import { deployedText } from "./deployed-text.ts";
 import type { App, HelmChart, RenderedChart, ValuesSource, ValuesText } from "./model.ts";
 import { postRender, requirePatchedObjects } from "./post-render.ts";
 
@@ -86,23 +84,6 @@ const withVersionMetadata = memoize((chart: Chart, suffix: string | undefined): 
   const version = `${chart.metadata.version.replace(/\+.*/, "")}+${suffix}`;
   return suffix ? { ...chart, metadata: { ...chart.metadata, version } } : chart;
 });
-
-export function deployedText({ text, documents }: ChartRender, { source, deployer }: App<HelmChart>): string {
-  if (!source.skipCrds && !source.skipTests && !source.ignoredHooks) return text;
-  const isDeployed = ({ role, text }: RenderedDocument): boolean => {
-    if (role !== "hook") return !(role === "crd" && source.skipCrds);
-    const annotations = mappingAt(readYaml(text), ["metadata", "annotations"]) ?? {};
-    const events = String(annotations["helm.sh/hook"])
-      .split(",")
-      .map((event) => event.trim().toLowerCase());
-    if (source.skipTests && events.some((event) => event.startsWith("test"))) return false;
-    const isArgoHook = deployer && DEPLOYERS[deployer].family === "argocd" && "argocd.argoproj.io/hook" in annotations;
-    return isArgoHook || !events.every((event) => source.ignoredHooks?.includes(event));
-  };
-  const kept = documents.filter((document) => orRefusal(() => isDeployed(document)));
-  if (kept.length === documents.length) return text;
-  return kept.map((document) => `---\n# Source: ${document.source}\n${document.text}\n`).join("");
-}
 
 function fileOf(source: ValuesText | ValuesFile): string {
   if ("name" in source) return source.name;

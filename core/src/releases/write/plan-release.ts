@@ -1,4 +1,4 @@
-import { deployedText } from "../../apps/helm-chart.ts";
+import { deployedText } from "../../apps/deployed-text.ts";
 import type { PostRendering, RenderedChart } from "../../apps/model.ts";
 import { isPostRendered, postRender, postRenderObject } from "../../apps/post-render.ts";
 import { indirectObjects } from "../../checks/gitops-objects.ts";
