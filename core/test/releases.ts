@@ -1,10 +1,11 @@
 import { strToU8 } from "fflate";
+import type { GitFacts } from "../src/files/files.ts";
 import { MissingChart } from "../src/releases/charts.ts";
 import { searchRepository } from "../src/releases/discover/find-releases.ts";
 import { createJobRunner } from "../src/releases/jobs.ts";
 import { planRepository, type RepositoryPlan } from "../src/releases/plan-repository.ts";
 import { checkRepository, type RepositoryReport } from "../src/releases/report.ts";
-import { type GitFacts, type Repository, repositoryOf } from "../src/releases/repository.ts";
+import { type Repository, repositoryOf } from "../src/releases/repository.ts";
 import type { ReleaseBatch } from "../src/releases/run-releases.ts";
 import { chartYaml, type Files, under } from "./charts.ts";
 import { object } from "./objects.ts";

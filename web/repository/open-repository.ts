@@ -1,8 +1,8 @@
+import type { GitFacts } from "#core/files/files.ts";
 import { count } from "#core/findings/words.ts";
 import { LIMITS, Refusal } from "#core/limits.ts";
 import { decodeBytes, decodeText } from "#core/manifest/decode.ts";
 import { gitFactsOf } from "#core/releases/git.ts";
-import type { GitFacts } from "#core/releases/repository.ts";
 import { fromBase64Url } from "#core/share/base64url.ts";
 import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
 import { packFile } from "#core/share/packed-chart.ts";

@@ -18,6 +18,16 @@ export interface Files {
 /** Whether to leave out a file, or a folder with all that it holds. The path starts at the folder that is listed. */
 export type IsIgnored = (path: string, isFolder: boolean) => boolean;
 
+/** What git knows of a checkout. */
+export interface GitFacts {
+  /** The addresses of its remotes, without credentials, as `addressOf` gives them. */
+  readonly remotes: readonly string[];
+  /** The one that is checked out. */
+  readonly branch?: string;
+  /** The untracked files and folders that git ignores. */
+  readonly ignored: readonly string[];
+}
+
 export interface Location {
   readonly file: string;
   /** From 1. */

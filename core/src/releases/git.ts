@@ -1,11 +1,12 @@
 /** What git knows of a checkout, for where git itself cannot be asked. */
 
+import type { GitFacts } from "../files/files.ts";
 import { isIgnoredPath } from "../files/files.ts";
 import { folderOf, isInside, nameOf } from "../files/paths.ts";
 import { filesGlob } from "../helm/chart/glob.ts";
 import { decodeBytes } from "../manifest/decode.ts";
 import { getOrCreate } from "../value/maps.ts";
-import { addressOf, type GitFacts } from "./repository.ts";
+import { addressOf } from "./repository.ts";
 
 /** `contents` has .git/config, .git/HEAD, .git/index and each .gitignore. Without an index that tells what is tracked, nothing is ignored. */
 export function gitFactsOf(paths: readonly string[], contents: ReadonlyMap<string, Uint8Array>): GitFacts {

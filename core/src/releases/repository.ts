@@ -1,3 +1,4 @@
+import type { GitFacts } from "../files/files.ts";
 import { FileError, type Files, filesOf, type Location, readText } from "../files/files.ts";
 import { FatalRefusal, LIMITS, megabytes, orRefusal, Refusal } from "../limits.ts";
 import { findObjects } from "../manifest/objects.ts";
@@ -13,15 +14,6 @@ import { readDocument } from "../yaml/read.ts";
 
 export interface Repository extends Files {
   readonly git?: GitFacts;
-}
-
-export interface GitFacts {
-  /** The addresses of its remotes, as `addressOf` gives them. */
-  readonly remotes: readonly string[];
-  /** The one that is checked out. */
-  readonly branch?: string;
-  /** The untracked files and folders that git ignores. */
-  readonly ignored: readonly string[];
 }
 
 /** A mapping in a YAML file of the repository: a whole document, or an item of a `List`. */

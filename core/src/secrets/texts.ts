@@ -154,9 +154,9 @@ function isNamedIn(objects: readonly Manifest[]): IsPublic {
   return (text) => text.length < 254 && text.split(/[.-]/).every((word) => words().has(word));
 }
 
-export function secretValuesIn(values: Mapping, render: Input): Leaf[] {
-  return secretValues(values, secretTextsOf(render), isNamedIn(render.objects));
-}
+export const secretValuesIn = memoize((values: Mapping, render: Input): Leaf[] =>
+  secretValues(values, secretTextsOf(render), isNamedIn(render.objects)),
+);
 
 export interface SecretSources {
   readonly inputs: readonly Input[];

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { GitFacts } from "../files/files.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import type { Value } from "../value/value.ts";
 
@@ -25,8 +26,7 @@ export interface PackedRepository {
   readonly path: string;
   /** Globs for the releases to leave out. */
   readonly skip?: readonly string[];
-  /** The addresses of its git remotes, without credentials, its branch, and the untracked paths that git ignores. */
-  readonly git?: { readonly remotes: readonly string[]; readonly branch?: string; readonly ignored: readonly string[] };
+  readonly git?: GitFacts;
   readonly files: readonly PackedFile[];
   /** Remote charts: those named `NAME-VERSION.tgz`, and those that the command pulled, under their `chartId`. */
   readonly archives: readonly PackedFile[];

@@ -1,7 +1,8 @@
+import type { GitFacts } from "#core/files/files.ts";
 import { code } from "#core/findings/words.ts";
 import { archiveName, MissingChart, remoteId } from "#core/releases/charts.ts";
 import { searchRepository } from "#core/releases/discover/find-releases.ts";
-import { type GitFacts, type Repository, repositoryOf } from "#core/releases/repository.ts";
+import { type Repository, repositoryOf } from "#core/releases/repository.ts";
 import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { fromBase64Url } from "#core/share/base64url.ts";
 import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
