@@ -36,7 +36,7 @@ test.each([
   });
 });
 
-test("looks for too-large only when --fail-on is given", async () => {
+test("reports the input's own problems only when --fail-on is given", async () => {
   expect(await apply("large.yaml", { "large.yaml": LARGE })).toMatchObject({ status: 0, stderr: "" });
   expect(await apply("large.yaml --fail-on error", { "large.yaml": LARGE })).toMatchObject({
     status: 1,

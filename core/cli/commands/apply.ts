@@ -7,14 +7,14 @@ import { EXIT, reportFindings } from "../status.ts";
 
 export function applyCommand(): Command {
   return withClusterOptions(withInput(new Command("apply")))
-    .description("print the manifests with the rules applied; findings go to standard error")
+    .description("print the manifests with the rules applied; the problems that they cause go to standard error")
     .addOption(failOnOption())
     .action(apply);
 }
 
 async function apply(paths: string[], options: RunOptions, command: Command): Promise<void> {
-  const skipSizeCheck = command.getOptionValueSource("failOn") === "default";
-  const result = run({ ...(await readRequest(paths, options)), skipSizeCheck });
+  const onlyCaused = command.getOptionValueSource("failOn") === "default";
+  const result = run({ ...(await readRequest(paths, options)), onlyCaused });
   // Most likely, whatever feeds the pipe has failed.
   if (result.outcomes.length === 0 && result.fatal.length === 0) notice("kubestamp: The input holds no objects.");
   // All or nothing, so that half a release never reaches a cluster.

@@ -25,5 +25,8 @@ export interface CheckContext {
   readonly fixFile: number;
 }
 
-/** A check only looks. To tell what the rules introduced, it may be run a second time on outcomes with no changes. */
-export type Check = (context: CheckContext) => Iterable<RawFinding>;
+/**
+ * A check only looks. To tell what the rules introduced, it may be run a second time on outcomes with no changes.
+ * `outcomes` are all of the context's, unless touched.ts lists the check.
+ */
+export type Check = (context: CheckContext, outcomes: readonly Outcome[]) => Iterable<RawFinding>;

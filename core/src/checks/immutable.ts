@@ -4,7 +4,7 @@ import type { Submission } from "../apiserver/submission.ts";
 import type { Fix, RawFinding } from "../findings/finding.ts";
 import { code } from "../findings/words.ts";
 import type { Manifest } from "../manifest/model.ts";
-import type { Change } from "../rules/outcome.ts";
+import type { Change, Outcome } from "../rules/outcome.ts";
 import { formatPath } from "../value/path.ts";
 import { changesAt, changeToBlame, describeCause, rulesBehind } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
@@ -71,8 +71,8 @@ function toFinding(submitted: SubmittedOutcome, error: UpdateError): RawFinding 
   };
 }
 
-export function* immutable(context: CheckContext): Iterable<RawFinding> {
-  for (const submitted of submissionsOf(context)) {
+export function* immutable(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
+  for (const submitted of submissionsOf(context, outcomes)) {
     for (const error of updateErrors(submitted.submission)) {
       if (!error.uncertain) yield toFinding(submitted, error);
     }

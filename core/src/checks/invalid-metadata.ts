@@ -37,8 +37,8 @@ function toFinding(outcome: Outcome, { path, summary, reason, remedy }: Metadata
   return { check: "invalid-metadata", message, remedy, object: outcome.manifest, path, rule };
 }
 
-export function* invalidMetadata(context: CheckContext): Iterable<RawFinding> {
-  for (const { outcome, submission } of submissionsOf(context)) {
+export function* invalidMetadata(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
+  for (const { outcome, submission } of submissionsOf(context, outcomes)) {
     const reported = new Set<string>();
     for (const error of [...metadataErrors(submission), ...notFinite(outcome)]) {
       const id = formatPath(error.path) + error.summary;

@@ -1,6 +1,7 @@
 import { updateErrors } from "../apiserver/immutable/validate-update.ts";
 import type { RawFinding } from "../findings/finding.ts";
 import { code } from "../findings/words.ts";
+import type { Outcome } from "../rules/outcome.ts";
 import { formatPath } from "../value/path.ts";
 import { textAt } from "../value/value.ts";
 import { changesAt } from "./blame.ts";
@@ -25,9 +26,9 @@ function missedPairing({ outcome, submission }: SubmittedOutcome): RawFinding | 
   };
 }
 
-export function* notChecked(context: CheckContext): Iterable<RawFinding> {
+export function* notChecked(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   const lacksNamespace = context.namespace === undefined && pairingError(context)?.setting?.name !== "namespace";
-  for (const submitted of submissionsOf(context)) {
+  for (const submitted of submissionsOf(context, outcomes)) {
     const { outcome, submission } = submitted;
     const missed = lacksNamespace ? missedPairing(submitted) : undefined;
     if (missed) yield missed;

@@ -1,13 +1,14 @@
 import { rolloutCauses } from "../apiserver/rollout.ts";
 import type { RawFinding } from "../findings/finding.ts";
+import type { Outcome } from "../rules/outcome.ts";
 import { changesAt, describeCause } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
 import { submissionsOf } from "./submissions.ts";
 
-export function* restart(context: CheckContext): Iterable<RawFinding> {
+export function* restart(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   // Spares the pass without rules the pairing of every object with itself.
-  if (context.outcomes.every(({ value }, index) => value === context.deployed[index]?.value)) return;
-  for (const { outcome, submission } of submissionsOf(context)) {
+  if (outcomes.every(({ value, manifest }) => value === context.deployed[manifest.index]?.value)) return;
+  for (const { outcome, submission } of submissionsOf(context, outcomes)) {
     const differences = rolloutCauses(submission);
     const [first] = differences;
     if (!first) continue;

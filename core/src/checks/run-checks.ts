@@ -1,26 +1,34 @@
 import type { RawFinding } from "../findings/finding.ts";
 import type { Outcome } from "../rules/outcome.ts";
+import { once } from "../value/memoize.ts";
 import { formatPath } from "../value/path.ts";
 import type { Check, CheckContext } from "./check.ts";
+import { touchedObjects } from "./touched.ts";
 
 export interface CheckResult {
   readonly finding: RawFinding;
   readonly introduced: boolean;
 }
 
-/** Runs each check, and where it finds something, runs it again without the rules to see what was there before. */
-export function runChecks(checks: readonly Check[], context: CheckContext): CheckResult[] {
+/**
+ * Runs each check, and where it finds something, runs it again without the rules to see what was there before.
+ * With `onlyCaused`, it looks at no more than the rules touched, and leaves out what the input had already.
+ */
+export function runChecks(checks: readonly Check[], context: CheckContext, onlyCaused = false): CheckResult[] {
   const anyChange = context.outcomes.some((outcome) => outcome.changes.length > 0);
-  let bare: CheckContext | undefined;
-  return checks.flatMap((check) => {
-    const findings = [...check(context)];
+  const touched = onlyCaused ? touchedObjects(context) : undefined;
+  const bare = once((): CheckContext => ({ ...context, outcomes: context.outcomes.map(unchanged), usage: [] }));
+  const results = checks.flatMap((check) => {
+    const outcomes = touched?.get(check) ?? context.outcomes;
+    const findings = [...check(context, outcomes)];
     if (!anyChange || findings.length === 0) {
       return findings.map((finding) => ({ finding, introduced: finding.rule !== undefined }));
     }
-    bare ??= { ...context, outcomes: context.outcomes.map(unchanged), usage: [] };
-    const before = new Set([...check(bare)].map(identityOf));
+    const withoutRules = outcomes.flatMap(({ manifest }) => bare().outcomes[manifest.index] ?? []);
+    const before = new Set([...check(bare(), withoutRules)].map(identityOf));
     return findings.map((finding) => ({ finding, introduced: !before.has(identityOf(finding)) }));
   });
+  return results.filter(({ finding, introduced }) => introduced || !onlyCaused || finding.check === "not-checked");
 }
 
 function unchanged({ manifest, embedded }: Outcome): Outcome {

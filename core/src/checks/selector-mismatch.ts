@@ -1,12 +1,13 @@
 import { mismatchOf } from "../apiserver/own-selector.ts";
 import type { RawFinding } from "../findings/finding.ts";
+import type { Outcome } from "../rules/outcome.ts";
 import { changesAt, changeToBlame, describeCause, rulesBehind } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
 import { excludeObject } from "./fixes.ts";
 import { submissionsOf, withoutRules } from "./submissions.ts";
 
-export function* selectorMismatch(context: CheckContext): Iterable<RawFinding> {
-  for (const submitted of submissionsOf(context)) {
+export function* selectorMismatch(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
+  for (const submitted of submissionsOf(context, outcomes)) {
     const { outcome, submission } = submitted;
     const mismatch = mismatchOf(submission);
     if (!mismatch) continue;

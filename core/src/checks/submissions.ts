@@ -8,11 +8,21 @@ export interface SubmittedOutcome {
   readonly submission: Submission;
 }
 
-/** Each object of the input, paired with the deployed one that it updates. The checks of one run share the work. */
-export const submissionsOf = memoize((context: CheckContext): readonly SubmittedOutcome[] => {
+const submitterOf = memoize((context: CheckContext) => {
   const cluster = createCluster(context);
-  return context.outcomes.map((outcome) => ({ outcome, submission: cluster.submit(outcome.value, outcome.manifest) }));
+  const known: SubmittedOutcome[] = new Array(context.outcomes.length);
+  return (outcome: Outcome): SubmittedOutcome => {
+    const { value, manifest } = outcome;
+    const submitted = known[manifest.index] ?? { outcome, submission: cluster.submit(value, manifest) };
+    known[manifest.index] = submitted;
+    return submitted;
+  };
 });
+
+/** Objects of the input, each paired with the deployed one that it updates. The checks of one run share the work. */
+export function submissionsOf(context: CheckContext, outcomes = context.outcomes): readonly SubmittedOutcome[] {
+  return outcomes.map(submitterOf(context));
+}
 
 /** The same object as it would be sent with no rules. */
 export function withoutRules({ outcome: { manifest }, submission }: SubmittedOutcome): Submission {

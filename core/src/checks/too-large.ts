@@ -4,6 +4,7 @@ import type { Fix, RawFinding } from "../findings/finding.ts";
 import { SYNC_OPTIONS } from "../kinds/keys.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
+import type { Outcome } from "../rules/outcome.ts";
 import { formatPath, startsWith } from "../value/path.ts";
 import { changesAt } from "./blame.ts";
 import type { CheckContext } from "./check.ts";
@@ -57,8 +58,8 @@ function blame(submitted: SubmittedOutcome, { path, copyBytes }: OversizedField)
   return changes.sort((a, b) => jsonSize(a.after ?? null) - jsonSize(b.after ?? null)).at(-1)?.rule;
 }
 
-export function* tooLarge(context: CheckContext): Iterable<RawFinding> {
-  for (const submitted of submissionsOf(context)) {
+export function* tooLarge(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
+  for (const submitted of submissionsOf(context, outcomes)) {
     const { manifest } = submitted.outcome;
     for (const excess of oversizedFields(submitted.submission)) {
       const { message, ...advice } = explain(excess, context);

@@ -3,6 +3,7 @@ import { aKind, code } from "../findings/words.ts";
 import { canonicalKindId, groupOf } from "../kinds/kind.ts";
 import { RESOURCES } from "../kinds/resources.ts";
 import type { Manifest } from "../manifest/model.ts";
+import type { Outcome } from "../rules/outcome.ts";
 import type { Path } from "../value/path.ts";
 import { textAt, valueAt } from "../value/value.ts";
 import type { CheckContext } from "./check.ts";
@@ -77,8 +78,8 @@ function namespaceProblem({ value }: ApiObject): Problem | undefined {
   };
 }
 
-export function* unknownApi(context: CheckContext): Iterable<RawFinding> {
-  for (const { manifest, value } of context.outcomes) {
+export function* unknownApi(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
+  for (const { manifest, value } of outcomes) {
     const apiVersion = textAt(value, ["apiVersion"]) ?? "";
     // A patch can change each of these fields.
     const object = { value, apiVersion, group: groupOf(apiVersion), kind: textAt(value, ["kind"]) ?? "" };

@@ -5,7 +5,6 @@ import { type DeployedPairing, pairsOf } from "../checks/deployed/pairing.ts";
 import { required } from "../checks/required.ts";
 import { runChecks } from "../checks/run-checks.ts";
 import { SERVER_CHECKS } from "../checks/server-checks.ts";
-import { tooLarge } from "../checks/too-large.ts";
 import { FATAL_CHECKS } from "../findings/catalog.ts";
 import type { Finding, RawFinding, RenderDetails } from "../findings/finding.ts";
 import { createCatalog, type KindCatalog } from "../kinds/catalog.ts";
@@ -42,7 +41,8 @@ export interface RunRequest extends ReleaseOptions {
   readonly deployer?: DeployerName;
   /** Stops after this layer, counted from 0. */
   readonly throughLayer?: number;
-  readonly skipSizeCheck?: boolean;
+  /** Checks only for what the rules cause, which is faster. A deployed state is always compared in full. */
+  readonly onlyCaused?: boolean;
 }
 
 /** Rules applied to an input. The checks and the text cost the most, so each is worked out when first asked for. */
@@ -126,10 +126,8 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
     fixFile: Math.max(0, request.rules.length - 1),
   };
   const findings = once(() => {
-    const checks = [...SERVER_CHECKS, required, ...ADVISORY_CHECKS].filter(
-      (check) => check !== tooLarge || !request.skipSizeCheck,
-    );
-    const judged = runChecks(checks, checkContext);
+    const checks = [...SERVER_CHECKS, required, ...ADVISORY_CHECKS];
+    const judged = runChecks(checks, checkContext, request.onlyCaused && !against);
     return inReadingOrder([
       ...early(() => true),
       ...(request.render?.findings() ?? []).map((finding) => toFinding(context, finding, false)),

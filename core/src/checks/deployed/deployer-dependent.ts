@@ -6,6 +6,7 @@ import { oversizedFields } from "../../apiserver/size.ts";
 import type { Submission } from "../../apiserver/submission.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, enumerate } from "../../findings/words.ts";
+import type { Outcome } from "../../rules/outcome.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { changesAt } from "../blame.ts";
@@ -66,11 +67,11 @@ function underEarlierHelm(submitted: SubmittedOutcome): [Rejection, string] | un
 }
 
 /** The objects whose verdict would be another one under another deployer. */
-export function* deployerDependent(context: CheckContext): Iterable<RawFinding> {
+export function* deployerDependent(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   const { family, method, candidates } = context.deployer;
   const isHelm4 = family === "helm" && method === "server-side";
   if (!candidates && !isHelm4) return;
-  for (const submitted of submissionsOf(context)) {
+  for (const submitted of submissionsOf(context, outcomes)) {
     const { outcome, submission } = submitted;
     if (!hasDeployerAnnotation(submission.value) && !hasSignificantNull(submission.value)) continue;
     const found = candidates ? underAnyDeployer(submitted, candidates) : underEarlierHelm(submitted);

@@ -18,8 +18,8 @@ import { type KeyInUse, wellKnownKeysIn } from "./keys-in-use.ts";
 import { overruled, type Problem } from "./overruled.ts";
 
 /** Well-known keys that are where their tool reads them, and still do nothing. */
-export function* ineffectiveValue(context: CheckContext): Iterable<RawFinding> {
-  for (const outcome of context.outcomes.flatMap((host) => [host, ...host.embedded])) {
+export function* ineffectiveValue(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
+  for (const outcome of outcomes.flatMap((host) => [host, ...host.embedded])) {
     // A bare Pod's metadata is both `object` and `pods`.
     const uses = wellKnownKeysIn(outcome.value, outcome.manifest, context.catalog).filter(
       ({ misplacement }) => !misplacement,

@@ -15,6 +15,7 @@ import type { Deployer } from "../../apiserver/deployers.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
 import { SYNC_OPTIONS } from "../../kinds/keys.ts";
+import type { Outcome } from "../../rules/outcome.ts";
 import { groupBy } from "../../value/maps.ts";
 import { child, type Mapping, textAt, valueAt } from "../../value/value.ts";
 import { changesAt, rulesBehind } from "../blame.ts";
@@ -189,10 +190,10 @@ function changesAnyKey(before: Mapping, after: Mapping): boolean {
 }
 
 /** `side-effect` for annotations that change when a deployed object is deleted. */
-export function* lifeCycle(context: CheckContext): Iterable<RawFinding> {
+export function* lifeCycle(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   const reads = context.deployer.family;
   const transitions = TRANSITIONS.filter(({ readBy }) => !reads || readBy.includes(reads));
-  const submissions = submissionsOf(context);
+  const submissions = submissionsOf(context, outcomes);
   const byCounterpart = groupBy(submissions, ({ submission }) => submission.counterpart);
   for (const { outcome, submission } of submissions) {
     const { counterpart, value, kind } = submission;

@@ -11,12 +11,12 @@ import { namespaceOf } from "../namespaces.ts";
 import { isReadAt, type MisplacedKey, wellKnownKeysIn } from "./keys-in-use.ts";
 import { moveInInput, moveInRule } from "./move-fix.ts";
 
-export function* misplaced(context: CheckContext): Iterable<RawFinding> {
+export function* misplaced(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   const { catalog, fixFile } = context;
   const reachesByRule = new Map<string, boolean>();
   const reported = new Set<string>();
 
-  for (const outcome of context.outcomes.flatMap((host) => [host, ...host.embedded])) {
+  for (const outcome of outcomes.flatMap((host) => [host, ...host.embedded])) {
     for (const use of wellKnownKeysIn(outcome.value, outcome.manifest, catalog)) {
       if (!use.misplacement) continue;
       const found = { ...use, ...use.misplacement };

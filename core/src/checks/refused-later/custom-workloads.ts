@@ -9,6 +9,7 @@ import { lastKey, resourceNodes, wrappedManifestAt } from "../../kinds/discover.
 import { specAt } from "../../kinds/place-spec.ts";
 import { isClaimTemplate } from "../../kinds/possible-places.ts";
 import { findOwnSelectors } from "../../relations/own-selectors.ts";
+import type { Outcome } from "../../rules/outcome.ts";
 import { diffValues, type ValueDifference } from "../../value/diff.ts";
 import { formatPath, overlaps, type Path } from "../../value/path.ts";
 import { child, isList, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
@@ -36,9 +37,9 @@ const STARTS_AFRESH = /Template$|Cron|Schedule|Scaled|Workflow|Pipeline|Task|Con
 const FIXED_TEMPLATES = new Set(["JobSet.jobset.x-k8s.io", "Job.batch.volcano.sh"]);
 
 /** Changes to a deployed custom workload that its CRD lets through, or whose CRD is not at hand. */
-export function* changedCustomWorkload(context: CheckContext): Iterable<RawFinding> {
+export function* changedCustomWorkload(context: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   const { catalog } = context;
-  for (const { outcome, submission } of submissionsOf(context)) {
+  for (const { outcome, submission } of submissionsOf(context, outcomes)) {
     const { deployed, value } = submission;
     if (!deployed || deployed === value || catalog.knownPlacesOf(submission).builtIn) continue;
     // Without the last manifest, what only the live object has may be the operator's.

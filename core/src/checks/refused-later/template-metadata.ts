@@ -35,7 +35,7 @@ const CONSEQUENCES: Readonly<Record<PlaceName, string>> = {
 export const TEMPLATE_ACTION = /\{\{|\$[{(]/;
 
 /** Bad labels and annotations in templates. The failure shows only in a controller's log. */
-export function* templateMetadata({ outcomes, catalog }: CheckContext): Iterable<RawFinding> {
+export function* templateMetadata({ catalog }: CheckContext, outcomes: readonly Outcome[]): Iterable<RawFinding> {
   for (const outcome of outcomes.flatMap((host) => [host, ...host.embedded])) {
     const { manifest, value } = outcome;
     const object = { group: manifest.group, kind: manifest.kind, value };
