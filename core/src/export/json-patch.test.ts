@@ -23,6 +23,16 @@ describe("operationsBetween", () => {
     fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 
+  it("removes list items from the end, and writes a new map whole", () => {
+    const operations = operationsBetween({ a: [{ name: "x" }, 1, 2], b: null }, { a: [1], b: { c: 1 } });
+    expect(operations.map(toJsonPatchOperation)).toEqual([
+      { op: "remove", path: "/a/2" },
+      { op: "test", path: "/a/0/name", value: "x" },
+      { op: "remove", path: "/a/0" },
+      { op: "add", path: "/b", value: { c: 1 } },
+    ]);
+  });
+
   it("edits a list item at its current index, after testing its name", () => {
     const operations = operationsBetween([{ name: "main" }], [{ name: "proxy" }, { name: "main", tty: true }]);
     expect(operations.map(toJsonPatchOperation)).toEqual([

@@ -1,7 +1,8 @@
 import { formatPointer } from "../patch/pointer.ts";
-import { alignLists } from "../value/align.ts";
-import type { Path } from "../value/path.ts";
-import { child, equal, isList, isMapping, type List, type Mapping, type Value } from "../value/value.ts";
+import { diffValues, type ValueDifference } from "../value/diff.ts";
+import { groupBy } from "../value/maps.ts";
+import { formatPath, type Path } from "../value/path.ts";
+import { type Mapping, textAt, type Value } from "../value/value.ts";
 
 export type PatchOperation =
   | { readonly op: "add" | "replace" | "test"; readonly path: Path; readonly value: Value }
@@ -11,41 +12,29 @@ export type PatchOperation =
 export function operationsBetween(
   before: Value | undefined,
   after: Value | undefined,
-  path: Path = [],
+  base: Path = [],
 ): PatchOperation[] {
-  if (equal(before, after)) return [];
-  if (after === undefined) return [{ op: "remove", path }];
-  if (isList(before) && isList(after)) return listOperations(before, after, path);
-  if (!isMapping(before) || !isMapping(after)) {
-    return [{ op: typeof path.at(-1) === "number" ? "replace" : "add", path, value: after }];
-  }
-  const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
-  return [...keys].flatMap((key) => operationsBetween(child(before, key), child(after, key), [...path, key]));
+  const differences = diffValues(
+    before,
+    after,
+    (each) => isItem(each.path) || each.before == null || each.after == null,
+  );
+  // A list's removals go from its end, so that none shifts a position that is still to come.
+  const groups = groupBy(differences, (each) =>
+    isItem(each.path) && each.after === undefined ? formatPath(each.path.slice(0, -1)) : each,
+  );
+  return [...groups.values()].flatMap((group) => group.toReversed().flatMap((each) => operationsFor(each, base)));
 }
 
-function testName(item: Value | undefined, path: Path): PatchOperation[] {
-  const name = child(item, "name");
-  return typeof name === "string" ? [{ op: "test", path: [...path, "name"], value: name }] : [];
-}
+const isItem = (path: Path): boolean => typeof path.at(-1) === "number";
 
-function listOperations(before: List, after: List, path: Path): PatchOperation[] {
-  const origins = alignLists(before, after);
-  const kept = new Set(origins);
-  // From the end, so that a removal shifts no position that is still to come.
-  const removals = [...before.entries()]
-    .filter(([index]) => !kept.has(index))
-    .toReversed()
-    .flatMap(([index, item]): PatchOperation[] => [
-      ...testName(item, [...path, index]),
-      { op: "remove", path: [...path, index] },
-    ]);
-  const rest = after.flatMap((item, index): PatchOperation[] => {
-    const origin = origins[index];
-    if (origin === undefined) return [{ op: "add", path: [...path, index], value: item }];
-    const edits = operationsBetween(before[origin], item, [...path, index]);
-    return edits.length > 0 ? [...testName(before[origin], [...path, index]), ...edits] : [];
-  });
-  return [...removals, ...rest];
+function operationsFor({ path: inner, before, after }: ValueDifference, base: Path): PatchOperation[] {
+  const path = [...base, ...inner];
+  const name = isItem(inner) ? textAt(before, ["name"]) : undefined;
+  const tests: PatchOperation[] = name === undefined ? [] : [{ op: "test", path: [...path, "name"], value: name }];
+  if (after === undefined) return [...tests, { op: "remove", path }];
+  if (before !== undefined && isItem(inner)) return [...tests, ...operationsBetween(before, after, path)];
+  return [{ op: before !== undefined && isItem(path) ? "replace" : "add", path, value: after }];
 }
 
 /** An operation as a patch file spells it. */

@@ -9,13 +9,21 @@ export interface ValueDifference {
   readonly after: Value | undefined;
 }
 
-/** The leaves that differ. A mapping that appears or goes is one difference per key; a list item is one as a whole. */
-export function diffValues(before: Value | undefined, after: Value | undefined): ValueDifference[] {
+/**
+ * The leaves that differ. A mapping that appears or goes is one difference per key; a list item is one as a whole.
+ * What `isWhole` accepts counts as a leaf.
+ */
+export function diffValues(
+  before: Value | undefined,
+  after: Value | undefined,
+  isWhole?: (candidate: ValueDifference) => boolean,
+): ValueDifference[] {
   const differences: ValueDifference[] = [];
 
   const compare = (old: Value | undefined, now: Value | undefined, path: Path): void => {
     if (old === now) return;
-    if (isList(old) && isList(now)) {
+    const isLeaf = isWhole?.({ path, before: old, after: now });
+    if (!isLeaf && isList(old) && isList(now)) {
       const origins = alignLists(old, now);
       const kept = new Set(origins);
       old.forEach((item, index) => {
@@ -26,7 +34,7 @@ export function diffValues(before: Value | undefined, after: Value | undefined):
         if (origin === undefined) differences.push({ path: [...path, index], before: undefined, after: item });
         else compare(old[origin], item, [...path, index]);
       });
-    } else if (comparesByKey(old, now) || comparesByKey(now, old)) {
+    } else if (!isLeaf && (comparesByKey(old, now) || comparesByKey(now, old))) {
       for (const key of Object.keys(old ?? {})) {
         const next = child(now, key);
         if (child(old, key) !== next) compare(child(old, key), next, [...path, key]);

@@ -3,19 +3,10 @@ import { isSigned, safeToTrim, signed } from "../../export/kustomize-patches.ts"
 import { hasNull } from "../../export/nulls.ts";
 import { withoutUndefined } from "../../export/text.ts";
 import { folderOf, isInside } from "../../files/paths.ts";
+import { diffValues } from "../../value/diff.ts";
 import { type Path, startsWith } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
-import {
-  child,
-  equal,
-  isList,
-  isMapping,
-  listAt,
-  type Mapping,
-  mappingAt,
-  type Value,
-  valueAt,
-} from "../../value/value.ts";
+import { equal, isList, isMapping, listAt, type Mapping, mappingAt, type Value, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { type AppliedPatch, metadataOf, type Resource } from "../discover/resource.ts";
 import type { FileObject } from "../repository.ts";
@@ -35,11 +26,9 @@ interface FieldChange {
   readonly value: Value | undefined;
 }
 
-function fieldChanges(before: Value | undefined, after: Value | undefined, path: Path = []): FieldChange[] {
-  if (equal(before, after)) return [];
-  if (!isMapping(before) || !isMapping(after)) return [{ path, value: after }];
-  const keys = new Set([...Object.keys(after), ...Object.keys(before)]);
-  return [...keys].flatMap((key) => fieldChanges(child(before, key), child(after, key), [...path, key]));
+function fieldChanges(before: Mapping, after: Mapping): FieldChange[] {
+  const differences = diffValues(before, after, (each) => !isMapping(each.before) || !isMapping(each.after));
+  return differences.map(({ path, after: value }) => ({ path, value }));
 }
 
 function withChanges(root: Mapping, changes: readonly FieldChange[]): Mapping {
