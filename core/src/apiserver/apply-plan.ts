@@ -12,6 +12,7 @@ import {
   settingsOf,
 } from "./deployer-keys.ts";
 import { type ApplyMethod, DEPLOYERS, type Deployer, type DeployerName } from "./deployers.ts";
+import { isHelmHook, isHook, runsAtHelmUpgrade } from "./hooks.ts";
 import { isLive } from "./live.ts";
 
 /**
@@ -32,8 +33,15 @@ export interface DeployedPair {
   readonly isFromCrdsFolder: boolean;
 }
 
-const HELM_UPGRADE_HOOKS = ["pre-upgrade", "post-upgrade"];
-const HOOKS_IN_ARGO_SYNC = [...HELM_UPGRADE_HOOKS, "pre-install", "post-install", "PreSync", "Sync", "PostSync"];
+const HOOKS_IN_ARGO_SYNC = [
+  "pre-upgrade",
+  "post-upgrade",
+  "pre-install",
+  "post-install",
+  "PreSync",
+  "Sync",
+  "PostSync",
+];
 
 function asksArgoFor(object: Mapping | undefined, option: string): boolean {
   return hasSetting(object, SYNC_OPTIONS, option);
@@ -41,14 +49,6 @@ function asksArgoFor(object: Mapping | undefined, option: string): boolean {
 
 function hasGeneratedName(object: Mapping): boolean {
   return !textAt(object, ["metadata", "name"]) && Boolean(textAt(object, ["metadata", "generateName"]));
-}
-
-export function isHelmHook(object: Mapping): boolean {
-  return settingsOf(object, HELM_HOOK).length > 0;
-}
-
-export function isHook(object: Mapping): boolean {
-  return isHelmHook(object) || settingsOf(object, ARGO_HOOK).length > 0;
 }
 
 /** Whether some deployers treat the object differently from others. */
@@ -95,8 +95,7 @@ function helmPlan(pair: DeployedPair, usual: ApplyMethod): ApplyPlan {
   const method = wasMergedByHelm3(deployed) ? "three-way" : usual;
   if (isFromCrdsFolder) return { method, action: "skip" };
   if (!isHelmHook(value)) return { method, action: "update" };
-  if (!settingsOf(value, HELM_HOOK).some((hook) => HELM_UPGRADE_HOOKS.includes(hook)))
-    return { method, action: "skip" };
+  if (!runsAtHelmUpgrade(value)) return { method, action: "skip" };
   // Helm never deletes a CRD, whatever its policy says.
   const isDeleted =
     value.kind !== "CustomResourceDefinition" &&

@@ -6,8 +6,9 @@ import { targetNamespace } from "../manifest/namespace.ts";
 import { groupBy } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import { type Mapping, textAt } from "../value/value.ts";
-import { type ApplyPlan, isHook, planApply } from "./apply-plan.ts";
+import { type ApplyPlan, planApply } from "./apply-plan.ts";
 import type { Deployer } from "./deployers.ts";
+import { isHook } from "./hooks.ts";
 
 /** One object on its way to the API server. */
 export interface Submission extends KindedObject, ApplyPlan {

@@ -1,8 +1,10 @@
+import { ARGO_HOOK, settingsOf } from "../apiserver/deployer-keys.ts";
 import { DEPLOYERS } from "../apiserver/deployers.ts";
+import { hookEventsOf } from "../apiserver/hooks.ts";
+import { readFirstDocument } from "../helm/first-document.ts";
 import type { ChartRender, RenderedDocument } from "../helm/render/types.ts";
 import { orRefusal } from "../limits.ts";
 import { mappingAt } from "../value/value.ts";
-import { readYaml } from "../yaml/read.ts";
 import type { App, HelmChart } from "./model.ts";
 
 /** A render without the CRDs and hooks that its deployer never creates. */
@@ -10,13 +12,11 @@ export function deployedText({ text, documents }: ChartRender, { source, deploye
   if (!source.skipCrds && !source.skipTests && !source.ignoredHooks) return text;
   const isDeployed = ({ role, text }: RenderedDocument): boolean => {
     if (role !== "hook") return !(role === "crd" && source.skipCrds);
-    const annotations = mappingAt(readYaml(text), ["metadata", "annotations"]) ?? {};
-    const events = String(annotations["helm.sh/hook"])
-      .split(",")
-      .map((event) => event.trim().toLowerCase());
+    const object = mappingAt(readFirstDocument(text).value, []) ?? {};
+    const events = hookEventsOf(object);
     if (source.skipTests && events.some((event) => event.startsWith("test"))) return false;
-    const isArgoHook = deployer && DEPLOYERS[deployer].family === "argocd" && "argocd.argoproj.io/hook" in annotations;
-    return isArgoHook || !events.every((event) => source.ignoredHooks?.includes(event));
+    const isArgoHook = deployer && DEPLOYERS[deployer].family === "argocd" && settingsOf(object, ARGO_HOOK).length > 0;
+    return isArgoHook || events.length === 0 || !events.every((event) => source.ignoredHooks?.includes(event));
   };
   const kept = documents.filter((document) => orRefusal(() => isDeployed(document)));
   if (kept.length === documents.length) return text;

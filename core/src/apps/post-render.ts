@@ -1,5 +1,5 @@
 /** What Flux does to a render: `BuildPostRenderers` in fluxcd/helm-controller, internal/postrender. */
-import { isHelmHook } from "../apiserver/apply-plan.ts";
+import { isHelmHook } from "../apiserver/hooks.ts";
 import { RenderFailure, readRender } from "../helm/compare/read-render.ts";
 import { orRefusal, Refusal } from "../limits.ts";
 import { isFromCrdsFolder } from "../manifest/helm-source.ts";

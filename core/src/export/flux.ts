@@ -1,3 +1,4 @@
+import { isHelmHook } from "../apiserver/hooks.ts";
 import { enumerate, shellQuote } from "../findings/words.ts";
 import { isFromCrdsFolder } from "../manifest/helm-source.ts";
 import type { Manifest } from "../manifest/model.ts";
@@ -17,7 +18,6 @@ import {
   releaseNotes,
 } from "./notes.ts";
 import { hasNull, pickEntries, withoutRemovals } from "./nulls.ts";
-import { isHelmHook } from "./patch-targets.ts";
 import { planPatches } from "./plan-patches.ts";
 import { chartOf, editsOf, isUncertain, releaseNameOf } from "./request.ts";
 import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
@@ -136,7 +136,7 @@ export function duplicatesForFlux(objects: readonly Manifest[]): {
 } {
   const all = duplicatesIn(objects).flat();
   const duplicates = [true, false].flatMap((hook) =>
-    duplicatesIn(all.filter((duplicate) => isHelmHook(duplicate) === hook)).flat(),
+    duplicatesIn(all.filter((duplicate) => isHelmHook(duplicate.value) === hook)).flat(),
   );
   return { duplicates, needsSeparateHooks: duplicates.length < all.length };
 }

@@ -1,4 +1,5 @@
-import { HELM_HOOK, hasSetting, settingsOf } from "../apiserver/deployer-keys.ts";
+import { HELM_HOOK } from "../apiserver/deployer-keys.ts";
+import { hookEventsOf, isHelmHook } from "../apiserver/hooks.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import type { Run } from "../run/run.ts";
@@ -16,8 +17,9 @@ const DELETE = formatYaml({ $patch: "delete", ...MERGE_HEADER });
 
 /** The chart's hooks as the rules leave them, by whether an install or an upgrade runs them. */
 export function hooksOf({ outcomes }: Run): { deployed: Outcome[]; others: Outcome[] } {
-  const hooks = outcomes.filter(({ value }) => settingsOf(value, HELM_HOOK).length > 0);
-  const isDeployed = ({ value }: Outcome): boolean => hasSetting(value, HELM_HOOK, ...DEPLOY_EVENTS);
+  const hooks = outcomes.filter(({ value }) => isHelmHook(value));
+  const isDeployed = ({ value }: Outcome): boolean =>
+    hookEventsOf(value).some((event) => DEPLOY_EVENTS.includes(event));
   return { deployed: hooks.filter(isDeployed), others: hooks.filter((hook) => !isDeployed(hook)) };
 }
 

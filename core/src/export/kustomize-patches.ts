@@ -1,10 +1,11 @@
+import { HELM_HOOK } from "../apiserver/deployer-keys.ts";
 import { count, enumerate } from "../findings/words.ts";
 import { setAt } from "../value/update.ts";
 import { type Mapping, textAt, type Value } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
 import type { KindPatch } from "./kind-patches.ts";
-import { HOOK_ANNOTATION, type TargetedPatch } from "./patch-targets.ts";
+import type { TargetedPatch } from "./patch-targets.ts";
 import type { PlannedPatch } from "./plan-patches.ts";
 import { comment, indent, SIGNATURE, withoutUndefined } from "./text.ts";
 
@@ -31,7 +32,7 @@ function byName({ target, operations, rules }: TargetedPatch): KustomizePatch {
       kind: anyOf([kind]),
       name: anyOf(names),
       namespace: namespace === undefined ? undefined : anyOf([namespace ?? "default"]),
-      annotationSelector: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK_ANNOTATION}`,
+      annotationSelector: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HELM_HOOK}`,
     }),
     patch: jsonPatchText(operations),
   };

@@ -1,3 +1,4 @@
+import { isHelmHook } from "../apiserver/hooks.ts";
 import { isDnsName } from "../apiserver/metadata/syntax.ts";
 import type { ObjectRef } from "../findings/finding.ts";
 import { code, enumerate } from "../findings/words.ts";
@@ -11,7 +12,6 @@ import { groupBy } from "../value/maps.ts";
 import { mappingAt, type Value } from "../value/value.ts";
 import { NON_STRING_KEY } from "./kind-patches.ts";
 import type { ExportNote, ExportRequest } from "./model.ts";
-import { isHelmHook } from "./patch-targets.ts";
 import type { PatchPlan } from "./plan-patches.ts";
 
 const MAX_NAMED = 6;
@@ -36,7 +36,7 @@ function edited(edits: readonly RemainingChanges[], test: (edit: RemainingChange
 }
 
 export function editedHooks(edits: readonly RemainingChanges[]): Manifest[] {
-  return edited(edits, ({ outcome }) => isHelmHook(outcome.manifest));
+  return edited(edits, ({ outcome }) => isHelmHook(outcome.manifest.value));
 }
 
 export function editedCrdFiles(edits: readonly RemainingChanges[]): Manifest[] {

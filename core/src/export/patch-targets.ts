@@ -1,12 +1,10 @@
+import { isHelmHook } from "../apiserver/hooks.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { toJson } from "../value/json.ts";
 import { getOrCreate, groupBy } from "../value/maps.ts";
 import { overlaps } from "../value/path.ts";
-import { valueAt } from "../value/value.ts";
 import { type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
-
-export const HOOK_ANNOTATION = "helm.sh/hook";
 
 /** Picks objects by kind and name. The other fields are set only where the input needs them to tell objects apart. */
 export interface PatchTarget {
@@ -34,14 +32,10 @@ export interface TargetedPatches {
   readonly untargetable: readonly Manifest[];
 }
 
-export function isHelmHook(manifest: Manifest): boolean {
-  return valueAt(manifest.value, ["metadata", "annotations", HOOK_ANNOTATION]) !== undefined;
-}
-
 const TRAITS = {
   group: (manifest: Manifest) => manifest.group,
   namespace: (manifest: Manifest) => manifest.namespace,
-  isHook: isHelmHook,
+  isHook: (manifest: Manifest) => isHelmHook(manifest.value),
 };
 
 /** Objects that a target cannot tell apart, and the fewest traits that tell them from others of the same name. */

@@ -1,10 +1,11 @@
+import { HELM_HOOK } from "../apiserver/deployer-keys.ts";
 import type { RemainingChanges } from "../helm-values/plan/remaining.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { setAt } from "../value/update.ts";
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { operationsBetween, type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
-import { HOOK_ANNOTATION, type PatchTarget, type TargetedPatch, targetPatches } from "./patch-targets.ts";
+import { type PatchTarget, type TargetedPatch, targetPatches } from "./patch-targets.ts";
 import { comment, SIGNATURE, withoutUndefined } from "./text.ts";
 
 function filterOf({ group, kind, names, namespace, isHook }: PatchTarget): Mapping {
@@ -12,7 +13,7 @@ function filterOf({ group, kind, names, namespace, isHook }: PatchTarget): Mappi
     kinds: group === undefined ? kind : `${kind}.${group || "core"}`,
     names,
     namespaces: namespace ?? undefined,
-    annotations: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HOOK_ANNOTATION}`,
+    annotations: isHook === undefined ? undefined : `${isHook ? "" : "!"}${HELM_HOOK}`,
   });
 }
 

@@ -13,3 +13,10 @@ export const HELM_OWNER_KEYS = [
   { map: "annotations", key: HELM_RELEASE_NAME, value: { release: "name" } },
   { map: "annotations", key: HELM_RELEASE_NAMESPACE, value: { release: "namespace" } },
 ] as const;
+
+/** What `helm.sh/hook` may list. The last is an old name for `test`. */
+export const HELM_HOOK_EVENTS = [
+  ...["install", "upgrade", "rollback", "delete"].flatMap((action) => [`pre-${action}`, `post-${action}`]),
+  "test",
+  "test-success",
+];

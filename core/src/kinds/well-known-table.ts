@@ -1,4 +1,5 @@
 import { code } from "../findings/words.ts";
+import { HELM_HOOK_EVENTS } from "./keys.ts";
 import type { KeyLocation, ValueFormat, WellKnownKey } from "./well-known-key.ts";
 
 type Form = Pick<WellKnownKey, "fields" | "list" | "refusedOn" | "asAnnotation">;
@@ -86,10 +87,11 @@ const COMPARE_OPTIONS = oneOf("IgnoreExtraneous ServerSideDiff=true ServerSideDi
 const RESOURCE_POLICY = oneOf("keep", {
   otherwise: "An upgrade that drops the object deletes it, but `helm uninstall` leaves it behind.",
 });
-const HELM_HOOKS = oneOf(
-  "pre-install post-install pre-upgrade post-upgrade pre-rollback post-rollback pre-delete post-delete test",
-  { also: "test-success", anyCase: true, otherwise: "Helm leaves an object with an unknown hook out of the release." },
-);
+const HELM_HOOKS = oneOf(HELM_HOOK_EVENTS.slice(0, -1).join(" "), {
+  also: "test-success",
+  anyCase: true,
+  otherwise: "Helm leaves an object with an unknown hook out of the release.",
+});
 
 // biome-ignore format: one key per line
 export const WELL_KNOWN_TOOLS: readonly Tool[] = [

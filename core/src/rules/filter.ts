@@ -1,4 +1,4 @@
-import { isHook } from "../apiserver/apply-plan.ts";
+import { isHook } from "../apiserver/hooks.ts";
 import type { KindCatalog } from "../kinds/catalog.ts";
 import type { KindedObject } from "../kinds/kind.ts";
 import type { Place } from "../kinds/place.ts";

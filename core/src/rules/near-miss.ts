@@ -1,4 +1,4 @@
-import { isHook } from "../apiserver/apply-plan.ts";
+import { isHook } from "../apiserver/hooks.ts";
 import type { RawFinding } from "../findings/finding.ts";
 import { describeObject } from "../manifest/describe.ts";
 import { closest } from "../match/closest.ts";

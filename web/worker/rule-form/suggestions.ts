@@ -1,4 +1,4 @@
-import { isHook } from "#core/apiserver/apply-plan.ts";
+import { isHook } from "#core/apiserver/hooks.ts";
 import { count } from "#core/findings/words.ts";
 import { releaseNameOf } from "#core/manifest/detect-release.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";

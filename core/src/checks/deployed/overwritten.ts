@@ -1,5 +1,5 @@
-import { isHelmHook } from "../../apiserver/apply-plan.ts";
 import { ANY_DEPLOYER, DEPLOYERS, type Deployer, type OverwrittenKey } from "../../apiserver/deployers.ts";
+import { isHelmHook } from "../../apiserver/hooks.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, count } from "../../findings/words.ts";
 import { MANAGED_BY } from "../../kinds/keys.ts";

@@ -1,4 +1,4 @@
-import { isHelmHook } from "../../apiserver/apply-plan.ts";
+import { isHelmHook } from "../../apiserver/hooks.ts";
 import { isLive } from "../../apiserver/live.ts";
 import type { Fix, RawFinding } from "../../findings/finding.ts";
 import { code, enumerate, shellQuote } from "../../findings/words.ts";

@@ -1,4 +1,4 @@
-import { isHook } from "../../apiserver/apply-plan.ts";
+import { isHook } from "../../apiserver/hooks.ts";
 import { isLive } from "../../apiserver/live.ts";
 import { HELM_RELEASE_NAME, HELM_RELEASE_NAMESPACE, LAST_APPLIED } from "../../kinds/keys.ts";
 import { chartNameOf } from "../../manifest/helm-source.ts";

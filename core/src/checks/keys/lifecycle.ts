@@ -1,5 +1,4 @@
 import { previouslySent } from "../../apiserver/apply.ts";
-import { isHelmHook, isHook } from "../../apiserver/apply-plan.ts";
 import {
   ARGO_DELETE_POLICY,
   ARGO_HOOK,
@@ -12,6 +11,7 @@ import {
   settingsOf,
 } from "../../apiserver/deployer-keys.ts";
 import type { Deployer } from "../../apiserver/deployers.ts";
+import { isHelmHook, isHook, runsAtHelmUpgrade } from "../../apiserver/hooks.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code } from "../../findings/words.ts";
 import { SYNC_OPTIONS } from "../../kinds/keys.ts";
@@ -41,7 +41,6 @@ const DELETED_WITH_DATA = HOLDS_DATA.filter((kind) => kind !== "CustomResourceDe
 const RUNS_ONCE = ["Job", "Pod"];
 
 const isKind = (object: Mapping, kinds: readonly string[]): boolean => kinds.includes(textAt(object, ["kind"]) ?? "");
-const runsAtUpgrade = (object: Mapping): boolean => hasSetting(object, HELM_HOOK, "pre-upgrade", "post-upgrade");
 const isArgoHook = (object: Mapping): boolean => settingsOf(object, ARGO_HOOK).some((hook) => hook !== "Skip");
 const isReplaced = (object: Mapping): boolean =>
   ["Force=true", "Replace=true"].every((each) => hasSetting(object, SYNC_OPTIONS, each));
@@ -124,8 +123,8 @@ const TRANSITIONS: readonly Transition[] = [
     readBy: ["helm"],
     happens: (before, after) =>
       isHelmHook(before) &&
-      !runsAtUpgrade(before) &&
-      runsAtUpgrade(after) &&
+      !runsAtHelmUpgrade(before) &&
+      runsAtHelmUpgrade(after) &&
       isKind(after, DELETED_WITH_DATA) &&
       (settingsOf(after, HELM_DELETE_POLICY).length === 0 ||
         hasSetting(after, HELM_DELETE_POLICY, "before-hook-creation")),

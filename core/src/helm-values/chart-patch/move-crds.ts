@@ -1,4 +1,4 @@
-import { isHelmHook } from "../../apiserver/apply-plan.ts";
+import { isHelmHook } from "../../apiserver/hooks.ts";
 import { type Chart, type ChartFile, chartFileAt } from "../../helm/chart/chart.ts";
 import { withFiles } from "../../helm/chart/open.ts";
 import { chartsIn } from "../../helm/chart/subcharts.ts";

@@ -1,7 +1,8 @@
+import { readHookEvents } from "../../apiserver/hooks.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { encodeUtf8 } from "../template/bytes.ts";
 import type { OutputDocument } from "./documents.ts";
-import { byInstallOrder, isKnownHook } from "./order.ts";
+import { byInstallOrder } from "./order.ts";
 import type { ChartScope } from "./scope.ts";
 import { countLineBreaks } from "./sections.ts";
 import type { ChartRender, LineOrigin, RenderedDocument, RenderWarning } from "./types.ts";
@@ -18,7 +19,7 @@ export function assemble(
   findOrigins: FindOrigins | undefined,
 ): Pick<ChartRender, "text" | "documents" | "warnings"> {
   const sorted = output.toSorted(byInstallOrder);
-  const hooks = sorted.filter(({ hook }) => hook !== undefined && isKnownHook(hook));
+  const hooks = sorted.filter(({ hook }) => readHookEvents(hook ?? "").length > 0);
   const parts = [
     ...scopes.flatMap(crdsOf).map((part) => ({ part, role: "crd" as const })),
     ...sorted.filter(({ hook }) => hook === undefined).map((part) => ({ part, role: "manifest" as const })),
@@ -54,7 +55,7 @@ export function assemble(
 }
 
 function unknownHookWarning({ source, kind, hook }: OutputDocument): RenderWarning[] {
-  if (hook === undefined || isKnownHook(hook)) return [];
+  if (hook === undefined || readHookEvents(hook).length > 0) return [];
   return [
     {
       code: "unknown-hook",

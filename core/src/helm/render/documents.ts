@@ -1,3 +1,4 @@
+import { HELM_HOOK } from "../../apiserver/deployer-keys.ts";
 import type { ChartError } from "../chart/error.ts";
 import { StructReader } from "../chart/struct-reader.ts";
 import { skipSpace } from "../functions/go-text.ts";
@@ -82,6 +83,6 @@ function documentOf(sections: readonly OutputSection[], source: string, linesBef
     linesBefore,
     lineBreaks: sections.reduce((count, section) => count + section.lineBreaks, 0),
     kind: head.text("kind"),
-    hook: metadata.textMap("annotations")?.get("helm.sh/hook"),
+    hook: metadata.textMap("annotations")?.get(HELM_HOOK),
   };
 }

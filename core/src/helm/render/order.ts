@@ -12,8 +12,6 @@ const RANKS = new Map(
     .map((kind, rank) => [kind, rank]),
 );
 
-const HOOK_EVENT = /^(?:(?:pre|post)-(?:install|delete|upgrade|rollback)|test|test-success)$/;
-
 interface Sortable {
   readonly kind: string;
   readonly source: string;
@@ -25,9 +23,4 @@ const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b
 export function byInstallOrder(a: Sortable, b: Sortable): number {
   const rankOf = ({ kind }: Sortable): number => RANKS.get(kind) ?? RANKS.size;
   return rankOf(a) - rankOf(b) || compareText(a.kind, b.kind) || compareText(a.source, b.source);
-}
-
-/** Helm drops an object whose `helm.sh/hook` names any event that it does not know. */
-export function isKnownHook(annotation: string): boolean {
-  return annotation.split(",").every((event) => HOOK_EVENT.test(event.trim().toLowerCase()));
 }
