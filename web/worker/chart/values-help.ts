@@ -1,11 +1,13 @@
 import type { Chart } from "#core/helm/chart/chart.ts";
+import { namesInSchemas, schemasAt } from "#core/helm/chart/schema-parts.ts";
+import { ownersOf } from "#core/helm/chart/subcharts.ts";
 import { chartValues } from "#core/helm/chart/values.ts";
+import type { ValuesKey } from "#core/helm/values-file.ts";
 import { decodeBytes } from "#core/manifest/decode.ts";
 import type { Run } from "#core/run/run.ts";
 import { memoize } from "#core/value/memoize.ts";
 import { child, isList, isMapping, listAt, mappingAt, textAt, type Value, valueAt } from "#core/value/value.ts";
 import { formatYaml } from "#core/yaml/format.ts";
-import { readYaml } from "#core/yaml/read.ts";
 import { keyOn, type OutlinePath, parentPath } from "../../common/yaml-outline.ts";
 import { chartOf } from "../source.ts";
 
@@ -21,27 +23,27 @@ export interface KeyHelp {
 }
 
 const DEFAULT_LINES_SHOWN = 12;
-const MAX_REFERENCE_DEPTH = 8;
+
+/** The outline does not count items, so the first stands for all. */
+const keyOf = (path: OutlinePath): ValuesKey => path.map((step) => step ?? 0);
 
 export function keysUnder(run: Run, parent: OutlinePath): KeyHelp[] {
   const chart = chartOf(run)?.chart;
   if (!chart) return [];
-  const fromSchemas = ownersOf(chart, parent)
-    .flatMap(schemasAt)
-    .flatMap((schema) => Object.keys(mappingAt(schema, ["properties"]) ?? {}));
-  const names = new Set([...Object.keys(mappingAt(defaultAt(chart, parent), []) ?? {}), ...fromSchemas]);
+  const key = keyOf(parent);
+  const names = new Set([...Object.keys(mappingAt(defaultAt(chart, key), []) ?? {}), ...namesInSchemas(chart, key)]);
   return [...names].flatMap((name) => describeKey(run, [...parent, name]) ?? []);
 }
 
 export function describeKey(run: Run, path: OutlinePath): KeyHelp | undefined {
   const chart = chartOf(run)?.chart;
   if (!chart) return undefined;
-  const owners = ownersOf(chart, path);
-  const schemas = owners.flatMap(schemasAt);
-  const value = defaultAt(chart, path);
+  const key = keyOf(path);
+  const schemas = schemasAt(chart, key);
+  const value = defaultAt(chart, key);
   if (value === undefined && schemas.length === 0) return undefined;
   const descriptions = [
-    ...owners.map((owner) => commentsOf(owner.chart).get(owner.path.join("."))),
+    ...ownersOf(chart, key).map((owner) => commentsOf(owner.chart).get(owner.key.join("."))),
     ...schemas.map((schema) => textAt(schema, ["description"])),
   ];
   const types = schemas.flatMap((schema) => child(schema, "type") ?? []).filter((type) => typeof type === "string");
@@ -68,13 +70,8 @@ function excerptOf(value: Value): string {
 }
 
 /** A subchart that is switched off by default has no part in the merged defaults, so it is asked itself. */
-function defaultAt(chart: Chart, path: OutlinePath): Value | undefined {
-  const values = ownersOf(chart, path).map((owner) =>
-    valueAt(
-      defaultsOf(owner.chart),
-      owner.path.map((step) => step ?? 0),
-    ),
-  );
+function defaultAt(chart: Chart, key: ValuesKey): Value | undefined {
+  const values = ownersOf(chart, key).map((owner) => valueAt(defaultsOf(owner.chart), owner.key));
   const mappings = values.filter(isMapping);
   return mappings.length > 1
     ? Object.assign({}, ...mappings.toReversed())
@@ -82,47 +79,6 @@ function defaultAt(chart: Chart, path: OutlinePath): Value | undefined {
 }
 
 const defaultsOf = memoize((chart: Chart): Value => chartValues(chart));
-
-interface Owner {
-  readonly chart: Chart;
-  readonly path: OutlinePath;
-}
-
-/** The chart, and each subchart that the path leads into, with the path as that one knows it. */
-function ownersOf(chart: Chart, path: OutlinePath): Owner[] {
-  const [first, ...rest] = path;
-  const name = chart.metadata.dependencies.find(({ alias }) => alias === first)?.name ?? first;
-  const subchart = chart.subcharts.find(({ metadata }) => metadata.name === name);
-  return [{ chart, path }, ...(subchart ? ownersOf(subchart, rest) : [])];
-}
-
-const schemaOf = memoize((chart: Chart): Value | undefined => {
-  const bytes = chart.files.get("values.schema.json");
-  try {
-    return bytes && readYaml(decodeBytes(bytes));
-  } catch {
-    // The render reports it.
-    return undefined;
-  }
-});
-
-/** Every part of the schema that applies at a path. */
-function schemasAt({ chart, path }: Owner): Value[] {
-  const root = schemaOf(chart);
-  const expand = (node: Value | undefined, depth = 0): Value[] => {
-    if (!isMapping(node) || depth > MAX_REFERENCE_DEPTH) return [];
-    const reference = textAt(node, ["$ref"]);
-    const parts = [
-      reference?.startsWith("#/") ? valueAt(root, reference.split("/").slice(1)) : undefined,
-      ...["allOf", "anyOf", "oneOf"].flatMap((keyword) => listAt(node, [keyword])),
-    ];
-    return [node, ...parts.flatMap((part) => expand(part, depth + 1))];
-  };
-  return path.reduce(
-    (nodes, step) => nodes.flatMap((node) => expand(valueAt(node, step === null ? ["items"] : ["properties", step]))),
-    expand(root),
-  );
-}
 
 /** By dotted path: the comment above or beside each key of values.yaml, or its `@param` line. */
 const commentsOf = memoize((chart: Chart): Map<string, string> => {
@@ -139,7 +95,7 @@ const commentsOf = memoize((chart: Chart): Map<string, string> => {
     const text = above.join("\n").trim() || / #+ (.*)$/.exec(line)?.[1];
     above = [];
     if (!entry || !text) continue;
-    const path = [...parentPath(lines, row, entry.start), entry.name].join(".");
+    const path = keyOf([...parentPath(lines, row, entry.start), entry.name]).join(".");
     if (!comments.has(path)) comments.set(path, text);
   }
   return comments;

@@ -1,6 +1,8 @@
+import { partsAt, type SchemaPart } from "../../helm/chart/schema-parts.ts";
 import { soleDocument } from "../../helm/values-file.ts";
 import { commonest } from "../../value/maps.ts";
-import { child, isMapping, textAt, type Value, valueAt } from "../../value/value.ts";
+import type { Path } from "../../value/path.ts";
+import { isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import { entriesOf, locate, type YamlDocument } from "../../yaml/document.ts";
 import { YamlError } from "../../yaml/error.ts";
 import { applyEdits, lineEnd, lineEnding, lineStart, marginAt, startsLine } from "../../yaml/lines.ts";
@@ -74,30 +76,17 @@ function declareInDocument(
   return applyEdits(text, [{ start: at, end: at, text: (isSpaced ? eol : "") + eol + linesAt(margin) }]);
 }
 
-/** The path of the schema that describes a key of the values, through local references. */
-function schemaPath(schema: Value, key: readonly string[]): string[] {
-  const resolve = (path: string[]) => {
-    const reference = textAt(schema, [...path, "$ref"]);
-    return reference?.startsWith("#/") ? reference.split("/").slice(1) : path;
-  };
-  let path = resolve([]);
-  for (const step of key) path = resolve([...path, "properties", step]);
-  return path;
-}
-
 /** values.schema.json with an entry for a key. It stays as it is where it describes nothing near the key. */
 export function declareInSchema(text: string, key: readonly string[], description: string): string {
   const document = tryReadDocument(text);
   if (document instanceof YamlError) return text;
-  const at = (depth: number, field: string) => [...schemaPath(document.value, key.slice(0, depth)), field];
-  const listsKeys = (depth: number) =>
-    isMapping(valueAt(document.value, at(depth, "properties"))) ||
-    valueAt(document.value, at(depth, "additionalProperties")) === false;
-  const depth = key.findLastIndex((_, each) => listsKeys(each));
+  const listsKeys = ({ schema }: SchemaPart) => isMapping(schema.properties) || isClosed(schema);
+  const levels = key.map((_, depth) => partsAt(document.value, key.slice(0, depth)).filter(listsKeys));
+  const depth = levels.findLastIndex((parts) => parts.length > 0);
   const [name = "", ...below] = key.slice(depth);
-  const path = at(depth, "properties");
-  const properties = valueAt(document.value, path);
-  if (depth === -1 || child(properties, name) !== undefined) return text;
+  const parts = levels[depth] ?? [];
+  const part = parts.find(({ schema }) => isClosed(schema)) ?? parts[0];
+  if (!part || valueAt(part.schema, ["properties", name]) !== undefined) return text;
 
   const leaf = {
     ...(text.includes('"default"') && { default: {} }),
@@ -105,19 +94,16 @@ export function declareInSchema(text: string, key: readonly string[], descriptio
     type: "object",
   };
   const entry = below.reduceRight<object>((inner, step) => ({ properties: { [step]: inner }, type: "object" }), leaf);
-  return properties === undefined
-    ? addJsonEntry(text, document, path.slice(0, -1), "properties", { [name]: entry })
-    : addJsonEntry(text, document, path, name, entry);
+  return part.schema.properties === undefined
+    ? addJsonEntry(text, document, part.path, "properties", { [name]: entry })
+    : addJsonEntry(text, document, [...part.path, "properties"], name, entry);
 }
 
+const isClosed = (schema: Mapping): boolean =>
+  schema.additionalProperties === false || schema.unevaluatedProperties === false;
+
 /** Before the first entry that sorts after it, with the indentation that the text has. */
-function addJsonEntry(
-  text: string,
-  document: YamlDocument,
-  path: readonly string[],
-  name: string,
-  value: object,
-): string {
+function addJsonEntry(text: string, document: YamlDocument, path: Path, name: string, value: object): string {
   const { layout } = document;
   const { node } = locate(document, path);
   const entries = entriesOf(document, node);

@@ -112,6 +112,7 @@ describe("a new key", () => {
     { additionalProperties: false, properties: {} },
     { additionalProperties: false },
     { $ref: "#/$defs/all", $defs: { all: { additionalProperties: false, properties: { name: {} } } } },
+    { allOf: [{ properties: { a: {} } }, { $ref: "#/$defs/a" }], $defs: { a: { additionalProperties: false } } },
   ])("gets an entry in the schema %j", async (schema) => {
     const files = { "values.schema.json": JSON.stringify(schema, null, 2), ...templates({ Service: "", Role: "" }) };
     const { texts } = await completePatchFor(files, LABEL_ALL);

@@ -1,8 +1,8 @@
 import { type Chart, chartFileAt } from "../../helm/chart/chart.ts";
+import { namesInSchemas } from "../../helm/chart/schema-parts.ts";
 import { ownValuesOf } from "../../helm/chart/subcharts.ts";
 import { fieldId, mapOf } from "../../helm/compare/field-ref.ts";
 import { keyName } from "../../helm/values-file.ts";
-import { decodeBytes } from "../../manifest/decode.ts";
 import { sourceInChart, subchartPath } from "../../manifest/helm-source.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { groupBy } from "../../value/maps.ts";
@@ -199,7 +199,6 @@ class ChartKeyFinder {
     const { text, values } = ownValuesOf(this.owner);
     const { inUse, values: planned } = this.keyContext;
     const templates = [...this.owner.templates.values()];
-    const schema = decodeBytes(this.owner.files.get("values.schema.json") ?? new Uint8Array());
     const unread = paths.flatMap((path): ChartKey | [] => {
       const key = this.keyAt(maps, path);
       const isSetIn = (used: Mapping) => key.fullPaths.some((each) => valueAt(used, each) !== undefined);
@@ -207,7 +206,7 @@ class ChartKeyFinder {
       if (isSetIn(planned) || templates.some(({ source }) => mention.test(source))) return [];
       if (valueAt(values, path) !== undefined) return equal(valueAt(values, path), {}) && !this.isInUse(key) ? key : [];
       const isInSchema =
-        path.length === 1 && new RegExp(`^\\s{1,8}"${path[0]}"`, "m").test(schema) && !text.includes(`${path[0]}:`);
+        path.length === 1 && namesInSchemas(this.owner, []).includes(path.join()) && !text.includes(`${path[0]}:`);
       const isFree = !isInSchema && !inUse.some(isSetIn) && declareInValues(text, path, description) !== undefined;
       return isFree ? { ...key, description } : [];
     });

@@ -1,5 +1,6 @@
 import { decodeBytes } from "../../manifest/decode.ts";
 import { memoize } from "../../value/memoize.ts";
+import { startsWith } from "../../value/path.ts";
 import type { Mapping } from "../../value/value.ts";
 import type { ValuesKey } from "../values-file.ts";
 import type { Chart } from "./chart.ts";
@@ -24,6 +25,14 @@ export const chartsIn = memoize((top: Chart): ScopedChart[] => {
   ];
   return visit(top, []);
 });
+
+/** The charts that are given a key, from the top, each with the key as it knows it. */
+export function ownersOf(top: Chart, key: ValuesKey): { chart: Chart; key: ValuesKey }[] {
+  return chartsIn(top).flatMap(({ chart, scope }) => {
+    if (key[0] === "global") return { chart, key };
+    return startsWith(key, scope) ? { chart, key: key.slice(scope.length) } : [];
+  });
+}
 
 /** One chart's own values.yaml, as text and as values. */
 export const ownValuesOf = memoize((chart: Chart): { text: string; values: Mapping } => ({
