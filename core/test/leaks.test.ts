@@ -18,7 +18,6 @@ import { upgradeChanges } from "../src/review/upgrade.ts";
 import { summarize } from "../src/run/preview.ts";
 import { type Run, run } from "../src/run/run.ts";
 import { holdsSecrets } from "../src/secrets/documents.ts";
-import { mayHoldSecrets } from "../src/secrets/paths.ts";
 import { openShop, under } from "./charts.ts";
 import {
   applicationWith,
@@ -67,7 +66,7 @@ test("a password in manifests reaches no report, link or store", () => {
       encodeLink({ rules: "", ...part }, ""),
     );
     expect(leaksIn([allSaidAbout(result), links, helmValues({ files, rules: [LABEL] })])).toEqual([]);
-    expect(mayHoldSecrets(text) && holdsSecrets(run({ files, rules: [] }).input)).toBe(true);
+    expect(holdsSecrets(run({ files, rules: [] }).input)).toBe(true);
   });
   fc.assert(property, seeded(300));
 });

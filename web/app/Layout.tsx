@@ -4,7 +4,7 @@ import { ManifestsPane } from "../manifests/ManifestsPane.tsx";
 import { PreviewPane } from "../review/PreviewPane.tsx";
 import { RulesPane } from "../rules/RulesPane.tsx";
 import { type Pane, showPane, useView } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType } from "../state/workspace.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./App.module.css";
 
@@ -44,7 +44,7 @@ function SideBySide(): ReactNode {
 
 function Inputs(): ReactNode {
   const folded = useView((view) => view.folded);
-  const hasChart = useWorkspace(({ chart, repository }) => Boolean(chart ?? repository));
+  const hasChart = useInputType() !== "manifests";
   const manifests = usePanelRef();
   const rules = usePanelRef();
 

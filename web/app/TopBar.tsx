@@ -1,6 +1,6 @@
 import { Keyboard, Moon, Settings2, Sun } from "lucide-react";
 import { lazy, type ReactNode } from "react";
-import { hasDeployedState } from "../common/workspace.ts";
+import { asRelease } from "../common/input.ts";
 import { toggleTheme, useTheme } from "../state/theme.ts";
 import { openDialog } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
@@ -47,14 +47,14 @@ export function TopBar(): ReactNode {
 
 function CheckAs(): ReactNode {
   const firstInstall = useWorkspace((workspace) => workspace.firstInstall);
-  const changed = useWorkspace((workspace) => {
-    const { release, namespace, deployer, serverSide, chart } = workspace;
+  const changed = useWorkspace(({ input, deployer }) => {
+    // A chart has fields of its own for these two.
+    const { release, namespace } = input.type === "manifests" ? input : {};
     return [
-      // A chart has fields of its own for these two.
-      !chart && release && `release ${release}`,
-      !chart && namespace && `-n ${namespace}`,
-      deployer || (serverSide && "server-side"),
-      hasDeployedState(workspace) && !firstInstall && "deployed state",
+      release && `release ${release}`,
+      namespace && `-n ${namespace}`,
+      deployer,
+      asRelease(input)?.deployed && !firstInstall && "deployed state",
     ]
       .filter(Boolean)
       .join(", ");

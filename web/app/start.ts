@@ -1,35 +1,35 @@
 import { Refusal } from "#core/limits.ts";
 import { isLink } from "#core/share/link.ts";
 import { SESSION_KEY } from "#core/share/session.ts";
-import { type Inputs, settingsOf } from "../common/workspace.ts";
+import { flatten, leavingOut, unflatten } from "../common/flat-input.ts";
+import { type Inputs, NO_INPUT, NO_SETTINGS } from "../common/input.ts";
 import { EXAMPLES, type Example, FIRST_EXAMPLE } from "../examples/examples.ts";
-import { dropUnmatchedExampleRules } from "../examples/leave-example.ts";
 import { EXAMPLE_KEY, exampleRules, loadExample, openExample } from "../examples/open-example.ts";
 import { openLink } from "../share/open-link.ts";
-import { openSession } from "../share/open-session.ts";
-import { notify, notifyFailure } from "../state/notices.ts";
-import { useSnapshots } from "../state/replace.ts";
+import { notifyFailure } from "../state/notices.ts";
+import { keepSnapshot, useSnapshots } from "../state/replace.ts";
 import { whileOpening } from "../state/view.ts";
-import { EMPTY_INPUTS, useWorkspace } from "../state/workspace.ts";
+import { useWorkspace } from "../state/workspace.ts";
 import { startAutosave } from "../storage/autosave.ts";
 import { loadInputs, loadRuleSet, loadTab } from "../storage/browser-storage.ts";
+import { loadEncrypted } from "../storage/encrypted.ts";
 import type { SavedTab } from "../storage/format.ts";
-import { notifyMissing, UNSAVED_TOPIC } from "../storage/inputs.ts";
 import { type RuleSetChoice, useOpenRuleSet } from "../storage/rule-sets.ts";
+import { openSession } from "./open-session.ts";
 
 /** Shows what was saved, or else the first example, and then opens over it what the address names. */
 export async function start(): Promise<void> {
-  dropUnmatchedExampleRules();
   const tab = loadTab();
   showRules(tab ? rulesOf(tab) : exampleRules(FIRST_EXAMPLE));
-  useSnapshots.setState(tab?.snapshots ?? [], true);
-  const inputs = await (tab ? inputsOf(tab) : exampleInputs(FIRST_EXAMPLE));
+  const own = await loadEncrypted();
+  useSnapshots.setState((opened) => [...opened, ...(own?.snapshots ?? tab?.snapshots ?? [])], true);
+  const restored = own?.present ?? (await (tab ? inputsOf(tab) : exampleInputs(FIRST_EXAMPLE)));
+  const isBehind = own?.present ? own.isBehind : tab?.isBehind;
+  const inputs = isBehind ? unflatten(leavingOut(flatten(restored), "edits")) : restored;
   // The page is usable while those load, and what the user opened meanwhile wins.
-  const { files, chart, repository } = useWorkspace.getState();
-  const isUntouched = files === EMPTY_INPUTS.files && !chart && !repository;
-  if (isUntouched) useWorkspace.setState(inputs);
-  if (tab) useWorkspace.setState(settingsOf(tab));
-  startAutosave(tab, !isUntouched);
+  if (useWorkspace.getState().input === NO_INPUT) useWorkspace.setState(inputs);
+  else if (tab) keepSnapshot(inputs, useWorkspace.getState());
+  startAutosave(tab, inputs.input);
   await followFragment();
   addEventListener("hashchange", followFragment);
 }
@@ -39,20 +39,12 @@ function rulesOf({ ruleSet, name, rules, example }: SavedTab): RuleSetChoice {
   return { ...(saved ?? { id: null, name, rules }), example };
 }
 
-async function inputsOf(tab: SavedTab): Promise<Partial<Inputs>> {
-  const saved = tab.manifests === null ? undefined : await loadInputs(tab.manifests);
-  if (saved) {
-    notifyMissing(saved.leftOut);
-    return saved.inputs;
-  }
-  if (tab.manifests === null && !tab.withheld) {
-    return exampleInputs(EXAMPLES.find(({ id }) => id === tab.example) ?? FIRST_EXAMPLE);
-  }
-  const cause = tab.withheld
-    ? "Your manifests held Secret values, so they were not saved."
-    : "This browser no longer has your manifests.";
-  notify({ topic: UNSAVED_TOPIC, sticky: true, message: `${cause} Paste or open them again.` });
-  return {};
+/** What a later visit gets. */
+async function inputsOf(tab: SavedTab): Promise<Inputs> {
+  const example = EXAMPLES.find(({ id }) => id === tab.example) ?? FIRST_EXAMPLE;
+  const hadNone = tab.manifests === null && !tab.withheld;
+  const saved = hadNone ? flatten(await exampleInputs(example)) : tab.manifests && (await loadInputs(tab.manifests));
+  return unflatten({ ...(saved || leavingOut({}, "manifests")), ...tab });
 }
 
 function showRules(choice: RuleSetChoice): void {
@@ -60,12 +52,12 @@ function showRules(choice: RuleSetChoice): void {
   useWorkspace.setState({ rules: choice.rules });
 }
 
-async function exampleInputs(example: Example): Promise<Partial<Inputs>> {
+async function exampleInputs(example: Example): Promise<Inputs> {
   try {
     return await loadExample(example);
   } catch (error) {
     notifyFailure("The example's manifests were not loaded", error);
-    return {};
+    return { ...NO_SETTINGS, input: NO_INPUT };
   }
 }
 

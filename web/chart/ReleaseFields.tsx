@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { usePreview } from "../engine/preview.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { updateRelease, useInputType, useRelease } from "../state/workspace.ts";
 import { Input } from "../ui/fields.tsx";
 import styles from "./chart.module.css";
 
@@ -21,11 +21,11 @@ interface ReleaseFieldProps {
 }
 
 function ReleaseField({ label, setting, field }: ReleaseFieldProps): ReactNode {
-  const value = useWorkspace((workspace) => workspace[setting]);
+  const value = useRelease((input) => input[setting]) ?? "";
   const release = usePreview((preview) => preview.release);
   const id = useId();
   // A chart is rendered with Helm's defaults, which are not a guess.
-  const isGuess = useWorkspace(({ chart }) => !chart) && release.guessed.includes(field);
+  const isGuess = useInputType() === "manifests" && release.guessed.includes(field);
   const detected = release[field] && `${release[field]}${isGuess ? " (a guess)" : ""}`;
   return (
     <div>
@@ -35,7 +35,7 @@ function ReleaseField({ label, setting, field }: ReleaseFieldProps): ReactNode {
         mono
         placeholder={detected ?? "unknown"}
         value={value}
-        onChange={(event) => useWorkspace.setState({ [setting]: event.target.value.trim() })}
+        onChange={(event) => updateRelease({ [setting]: event.target.value.trim() })}
       />
     </div>
   );

@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { VALUES_FILE } from "../common/workspace.ts";
+import { editableFiles, VALUES_FILE } from "../common/input.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";
 import { usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { useShowRequest } from "../state/view.ts";
-import { editFile, useWorkspace } from "../state/workspace.ts";
+import { editFile, inputOf, useInput, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/Button.tsx";
 import styles from "./chart.module.css";
 import { completeValues } from "./completion.ts";
@@ -16,7 +16,7 @@ const PLACEHOLDER = "Type or paste your values, or drop your values file.\nCtrl+
 
 export function ValuesEditor(): ReactNode {
   const editor = useRef<EditorHandle>(null);
-  const files = useWorkspace((workspace) => workspace.values);
+  const files = useWorkspace(({ input }) => editableFiles(input));
   const [chosen, setChosen] = useState<{ name?: string; line?: number }>({});
   // The last file wins, so that is where an edit is sure to count.
   const found = files.findIndex(({ name }) => name === chosen.name);
@@ -47,7 +47,7 @@ export function ValuesEditor(): ReactNode {
         language="values"
         placeholder={PLACEHOLDER}
         text={file.text}
-        onChange={(text) => editFile("values", position, { name: file.name, text })}
+        onChange={(text) => editFile(position, { name: file.name, text })}
         markers={markers}
         followsEdits
       />
@@ -59,11 +59,15 @@ export function ValuesEditor(): ReactNode {
 
 /** What `kubestamp ui` was given by `--set`. It wins over every file, so it must be in sight. */
 function SetFlags(): ReactNode {
-  const flags = useWorkspace(({ set, setString }) =>
+  const flags = useInput("chart", ({ values: { set = [], setString = [] } }) =>
     [...set.map((text) => `--set ${text}`), ...setString.map((text) => `--set-string ${text}`)].join(" "),
   );
-  if (flags === "") return null;
-  const remove = (): void => replaceWorkspace({ set: [], setString: [] }, "Removed what `--set` gave.");
+  if (!flags) return null;
+  function remove(): void {
+    const input = inputOf("chart");
+    if (input)
+      replaceWorkspace({ input: { ...input, values: { files: input.values.files } } }, "Removed what `--set` gave.");
+  }
   return (
     <div className={styles.flags}>
       <code>{flags}</code>

@@ -1,12 +1,12 @@
 import { Download, FilePlus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SourceFile } from "#core/manifest/model.ts";
+import { editableFiles, setsValues } from "../common/input.ts";
 import { listNames } from "../common/wording.ts";
-import { hasValues } from "../common/workspace.ts";
 import { queryWorker } from "../engine/client.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { updateRelease, useInput, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { download } from "../ui/copy-and-download.ts";
 import { Checkbox, Select } from "../ui/fields.tsx";
@@ -23,13 +23,13 @@ interface ValuesFilesProps {
 
 /** The bar below the values: which file is shown, and what can be done with the files. */
 export function ValuesFiles({ shown, onShow }: ValuesFilesProps): ReactNode {
-  const files = useWorkspace((workspace) => workspace.values);
+  const files = useWorkspace(({ input }) => editableFiles(input));
   const inChart = useQuery("chart", "fileNames").answer?.otherValues ?? [];
 
   async function add(reading: Promise<SourceFile[]>): Promise<void> {
     try {
       const added = await reading;
-      const kept = useWorkspace.getState().values.filter(({ text }) => text !== "");
+      const kept = editableFiles(useWorkspace.getState().input).filter(({ text }) => text !== "");
       openValues([...kept, ...added], `Added ${listNames(added)}.${kept.length > 0 ? " Later files win." : ""}`);
       onShow();
     } catch (error) {
@@ -86,13 +86,13 @@ async function readFromChart(name: string): Promise<SourceFile[]> {
 }
 
 function SaveValues(): ReactNode {
-  const savesValues = useWorkspace((workspace) => workspace.savesValues);
-  const isOffered = useWorkspace(hasValues);
+  const savesValues = useInput("chart", (input) => input.savesValues) ?? false;
+  const isOffered = useInput("chart", ({ values }) => setsValues(values));
   if (!isOffered) return null;
   return (
-    <span className={styles.save} title="Values can hold passwords, so this browser stores them only if you tick this.">
-      <Checkbox checked={savesValues} onChange={(checked) => useWorkspace.setState({ savesValues: checked })}>
-        Save values<span className="visually-hidden"> in this browser</span>
+    <span className={styles.save} title="Values can hold passwords, so they outlast this tab only if you tick this.">
+      <Checkbox checked={savesValues} onChange={(checked) => updateRelease({ savesValues: checked })}>
+        Keep for later visits
       </Checkbox>
     </span>
   );

@@ -7,6 +7,6 @@ export function uniqueName(wanted: string, siblings: readonly { readonly name: s
 }
 
 /** Unique, and in order of time when sorted. `crypto.randomUUID` is missing on a page served over plain HTTP. */
-export function newId(): string {
-  return `${Date.now().toString(36).padStart(9, "0")}-${Math.random().toString(36).slice(2, 10)}`;
+export function newId(time = Date.now()): string {
+  return `${time.toString(36).padStart(9, "0")}-${Math.random().toString(36).slice(2, 10)}`;
 }

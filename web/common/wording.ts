@@ -31,3 +31,8 @@ export function listNames(files: readonly { readonly name: string }[]): string {
   const names = files.map(({ name }) => code(name));
   return enumerate(names, Math.min(names.length, 3));
 }
+
+/** "your values and your deployed state" */
+export function describeLeftOut(leftOut: readonly string[], whose: string): string {
+  return leftOut.map((part) => `${whose} ${part === "against" ? "deployed state" : part}`).join(" and ");
+}

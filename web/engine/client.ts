@@ -1,5 +1,5 @@
 import { shallow } from "zustand/shallow";
-import type { PackedChart } from "#core/share/inputs.ts";
+import { editableFiles, type PageInput } from "../common/input.ts";
 import { messageOf } from "../state/notices.ts";
 import { useView } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
@@ -14,16 +14,8 @@ type Wanted = Omit<RunInputs, "goodRules">;
 
 type Stage = "reading" | "rendering" | "applying";
 
-const RENDER_INPUTS = [
-  "chart",
-  "repository",
-  "shownRelease",
-  "values",
-  "againstChart",
-  "againstValues",
-  "release",
-  "namespace",
-] as const;
+/** No run depends on these fields of an input. */
+const NOT_RUN = new Set("unedited isExample savesValues missing exportOptions ownValues profile hasMerged".split(" "));
 const MAX_CHECK_DELAY_MS = 250;
 
 let connection: WorkerConnection | undefined;
@@ -69,16 +61,20 @@ export async function queryWorker<M extends ModuleName, N extends QueryName<M>>(
   return connection.query(module, name, args);
 }
 
-/** Opens a chart in the worker. It needs no run, so it also works while the preview is stopped. */
-export async function inspectChart(chart: PackedChart): Promise<Answer<"chart", "inspect">> {
+/** For a query that needs no run, and so also works while the preview is stopped. */
+export async function askWorker<M extends ModuleName, N extends QueryName<M>>(
+  module: M,
+  name: N,
+  ...args: Arguments<M, N>
+): Promise<Answer<M, N>> {
   await isFollowing;
   while (catchingUp) await catchingUp;
-  return startWorker().query("chart", "inspect", [chart]);
+  return startWorker().query(module, name, args);
 }
 
 export function restartWorker(): void {
   stop();
-  if (target) catchUp(target.chart || target.repository ? "rendering" : "reading");
+  if (target) catchUp(target.input.type === "manifests" ? "reading" : "rendering");
 }
 
 /** Ends a render that takes too long. The next edit starts another. */
@@ -94,9 +90,10 @@ function stop(): void {
 }
 
 function onEdit(): void {
-  const { profile: _1, isExample: _2, unedited: _3, savesValues: _4, ...workspace } = useWorkspace.getState();
+  const workspace = useWorkspace.getState();
+  const input = target && runsAlike(workspace.input, target.input) ? target.input : workspace.input;
   const { throughLayer, showsUpgrade, dialog } = useView.getState();
-  const wanted = { ...workspace, showsUpgrade, throughLayer: dialog === "export" ? undefined : throughLayer };
+  const wanted = { ...workspace, input, showsUpgrade, throughLayer: dialog === "export" ? undefined : throughLayer };
   if (shallow(wanted, target)) return;
   const status = statusOf(wanted);
   target = wanted;
@@ -105,19 +102,20 @@ function onEdit(): void {
   catchUp(status);
 }
 
+function runsAlike(a: PageInput, b: PageInput): boolean {
+  return Object.keys({ ...a, ...b }).every((key) => NOT_RUN.has(key) || Reflect.get(a, key) === Reflect.get(b, key));
+}
+
 /** Names the slowest step that is still to do. */
-function statusOf(wanted: Wanted): Stage {
-  const { status } = usePreview.getState();
-  const differs = (key: keyof Wanted): boolean => wanted[key] !== target?.[key];
-  if ((wanted.chart || wanted.repository) && (status === "rendering" || !connection || RENDER_INPUTS.some(differs)))
-    return "rendering";
-  return differs("files") || status === "reading" ? "reading" : "applying";
+function statusOf({ input }: Wanted): Stage {
+  const stage = input.type === "manifests" ? "reading" : "rendering";
+  return input !== target?.input || !connection || usePreview.getState().status === stage ? stage : "applying";
 }
 
 /** A generous guess, for a slow machine. */
-function freshStartMs({ files, chart, repository }: Wanted): number {
-  const manifestsMs = files.reduce((length, file) => length + file.text.length, 0) / 1_000;
-  return 3_000 + manifestsMs + (chart || repository ? 3_000 : 0);
+function freshStartMs({ input }: Wanted): number {
+  const textMs = editableFiles(input).reduce((length, file) => length + file.text.length, 0) / 1_000;
+  return textMs + (input.type === "manifests" ? 3_000 : 6_000);
 }
 
 function catchUp(status: Stage): void {

@@ -1,6 +1,7 @@
 import { expose, wrap } from "comlink";
 import { create } from "zustand";
 import type { Progress } from "#core/helm-values/plan/verify.ts";
+import { withoutHeld } from "../common/held.ts";
 import type { RunInputs } from "../worker/protocol.ts";
 import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
 import type { Engine, Update } from "../worker/worker.ts";
@@ -17,7 +18,7 @@ export class WorkerConnection {
   readonly #engine = wrap<Engine>(this.#worker);
   /** What rejects each call that is under way. comlink would wait for an ended worker for ever. */
   readonly #waiting = new Set<(error: WorkerStopped) => void>();
-  #held: Partial<RunInputs> = {};
+  #held: RunInputs | undefined;
 
   constructor(onCrash: (cause: string) => void) {
     expose((progress: Progress | null) => useProgress.setState({ progress }), this.#worker);
@@ -31,11 +32,10 @@ export class WorkerConnection {
     return this.#waiting.size > 0;
   }
 
-  /** Sends only what the worker does not hold yet, so that a rule edit does not copy megabytes of manifests. */
   update(inputs: RunInputs): Promise<Update> {
-    const changed = Object.entries(inputs).filter(([key, value]) => Reflect.get(this.#held, key) !== value);
+    const changed = withoutHeld(inputs, this.#held);
     this.#held = inputs;
-    return this.#untilEnded(this.#engine.update(Object.fromEntries(changed)));
+    return this.#untilEnded(this.#engine.update(changed));
   }
 
   query<M extends ModuleName, N extends QueryName<M>>(

@@ -14,6 +14,8 @@ export interface Example {
   readonly rules: string;
 }
 
+export const EXAMPLE_RELEASE = { release: "demo", namespace: "shop" };
+
 export const FIRST_EXAMPLE: Example = {
   id: "reloader",
   title: "Reloader on workloads",

@@ -1,9 +1,8 @@
 import { Refusal } from "#core/limits.ts";
-import { type Inputs, VALUES_FILE } from "../common/workspace.ts";
+import { type Inputs, NO_INPUT, NO_SETTINGS, VALUES_FILE } from "../common/input.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { EMPTY_INPUTS, EXAMPLE_RELEASE } from "../state/workspace.ts";
 import { openRules, type RuleSetChoice } from "../storage/rule-sets.ts";
-import type { Example } from "./examples.ts";
+import { EXAMPLE_RELEASE, type Example } from "./examples.ts";
 
 export const EXAMPLE_KEY = "example";
 
@@ -15,20 +14,15 @@ export function exampleRules({ id, title, rules }: Example): RuleSetChoice {
 export async function loadExample({ chart, prepare, values = "" }: Example): Promise<Inputs> {
   if (chart === undefined) {
     const { EXAMPLE_CHART } = await import("./example-chart.ts");
-    const files = [{ name: VALUES_FILE, text: values }];
-    return {
-      ...EMPTY_INPUTS,
-      chart: EXAMPLE_CHART,
-      values: files,
-      ...EXAMPLE_RELEASE,
-      isExample: true,
-    };
+    const own = { chart: EXAMPLE_CHART, values: { files: [{ name: VALUES_FILE, text: values }] } };
+    return { ...NO_SETTINGS, input: { type: "chart", ...own, ...EXAMPLE_RELEASE, isExample: true } };
   }
   const name = `${chart}.yaml`;
   const response = await fetch(`examples/${name}`);
   if (!response.ok) throw new Refusal(`The server answers ${response.status} for \`examples/${name}\`.`);
   const render = await response.text();
-  return { ...EMPTY_INPUTS, files: [{ name, text: prepare?.(render) ?? render }], isExample: true };
+  const files = [{ name, text: prepare?.(render) ?? render }];
+  return { ...NO_SETTINGS, input: { ...NO_INPUT, files, isExample: true } };
 }
 
 export async function openExample(example: Example): Promise<void> {

@@ -1,13 +1,13 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { isManifest } from "../common/recognize.ts";
+import { isManifest, isProfile } from "../common/recognize.ts";
 import { queryWorker } from "../engine/client.ts";
 import { type Picked, pickFolder } from "../manifests/folders.ts";
 import { openPicked, readThen } from "../manifests/open.ts";
 import { openCharts } from "../manifests/open-chart.ts";
 import { replaceWorkspace } from "../state/replace.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { inputOf, updateInput, useInput } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Command } from "../ui/Code.tsx";
 import { download } from "../ui/copy-and-download.ts";
@@ -16,26 +16,25 @@ import type { ValuesAnswer } from "../worker/export/values-queries.ts";
 import styles from "./ExportPanel.module.css";
 import { Section } from "./ExportPanel.tsx";
 import { PasteBox } from "./PasteBox.tsx";
-import { useExport } from "./state.ts";
+import { setOwnValues } from "./state.ts";
 
 const PROFILE_FILE = "chart.profile.json";
 
 /** Takes what is opened in the Export dialog. Beside a paste, that is its chart, its values file or a profile. */
 export function openForValues(picked: Picked | Promise<Picked>): Promise<void> {
-  if (useWorkspace.getState().chart) return openPicked(picked);
+  if (inputOf("chart")) return openPicked(picked);
   return readThen(picked, async ({ charts, texts }) => {
-    const { ownValues } = useExport.getState();
     const [text, another] = texts;
     if (charts.length > 0 || !text || another || isManifest(text.text)) {
-      openCharts({ charts, texts: !text && ownValues ? [ownValues] : texts }, { isOfPaste: true });
-    } else if (/^\s*\{/.test(text.text)) await takeProfile(text);
-    else useExport.setState({ ownValues: text });
+      openCharts({ charts, texts }, { isOfPaste: true });
+    } else if (isProfile(text.text)) await takeProfile(text);
+    else setOwnValues(text);
   });
 }
 
 async function takeProfile({ text }: SourceFile): Promise<void> {
   await queryWorker("export", "checkProfile", text);
-  useWorkspace.setState({ profile: text });
+  updateInput("manifests", { profile: text });
 }
 
 /** Values for pasted manifests rest on a profile or a guess. Only the chart can prove them. */
@@ -71,8 +70,11 @@ export function ChartNeeded({ answer }: { readonly answer: ValuesAnswer }): Reac
 }
 
 function OwnProfile(): ReactNode {
-  const profile = useWorkspace((workspace) => workspace.profile);
-  const forget = (): void => replaceWorkspace({ profile: undefined }, "Forgot your chart profile.");
+  const profile = useInput("manifests", (input) => input.profile);
+  function forget(): void {
+    const input = inputOf("manifests");
+    if (input) replaceWorkspace({ input: { ...input, profile: undefined } }, "Forgot your chart profile.");
+  }
   return (
     <div className={styles.row}>
       <span className={styles.muted}>The keys come from your profile.</span>

@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
 import { ReleaseFields } from "../chart/ReleaseFields.tsx";
-import { hasText } from "../common/workspace.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { setsValues } from "../common/input.ts";
+import { useInput } from "../state/workspace.ts";
 import { Callout } from "../ui/Callout.tsx";
 import type { ValuesAnswer } from "../worker/export/values-queries.ts";
 import { PasteDifferences } from "./PasteDifferences.tsx";
 
 /** What to know before the values of an open chart are taken away. */
 export function ChartNotes({ answer }: { readonly answer: ValuesAnswer }): ReactNode {
-  const hasPaste = useWorkspace(({ files }) => files.length > 0);
-  const isNamed = useWorkspace(({ release, namespace }) => release !== "" && namespace !== "");
+  const hasPaste = useInput("chart", ({ pasted = [] }) => pasted.length > 0);
+  const isNamed = useInput("chart", ({ release, namespace }) => release !== "" && namespace !== "");
   return (
     <>
       <PasteDifferences />
@@ -31,10 +31,7 @@ export function ChartNotes({ answer }: { readonly answer: ValuesAnswer }): React
 
 /** Values are not saved or shared unless that is ticked, so they may be missing without the user's knowing. */
 export function DefaultsNote(): ReactNode {
-  const usesDefaults = useWorkspace(
-    ({ chart, values, set, setString }) =>
-      chart !== undefined && !hasText(values) && set.length + setString.length === 0,
-  );
+  const usesDefaults = useInput("chart", ({ values }) => !setsValues(values));
   return (
     usesDefaults && (
       <Callout tone="note">

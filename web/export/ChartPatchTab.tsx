@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { queryWorker } from "../engine/client.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { pickFolder } from "../manifests/folders.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
@@ -16,7 +16,7 @@ import { Coverage } from "./Coverage.tsx";
 import styles from "./ExportPanel.module.css";
 import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
 import { FileDiffs } from "./FileDiffs.tsx";
-import { useExport, usePlanOptions } from "./state.ts";
+import { setExportOptions, useExportOptions, usePlanOptions } from "./state.ts";
 
 const FILES = [
   { value: "patch", label: "chart.patch" },
@@ -24,7 +24,7 @@ const FILES = [
 ] as const;
 
 export function ChartPatchTab(): ReactNode {
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const hasChart = useInputType() === "chart";
   if (hasChart) return <PatchOfChart />;
   const actions = (
     <>
@@ -45,7 +45,7 @@ export function ChartPatchTab(): ReactNode {
 }
 
 function PatchOfChart(): ReactNode {
-  const moveCrds = useExport((state) => state.moveCrds);
+  const { moveCrds = false } = useExportOptions();
   const options = { ...usePlanOptions(), moveCrds };
   const { answer, error, isPending } = useQuery("chartPatch", "view", options);
   const [file, showFile] = useState<(typeof FILES)[number]["value"]>("patch");
@@ -80,7 +80,7 @@ function PatchOfChart(): ReactNode {
       <Section title="A patch for the chart">
         <p>{answer.summary}</p>
         {answer.changesCrdsFolder && (
-          <Checkbox checked={moveCrds} onChange={(next) => useExport.setState({ moveCrds: next })}>
+          <Checkbox checked={moveCrds} onChange={(next) => setExportOptions({ moveCrds: next })}>
             <Prose text="Turn the files in `crds/` into templates" />
           </Checkbox>
         )}

@@ -12,7 +12,7 @@ import type { CoverageAnswer, Line } from "../worker/export/coverage.ts";
 import styles from "./Coverage.module.css";
 import { Disclosure } from "./Disclosure.tsx";
 import sheet from "./ExportPanel.module.css";
-import { useExport } from "./state.ts";
+import { setExportOptions, useExport, useExportOptions } from "./state.ts";
 
 const CONFIDENCE: Record<Confidence, { label: string; tone: Tone; verb: string }> = {
   verified: { label: "Verified: rendered with these values", tone: "success", verb: "reach" },
@@ -84,7 +84,7 @@ function Caveats({ caveats }: Pick<CoverageAnswer, "caveats">): ReactNode {
 }
 
 function Misses({ answer, isForPatchedChart }: CoverageProps): ReactNode {
-  const allowSpill = useExport((state) => state.allowSpill);
+  const { allowSpill = false } = useExportOptions();
   const offersPatch = useExport(({ tab }) => tab === "values" && answer.canPatchChart);
   const missed = answer.wanted - answer.reached;
   return (
@@ -101,7 +101,7 @@ function Misses({ answer, isForPatchedChart }: CoverageProps): ReactNode {
                     Add the keys with a chart patch
                   </Button>
                 )}
-                <Button size="small" onPress={() => useExport.setState({ tab: "kustomize", scope: "rest" })}>
+                <Button size="small" onPress={showPatchesForRest}>
                   Get the rest as kustomize patches
                 </Button>
               </>
@@ -120,7 +120,7 @@ function Misses({ answer, isForPatchedChart }: CoverageProps): ReactNode {
         </Callout>
       )}
       {(answer.canSpill || allowSpill) && (
-        <Checkbox checked={allowSpill} onChange={(next) => useExport.setState({ allowSpill: next })}>
+        <Checkbox checked={allowSpill} onChange={(next) => setExportOptions({ allowSpill: next })}>
           Allow keys that also reach other objects
         </Checkbox>
       )}
@@ -143,4 +143,9 @@ function Extra({ tone, lines, title }: ExtraProps): ReactNode {
       </Disclosure>
     </Callout>
   );
+}
+
+function showPatchesForRest(): void {
+  setExportOptions({ scope: "rest" });
+  useExport.setState({ tab: "kustomize" });
 }

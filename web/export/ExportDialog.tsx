@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { useFileDrop } from "../manifests/use-file-drop.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType } from "../state/workspace.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import type { Option } from "../ui/Segmented.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
@@ -30,7 +30,7 @@ const TABS = Object.entries(LABELS).map(([value, label]) => ({ value, label })) 
 
 export function ExportDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const tab = useExport((state) => state.tab);
-  const hasRepository = useWorkspace(({ repository }) => repository !== undefined);
+  const hasRepository = useInputType() === "repository";
   useEffect(() => cancelSearch, []);
   useFileDrop(hasRepository ? undefined : openForValues);
   if (hasRepository) return <RepositoryExport onClose={onClose} />;

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { ExportStep } from "#core/export/model.ts";
 import { useProgress } from "../engine/connection.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Command } from "../ui/Code.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
@@ -66,7 +66,7 @@ export function ExportPanel(props: SheetProps): ReactNode {
 /** The placeholder for a panel that has no answer from the worker. */
 export function Waiting({ error }: { readonly error: string | undefined }): ReactNode {
   const isBusy = useProgress(({ progress }) => progress !== null);
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const hasChart = useInputType() === "chart";
   const hasFailed = error !== undefined && !isBusy;
   const retry = (
     <Button onPress={() => useExport.setState(({ attempt }) => ({ attempt: attempt + 1 }))}>Try again</Button>

@@ -12,7 +12,7 @@ import type { ExportScope } from "../worker/export/queries.ts";
 import { DefaultsNote } from "./ChartNotes.tsx";
 import styles from "./ExportPanel.module.css";
 import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
-import { useExport, usePlanOptions } from "./state.ts";
+import { setExportOptions, useExportOptions, useOwnValues, usePlanOptions } from "./state.ts";
 
 const SCOPES: readonly Option<ExportScope>[] = [
   { value: "all", label: "Every change" },
@@ -20,7 +20,8 @@ const SCOPES: readonly Option<ExportScope>[] = [
 ];
 
 export function TargetTab({ targetName }: { readonly targetName: ExportTargetName }): ReactNode {
-  const { scope, repo, ownValues } = useExport();
+  const { scope, repo = "" } = useExportOptions();
+  const ownValues = useOwnValues();
   const options = { targetName, scope, repo, ownValues: ownValues?.text, planOptions: usePlanOptions() };
   const { answer, error, isPending } = useQuery("export", "exportTo", options);
   const [chosenPath, choosePath] = useState<string>();
@@ -55,7 +56,7 @@ export function TargetTab({ targetName }: { readonly targetName: ExportTargetNam
             label={targetName === "post-renderer" ? "What it covers" : "What the patches cover"}
             options={SCOPES}
             value={scope ?? answer.scope}
-            onChange={(next) => useExport.setState({ scope: next })}
+            onChange={(next) => setExportOptions({ scope: next })}
           />
         </div>
         <ReleaseFields />
@@ -74,7 +75,7 @@ export function TargetTab({ targetName }: { readonly targetName: ExportTargetNam
             mono
             value={repo}
             placeholder="https://… or oci://…"
-            onChange={(event) => useExport.setState({ repo: event.target.value })}
+            onChange={(event) => setExportOptions({ repo: event.target.value })}
           />
         </label>
       )}

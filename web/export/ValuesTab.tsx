@@ -10,7 +10,7 @@ import { ChartWarnings } from "../review/ChartWarnings.tsx";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { showChartTab } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { inputOf, useInput, useInputType } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import type { PlanOptions } from "../worker/export/plan.ts";
@@ -21,12 +21,12 @@ import { Coverage } from "./Coverage.tsx";
 import styles from "./ExportPanel.module.css";
 import { ExportPanel, Waiting } from "./ExportPanel.tsx";
 import { PasteBox } from "./PasteBox.tsx";
-import { useExport, usePlanOptions } from "./state.ts";
+import { setOwnValues, useOwnValues, usePlanOptions } from "./state.ts";
 
 export function ValuesTab(): ReactNode {
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
-  const ownValues = useExport((state) => (hasChart ? undefined : state.ownValues));
-  const hasMerged = useExport((state) => state.hasMerged);
+  const hasChart = useInputType() === "chart";
+  const ownValues = useOwnValues();
+  const hasMerged = useInput("chart", (input) => input.hasMerged) ?? false;
   const { answer, error, isPending } = useQuery("export", "values", usePlanOptions(), ownValues, hasMerged);
   if (!answer) {
     return (
@@ -100,42 +100,39 @@ function ChartMergeBar({
 }
 
 async function mergeIntoValues(options: PlanOptions, missesSome: boolean): Promise<void> {
-  const { values, unedited } = useWorkspace.getState();
+  const asked = inputOf("chart")?.values;
   const { warning, ...merged } = await queryWorker("export", "mergedValues", options);
-  if (useWorkspace.getState().values !== values) throw new Refusal("They were edited meanwhile.");
+  const input = inputOf("chart");
+  if (!input || input.values !== asked) throw new Refusal("They were edited meanwhile.");
+  const { files } = input.values;
   // Merged values count as deployed, which would hide what the checks have against them.
   const hadProblems = worstSeverity(usePreview.getState().checks?.total) !== undefined;
-  const before = values.length > 0 ? values : [{ ...merged, text: "" }];
+  const before = files.length > 0 ? files : [{ ...merged, text: "" }];
+  const unedited = input.unedited?.length ? input.unedited : hadProblems ? before : [];
+  const values = { ...input.values, files: [...files.slice(0, -1), merged] };
   replaceWorkspace(
-    {
-      values: [...values.slice(0, -1), merged],
-      unedited: unedited?.length ? unedited : hadProblems ? before : [],
-    },
+    { input: { ...input, values, unedited, hasMerged: true } },
     `Merged the new keys into \`${merged.name}\`. ${missesSome ? "The preview now shows what values cannot do." : "It now makes every change of the rules."}`,
   );
   if (warning) notify({ tone: "warning", sticky: true, message: warning });
-  useExport.setState({ hasMerged: true });
   showChartTab("values");
 }
 
 function MergeBar({ answer }: { readonly answer?: ValuesAnswer }): ReactNode {
-  const ownValues = useExport((state) => state.ownValues);
+  const ownValues = useOwnValues();
   const options = usePlanOptions();
   const [isAsking, setAsking] = useState(false);
 
   async function merge({ name, text }: SourceFile): Promise<void> {
     await queryWorker("export", "checkOwnValues", options, text);
-    useExport.setState({ ownValues: { name: name || "values.yaml", text } });
+    setOwnValues({ name: name || "values.yaml", text });
     setAsking(false);
   }
 
   return (
     <div className={styles.bar}>
       <span className={styles.muted}>{answer ? captionOf(answer) : `Your ${ownValues?.name}`}</span>
-      <Button
-        size="small"
-        onPress={() => (ownValues ? useExport.setState({ ownValues: undefined }) : setAsking(!isAsking))}
-      >
+      <Button size="small" onPress={() => (ownValues ? setOwnValues(undefined) : setAsking(!isAsking))}>
         {ownValues ? "Show the new keys alone" : isAsking ? "Cancel" : "Merge into your values file"}
       </Button>
       {isAsking && (

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { notify } from "../state/notices.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType } from "../state/workspace.ts";
 import { isInOverlay, isTextField } from "../ui/event-targets.ts";
 import { dropped } from "./folders.ts";
 import styles from "./manifests.module.css";
@@ -9,7 +9,7 @@ import { openPicked, openStrayPaste } from "./open.ts";
 /** Takes files that are dropped, and text that is pasted, wherever nothing else in the page has a use for them. */
 export function FileDrop(): ReactNode {
   const [isOver, setOver] = useState(false);
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const hasChart = useInputType() === "chart";
 
   useEffect(() => {
     const listening = new AbortController();

@@ -1,10 +1,10 @@
 import { Eraser, FilePlus, FolderOpen } from "lucide-react";
-import { lazy, type ReactNode } from "react";
+import { type ComponentType, lazy, type ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
-import { hasInput, hasText } from "../common/workspace.ts";
+import { editableFiles, hasText, isEmpty, NO_INPUT, type PageInput } from "../common/input.ts";
 import { usePreview } from "../engine/preview.ts";
-import { replaceWorkspace } from "../state/replace.ts";
-import { clearedInput, useWorkspace } from "../state/workspace.ts";
+import { openInput } from "../examples/open-input.ts";
+import { useInput, useInputType, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
@@ -13,6 +13,7 @@ import { FileButton } from "../ui/FileButton.tsx";
 import { Pane } from "../ui/Pane.tsx";
 import { pickFiles } from "../ui/read-files.ts";
 import { BringBack } from "./BringBack.tsx";
+import { describeCarriedOver } from "./carry-over.ts";
 import { pickFolder } from "./folders.ts";
 import styles from "./manifests.module.css";
 import { addManifests, openPicked } from "./open.ts";
@@ -23,14 +24,20 @@ const RepositoryPanel = lazy(async () => ({
 }));
 const ManifestsEditor = lazy(async () => ({ default: (await import("./ManifestsEditor.tsx")).ManifestsEditor }));
 
+const PANELS: Record<PageInput["type"], ComponentType> = {
+  manifests: ManifestsEditor,
+  chart: ChartPanel,
+  repository: RepositoryPanel,
+};
+
 export function ManifestsPane({ foldable }: { readonly foldable?: boolean }): ReactNode {
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
-  const repository = useWorkspace((workspace) => workspace.repository);
-  const panel = repository && <RepositoryPanel key={repository.name} repository={repository} />;
+  const type = useInputType();
+  const Panel = PANELS[type];
+  const status = type !== "repository" && <Contents />;
   return (
-    <Pane name="manifests" title="Manifests" foldable={foldable} status={!repository && <Contents />} tools={<Tools />}>
+    <Pane name="manifests" title="Manifests" foldable={foldable} status={status} tools={<Tools />}>
       <Deferred last fallback={<FirstLines />}>
-        {panel ?? (hasChart ? <ChartPanel /> : <ManifestsEditor />)}
+        <Panel />
       </Deferred>
     </Pane>
   );
@@ -54,19 +61,21 @@ function Contents(): ReactNode {
   );
 }
 
+function clear(): void {
+  openInput(
+    { input: NO_INPUT },
+    `Cleared the manifests.${describeCarriedOver(useWorkspace.getState().input, NO_INPUT)}`,
+  );
+}
+
 function Tools(): ReactNode {
-  const isEmpty = useWorkspace((workspace) => !hasInput(workspace));
-  const showsManifests = useWorkspace(({ files, chart, repository }) => !chart && !repository && hasText(files));
+  const isCleared = useWorkspace(({ input }) => isEmpty(input));
+  const showsManifests = useInput("manifests", ({ files }) => hasText(files));
   return (
     <>
       <span className={styles.icons}>
         <BringBack />
-        <IconButton
-          icon={Eraser}
-          label="Clear"
-          isDisabled={isEmpty}
-          onPress={() => replaceWorkspace(clearedInput(), "Cleared the manifests.")}
-        />
+        <IconButton icon={Eraser} label="Clear" isDisabled={isCleared} onPress={clear} />
         {showsManifests && <IconButton icon={FilePlus} label="Add files" onPress={() => pickFiles(addManifests)} />}
         <IconButton icon={FolderOpen} label="Open a folder" onPress={() => pickFolder(openPicked)} />
       </span>
@@ -79,6 +88,10 @@ function Tools(): ReactNode {
 
 /** The placeholder for the editor while that loads. */
 function FirstLines(): ReactNode {
-  const text = useWorkspace(({ files, chart, values }) => (chart ? values.at(-1) : files[0])?.text.slice(0, 4_000));
+  const text = useWorkspace(({ input }) =>
+    editableFiles(input)
+      .at(input.type === "chart" ? -1 : 0)
+      ?.text.slice(0, 4_000),
+  );
   return text && <CodeBlock label="The start of the manifests" text={text.split("\n", 50).join("\n")} />;
 }

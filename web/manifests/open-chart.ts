@@ -1,14 +1,27 @@
 import { enumerate } from "#core/findings/words.ts";
 import { Refusal } from "#core/limits.ts";
+import type { SourceFile } from "#core/manifest/model.ts";
+import type { PackedChart } from "#core/share/inputs.ts";
+import { withValues } from "../chart/open-values.ts";
+import {
+  type ChartInput,
+  type Deployed,
+  hasText,
+  NO_VALUES,
+  type ReleaseInput,
+  withoutMissing,
+  withUniqueNames,
+} from "../common/input.ts";
 import { areValues, isManifest, isRuleFile } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
-import { hasDeployedState, type Inputs, withUniqueNames } from "../common/workspace.ts";
 import { usePreview } from "../engine/preview.ts";
-import { notify } from "../state/notices.ts";
+import { openInput } from "../examples/open-input.ts";
+import { dismiss, notify } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { useView } from "../state/view.ts";
-import { clearedInput, NO_DEPLOYED_STATE, useWorkspace } from "../state/workspace.ts";
-import { importRules, openRules } from "../storage/rule-sets.ts";
+import { inputOf, openRelease, useWorkspace, withDeployed } from "../state/workspace.ts";
+import { importRules } from "../storage/rule-sets.ts";
+import { carriedOver, describeCarriedOver } from "./carry-over.ts";
 import { mainChart, withDependencies } from "./dependencies.ts";
 import type { Contents, ReadChart } from "./read-picked.ts";
 
@@ -20,72 +33,109 @@ export function openCharts({ charts, texts }: Contents, { isOfPaste = false } = 
   const stray = texts.find(({ text }) => isManifest(text));
   if (stray) throw new Refusal(`\`${stray.name}\` holds manifests. Open either a chart or manifests.`);
 
-  const workspace = useWorkspace.getState();
-  const { chart: open, inventory } = usePreview.getState();
+  const open = useWorkspace.getState().input;
   const rules = texts.find(({ text }) => isRuleFile(text, true));
   const given = texts.filter((file) => file !== rules);
-  const cameFirst = given.length === 0 && areValues(workspace.files);
-  const values = withUniqueNames(cameFirst ? workspace.files : given);
-  const isKnown = !workspace.isExample && (open ?? inventory?.chart)?.name === chart.status.name;
-  // Another version of the open chart takes the same values.
-  const isOtherVersion = isKnown && open !== undefined;
-  const parts = {
-    ...(isOtherVersion ? { files: [] } : clearedInput()),
-    ...((isOfPaste || (isKnown && !open && !workspace.repository)) && keptOfPaste()),
-    ...(values.length > 0 && { values, unedited: undefined }),
-    chart: chart.packed,
-  };
-  const withValues = values.length > 0 ? ` with ${listNames(values)}` : "";
-  const kept = isOtherVersion && values.length === 0 && workspace.values.length > 0 ? " Your values stay." : "";
-  const message = `Opened the chart ${describeChart(chart)}${withValues}.${kept}`;
-  if (rules) openRules(importRules(rules.name, rules.text), message, parts);
-  else replaceWorkspace(parts, message);
+  const cameFirst = given.length === 0 && open.type === "manifests" && areValues(open.files);
+  const files = withUniqueNames(cameFirst ? open.files : given);
+  const earlier = earlierVersion(chart, files);
+  const input = earlier
+    ? { ...(files.length > 0 ? withValues(earlier, files) : earlier), chart: chart.packed, pasted: undefined }
+    : newChartInput(chart, files, isOfPaste, cameFirst);
+  const names = files.length > 0 ? ` with ${listNames(files)}` : "";
+  const kept = files.length === 0 && hasText(input.values.files) ? " Your values stay." : "";
+  const message = `Opened the chart ${describeChart(chart)}${names}.${kept}${describeCarriedOver(open, input)}`;
+  const before = usePreview.getState().chart;
+  openInput({ input }, message, rules && importRules(rules.name, rules.text));
   useView.setState({ chartTab: "values" });
-  if (isOtherVersion && open.version !== chart.status.version && !hasDeployedState(workspace)) {
-    const run = (): void => {
-      useWorkspace.setState({ againstChart: workspace.chart, firstInstall: false });
-      useView.setState({ showsUpgrade: true });
-    };
-    notify({
-      message: `Is \`${open.name} ${open.version}\` what runs now?`,
-      action: { label: "Compare with it", run },
-    });
+  if (earlier && before && before.version !== chart.status.version && !earlier.deployed) {
+    offerComparison(`${before.name} ${before.version}`, earlier, input.chart);
   }
 }
 
-/** A pasted render gives its chart the release, and stays to be compared with the chart's own render. */
-function keptOfPaste(): Partial<Inputs> {
-  const { name = "", namespace = "" } = usePreview.getState().release;
-  return { files: useWorkspace.getState().files, release: name, namespace };
+/** The open input, if this is another version of its chart. With other values files, it is another release. */
+function earlierVersion({ status }: ReadChart, files: readonly SourceFile[]): ChartInput | undefined {
+  const open = inputOf("chart");
+  if (!open || open.isExample || usePreview.getState().chart?.name !== status.name) return undefined;
+  const areOthers = hasText(open.values.files) && files.length > 0 && listNames(files) !== listNames(open.values.files);
+  return areOthers ? undefined : open;
+}
+
+/** A pasted render gives its chart the release and the values, and stays to be compared with the chart's own render. */
+function newChartInput(
+  chart: ReadChart,
+  files: readonly SourceFile[],
+  isOfPaste: boolean,
+  cameFirst: boolean,
+): ChartInput {
+  const { inventory, release } = usePreview.getState();
+  const open = inputOf("manifests");
+  const paste = isOfPaste || (!open?.isExample && inventory?.chart?.name === chart.status.name) ? open : undefined;
+  const input: ChartInput = {
+    ...carriedOver(useWorkspace.getState().input, paste !== undefined || cameFirst),
+    ...(paste && { release: release.name ?? "", namespace: release.namespace ?? "" }),
+    type: "chart",
+    chart: chart.packed,
+    values: { files: files.length === 0 && paste?.ownValues ? [paste.ownValues] : files },
+    pasted: paste?.files,
+    exportOptions: paste?.exportOptions,
+  };
+  return withoutMissing(input, ["manifests", "repository", "edits", ...(files.length > 0 ? ["values" as const] : [])]);
+}
+
+/** The offer ends with the chart that it was made for. */
+function offerComparison(name: string, { chart, values }: ChartInput, opened: PackedChart): void {
+  const message = `Is \`${name}\` what runs now?`;
+  const run = (): void => {
+    useWorkspace.setState(withDeployed({ type: "chart", chart, values }));
+    useView.setState({ showsUpgrade: true });
+  };
+  notify({ message, action: { label: "Compare with it", run } });
+  const stop = useWorkspace.subscribe(() => {
+    if (inputOf("chart")?.chart === opened) return;
+    dismiss(message);
+    stop();
+  });
 }
 
 /** Opens manifests, a chart or a chart's values as the deployed state. */
 export function openDeployed({ charts, texts }: Contents): void {
-  if (addDependencies(charts, ["againstChart"])) return;
-  const { chart: input, againstChart } = useWorkspace.getState();
-  const chart = mainChart(charts);
-  const isRendered = Boolean(chart ?? input ?? againstChart) && !texts.some(({ text }) => isManifest(text));
-  if (chart && !isRendered) throw new Refusal("The deployed state is either a chart or manifests.");
-  const parts = isRendered
-    ? { againstChart: chart?.packed ?? againstChart, againstValues: texts.length > 0 ? texts : undefined }
-    : { against: texts };
-  const what = chart ? describeChart(chart) : listNames(texts);
-  const role = isRendered && !chart ? "values" : "state";
-  replaceWorkspace({ ...NO_DEPLOYED_STATE, ...parts, firstInstall: false }, `Opened ${what} as the deployed ${role}.`);
-  if (chart) useView.setState({ showsUpgrade: true });
+  const input = openRelease();
+  if (!input || addDependencies(charts, { toInput: false })) return;
+  const given = mainChart(charts);
+  const own = input.type === "chart" ? input : undefined;
+  const chart = given?.packed ?? deployedChartOf(input) ?? own?.chart;
+  const files = withUniqueNames(texts);
+  const isRendered = chart !== undefined && !files.some(({ text }) => isManifest(text));
+  if (given && !isRendered) throw new Refusal("The deployed state is either a chart or manifests.");
+  const values = files.length > 0 ? { files } : own && !own.isExample ? own.values : NO_VALUES;
+  const deployed: Deployed = isRendered ? { type: "chart", chart, values } : { type: "manifests", files };
+  const what = given ? describeChart(given) : listNames(files);
+  const role = isRendered && !given ? "values" : "state";
+  replaceWorkspace(withDeployed(deployed), `Opened ${what} as the deployed ${role}.`);
+  if (given) useView.setState({ showsUpgrade: true });
 }
 
-function addDependencies(
-  charts: readonly ReadChart[],
-  sides: readonly ("chart" | "againstChart")[] = ["chart", "againstChart"],
-): boolean {
+function deployedChartOf({ deployed }: ReleaseInput): PackedChart | undefined {
+  return deployed?.type === "chart" ? deployed.chart : undefined;
+}
+
+/** To the input's chart, or else to the deployed one. Where those are one and the same, to both. */
+function addDependencies(charts: readonly ReadChart[], { toInput = true } = {}): boolean {
+  const input = openRelease();
+  if (!input) return false;
   const preview = usePreview.getState();
-  for (const side of sides) {
-    const packed = useWorkspace.getState()[side];
-    const status = side === "chart" ? preview.chart : preview.deployedChart;
-    const completed = packed && status && withDependencies({ packed, status }, charts);
-    if (!completed) continue;
-    replaceWorkspace({ [side]: completed }, `Added ${enumerate(charts.map(describeChart))} to \`${status.name}\`.`);
+  const sides = [
+    { packed: toInput ? inputOf("chart")?.chart : undefined, status: preview.chart },
+    { packed: deployedChartOf(input), status: preview.deployedChart },
+  ];
+  for (const { packed, status } of sides) {
+    const chart = packed && status && withDependencies({ packed, status }, charts);
+    if (!chart) continue;
+    const complete = <Side extends ReleaseInput | Deployed | undefined>(side: Side): Side =>
+      side?.type === "chart" && side.chart === packed ? { ...side, chart } : side;
+    const message = `Added ${enumerate(charts.map(describeChart))} to \`${status.name}\`.`;
+    replaceWorkspace({ input: { ...complete(input), deployed: complete(input.deployed) } }, message);
     return true;
   }
   return false;

@@ -1,21 +1,29 @@
 import { count } from "#core/findings/words.ts";
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { openValues, withValues } from "../chart/open-values.ts";
+import { openValues } from "../chart/open-values.ts";
+import {
+  asRelease,
+  isEmpty,
+  type ManifestsInput,
+  PASTED_FILE,
+  uneditedBefore,
+  VALUES_FILE,
+  withoutMissing,
+  withUniqueNames,
+} from "../common/input.ts";
 import { areValues, isKustomization, isManifest, isPastedLink, isRuleFile } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
-import { VALUES_FILE, withUniqueNames } from "../common/workspace.ts";
+import { queryWorker } from "../engine/client.ts";
+import { openInput } from "../examples/open-input.ts";
 import { openLink } from "../share/open-link.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
-import { replaceWorkspace } from "../state/replace.ts";
 import { showPane, whileOpening } from "../state/view.ts";
-import { clearedInput, useWorkspace } from "../state/workspace.ts";
-import { importRules, openRules } from "../storage/rule-sets.ts";
+import { inputOf, useWorkspace } from "../state/workspace.ts";
+import { importRules, openRules, type RuleSetChoice } from "../storage/rule-sets.ts";
+import { carriedOver, describeCarriedOver } from "./carry-over.ts";
 import type { Picked } from "./folders.ts";
 import type { Contents } from "./read-picked.ts";
-
-/** The name of manifests that came from no file. */
-export const PASTED = "pasted.yaml";
 
 /** Takes each picked file for what it is: a repository, a chart, a dependency, values, rules, or else manifests. */
 export async function openPicked(picked: Picked | Promise<Picked>): Promise<void> {
@@ -26,7 +34,7 @@ export async function openPicked(picked: Picked | Promise<Picked>): Promise<void
   if (isDone !== false) return;
   return readThen(picked, async (contents) => {
     if (contents.charts.length > 0) (await import("./open-chart.ts")).openCharts(contents);
-    else openTexts(contents.texts);
+    else await openTexts(contents.texts);
   });
 }
 
@@ -44,48 +52,64 @@ export function addManifests(picked: readonly File[]): Promise<void> {
   return readThen({ files: picked, folders: [] }, ({ charts, texts }) => {
     const stray = charts[0]?.packed ?? texts.find((file) => areValues([file]));
     if (stray) throw new Refusal(`${listNames([stray])} holds no manifests. Press “Open files” to open it instead.`);
-    const { files: open, unedited } = useWorkspace.getState();
-    const files = withUniqueNames([...open, ...texts]);
-    const added = files.slice(open.length);
-    replaceWorkspace(
-      { files, unedited: unedited?.length ? [...unedited, ...added] : unedited, isExample: false },
-      `Added ${listNames(added)}.`,
-    );
+    const input = inputOf("manifests");
+    if (!input) return;
+    const files = withUniqueNames([...input.files, ...texts]);
+    const added = files.slice(input.files.length);
+    const unedited = input.unedited?.length ? [...input.unedited, ...added] : input.unedited;
+    openInput({ input: { ...input, files, unedited, isExample: false } }, `Added ${listNames(added)}.`);
     if (added[0]) showPane("manifests", { manifestLine: { file: added[0].name, line: 1 } });
   });
 }
 
 function hasChart(): boolean {
-  return useWorkspace.getState().chart !== undefined;
+  return inputOf("chart") !== undefined;
 }
 
-function openTexts(all: readonly SourceFile[]): void {
+async function openTexts(all: readonly SourceFile[]): Promise<void> {
   const ruleFiles = all.filter(({ text }) => isRuleFile(text, hasChart() || all.length > 1));
   const rules = ruleFiles.length === 1 ? ruleFiles[0] : undefined;
   const files = all.filter((file) => file !== rules);
-  const asValues = hasChart() && !files.some(({ text }) => isManifest(text));
+  const [kustomization, another] = files.filter(
+    ({ name, text }) => /kustomization\.ya?ml$/i.test(name) || isKustomization(text, true),
+  );
+  if (kustomization && all.length === 1) return openKustomization(kustomization.text);
+  const asValues = hasChart() && !kustomization && !files.some(({ text }) => isManifest(text));
   const what = files.length > 1 ? count(files.length, "file") : listNames(files);
   const opened = [
     ...(files.length > 0 ? [asValues ? `${what} as your values` : what] : []),
     ...(rules ? [`${listNames([rules])} as the rules`] : []),
   ];
   const message = `Opened ${opened.join(", and ")}.`;
-  const parts = asValues ? withValues(files) : { ...clearedInput(), files };
-  if (rules) openRules(importRules(rules.name, rules.text), message, files.length > 0 ? parts : {});
-  else if (asValues) openValues(files, message);
-  else replaceWorkspace(parts, message);
-  if (!asValues) offerImport(files);
+  const ruleSet = rules && importRules(rules.name, rules.text);
+  if (ruleSet && files.length === 0) openRules(ruleSet, message);
+  else if (asValues) openValues(files, message, ruleSet);
+  else await openManifests(files, message, ruleSet);
+  if (kustomization && !another && isKustomization(kustomization.text, false)) {
+    notify({
+      message: `The labels, annotations and patches of ${listNames([kustomization])} can become rules.`,
+      action: { label: "Open it as rules", run: () => openKustomization(kustomization.text) },
+    });
+  }
 }
 
-function offerImport(files: readonly SourceFile[]): void {
-  const [only, another] = files.filter(
-    ({ name, text }) => /kustomization\.ya?ml$/i.test(name) && isKustomization(text, false),
-  );
-  if (!only || another) return;
-  notify({
-    message: `The labels, annotations and patches of ${listNames([only])} can become rules.`,
-    action: { label: "Open it as rules", run: () => openKustomization(only.text) },
-  });
+/** Manifests of the release that is open are an edit of it, as if they had been typed. */
+async function openManifests(given: readonly SourceFile[], message: string, ruleSet?: RuleSetChoice): Promise<void> {
+  const files = withUniqueNames(given);
+  const asked = asRelease(useWorkspace.getState().input);
+  const mayBeSame = asked !== undefined && !asked.isExample && !isEmpty(asked);
+  // Without a preview, there are no objects to compare these with.
+  const isSame = mayBeSame && (await queryWorker("settings", "isSameRelease", files).catch(() => false));
+  const open = useWorkspace.getState().input;
+  const isEdit = open.type === "manifests" && !open.isExample && (isSame || (isEmpty(open) && open.unedited));
+  const input: ManifestsInput = {
+    ...carriedOver(open, isSame),
+    ...(isEdit && { unedited: uneditedBefore(open, files), profile: open.profile }),
+    type: "manifests",
+    files,
+  };
+  const parts = { input: withoutMissing(input, ["manifests", "repository", "values", "edits"]) };
+  openInput(parts, message + describeCarriedOver(open, input), ruleSet);
 }
 
 /** The rules pane offers to import it. */
@@ -99,8 +123,7 @@ export function openPasted(text: string): void {
     whileOpening(openLink(text)).catch((error) => notifyFailure("The link was not opened", error));
   } else if (isRuleFile(text, hasChart()))
     openRules(importRules("Pasted rules", text), "Opened the pasted text as the rules.");
-  else
-    replaceWorkspace({ ...clearedInput(), files: [{ name: PASTED, text }] }, "The pasted text replaced the manifests.");
+  else whileOpening(openManifests([{ name: PASTED_FILE, text }], "The pasted text replaced the manifests."));
 }
 
 /** Outside a text field, a paste may be a slip of the hand. It replaces nothing unless it can be recognised. */

@@ -9,7 +9,7 @@ import type { PackedChart } from "#core/share/inputs.ts";
 import { packChart } from "#core/share/packed-chart.ts";
 import { isManifest } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
-import { inspectChart } from "../engine/client.ts";
+import { askWorker } from "../engine/client.ts";
 import { messageOf, notify } from "../state/notices.ts";
 import { checkSize, readBytes, readFiles } from "../ui/read-files.ts";
 import type { ChartStatus } from "../worker/chart/render.ts";
@@ -111,7 +111,7 @@ async function findInFolder(folder: readonly File[]): Promise<Found> {
 async function readChart(found: FoundChart): Promise<ReadChart> {
   try {
     const packed = await (found instanceof File ? packArchive(found) : packFolder(found));
-    return { packed, status: await inspectChart(packed) };
+    return { packed, status: await askWorker("chart", "inspect", packed) };
   } catch (error) {
     throw new Refusal(`${code(found.name)}: ${messageOf(error)}`);
   }

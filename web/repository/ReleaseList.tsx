@@ -4,7 +4,7 @@ import { code, count } from "#core/findings/words.ts";
 import { usePreview } from "../engine/preview.ts";
 import { resetReview } from "../state/review.ts";
 import { showPane } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { updateInput } from "../state/workspace.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
@@ -46,7 +46,7 @@ function ReleaseRow({ release }: { readonly release: ListedRelease }): ReactNode
   const isShown = usePreview((preview) => preview.shownRelease?.id === id);
   function show(): void {
     resetReview();
-    useWorkspace.setState({ shownRelease: id });
+    updateInput("repository", { shownRelease: id });
     showPane("preview");
   }
   return (

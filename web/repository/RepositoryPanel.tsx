@@ -3,7 +3,7 @@ import { count } from "#core/findings/words.ts";
 import type { PackedRepository } from "#core/share/inputs.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { openDialog } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { updateInput, useInput } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
@@ -21,7 +21,12 @@ import { useRepositoryTask } from "./use-repository-task.ts";
 const MANY_RELEASES = 10;
 
 /** What the Manifests region shows of a repository: its releases, of which the preview reviews one. */
-export function RepositoryPanel({ repository }: { readonly repository: PackedRepository }): ReactNode {
+export function RepositoryPanel(): ReactNode {
+  const repository = useInput("repository", (input) => input.repository);
+  return repository && <Releases key={repository.name} repository={repository} />;
+}
+
+function Releases({ repository }: { readonly repository: PackedRepository }): ReactNode {
   const { result, error, progress, isPending } = useRepositoryTask("list");
   const [filter, setFilter] = useState("");
   const releases = result?.releases ?? [];
@@ -98,6 +103,6 @@ function FolderChoice({ repository }: { readonly repository: PackedRepository })
     return [...new Set(["", path, ...folders])].sort().map((value) => ({ value, label: `${name}/${value}` }));
   }, [name, path, files]);
   const choose = (next: string): void =>
-    useWorkspace.setState({ repository: { ...repository, path: next }, shownRelease: "" });
+    updateInput("repository", { repository: { ...repository, path: next }, shownRelease: "" });
   return <Select label="Folder with the releases" options={options} value={path} onChange={choose} />;
 }

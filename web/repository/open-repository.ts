@@ -6,9 +6,10 @@ import { gitFactsOf } from "#core/releases/git.ts";
 import { fromBase64Url } from "#core/share/base64url.ts";
 import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
 import { packFile } from "#core/share/packed-chart.ts";
+import { NO_INPUT } from "../common/input.ts";
+import { openInput } from "../examples/open-input.ts";
 import { notify } from "../state/notices.ts";
-import { replaceWorkspace } from "../state/replace.ts";
-import { NO_DEPLOYED_STATE, NO_INPUT, useWorkspace } from "../state/workspace.ts";
+import { inputOf, updateInput } from "../state/workspace.ts";
 import { checkSize, readBytes } from "../ui/read-files.ts";
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
@@ -30,8 +31,7 @@ export async function openIfRepository({
   gitFiles?: readonly File[];
 }>): Promise<boolean> {
   const all = [...files, ...folders.flat()];
-  const { repository } = useWorkspace.getState();
-  if (repository && all.length > 0 && all.every(({ name }) => ARCHIVE_NAME.test(name))) {
+  if (inputOf("repository") && all.length > 0 && all.every(({ name }) => ARCHIVE_NAME.test(name))) {
     await addArchives(all);
     return true;
   }
@@ -82,13 +82,9 @@ function packFiles(files: readonly File[], prefixLength = 0): Promise<PackedFile
   );
 }
 
-/** Each release has its own name, namespace and deployer, and nothing to be compared with. */
 function openRepository(repository: PackedRepository): void {
-  const settings = { release: "", namespace: "", deployer: "", serverSide: false };
-  replaceWorkspace(
-    { ...NO_INPUT, ...NO_DEPLOYED_STATE, ...settings, repository },
-    `Opened the repository \`${repository.name}\`.`,
-  );
+  const input = { type: "repository", repository, shownRelease: "" } as const;
+  openInput({ input, deployer: "" }, `Opened the repository \`${repository.name}\`.`);
 }
 
 export async function addArchives(files: readonly File[]): Promise<void> {
@@ -96,9 +92,9 @@ export async function addArchives(files: readonly File[]): Promise<void> {
   if (misnamed)
     throw new Refusal(`\`${misnamed.name}\` is not named \`NAME-VERSION.tgz\`, as \`helm pull\` names a chart.`);
   const added = await packFiles(files);
-  const { repository } = useWorkspace.getState();
+  const repository = inputOf("repository")?.repository;
   if (!repository) return;
-  useWorkspace.setState({ repository: { ...repository, archives: [...repository.archives, ...added] } });
+  updateInput("repository", { repository: { ...repository, archives: [...repository.archives, ...added] } });
   notify({ message: `Added ${count(added.length, "chart")}.` });
 }
 
@@ -108,5 +104,5 @@ export function openAsManifests({ name, files }: PackedRepository): void {
     .filter(({ path }) => MANIFEST_FILE.test(path))
     .map(({ path, base64 }) => ({ name: `${name}/${path}`, text: decodeText(fromBase64Url(base64)) }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
-  replaceWorkspace({ ...NO_INPUT, files: texts }, `Opened ${count(texts.length, "file")}.`);
+  openInput({ input: { ...NO_INPUT, files: texts } }, `Opened ${count(texts.length, "file")}.`);
 }

@@ -21,8 +21,9 @@ const PAUSE_MS = 400;
 /** Runs a task on all releases, and again when the rules or the repository change. Ending its worker cancels it. */
 export function useRepositoryTask<Task extends keyof Results>(task: Task): TaskState<Results[Task]> {
   const inputs = useWorkspace(
-    useShallow(({ repository, rules, kubeVersion, apiVersions, upgrade, firstInstall }) => ({
-      ...{ repository, rules, kubeVersion, apiVersions, upgrade, firstInstall },
+    useShallow(({ input, rules, kubeVersion, apiVersions, upgrade, firstInstall }) => ({
+      repository: input.type === "repository" ? input.repository : undefined,
+      ...{ rules, kubeVersion, apiVersions, upgrade, firstInstall },
     })),
   );
   const areRulesBroken = usePreview(hasBrokenRules);

@@ -1,15 +1,16 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { hasUncomparedEdits } from "../common/workspace.ts";
+import { hasUncomparedEdits } from "../common/input.ts";
 import { restartWorker } from "../engine/client.ts";
 import { hasObjects, isStale, isWorking, usePreview } from "../engine/preview.ts";
 import { showRuleText, useView } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { openRelease, updateRelease, useInputType, useWorkspace, withDeployed } from "../state/workspace.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { ChartProblems } from "./ChartProblems.tsx";
 import { ChartWarnings } from "./ChartWarnings.tsx";
+import { MissingParts } from "./MissingParts.tsx";
 import styles from "./PreviewPane.module.css";
 
 export function Progress(): ReactNode {
@@ -46,6 +47,7 @@ export function Banners(): ReactNode {
           </Callout>
         </div>
       )}
+      <MissingParts />
       <UncomparedEdits />
       {Boolean(warnings?.length) && (
         <div className={`${styles.banner} ${styles.dependencies}`}>
@@ -88,12 +90,17 @@ function Stopped(): ReactNode {
 
 function UncomparedEdits(): ReactNode {
   const hasEdits = useWorkspace(hasUncomparedEdits);
-  const isChart = useWorkspace(({ chart }) => chart !== undefined);
+  const isChart = useInputType() === "chart";
   if (!hasEdits) return null;
   const what = isChart ? "values" : "text";
   function keepAsDeployed(): void {
-    const { unedited = [] } = useWorkspace.getState();
-    useWorkspace.setState(isChart ? { againstValues: unedited } : { against: unedited });
+    const input = openRelease();
+    const files = input?.unedited ?? [];
+    useWorkspace.setState(
+      input?.type === "chart"
+        ? withDeployed({ type: "chart", chart: input.chart, values: { ...input.values, files } })
+        : withDeployed({ type: "manifests", files }),
+    );
   }
   return (
     <div className={styles.edits}>
@@ -105,7 +112,7 @@ function UncomparedEdits(): ReactNode {
         size="small"
         icon={X}
         label="The edits are deployed"
-        onPress={() => useWorkspace.setState({ unedited: [] })}
+        onPress={() => updateRelease({ unedited: [] })}
       />
     </div>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { FileLine } from "../common/marker.ts";
 import { hasObjects, usePreview } from "../engine/preview.ts";
 import { openDialog, showChartTab } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInput } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Command } from "../ui/Code.tsx";
@@ -47,7 +47,11 @@ function Problem({ status, problem, isDeployed }: ProblemProps): ReactNode {
   const { code, inValues, inTemplate, violations } = problem;
   const isFilled = usePreview(hasObjects);
   // The Values tab has the deployed chart's values only if it was given no others.
-  const showsValues = useWorkspace(({ chart, againstValues }) => !isDeployed || (!!chart && !againstValues));
+  const sharesValues = useInput(
+    "chart",
+    ({ values, deployed }) => deployed?.type === "chart" && deployed.values === values,
+  );
+  const showsValues = !isDeployed || sharesValues === true;
   const title = isDeployed
     ? `The deployed chart ${status.name} ${status.version} is not rendered. ${TITLES[code]}.`
     : `${TITLES[code]}${isFilled ? ", so this is the last good preview" : ""}.`;

@@ -1,11 +1,11 @@
 import { FileCode } from "lucide-react";
 import type { ReactNode } from "react";
-import { useShallow } from "zustand/shallow";
 import type { Finding, SettingChange, TemplateLine } from "#core/findings/finding.ts";
+import { editableFiles } from "../common/input.ts";
 import { shortPlace } from "../common/wording.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { openDialog, showChartTab, showPane } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { openRelease, useInputType, useRelease, useWorkspace } from "../state/workspace.ts";
 import { Button, type ButtonProps } from "../ui/Button.tsx";
 
 const SETTING_NOUNS: Record<Exclude<SettingChange["name"], "firstInstall">, string> = {
@@ -17,6 +17,7 @@ const SETTING_NOUNS: Record<Exclude<SettingChange["name"], "firstInstall">, stri
 
 /** Makes the change that a remedy asks for. Where only the user knows the value, it opens the dialog that takes it. */
 export function SettingButton({ setting: { name, value } }: { readonly setting: SettingChange }): ReactNode {
+  const isRepository = useInputType() === "repository";
   if (name === "firstInstall") {
     return (
       <Button size="small" onPress={() => useWorkspace.setState({ firstInstall: true })}>
@@ -24,6 +25,8 @@ export function SettingButton({ setting: { name, value } }: { readonly setting: 
       </Button>
     );
   }
+  // Its files say all the rest.
+  if (isRepository) return null;
   const noun = SETTING_NOUNS[name];
   if (value === undefined || name === "against") {
     return (
@@ -32,8 +35,13 @@ export function SettingButton({ setting: { name, value } }: { readonly setting: 
       </Button>
     );
   }
+  const set = (): void => {
+    const input = openRelease();
+    const parts = name === "deployer" ? { deployer: value } : input && { input: { ...input, [name]: value } };
+    if (parts) replaceWorkspace(parts, `Set ${noun} to \`${value}\`.`);
+  };
   return (
-    <Button size="small" onPress={() => replaceWorkspace({ [name]: value }, `Set ${noun} to \`${value}\`.`)}>
+    <Button size="small" onPress={set}>
       Set {noun} to {value}
     </Button>
   );
@@ -42,14 +50,12 @@ export function SettingButton({ setting: { name, value } }: { readonly setting: 
 /** Leads to a finding's line, and names the file where there is more than one. */
 export function PlaceButton({ finding }: { readonly finding: Finding }): ReactNode {
   const { file, line, inDeployedState, template } = finding;
-  const { files, isChart } = useWorkspace(
-    useShallow(({ against, chart, values, files: manifests }) => ({
-      files: inDeployedState ? against : chart ? values : manifests,
-      isChart: chart !== undefined,
-    })),
+  const isChart = useInputType() === "chart";
+  const files = useRelease((input) =>
+    inDeployedState ? input.deployed?.type === "manifests" && input.deployed.files : editableFiles(input),
   );
   if (template) return <TemplateButton template={template} />;
-  if (file === null || line === null || !files.some(({ name }) => name === file)) return null;
+  if (file === null || line === null || !files || !files.some(({ name }) => name === file)) return null;
   return inDeployedState ? (
     <Button size="small" onPress={() => openDialog("settings", { deployedLine: { file, line } })}>
       Show line {line} of {file} (deployed)

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
+import { hasText } from "../common/input.ts";
 import { areValues } from "../common/recognize.ts";
-import { hasText } from "../common/workspace.ts";
 import { hasBrokenRules, showsUpgrade, usePreview } from "../engine/preview.ts";
 import { NO_FILTER, setFilter, useReview } from "../state/review.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInput, useInputType } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Command } from "../ui/Code.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -15,11 +15,11 @@ export function NothingToReview(): ReactNode {
   const hasRules = usePreview((preview) => preview.rules.length > 0);
   const stale = usePreview(hasBrokenRules);
   const isReading = usePreview((preview) => preview.status === "reading" || preview.status === "rendering");
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const hasChart = useInputType() === "chart";
   const isRendered = usePreview(({ chart, status }) => !chart?.problem && status !== "stopped");
   const release = usePreview((preview) => preview.shownRelease);
   const ofUpgrade = usePreview(showsUpgrade);
-  const files = useWorkspace((workspace) => workspace.files);
+  const files = useInput("manifests", (input) => input.files) ?? [];
   const { scope, text, kind, rule, check } = useReview((review) => review.filter);
   const showAll = <Button onPress={() => setFilter({ ...NO_FILTER, scope: "all" })}>Show all objects</Button>;
 

@@ -3,13 +3,13 @@ import type { ReactNode } from "react";
 import { count } from "#core/findings/words.ts";
 import { countPairs } from "#core/report/summary.ts";
 import type { FindingCounts } from "../common/finding-counts.ts";
-import { hasUncomparedEdits } from "../common/workspace.ts";
+import { hasUncomparedEdits, missingParts } from "../common/input.ts";
 import { stopWorker } from "../engine/client.ts";
 import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
 import { useRepositoryProblems } from "../state/repository-problems.ts";
 import { reviewCheck, reviewProblems } from "../state/review.ts";
 import { showPane } from "../state/view.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType, useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
@@ -87,7 +87,8 @@ function RepositoryVerdict(): ReactNode {
 function NothingFound({ checks }: { readonly checks: FindingCounts }): ReactNode {
   const hasEdits = useWorkspace(hasUncomparedEdits);
   const isFirstInstall = useWorkspace(({ firstInstall }) => firstInstall);
-  const hasRepository = useWorkspace(({ repository }) => repository !== undefined);
+  const hasRepository = useInputType() === "repository";
+  const isPartial = useWorkspace((workspace) => missingParts(workspace).length > 0);
   const hasChartWarnings = usePreview(({ chart }) => Boolean(chart?.warnings.length));
   const { list, patch = [] } = useRepositoryProblems();
   if (!checks.isFullyChecked) {
@@ -97,6 +98,7 @@ function NothingFound({ checks }: { readonly checks: FindingCounts }): ReactNode
       </Chip>
     );
   }
+  if (isPartial) return <Chip icon={CircleDashed}>A part of the input is missing</Chip>;
   if (hasEdits) return <Chip icon={CircleDashed}>Your edits were not compared</Chip>;
   if (hasChartWarnings) return <Chip icon={CircleDashed}>Helm may give another result</Chip>;
   if (hasRepository && !list) return <Chip icon={CircleDashed}>Not every release is checked yet</Chip>;

@@ -1,8 +1,8 @@
 import { ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { memo, type ReactNode, useEffect } from "react";
 import { useShallow } from "zustand/shallow";
+import { asRelease } from "../common/input.ts";
 import { partLabel } from "../common/wording.ts";
-import { hasDeployedState } from "../common/workspace.ts";
 import { showsUpgrade, usePreview } from "../engine/preview.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { useReview } from "../state/review.ts";
@@ -65,7 +65,7 @@ export const Toolbar = memo(function Toolbar(): ReactNode {
 });
 
 function Comparison(): ReactNode {
-  const isOffered = useWorkspace((workspace) => hasDeployedState(workspace) && !workspace.firstInstall);
+  const isOffered = useWorkspace(({ input, firstInstall }) => !firstInstall && asRelease(input)?.deployed);
   const isUpgrade = useView((view) => view.showsUpgrade);
   if (!isOffered) return null;
   return (

@@ -7,7 +7,7 @@ import type { SourceFile } from "#core/manifest/model.ts";
 import { type ImportedRules, importKustomization } from "#core/rules/kustomize/import.ts";
 import { messageOf, notifyFailure } from "../state/notices.ts";
 import { offerUndo, setRules } from "../state/rule-history.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInput, useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
@@ -20,7 +20,7 @@ const NO_FILES: readonly SourceFile[] = [];
 /** Offers to turn a kustomization that was pasted as rules into real rules, and says first what would be lost. */
 export function ImportOffer(): ReactNode {
   const text = useWorkspace((workspace) => workspace.rules);
-  const manifests = useWorkspace((workspace) => workspace.files);
+  const manifests = useInput("manifests", (input) => input.files) ?? NO_FILES;
   // Another kustomization may have other files at the same paths.
   const [added, setAdded] = useState({ text, files: NO_FILES });
   const patchFiles = added.text === text ? added.files : NO_FILES;

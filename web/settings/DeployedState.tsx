@@ -1,8 +1,8 @@
 import { type ClipboardEvent, type ReactNode, useState } from "react";
 import { count, enumerate } from "#core/findings/words.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
+import { type Deployed, setsValues } from "../common/input.ts";
 import type { FileLine } from "../common/marker.ts";
-import { hasDeployedState } from "../common/workspace.ts";
 import { usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { type Picked, pickFolder } from "../manifests/folders.ts";
@@ -10,7 +10,7 @@ import { readThen } from "../manifests/open.ts";
 import { openDeployed } from "../manifests/open-chart.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { useShowRequest } from "../state/view.ts";
-import { NO_DEPLOYED_STATE, useWorkspace } from "../state/workspace.ts";
+import { useInput, useInputType, useRelease, useWorkspace, withDeployed } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Chip } from "../ui/Chip.tsx";
@@ -25,8 +25,8 @@ const NAME = "deployed.yaml";
 /** A text area stalls on more. */
 const MAX_SHOWN_LENGTH = 100_000;
 
-function replaceDeployed(against: readonly SourceFile[]): void {
-  replaceWorkspace({ ...NO_DEPLOYED_STATE, against, firstInstall: false }, "Opened the deployed state.");
+function deployedText(name: string, text: string): Deployed | undefined {
+  return text === "" ? undefined : { type: "manifests", files: [{ name, text }] };
 }
 
 /** A paste over an earlier state gets a way back, and a long one never enters the field. */
@@ -36,7 +36,7 @@ function onPaste(event: ClipboardEvent<HTMLTextAreaElement>): void {
   const replacesAll = value !== "" && selectionEnd - selectionStart === value.length;
   if (text.length <= MAX_SHOWN_LENGTH && !replacesAll) return;
   event.preventDefault();
-  replaceDeployed([{ name: NAME, text }]);
+  replaceWorkspace(withDeployed(deployedText(NAME, text)), "Opened the deployed state.");
 }
 
 export function openAsDeployed(picked: Picked | Promise<Picked>): void {
@@ -44,9 +44,9 @@ export function openAsDeployed(picked: Picked | Promise<Picked>): void {
 }
 
 export function DeployedState(): ReactNode {
-  const isGiven = useWorkspace(hasDeployedState);
-  const isRendered = useWorkspace(({ againstChart, againstValues }) => Boolean(againstChart ?? againstValues));
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+  const deployed = useRelease((input) => input.deployed);
+  const files = deployed?.type === "manifests" ? deployed.files : [];
+  const hasChart = useInputType() === "chart";
   const firstInstall = useWorkspace((workspace) => workspace.firstInstall);
   const objects = useQuery("settings", "deployedCount").answer;
   const tone = objects ? "success" : "warning";
@@ -58,8 +58,8 @@ export function DeployedState(): ReactNode {
         else runs, open that version of the chart, or paste from <code>helm get manifest</code> or{" "}
         <code>kubectl get -o yaml</code>.
       </p>
-      {isRendered ? <DeployedChart /> : <DeployedManifests />}
-      <RequestedLine />
+      {deployed?.type === "chart" ? <DeployedChart {...deployed} /> : <DeployedManifests against={files} />}
+      <RequestedLine against={files} />
       <div className={styles.row}>
         <FileButton multiple size="small" onPick={(files) => openAsDeployed({ files, folders: [] })}>
           Open files
@@ -67,13 +67,13 @@ export function DeployedState(): ReactNode {
         <Button size="small" onPress={() => pickFolder(openAsDeployed)}>
           Open a folder
         </Button>
-        {isGiven && (
-          <Button size="small" onPress={() => replaceWorkspace(NO_DEPLOYED_STATE, "Cleared the deployed state.")}>
+        {deployed && (
+          <Button size="small" onPress={() => replaceWorkspace(withDeployed(undefined), "Cleared the deployed state.")}>
             Clear
           </Button>
         )}
         {firstInstall && <Chip>Not used for a first install</Chip>}
-        {!firstInstall && isGiven && objects !== undefined && (
+        {!firstInstall && deployed && objects !== undefined && (
           <Chip tone={tone} icon={TONE_ICONS[tone]}>
             {count(objects, "deployed object")}
           </Chip>
@@ -83,8 +83,7 @@ export function DeployedState(): ReactNode {
   );
 }
 
-function DeployedManifests(): ReactNode {
-  const against = useWorkspace((workspace) => workspace.against);
+function DeployedManifests({ against }: { readonly against: readonly SourceFile[] }): ReactNode {
   const [first = { name: NAME, text: "" }] = against;
   if (against.length > 1) return <code>{count(against.length, "file")}</code>;
   if (first.text.length > MAX_SHOWN_LENGTH) return <code>{first.name}</code>;
@@ -95,33 +94,30 @@ function DeployedManifests(): ReactNode {
       wrap="off"
       aria-label="Deployed state"
       value={first.text}
-      onChange={({ target: { value } }) =>
-        useWorkspace.setState({ against: value === "" ? [] : [{ name: first.name, text: value }], firstInstall: false })
-      }
+      onChange={({ target: { value } }) => useWorkspace.setState(withDeployed(deployedText(first.name, value)))}
       onPaste={onPaste}
     />
   );
 }
 
-function DeployedChart(): ReactNode {
-  const packedName = useWorkspace(({ againstChart }) => againstChart?.name);
-  const values = useWorkspace(({ againstValues }) => againstValues);
-  const hasChart = useWorkspace(({ chart }) => chart !== undefined);
+function DeployedChart({ chart, values }: Extract<Deployed, { type: "chart" }>): ReactNode {
+  const isSame = useInput("chart", (input) => input.values === values);
   const status = usePreview((preview) => preview.deployedChart);
-  const chart = status ? `\`${status.name} ${status.version}\`` : packedName ? `\`${packedName}\`` : "The same chart";
-  const own = values && `other values, from ${enumerate(values.map(({ name }) => `\`${name}\``))}.`;
-  const same = `${hasChart ? "the same values" : "its defaults"}. Open a values file here to give it others.`;
+  const name = status ? `${status.name} ${status.version}` : chart.name;
+  const names = enumerate(values?.files.map((file) => `\`${file.name}\``) ?? []) || "`--set`";
+  const given = setsValues(values) ? `${isSame ? "the same" : "other"} values, from ${names}` : "its defaults";
+  const advice = "Edits to your values do not change it. Open a values file here to give it others.";
   return (
     <Callout tone={status?.problem ? "error" : "note"}>
-      <Prose text={`${chart}, rendered with ${own ?? same} ${status?.problem?.reason ?? ""}`} />
+      <Prose text={`\`${name}\`, rendered with ${given}. ${status?.problem?.reason ?? advice}`} />
     </Callout>
   );
 }
 
 /** The lines around one that a finding led to. */
-function RequestedLine(): ReactNode {
+function RequestedLine({ against }: { readonly against: readonly SourceFile[] }): ReactNode {
   const [place, setPlace] = useState<FileLine>();
-  const text = useWorkspace(({ against }) => against.find(({ name }) => name === place?.file)?.text);
+  const text = against.find(({ name }) => name === place?.file)?.text;
   useShowRequest("deployedLine", setPlace);
   if (!place || text === undefined) return null;
   const firstLine = Math.max(1, place.line - 2);

@@ -2,15 +2,12 @@ import { type ReactNode, useId, useState } from "react";
 import { DEPLOYER_NAMES, DEPLOYERS } from "#core/apiserver/deployers.ts";
 import { ReleaseFields } from "../chart/ReleaseFields.tsx";
 import { useFileDrop } from "../manifests/use-file-drop.ts";
-import { useWorkspace } from "../state/workspace.ts";
+import { useInputType, useRelease, useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Checkbox, Input, Select } from "../ui/fields.tsx";
 import { DeployedState, openAsDeployed } from "./DeployedState.tsx";
 import styles from "./settings.module.css";
-
-/** Earlier links and saved state say only that apply is server-side. */
-const SERVER_SIDE = "server-side";
 
 const DEPLOYER_OPTIONS = DEPLOYER_NAMES.map((name) => ({
   value: name as string,
@@ -18,8 +15,9 @@ const DEPLOYER_OPTIONS = DEPLOYER_NAMES.map((name) => ({
 }));
 
 export function SettingsDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
-  const hasChart = useWorkspace(({ chart, againstChart }) => Boolean(chart ?? againstChart));
-  useFileDrop(openAsDeployed);
+  const type = useInputType();
+  const deployedType = useRelease(({ deployed }) => deployed?.type);
+  useFileDrop(type === "repository" ? undefined : openAsDeployed);
   const done = (
     <Button variant="primary" onPress={onClose}>
       Done
@@ -27,23 +25,35 @@ export function SettingsDialog({ onClose }: { readonly onClose: () => void }): R
   );
   return (
     <Dialog title="How this reaches the cluster" onClose={onClose} footer={done}>
-      <div className={styles.setting}>
-        <h3>Release</h3>
-        <p>
-          Exports and commands use these. As with <code>helm -n</code>, the namespace applies to objects that name none.
-          It is never written to them.
-        </p>
-        <ReleaseFields />
-      </div>
-      <Deployer />
-      <DeployedState />
-      {hasChart && <Capabilities />}
+      {type === "repository" ? (
+        <p>The repository gives each release its name, its namespace and its deployer.</p>
+      ) : (
+        <>
+          <ReleaseName />
+          <Deployer />
+          <DeployedState />
+        </>
+      )}
+      {(type !== "manifests" || deployedType === "chart") && <Capabilities />}
     </Dialog>
   );
 }
 
+function ReleaseName(): ReactNode {
+  return (
+    <div className={styles.setting}>
+      <h3>Release</h3>
+      <p>
+        Exports and commands use these. As with <code>helm -n</code>, the namespace applies to objects that name none.
+        It is never written to them.
+      </p>
+      <ReleaseFields />
+    </div>
+  );
+}
+
 function Deployer(): ReactNode {
-  const value = useWorkspace(({ deployer, serverSide }) => deployer || (serverSide ? SERVER_SIDE : ""));
+  const value = useWorkspace(({ deployer }) => deployer);
   const options = [{ value: "", label: "Not named" }, ...DEPLOYER_OPTIONS];
   return (
     <div className={styles.setting}>
@@ -53,7 +63,7 @@ function Deployer(): ReactNode {
         label="Deployer"
         options={options}
         value={value}
-        onChange={(deployer) => useWorkspace.setState({ deployer, serverSide: false })}
+        onChange={(deployer) => useWorkspace.setState({ deployer })}
       />
     </div>
   );

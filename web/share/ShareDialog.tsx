@@ -2,8 +2,9 @@ import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { code, enumerate } from "#core/findings/words.ts";
 import type { LinkPayload } from "#core/share/link.ts";
-import { withoutValuesFiles } from "../common/chart-values.ts";
-import { hasDeployedState, hasInput, hasValues } from "../common/workspace.ts";
+import { flatten } from "../common/flat-input.ts";
+import { asRelease, isEmpty, setsValues } from "../common/input.ts";
+import { describeLeftOut } from "../common/wording.ts";
 import { hasBrokenRules, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { openDialog } from "../state/view.ts";
@@ -16,7 +17,7 @@ import { Dialog } from "../ui/Dialog.tsx";
 import { Checkbox, Input } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { isLocal, linkBase } from "./link-base.ts";
-import { describeLeftOut, type Included, payloadOf, RULES_ALONE } from "./payload.ts";
+import { type Included, payloadOf, RULES_ALONE } from "./payload.ts";
 import styles from "./ShareDialog.module.css";
 
 /** Chat tools start to cut or refuse a message at about this length. */
@@ -29,7 +30,7 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
   const [included, setIncluded] = useState(RULES_ALONE);
   const payload = payloadOf(workspace, included);
   const base = linkBase();
-  const { answer, error, isPending } = useQuery("share", "shareLink", payload, base);
+  const { answer, error, isPending } = useQuery("share", "shareLink", payload, base, included.values);
   const rulesHoldSecrets = useQuery("share", "rulesHoldSecrets", workspace.rules).answer;
   const leftOut = describeLeftOut(payload.leftOut ?? [], "your");
   const isBroken = usePreview(hasBrokenRules);
@@ -109,18 +110,19 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
       {label}
     </Checkbox>
   );
-  const lacksValues = workspace.againstValues !== undefined && hasValues(workspace) && !included.values;
+  const { input } = workspace;
+  const deployed = asRelease(input)?.deployed;
+  const hasDeployedValues = deployed?.type === "chart" && setsValues(deployed.values);
+  const hasValues = hasDeployedValues || (input.type === "chart" && setsValues(input.values));
+  const lacksValues = hasDeployedValues && flatten(workspace).againstValues && !included.values;
+  const canInclude = input.type !== "repository" && !isEmpty(input);
   return (
     <div className={styles.choices}>
-      {choice(
-        "input",
-        workspace.chart ? "Include the chart" : "Include the manifests",
-        hasInput(workspace) && !workspace.repository,
-      )}
-      {hasValues(workspace) && choice("values", "Include my values, with any passwords in them", included.input)}
-      {hasDeployedState(workspace) && choice("against", "Include the deployed state", included.input && !lacksValues)}
+      {choice("input", input.type === "chart" ? "Include the chart" : "Include the manifests", canInclude)}
+      {hasValues && choice("values", "Include my values, with any passwords in them", included.input)}
+      {deployed && choice("against", "Include the deployed state", included.input && !lacksValues)}
       <p className={styles.aside}>
-        {workspace.chart ? (
+        {input.type === "chart" ? (
           <ChartFilesNote withValues={included.values} />
         ) : (
           "The values of their Secrets and the passwords in addresses are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
@@ -132,8 +134,7 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
 
 function ChartFilesNote({ withValues }: { readonly withValues: boolean }): ReactNode {
   const names = useQuery("chart", "fileNames").answer?.otherValues.map(code) ?? [];
-  const lacksOwnFiles = useWorkspace(({ chart }) => !withValues && chart && withoutValuesFiles(chart) !== chart);
-  if (lacksOwnFiles) return "Whoever has the link can read the chart. Your own files in its folder are left out.";
+  if (!withValues) return "Whoever has the link can read the chart. Your own files in its folder are left out.";
   const including = names.length > 0 ? `, including ${enumerate(names)}` : "";
   return <Prose text={`Whoever has the link can read every file of the chart${including}.`} />;
 }
@@ -152,13 +153,13 @@ function TooLong({ link }: { readonly link: string }): ReactNode {
   );
 }
 
-function contentsOf({ release, namespace, firstInstall, deployer, serverSide }: LinkPayload): string {
+function contentsOf({ release, namespace, firstInstall, deployer }: LinkPayload): string {
   const parts = [
     "the rules with their comments",
     release && `the release name \`${release}\``,
     namespace && `the namespace \`${namespace}\``,
     firstInstall && "that this is a first install",
-    deployer ? `the deployer \`${deployer}\`` : serverSide && "that it is applied server-side",
+    deployer && `the deployer \`${deployer}\``,
   ];
   return `The link holds ${new Intl.ListFormat("en").format(parts.flatMap((part) => part || []))}.`;
 }

@@ -1,9 +1,10 @@
+import { describeLeftOut } from "../common/wording.ts";
 import { queryWorker } from "../engine/client.ts";
 import { notify } from "../state/notices.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { copyText } from "../ui/copy-and-download.ts";
 import { isLocal, linkBase } from "./link-base.ts";
-import { describeLeftOut, payloadOf, RULES_ALONE } from "./payload.ts";
+import { payloadOf, RULES_ALONE } from "./payload.ts";
 
 /** Copies a link to the rules, without the manifests. */
 export async function copyShareLink(): Promise<void> {

@@ -1,43 +1,63 @@
-import type { LinkPayload } from "#core/share/link.ts";
-import { hasDeployedState, hasInput, type Inputs } from "../common/workspace.ts";
-import { missingTopic, notify } from "../state/notices.ts";
-import { EMPTY_INPUTS, useWorkspace } from "../state/workspace.ts";
-import { importRules, openRules } from "../storage/rule-sets.ts";
-import { describeLeftOut } from "./payload.ts";
+import type { SharedInputs } from "#core/share/inputs.ts";
+import { settingsIn, unflatten } from "../common/flat-input.ts";
+import { asRelease, isEmpty, type Settings } from "../common/input.ts";
+import { describeLeftOut } from "../common/wording.ts";
+import { notify } from "../state/notices.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { importRules, openRules, type RuleSetChoice } from "../storage/rule-sets.ts";
 
 /** Opens a link from any origin. Throws a refusal, and changes nothing, if it cannot be read. */
 export async function openLink(link: string): Promise<void> {
   const { decodeLink } = await import("#core/share/decode-link.ts");
-  const { leftOut = [], ...payload } = decodeLink(link);
-  openPayload(payload);
-  for (const part of leftOut) {
-    const message = `The link lacks ${describeLeftOut([part], "the sender's")}, so the sender's preview may differ from yours.`;
-    notify({ tone: "warning", topic: missingTopic(part), sticky: true, message });
-  }
-}
-
-function openPayload({ rules, manifests, ...inputs }: Omit<LinkPayload, "leftOut">): void {
+  const { rules, manifests, ...shared } = decodeLink(link);
   const ruleSet = importRules("From a link", rules);
-  if (manifests === undefined && !inputs.chart) {
-    // A link leaves out the settings that are at their default. The release belongs to the receiver's manifests.
-    const settings = { firstInstall: false, deployer: "", serverSide: false, ...inputs };
-    openRules(ruleSet, describeRulesAlone(useWorkspace.getState(), settings), settings);
+  if (manifests === undefined && !shared.chart) {
+    openRulesAlone(ruleSet, shared);
     return;
   }
   const files = manifests === undefined ? [] : [{ name: "link.yaml", text: manifests }];
-  const message = `Opened the link's rules and ${inputs.chart ? "chart" : "manifests"}.`;
-  openRules(ruleSet, message, { ...EMPTY_INPUTS, files, ...inputs });
+  const message = `Opened the link's rules and ${shared.chart ? "chart" : "manifests"}.`;
+  openRules(ruleSet, message, unflatten({ files, ...shared, leftOutFrom: "link" }));
 }
 
-function describeRulesAlone(own: Inputs, link: Pick<Inputs, "firstInstall" | "deployer" | "serverSide">): string {
-  const check = link.firstInstall ? "First install" : "Upgrade";
-  return [
+/** The release belongs to the receiver's input. The sender's serves only where the receiver has none yet. */
+function openRulesAlone(ruleSet: RuleSetChoice, link: SharedInputs): void {
+  const own = useWorkspace.getState();
+  const input = asRelease(own.input);
+  // A link leaves out the settings that are at their default.
+  const settings = { firstInstall: false, deployer: "", ...settingsIn(link) };
+  const isOwn = !isEmpty(own.input) && !input?.isExample;
+  const { release = "", namespace = "" } = link;
+  const named = input &&
+    !isOwn && { ...input, release: input.release || release, namespace: input.namespace || namespace };
+  const describe = (noun: string, field: "release" | "namespace"): string | false =>
+    Boolean(link[field]) &&
+    link[field] !== input?.[field] &&
+    (isOwn || input?.[field]
+      ? `The sender's ${noun} is \`${link[field]}\`, and yours stays.`
+      : `The ${noun} is now the sender's, \`${link[field]}\`.`);
+  const sentences = [
     "Opened the link's rules. It holds no manifests:",
-    hasInput(own) && !own.isExample ? "the preview is of your own." : "paste your own to see what changes.",
-    link.firstInstall !== own.firstInstall && `As for the sender, they are now checked as “${check}”.`,
-    (link.deployer !== own.deployer || link.serverSide !== own.serverSide) && "The deployer is now the sender's.",
-    !link.firstInstall && hasDeployedState(own) && "Your own deployed state still counts.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+    isOwn ? "the preview is of your own." : "paste your own to see what changes.",
+    describe("release name", "release"),
+    describe("namespace", "namespace"),
+    ...describeSettings(own, { ...own, ...settings }),
+    !settings.firstInstall && input?.deployed && "Your own deployed state still counts.",
+  ];
+  openRules(ruleSet, sentences.filter(Boolean).join(" "), { ...settings, ...(named && { input: named }) });
+  if (link.leftOut?.length) {
+    const message = `The link lacks ${describeLeftOut(link.leftOut, "the sender's")}, so the sender's preview may differ from yours.`;
+    notify({ tone: "warning", sticky: true, message });
+  }
+}
+
+function describeSettings(own: Settings, next: Settings): (string | false)[] {
+  const toldToChart = ({ kubeVersion, apiVersions, upgrade }: Settings): string =>
+    [kubeVersion, apiVersions, upgrade].join();
+  const check = next.firstInstall ? "First install" : "Upgrade";
+  return [
+    next.firstInstall !== own.firstInstall && `As for the sender, they are now checked as “${check}”.`,
+    next.deployer !== own.deployer && "The deployer is now the sender's.",
+    toldToChart(next) !== toldToChart(own) && "A chart is now told about the sender's cluster.",
+  ];
 }

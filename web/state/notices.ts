@@ -1,5 +1,4 @@
 import { create } from "zustand";
-import type { LeftOut } from "#core/share/inputs.ts";
 
 export interface Notice {
   /** May hold `backticks`. */
@@ -36,9 +35,4 @@ export function messageOf(error: unknown): string {
 /** `outcome` says what it means for the user, such as "Nothing was opened". */
 export function notifyFailure(outcome: string, error: unknown): void {
   notify({ tone: "error", topic: outcome, message: `${outcome}. ${messageOf(error)}` });
-}
-
-/** The topic of a notice that asks for a part of the inputs. It goes when that part is given. */
-export function missingTopic(part: LeftOut): string {
-  return `missing ${part}`;
 }

@@ -1,19 +1,20 @@
 import { create } from "zustand";
 import { count } from "#core/findings/words.ts";
-import { equal, type Value } from "#core/value/value.ts";
-import { newId } from "../common/unique-name.ts";
+import { equal } from "#core/value/value.ts";
+import { flatten } from "../common/flat-input.ts";
 import {
-  hasDeployedState,
-  hasInput,
-  hasValues,
   type Inputs,
-  inputsOf,
+  isEmpty,
   isUneditedExample,
+  NO_SETTINGS,
+  type PageInput,
+  setsValues,
   settingsOf,
-} from "../common/workspace.ts";
+} from "../common/input.ts";
+import { newId } from "../common/unique-name.ts";
 import { notify } from "./notices.ts";
 import { resetReview } from "./review.ts";
-import { EMPTY_INPUTS, useWorkspace } from "./workspace.ts";
+import { useWorkspace } from "./workspace.ts";
 
 export interface RuleSetChoice {
   /** Null for rules that are not saved. They are from their first edit on. */
@@ -31,7 +32,7 @@ export interface Snapshot {
   readonly label: string;
   /** Milliseconds since 1970. */
   readonly replacedAt: number;
-  /** Absent after a reload, when only the browser's storage has them. */
+  /** Absent on a later visit, when only the browser's storage has what is harmless of them. */
   readonly inputs?: Inputs;
   /** The rule set that was replaced along with them. */
   readonly ruleSet?: RuleSetChoice;
@@ -52,42 +53,56 @@ export function replaceWorkspace(parts: Partial<Inputs>, message: string): void 
 
 /** Keeps a snapshot of the present inputs, replaces some, and returns what those were. */
 export function putInputs(parts: Partial<Inputs>, ruleSet?: RuleSetChoice): Partial<Inputs> {
-  const present = inputsOf(useWorkspace.getState());
+  const { rules: _rules, ...present } = useWorkspace.getState();
   const next = { ...present, ...parts };
   if (!areSame(present, next)) keepSnapshot(present, next, ruleSet);
-  if (next.files !== present.files || next.chart !== present.chart || next.repository !== present.repository)
-    resetReview();
+  if (sourceOf(next.input) !== sourceOf(present.input)) resetReview();
   useWorkspace.setState(parts);
   return Object.fromEntries(Object.entries(present).filter(([key]) => key in parts));
 }
 
-function keepSnapshot(present: Inputs, next: Inputs, ruleSet: RuleSetChoice | undefined): void {
+export function keepSnapshot(present: Inputs, next: Inputs, ruleSet?: RuleSetChoice): void {
   const isRepeated = ({ inputs }: Snapshot): boolean => !!inputs && (areSame(inputs, present) || areSame(inputs, next));
   const others = useSnapshots.getState().filter((snapshot) => !isRepeated(snapshot));
   const snapshot = { id: newId(), label: describeInputs(present), replacedAt: Date.now(), inputs: present, ruleSet };
   useSnapshots.setState((holdsWork(present) ? [snapshot, ...others] : others).slice(0, MAX_SNAPSHOTS), true);
 }
 
+function sourceOf(input: PageInput): unknown {
+  switch (input.type) {
+    case "manifests":
+      return input.files;
+    case "chart":
+      return input.chart;
+    case "repository":
+      return input.repository;
+  }
+}
+
 function holdsWork(inputs: Inputs): boolean {
-  if (hasInput(inputs) && !isUneditedExample(inputs)) return true;
-  if (hasDeployedState(inputs) || inputs.profile !== undefined) return true;
-  return !inputs.isExample && !areSame(settingsOf(inputs), settingsOf(EMPTY_INPUTS));
+  const { input } = inputs;
+  if (input.type === "repository" || input.deployed || !(isEmpty(input) || isUneditedExample(input))) return true;
+  if (input.type === "manifests" && (input.profile ?? input.ownValues)) return true;
+  const isSetUp = Boolean(input.release || input.namespace) || !equalJson(settingsOf(inputs), NO_SETTINGS);
+  return isSetUp && !input.isExample;
+}
+
+function areSame(a: Inputs, b: Inputs): boolean {
+  return equalJson(flatten(a), flatten(b));
 }
 
 /** Inputs are plain JSON, except for the fields that are undefined. */
-function areSame(a: object, b: object): boolean {
-  return Object.entries(a).every(([key, value]) => equal(value as Value, Reflect.get(b, key)));
+function equalJson(a: object, b: object): boolean {
+  return Object.keys({ ...a, ...b }).every((key) => equal(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
-function describeInputs(inputs: Inputs): string {
-  const { files, chart, repository, namespace } = inputs;
-  return [
-    (chart ?? repository)?.name ??
-      (files.length > 1 ? count(files.length, "file") : (files[0]?.name ?? "No manifests")),
-    hasValues(inputs) && "values",
-    namespace && `-n ${namespace}`,
-    hasDeployedState(inputs) && "deployed state",
-  ]
+function describeInputs({ input }: Inputs): string {
+  if (input.type === "repository") return input.repository.name;
+  const parts =
+    input.type === "chart"
+      ? [input.chart.name, setsValues(input.values) && "values"]
+      : [input.files.length > 1 ? count(input.files.length, "file") : (input.files[0]?.name ?? "No manifests")];
+  return [...parts, input.namespace && `-n ${input.namespace}`, input.deployed && "deployed state"]
     .filter(Boolean)
     .join(", ");
 }

@@ -3,7 +3,6 @@ import { shallow } from "zustand/shallow";
 import type { CheckName } from "#core/findings/catalog.ts";
 import type { RuleAddress } from "#core/findings/finding.ts";
 import { ruleKey } from "../common/keys.ts";
-import { inputsOf } from "../common/workspace.ts";
 import { openDialog, showPane } from "./view.ts";
 import { useWorkspace } from "./workspace.ts";
 
@@ -47,7 +46,7 @@ export const useReview = create<Review>(() => ({
 
 // Any edit to the inputs may put another Secret at a revealed one's position.
 useWorkspace.subscribe((now, before) => {
-  if (useReview.getState().revealed.size > 0 && !shallow(inputsOf(now), inputsOf(before))) {
+  if (useReview.getState().revealed.size > 0 && !shallow({ ...now, rules: "" }, { ...before, rules: "" })) {
     useReview.setState({ revealed: new Set() });
   }
 });

@@ -1,64 +1,80 @@
 import { create } from "zustand";
 import type { SourceFile } from "#core/manifest/model.ts";
-import { hasText, type Inputs, type Workspace } from "../common/workspace.ts";
+import {
+  asRelease,
+  type Deployed,
+  editableFiles,
+  type Inputs,
+  NO_INPUT,
+  NO_SETTINGS,
+  type PageInput,
+  type ReleaseFields,
+  type ReleaseInput,
+  uneditedBefore,
+  withoutMissing,
+} from "../common/input.ts";
 
-export type { Workspace };
+/** All that the user gave us. Everything else in the page is derived from it, or is a way to look at it. */
+export interface Workspace extends Inputs {
+  /** The rule file's text. Change it through `rule-history.ts`, so that it can be undone. */
+  readonly rules: string;
+}
 
-export const NO_VALUES = { values: [], set: [], setString: [] } as const satisfies Partial<Inputs>;
+type InputOf<Type> = Extract<PageInput, { type: Type }>;
 
-/** What goes when other manifests or another chart are opened. The settings and the deployed state stay. */
-export const NO_INPUT = {
-  ...NO_VALUES,
-  files: [],
-  chart: undefined,
-  repository: undefined,
-  shownRelease: "",
-  againstValues: undefined,
-  savesValues: false,
-  unedited: undefined,
-  isExample: false,
-} as const satisfies Partial<Inputs>;
+export const useWorkspace = create<Workspace>(() => ({ ...NO_SETTINGS, input: NO_INPUT, rules: "" }));
 
-export const NO_DEPLOYED_STATE = {
-  against: [],
-  againstChart: undefined,
-  againstValues: undefined,
-} as const satisfies Partial<Inputs>;
+/** The input, if it is of this type. */
+export function inputOf<Type extends PageInput["type"]>(type: Type): InputOf<Type> | undefined {
+  const { input } = useWorkspace.getState();
+  return input.type === type ? (input as InputOf<Type>) : undefined;
+}
 
-export const EMPTY_INPUTS: Inputs = {
-  ...NO_INPUT,
-  ...NO_DEPLOYED_STATE,
-  release: "",
-  namespace: "",
-  firstInstall: false,
-  deployer: "",
-  serverSide: false,
-  kubeVersion: "",
-  apiVersions: [],
-  upgrade: false,
-  profile: undefined,
-};
+/** A part of the input, if it is of this type. */
+export function useInput<Type extends PageInput["type"], Part>(
+  type: Type,
+  select: (input: InputOf<Type>) => Part,
+): Part | undefined {
+  return useWorkspace(({ input }) => (input.type === type ? select(input as InputOf<Type>) : undefined));
+}
 
-export const useWorkspace = create<Workspace>(() => ({ ...EMPTY_INPUTS, rules: "" }));
+export function useInputType(): PageInput["type"] {
+  return useWorkspace(({ input }) => input.type);
+}
 
-export const EXAMPLE_RELEASE = { release: "demo", namespace: "shop" } as const satisfies Partial<Inputs>;
+/** Does nothing if an input of another type was opened meanwhile. */
+export function updateInput<Type extends PageInput["type"]>(type: Type, parts: Partial<InputOf<Type>>): void {
+  const input = inputOf(type);
+  if (input) useWorkspace.setState({ input: { ...input, ...parts } });
+}
 
-/** `NO_INPUT`, and no release either where that came with the example chart. */
-export function clearedInput(): Partial<Inputs> {
-  const { isExample, chart, release, namespace } = useWorkspace.getState();
-  if (!isExample || !chart) return NO_INPUT;
-  return {
-    ...NO_INPUT,
-    release: release === EXAMPLE_RELEASE.release ? "" : release,
-    namespace: namespace === EXAMPLE_RELEASE.namespace ? "" : namespace,
-  };
+/** The input, if it is one release. */
+export function openRelease(): ReleaseInput | undefined {
+  return asRelease(useWorkspace.getState().input);
+}
+
+export function useRelease<Part>(select: (input: ReleaseInput) => Part): Part | undefined {
+  return useWorkspace(({ input }) => (input.type === "repository" ? undefined : select(input)));
+}
+
+export function updateRelease(parts: Partial<ReleaseFields>): void {
+  const input = openRelease();
+  if (input) useWorkspace.setState({ input: { ...input, ...parts } });
+}
+
+/** What changes when the deployed state is given, or cleared. */
+export function withDeployed(deployed: Deployed | undefined): Partial<Inputs> {
+  const input = openRelease();
+  if (!input) return {};
+  return { input: withoutMissing({ ...input, deployed }, ["against"]), ...(deployed && { firstInstall: false }) };
 }
 
 /** Puts an edited text among the manifests or the values files, and keeps what they were before the first edit. */
-export function editFile(list: "files" | "values", position: number, file: SourceFile): void {
-  const workspace = useWorkspace.getState();
-  const edited = workspace[list].toSpliced(position, 1, file);
-  const unedited = workspace.unedited ?? (hasText(workspace[list]) ? workspace[list] : []);
-  const isAsBefore = unedited.length === edited.length && unedited.every(({ text }, at) => text === edited[at]?.text);
-  useWorkspace.setState({ [list]: edited, unedited: isAsBefore ? undefined : unedited });
+export function editFile(position: number, file: SourceFile): void {
+  const input = openRelease();
+  if (!input) return;
+  const files = editableFiles(input).toSpliced(position, 1, file);
+  const unedited = uneditedBefore(input, files);
+  if (input.type === "chart") updateInput("chart", { values: { ...input.values, files }, unedited });
+  else updateInput("manifests", { files, unedited });
 }

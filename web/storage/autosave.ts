@@ -1,22 +1,21 @@
+/** Everything is saved encrypted for this tab, and what is harmless is also saved readable for a later visit. */
 import { shallow } from "zustand/shallow";
+import type { FlatInputs } from "../common/flat-input.ts";
+import { isEmpty, NO_SETTINGS, type PageInput, settingsOf } from "../common/input.ts";
 import { newId } from "../common/unique-name.ts";
-import { type Inputs, inputsOf, settingsOf, type Workspace } from "../common/workspace.ts";
 import { queryWorker } from "../engine/client.ts";
-import { dismiss, missingTopic, notify, notifyFailure } from "../state/notices.ts";
+import { dismiss, notify, notifyFailure } from "../state/notices.ts";
 import { useSnapshots } from "../state/replace.ts";
-import { EMPTY_INPUTS, useWorkspace } from "../state/workspace.ts";
-import { dropInputs, removeEverything, storeInputs, storeTab } from "./browser-storage.ts";
-import type { SavedInputs, SavedTab } from "./format.ts";
-import { storable, UNSAVED_TOPIC } from "./inputs.ts";
+import { useDrafts } from "../state/rule-history.ts";
+import { useWorkspace } from "../state/workspace.ts";
+import { removeEverything, storeInputs, storeTab } from "./browser-storage.ts";
+import { deleteOldParts, markLeft, onPartsLost, saveEncrypted, type TabInputs, writeEncrypted } from "./encrypted.ts";
+import type { SavedTab } from "./format.ts";
+import { harmlessPart } from "./inputs.ts";
 import { onStorageChange, saveRules, useOpenRuleSet } from "./rule-sets.ts";
 import { warnUnsaved } from "./warn.ts";
 
 const TYPING_PAUSE_MS = 300;
-
-const WITHHELD = {
-  manifests: "These manifests hold Secret values, so they are not saved and will not survive a reload.",
-  against: "The deployed state holds Secret values, so it is not saved and will not survive a reload.",
-};
 
 const SECRET_RULES = {
   topic: "secret rules",
@@ -24,84 +23,108 @@ const SECRET_RULES = {
   message: "A rule may hold a secret value, and this browser saves rules as they are written. Take out any real value.",
 } as const;
 
-/** Another tab may have started from the same saved inputs, so each page load writes a record of its own. */
+/** Another tab may have started from the same saved input, so each page load writes a record of its own. */
 const ownId = newId();
-let saved: Pick<SavedTab, "manifests" | "withheld"> = { manifests: null, withheld: false };
-/** By snapshot id: whether storage has it. */
+/** The record that a later visit opens, and the input that it is of. */
+let readable: { id: string | null; of?: PageInput; record?: FlatInputs } = { id: null };
+/** By snapshot id: whether a later visit has it. */
 const isStored = new Map<string, boolean>();
-let lastSeen: Inputs | undefined;
-let lastStored: SavedInputs | undefined;
-let lastWarning: string | undefined;
 let saving = Promise.resolve();
+let encrypting = Promise.resolve();
 let pauseTimer: number | undefined;
 let rulesHeldSecrets = false;
-let isForgetting = false;
+let areRulesUnsaved = false;
+/** Nothing is written before the first change, nor after everything was forgotten. */
+let status: "unchanged" | "saving" | "forgetting" = "unchanged";
 
-/** Saves every change from now on. Nothing is written before the first. */
-export function startAutosave(tab: SavedTab | undefined, hasNewInputs: boolean): void {
-  if (tab) saved = { manifests: tab.manifests, withheld: tab.withheld };
+/** Saves every change from now on. `restored` is the input that the tab's record stands for. */
+export function startAutosave(tab: SavedTab | undefined, restored: PageInput | undefined): void {
+  // A part of the input may be known only to the tab's record.
+  const isWhole = !(tab?.isBehind || tab?.withheld || tab?.release || tab?.namespace);
+  readable = { id: tab?.manifests ?? null, of: isWhole ? restored : undefined };
   for (const { id } of tab?.snapshots ?? []) isStored.set(id, true);
   useWorkspace.subscribe((now, before) => {
     // One action may change both the text and the rule set that it belongs to.
     queueMicrotask(saveTab);
-    if (!shallow(largeInputsOf(now), largeInputsOf(before))) scheduleInputs();
+    if (!shallow({ ...now, rules: "" }, { ...before, rules: "" })) scheduleInputs();
     if (now.rules !== before.rules) warnOfSecretRules(now.rules);
-    if (now.values !== before.values || now.chart !== before.chart) dismiss(missingTopic("values"));
-    if (now.repository !== before.repository) dismiss(missingTopic("repository"));
-    if (now.against !== before.against || now.againstChart !== before.againstChart) dismiss(missingTopic("against"));
   });
-  if (hasNewInputs) scheduleInputs();
   useSnapshots.subscribe(scheduleInputs);
   useOpenRuleSet.subscribe(() => queueMicrotask(saveTab));
+  onPartsLost(scheduleInputs);
   addEventListener("storage", onStorageChange);
+  addEventListener("beforeunload", (event) => saveBeforeLeaving() || event.preventDefault());
+  addEventListener("pagehide", () => {
+    saveBeforeLeaving();
+    if (status === "saving") markLeft(true);
+  });
+  addEventListener("pageshow", () => markLeft(false));
+  if (tab || useWorkspace.getState().input !== restored) scheduleInputs();
 }
 
 /** Empties this browser's storage, and then the page's memory by reloading it. */
 export async function forgetEverything(): Promise<void> {
-  isForgetting = true;
+  status = "forgetting";
   try {
+    await encrypting;
     await removeEverything();
+    await deleteOldParts(0);
     location.reload();
   } catch (error) {
-    isForgetting = false;
+    status = "saving";
     notifyFailure("The browser's storage was not emptied", error);
   }
 }
 
+function tabInputs(): TabInputs {
+  return { present: useWorkspace.getState(), snapshots: useSnapshots.getState() };
+}
+
+/** Tells whether a reload would bring back everything. A row that is not applied yet is in no rule text. */
+function saveBeforeLeaving(): boolean {
+  if (status === "forgetting") return true;
+  return (status === "unchanged" || writeEncrypted(tabInputs())) && !areRulesUnsaved && useDrafts.getState().size === 0;
+}
+
 function saveTab(): void {
-  if (isForgetting) return;
+  if (status === "forgetting") return;
   saveRules();
   const { id, name, example } = useOpenRuleSet.getState();
   const workspace = useWorkspace.getState();
   const snapshots = useSnapshots.getState().flatMap(({ inputs: _, ...rest }) => (isStored.get(rest.id) ? rest : []));
+  const input = { manifests: readable.id, isBehind: readable.of !== workspace.input };
   try {
-    storeTab({ ruleSet: id, name, rules: workspace.rules, example, ...saved, ...settingsOf(workspace), snapshots });
+    storeTab({ ruleSet: id, name, rules: workspace.rules, example, ...input, ...settingsOf(workspace), snapshots });
+    areRulesUnsaved = false;
   } catch (error) {
+    areRulesUnsaved = true;
     warnUnsaved("rules", error);
   }
 }
 
-/** The tab's own record has the settings, so that typing one does not write megabytes. */
-function largeInputsOf(workspace: Workspace): Inputs {
-  return { ...inputsOf(workspace), ...settingsOf(EMPTY_INPUTS) };
-}
-
-/** The first change is saved at once, since a reload may follow it. Those on its heels wait for a pause. */
+/** The tab may be closed after the first change, so a later visit gets that at once. The rest waits for a pause. */
 function scheduleInputs(): void {
-  if (pauseTimer === undefined) saveInputs();
+  if (status === "forgetting") return;
+  status = "saving";
+  if (pauseTimer === undefined) saveReadable();
   clearTimeout(pauseTimer);
   pauseTimer = window.setTimeout(() => {
     pauseTimer = undefined;
-    saveInputs();
+    if (status === "forgetting") return;
+    saveReadable();
+    encrypting = encrypting
+      .then(() => deleteOldParts())
+      .then(() => saveEncrypted(tabInputs))
+      .catch((error) => warnUnsaved("manifests", error));
   }, TYPING_PAUSE_MS);
 }
 
 /** Snapshots come first: the record that is written next may be the only other copy of one. */
-function saveInputs(): void {
+function saveReadable(): void {
   saving = saving
     .then(saveSnapshots)
     .then(savePresent)
-    // The worker gave no answer, so nobody knows what is safe to save. The preview reports an engine that fails.
+    // The worker gave no answer, so nobody knows what is harmless. The tab's record says that it is behind.
     .catch(() => {})
     .then(saveTab);
 }
@@ -109,21 +132,20 @@ function saveInputs(): void {
 async function saveSnapshots(): Promise<void> {
   for (const { id, inputs } of useSnapshots.getState()) {
     if (!inputs || isStored.has(id)) continue;
-    const record = await storable(inputs);
-    isStored.set(id, record !== undefined && (await tryToStore(id, record)));
+    const record = await harmlessPart(inputs);
+    const isOfUse = isEmpty(inputs.input) || Boolean(record.chart ?? record.files);
+    isStored.set(id, isOfUse && (await tryToStore(id, record)));
   }
 }
 
 async function savePresent(): Promise<void> {
-  const inputs = largeInputsOf(useWorkspace.getState());
-  if (shallow(inputs, lastSeen)) return;
-  const record = await storable(inputs);
-  lastSeen = inputs;
-  warnWithheld(record ? (record.leftOut.includes("against") ? WITHHELD.against : undefined) : WITHHELD.manifests);
-  if (record && shallow(record.inputs, lastStored?.inputs) && shallow(record.leftOut, lastStored?.leftOut)) return;
-  const wasStored = (await tryToStore(ownId, record)) && record !== undefined;
-  lastStored = wasStored ? record : undefined;
-  saved = { manifests: wasStored ? ownId : null, withheld: record === undefined };
+  const { input } = useWorkspace.getState();
+  if (input === readable.of) return;
+  // The tab's own record has the settings, so that typing one does not write megabytes.
+  const record = await harmlessPart({ ...NO_SETTINGS, input });
+  const comparable = (flat?: FlatInputs): object => ({ ...flat, leftOut: flat?.leftOut?.join() });
+  const isSame = shallow(comparable(record), comparable(readable.record));
+  if (isSame || (await tryToStore(ownId, record))) readable = { id: ownId, of: input, record };
 }
 
 /** Rules are the user's work, so they are saved whatever they hold. */
@@ -139,16 +161,10 @@ function warnOfSecretRules(rules: string): void {
     .catch(() => {});
 }
 
-function warnWithheld(message: string | undefined): void {
-  if (message === undefined) dismiss(UNSAVED_TOPIC);
-  else if (message !== lastWarning) notify({ topic: UNSAVED_TOPIC, message });
-  lastWarning = message;
-}
-
-async function tryToStore(id: string, record: SavedInputs | undefined): Promise<boolean> {
-  if (isForgetting) return false;
+async function tryToStore(id: string, record: FlatInputs): Promise<boolean> {
+  if (status === "forgetting") return false;
   try {
-    await (record ? storeInputs(id, record) : dropInputs(id));
+    await storeInputs(id, record);
     return true;
   } catch (error) {
     warnUnsaved("manifests", error);

@@ -1,15 +1,17 @@
-import { clear, createStore, del, delMany, get, keys, set, type UseStore } from "idb-keyval";
+import { clear, createStore, delMany, get, keys, set } from "idb-keyval";
+import { once } from "#core/value/memoize.ts";
+import type { FlatInputs } from "../common/flat-input.ts";
+import type { Settings } from "../common/input.ts";
 import {
+  inputRecord,
   KEY_PREFIX,
   RULE_SET_PREFIX,
-  readRuleSet,
-  readSavedInputs,
-  readTab,
-  type SavedInputs,
+  readRecord,
+  ruleSetRecord,
   type SavedRuleSet,
   type SavedTab,
   TAB_KEY,
-  writeInputs,
+  tabRecord,
   writeRecord,
 } from "./format.ts";
 
@@ -18,20 +20,22 @@ import {
 /** Each tab saves inputs and snapshots of its own, and nothing says when a tab is closed for good. */
 const RECORDS_KEPT = 30;
 
+const manifestStore = once(() => createStore("kubestamp", "manifests"));
+
 export interface ListedRuleSet extends SavedRuleSet {
   readonly id: string;
 }
 
 /** The latest first. */
 export function listRuleSets(): ListedRuleSet[] {
-  return orNothing(() => Object.keys(localStorage), [])
+  return storedKeys()
     .filter((key) => key.startsWith(RULE_SET_PREFIX))
     .flatMap((key) => loadRuleSet(key.slice(RULE_SET_PREFIX.length)) ?? [])
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
 export function loadRuleSet(id: string): ListedRuleSet | undefined {
-  const saved = readRuleSet(orNothing(() => localStorage.getItem(RULE_SET_PREFIX + id), null));
+  const saved = readRecord(ruleSetRecord, () => localStorage.getItem(RULE_SET_PREFIX + id));
   return saved && { id, ...saved };
 }
 
@@ -46,32 +50,29 @@ export function removeRuleSet(id: string): void {
 /** This tab's own, and for a new tab that of the tab that was used last. */
 export function loadTab(): SavedTab | undefined {
   const read = (storage: () => Storage): SavedTab | undefined =>
-    readTab(orNothing(() => storage().getItem(TAB_KEY), null));
+    readRecord(tabRecord, () => storage().getItem(TAB_KEY));
   return read(() => sessionStorage) ?? read(() => localStorage);
 }
 
-export function storeTab(tab: SavedTab): void {
+export function storeTab(tab: Omit<SavedTab, keyof Settings> & Settings): void {
   const record = writeRecord(tab);
   sessionStorage.setItem(TAB_KEY, record);
   localStorage.setItem(TAB_KEY, record);
 }
 
-export async function loadInputs(id: string): Promise<SavedInputs | undefined> {
+export async function loadInputs(id: string): Promise<FlatInputs | undefined> {
   try {
-    return readSavedInputs((await get<string>(id, manifestStore())) ?? null);
+    const text = await get<string>(id, manifestStore());
+    return readRecord(inputRecord, () => text);
   } catch {
     return undefined;
   }
 }
 
-export async function storeInputs(id: string, saved: SavedInputs): Promise<void> {
-  await set(id, writeInputs(saved), manifestStore());
+export async function storeInputs(id: string, inputs: FlatInputs): Promise<void> {
+  await set(id, writeRecord(inputs), manifestStore());
   const others = (await keys(manifestStore())).filter((key) => key !== id);
   await delMany(others.slice(0, 1 - RECORDS_KEPT), manifestStore());
-}
-
-export async function dropInputs(id: string): Promise<void> {
-  await del(id, manifestStore());
 }
 
 /** Other sites' pages may share the origin, so only our own keys go. */
@@ -82,17 +83,10 @@ export async function removeEverything(): Promise<void> {
   await clear(manifestStore());
 }
 
-let database: UseStore | undefined;
-
-function manifestStore(): UseStore {
-  database ??= createStore("kubestamp", "manifests");
-  return database;
-}
-
-function orNothing<T>(read: () => T, nothing: T): T {
+function storedKeys(): string[] {
   try {
-    return read();
+    return Object.keys(localStorage);
   } catch {
-    return nothing;
+    return [];
   }
 }

@@ -1,112 +1,115 @@
-import { type LeftOut, readInputs, readSourceFiles, withoutDefaults } from "#core/share/inputs.ts";
-import { child, listAt, textAt, type Value } from "#core/value/value.ts";
-import { type Inputs, type Settings, settingsOf } from "../common/workspace.ts";
-import type { RuleSetChoice, Snapshot } from "../state/replace.ts";
-import { EMPTY_INPUTS } from "../state/workspace.ts";
+import * as z from "zod/mini";
+import { INPUT_FIELDS, packedFiles } from "#core/share/inputs.ts";
+import type { FlatInputs } from "../common/flat-input.ts";
 
 /** docs/page.md describes these records. Every later release must read them: add fields, never change one. */
-export const STORAGE_VERSION = 1;
+const STORAGE_VERSION = 1;
 
 export const KEY_PREFIX = "kubestamp.";
 export const RULE_SET_PREFIX = `${KEY_PREFIX}rule-set.`;
 export const TAB_KEY = `${KEY_PREFIX}tab`;
+export const ENCRYPTED_KEY = `${KEY_PREFIX}encrypted`;
 
-export interface SavedRuleSet {
-  readonly name: string;
-  readonly rules: string;
-  /** Milliseconds since 1970. */
-  readonly savedAt: number;
-}
+const { files, set: texts, release, namespace, firstInstall, deployer, serverSide } = INPUT_FIELDS;
+const { kubeVersion, apiVersions, upgrade } = INPUT_FIELDS;
+const name = z.catch(z.string().check(z.minLength(1)), "Rules");
+const id = z.catch(z.nullable(z.string()), null);
+const example = z.optional(z.string());
+
+const repository = z.object({
+  name: z.string(),
+  path: z.string(),
+  skip: z.optional(texts),
+  git: z.optional(z.object({ remotes: texts, branch: z.optional(z.string()), ignored: texts })),
+  files: packedFiles,
+  archives: packedFiles,
+  pulled: packedFiles,
+});
+
+/** An input with its settings. The compiler asks for each field that a new type of input adds. */
+const INPUT_RECORD_FIELDS = {
+  ...INPUT_FIELDS,
+  repository,
+  shownRelease: z.string(),
+  profile: z.string(),
+  ownValues: files.def.element,
+  unedited: files,
+  isExample: z.boolean(),
+  savesValues: z.boolean(),
+  hasMerged: z.boolean(),
+  exportOptions: z.partial(
+    z.object({ repo: z.string(), scope: z.enum(["all", "rest"]), allowSpill: z.boolean(), moveCrds: z.boolean() }),
+  ),
+  leftOut: z.array(z.enum(["manifests", "values", "against", "repository", "edits"])),
+  leftOutFrom: z.enum(["link", "storage"]),
+} satisfies Record<keyof FlatInputs, unknown>;
+
+export const inputRecord = z.partial(z.object(INPUT_RECORD_FIELDS));
+
+/** `savedAt` is in milliseconds since 1970. */
+export const ruleSetRecord = z.object({ name, rules: z.string(), savedAt: z.catch(z.number(), 0) });
+
+/** Inputs that were replaced. What is harmless of each has an input record under its id. */
+const snapshot = z.object({
+  id: z.string(),
+  label: z.string(),
+  replacedAt: z.number(),
+  ruleSet: z.optional(z.object({ id, name, rules: z.string(), example })),
+});
 
 /** What one tab shows. */
-export interface SavedTab extends Settings {
+export const tabRecord = z.object({
   /** The id of the rule set on show, or null for rules that are not saved, such as an untouched example's. */
-  readonly ruleSet: string | null;
-  readonly name: string;
+  ruleSet: id,
+  name,
   /** The text, for when no rule set holds it. */
-  readonly rules: string;
+  rules: z.catch(z.string(), ""),
   /** The id of the example that the rules started from. */
-  readonly example?: string;
-  /** The id of the saved manifests, or null if there are none. */
-  readonly manifests: string | null;
-  /** Whether the tab had manifests that were not saved, because they hold Secret values. */
-  readonly withheld: boolean;
-  /** The inputs that were replaced. Each has a record like the manifests', under its id. */
-  readonly snapshots: readonly Omit<Snapshot, "inputs">[];
-}
+  example,
+  /** The id of the input's record, or null if there is none. */
+  manifests: id,
+  /** Whether the tab had an input that has no record. */
+  withheld: z.optional(z.boolean()),
+  /** Whether the input has changed since that record was written. */
+  isBehind: z.optional(z.boolean()),
+  snapshots: z.catch(z.array(snapshot), []),
+  // These win over the input record's.
+  ...z.partial(z.object({ release, namespace, firstInstall, deployer, serverSide, kubeVersion, apiVersions, upgrade }))
+    .shape,
+});
 
-export interface SavedInputs {
-  readonly inputs: Inputs;
-  readonly leftOut: readonly LeftOut[];
-}
+export const encryptedRecord = z.object({
+  /** Both are in base64url. */
+  key: z.string(),
+  content: z.string(),
+  /** Whether a later change did not fit. */
+  isBehind: z.optional(z.boolean()),
+  /** When the page was left, in milliseconds since 1970. */
+  leftAt: z.optional(z.number()),
+});
+
+/** An input record whose large fields are stored apart. `parts` gives the id of each. */
+const splitRecord = z.object({ fields: inputRecord, parts: z.record(z.string(), z.string()) });
+
+export const encryptedContent = z.object({
+  present: splitRecord,
+  snapshots: z.array(z.extend(snapshot, { inputs: z.optional(splitRecord) })),
+});
+
+export type SavedRuleSet = z.infer<typeof ruleSetRecord>;
+export type SavedTab = z.infer<typeof tabRecord>;
+export type EncryptedRecord = z.infer<typeof encryptedRecord>;
+export type SplitRecord = z.infer<typeof splitRecord>;
 
 export function writeRecord(record: object): string {
   return JSON.stringify({ version: STORAGE_VERSION, ...record });
 }
 
-export function writeInputs({ inputs, leftOut }: SavedInputs): string {
-  const { files, against, profile, isExample, savesValues, unedited } = inputs;
-  const shared = withoutDefaults({ ...inputs, leftOut });
-  return writeRecord({ ...shared, files, against, profile, isExample, savesValues, unedited });
-}
-
-// A reader gives undefined for a record that is missing, damaged or from a newer version.
-
-export function readRuleSet(text: string | null): SavedRuleSet | undefined {
-  const record = readRecord(text);
-  const rules = textAt(record, ["rules"]);
-  if (rules === undefined) return undefined;
-  const savedAt = child(record, "savedAt");
-  return { name: textAt(record, ["name"]) || "Rules", rules, savedAt: typeof savedAt === "number" ? savedAt : 0 };
-}
-
-export function readTab(text: string | null): SavedTab | undefined {
-  const record = readRecord(text);
-  if (record === undefined) return undefined;
-  return {
-    ruleSet: textAt(record, ["ruleSet"]) ?? null,
-    name: textAt(record, ["name"]) || "Rules",
-    rules: textAt(record, ["rules"]) ?? "",
-    example: textAt(record, ["example"]),
-    manifests: textAt(record, ["manifests"]) ?? null,
-    withheld: child(record, "withheld") === true,
-    ...settingsOf({ ...EMPTY_INPUTS, ...readInputs(record) }),
-    snapshots: listAt(record, ["snapshots"]).map((snapshot) => ({
-      id: textAt(snapshot, ["id"]) ?? "",
-      label: textAt(snapshot, ["label"]) ?? "",
-      replacedAt: Number(child(snapshot, "replacedAt")),
-      ruleSet: readChoice(child(snapshot, "ruleSet")),
-    })),
-  };
-}
-
-function readChoice(choice: Value | undefined): RuleSetChoice | undefined {
-  const rules = textAt(choice, ["rules"]);
-  if (rules === undefined) return undefined;
-  const [id, name, example] = ["id", "name", "example"].map((key) => textAt(choice, [key]));
-  return { id: id ?? null, name: name || "Rules", rules, example };
-}
-
-export function readSavedInputs(text: string | null): SavedInputs | undefined {
-  const record = readRecord(text);
-  const shared = record === undefined ? undefined : readInputs(record);
-  if (!shared) return undefined;
-  const { leftOut = [], ...given } = shared;
-  const inputs = {
-    ...EMPTY_INPUTS,
-    ...given,
-    profile: textAt(record, ["profile"]),
-    isExample: child(record, "isExample") === true,
-    savesValues: child(record, "savesValues") === true,
-    unedited: readSourceFiles(child(record, "unedited")),
-  };
-  return { inputs, leftOut };
-}
-
-function readRecord(text: string | null): Value | undefined {
+/** Undefined for a record that is missing, damaged or from a newer version, and where storage is blocked. */
+export function readRecord<T>(schema: z.ZodMiniType<T>, read: () => string | null | undefined): T | undefined {
   try {
-    const record: Value = JSON.parse(text ?? "null");
-    return child(record, "version") === STORAGE_VERSION ? record : undefined;
+    const record = JSON.parse(read() ?? "null");
+    return record.version === STORAGE_VERSION ? schema.parse(record) : undefined;
   } catch {
     return undefined;
   }

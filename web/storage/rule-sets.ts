@@ -1,6 +1,6 @@
 import { create } from "zustand";
+import type { Inputs } from "../common/input.ts";
 import { newId, uniqueName } from "../common/unique-name.ts";
-import type { Inputs } from "../common/workspace.ts";
 import { dismiss, notify } from "../state/notices.ts";
 import { putInputs, REPLACED_TOPIC, type RuleSetChoice } from "../state/replace.ts";
 import { forgetRuleHistory, setRules } from "../state/rule-history.ts";

@@ -1,7 +1,25 @@
+import { findRelease } from "#core/manifest/detect-release.ts";
+import type { Input, SourceFile } from "#core/manifest/model.ts";
 import { readManifests } from "#core/manifest/read.ts";
 import type { Run } from "#core/run/run.ts";
 
 /** How many objects the deployed state has. */
 export function deployedCount({ request }: Run): number {
   return readManifests(request.against ?? []).objects.length;
+}
+
+/** Whether manifests are another version of the run's: most objects are the same, and no other release is named. */
+export function isSameRelease({ input }: Run, files: readonly SourceFile[]): boolean {
+  const other = readManifests(files);
+  const [ours, theirs] = [findRelease(input), findRelease(other)];
+  const differs = (["name", "namespace"] as const).some(
+    (field) => ours[field] && theirs[field] && ours[field] !== theirs[field],
+  );
+  const [known, given] = [objectsIn(input), objectsIn(other)];
+  const shared = [...given].filter((object) => known.has(object));
+  return !differs && 2 * shared.length > Math.min(known.size, given.size);
+}
+
+function objectsIn({ objects }: Input): Set<string> {
+  return new Set(objects.map(({ kind, namespace, name }) => `${kind} ${namespace} ${name}`));
 }

@@ -4,6 +4,7 @@ import { parseRules } from "#core/rules/parse.ts";
 import type { Run } from "#core/run/run.ts";
 import { holdsSecrets } from "#core/secrets/documents.ts";
 import { encodeLink } from "#core/share/encode-link.ts";
+import type { PackedChart } from "#core/share/inputs.ts";
 import type { LinkPayload } from "#core/share/link.ts";
 import { mayHoldSecretValues } from "#core/share/secret-rules.ts";
 
@@ -18,6 +19,12 @@ export function rulesHoldSecrets(_run: Run, text: string): boolean {
   return mayHoldSecretValues(text, parseRules([{ name: "rules", text }]));
 }
 
-export function shareLink(_run: Run, payload: LinkPayload, base: string): string {
-  return encodeLink(payload, base);
+/** The user's own files in a chart go where the user's values go. */
+export async function shareLink(_run: Run, payload: LinkPayload, base: string, withValues = false): Promise<string> {
+  const bare = async (chart: PackedChart | undefined): Promise<PackedChart | undefined> =>
+    chart && !withValues ? ((await (await import("./chart/own-files.ts")).withoutOwnFiles(chart)) ?? chart) : chart;
+  return encodeLink(
+    { ...payload, chart: await bare(payload.chart), againstChart: await bare(payload.againstChart) },
+    base,
+  );
 }

@@ -1,7 +1,8 @@
 import { expose } from "comlink";
-import { deployerOf, isDeployerName } from "#core/apiserver/deployers.ts";
+import { isDeployerName } from "#core/apiserver/deployers.ts";
 import { createRunCache, type Run, run } from "#core/run/run.ts";
 import { once } from "#core/value/memoize.ts";
+import { withHeld } from "../common/held.ts";
 import { withMaskedErrors } from "./masked-errors.ts";
 import { type Overview, overviewOf } from "./overview.ts";
 import type { RunInputs } from "./protocol.ts";
@@ -19,10 +20,9 @@ let inputs: RunInputs;
 let current: Run | undefined;
 
 function runWith(rules: string, source: Source): Run {
-  const { release, namespace, firstInstall, serverSide, throughLayer } = inputs;
-  const deployer = deployerOf({ deployer: isDeployerName(inputs.deployer) ? inputs.deployer : undefined, serverSide });
-  const settings = { release, namespace, firstInstall, deployer, throughLayer };
-  const whole = run({ ...settings, ...source.request, rules: [rules] }, cache);
+  const { firstInstall, throughLayer } = inputs;
+  const deployer = source.request.deployer ?? (isDeployerName(inputs.deployer) ? inputs.deployer : undefined);
+  const whole = run({ ...source.request, firstInstall, deployer, throughLayer, rules: [rules] }, cache);
   const { keeps } = source;
   const result = keeps
     ? { ...whole, findings: once(() => whole.findings().filter((each) => keeps(each, whole))) }
@@ -31,8 +31,8 @@ function runWith(rules: string, source: Source): Run {
   return result;
 }
 
-async function update(changed: Partial<RunInputs>): Promise<Update> {
-  inputs = { ...inputs, ...changed };
+async function update(changed: unknown): Promise<Update> {
+  inputs = withHeld(changed, inputs) as RunInputs;
   const source = await resolveSource(inputs);
   const lastInput = current?.input;
   const attempt = runWith(inputs.rules, source);

@@ -10,7 +10,7 @@ import { credentialsIn } from "./addresses.ts";
 import { maskDocument, secretPathsInDocument } from "./mask-document.ts";
 import { createMasker, DOTS, type SecretText } from "./masker.ts";
 import { isSecretKind, mentionsSecret } from "./paths.ts";
-import { leavesOf, maskerFor, passwordsInLine, plainlySecretValues, secretTextsOf } from "./texts.ts";
+import { inlinePasswords, leavesOf, maskerFor, passwordsInLine, plainlySecretValues, secretTextsOf } from "./texts.ts";
 
 /** Unlike dots, it is valid in a label, in an address and as base64. */
 const LEFT_OUT = "REDACTED";
@@ -26,7 +26,10 @@ function holdsSecretData({ text, document }: Section): boolean {
 
 export function holdsSecrets(input: Input): boolean {
   const holds = (section: Section): boolean => holdsSecretData(section) || credentialsIn(section.text).length > 0;
-  return input.files.some((file) => file.sections.some(holds));
+  const sections = input.files.flatMap((file) => file.sections);
+  const holdsLiterals = ({ text, document }: Section): boolean =>
+    /secretGenerator|patch/.test(text) && isMapping(document?.value) && kustomizeSecrets(document.value).length > 0;
+  return sections.some(holds) || inlinePasswords(input).length > 0 || sections.some(holdsLiterals);
 }
 
 /** Takes the values out of each text's Secrets, and out of wherever else one of `files` repeats them. */

@@ -2,7 +2,6 @@
 import { LAST_APPLIED } from "../kinds/keys.ts";
 import { overlaps, type Path } from "../value/path.ts";
 import { child, isList, isMapping, type Mapping, textAt, type Value } from "../value/value.ts";
-import { credentialsIn } from "./addresses.ts";
 
 /** Any case, and the usual slips, such as `Secrets` and `Secert`. */
 const KIND = /s[ecrt]{4,5}s?/.source;
@@ -22,11 +21,6 @@ const OPEN_METADATA = new Set(
 /** Whether YAML or JSON text, readable or not, speaks of a Secret. Cheap, and true wherever `secretPaths` finds anything. */
 export function mentionsSecret(text: string): boolean {
   return NAMES_KIND.test(text) || OWN_STRING_DATA.test(text);
-}
-
-/** False is certain. True needs a closer look, with `holdsSecrets`. */
-export function mayHoldSecrets(text: string): boolean {
-  return mentionsSecret(text) || credentialsIn(text).length > 0;
 }
 
 export function holdsSecretManifest(text: string): boolean {

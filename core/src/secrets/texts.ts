@@ -99,7 +99,7 @@ export function plainlySecretValues(values: Mapping): Leaf[] {
 }
 
 /** The passwords among the values that HelmReleases and Applications hold, also as text. */
-function inlinePasswords({ objects }: Input): SecretText[] {
+export function inlinePasswords({ objects }: Input): SecretText[] {
   const inText = ({ key, text }: Leaf): SecretText[] =>
     key === "values" ? text.split("\n").flatMap(passwordsInLine) : [];
   return objects

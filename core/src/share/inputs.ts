@@ -18,7 +18,7 @@ export interface PackedFile {
   readonly base64: string;
 }
 
-/** A repository of releases. It goes into no link and into no browser's storage. */
+/** A repository of releases. It goes into no link. */
 export interface PackedRepository {
   /** The name of its folder. */
   readonly name: string;
@@ -60,6 +60,8 @@ export interface SharedInputs {
   /** The deployed state, as a chart and its values. Where one of the two is absent, the new one is used. */
   readonly againstChart?: PackedChart;
   readonly againstValues?: readonly SourceFile[];
+  readonly againstSet?: readonly string[];
+  readonly againstSetString?: readonly string[];
 
   readonly leftOut?: readonly LeftOut[];
 }
@@ -67,11 +69,11 @@ export interface SharedInputs {
 const texts = z.array(z.string());
 const base64 = z.string().check(z.regex(/^[\w-]*$/));
 const sourceFiles = z.array(z.object({ name: z.string(), text: z.string(), isUtf16: z.optional(z.boolean()) }));
-const packedFiles = z.array(z.object({ path: z.string(), base64 }));
+export const packedFiles = z.array(z.object({ path: z.string(), base64 }));
 const chartName = { name: z.string(), added: z.optional(packedFiles) };
 const chart = z.union([z.object({ ...chartName, files: packedFiles }), z.object({ ...chartName, archive: base64 })]);
 
-const FIELDS = {
+export const INPUT_FIELDS = {
   files: sourceFiles,
   release: z.string(),
   namespace: z.string(),
@@ -88,6 +90,8 @@ const FIELDS = {
   upgrade: z.boolean(),
   againstChart: chart,
   againstValues: sourceFiles,
+  againstSet: texts,
+  againstSetString: texts,
   // A later version may name more.
   leftOut: z.pipe(
     texts,
@@ -95,11 +99,7 @@ const FIELDS = {
   ),
 } satisfies Record<keyof SharedInputs, unknown>;
 
-const sharedInputs = z.partial(z.object(FIELDS));
-
-export function readSourceFiles(json: Value | undefined): SourceFile[] | undefined {
-  return sourceFiles.safeParse(json).data;
-}
+const sharedInputs = z.partial(z.object(INPUT_FIELDS));
 
 /** The inputs in a JSON object, or undefined if one has the wrong shape. Unknown keys and nulls are ignored. */
 export function readInputs(json: Value): SharedInputs | undefined {
@@ -112,5 +112,5 @@ export function withoutDefaults(inputs: SharedInputs): SharedInputs {
   // No deployed values means the chart's defaults, which is not the same as leaving the key out.
   const isSet = (key: string, value: unknown): boolean =>
     Boolean(value) && (key === "againstValues" || !Array.isArray(value) || value.length > 0);
-  return Object.fromEntries(Object.entries(inputs).filter(([key, value]) => key in FIELDS && isSet(key, value)));
+  return Object.fromEntries(Object.entries(inputs).filter(([key, value]) => key in INPUT_FIELDS && isSet(key, value)));
 }

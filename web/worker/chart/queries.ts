@@ -14,6 +14,7 @@ import { memoize } from "#core/value/memoize.ts";
 import { formatPath } from "#core/value/path.ts";
 import { chartOf, pastedFilesOf } from "../source.ts";
 import { openPacked } from "./open.ts";
+import { withoutOwnFiles } from "./own-files.ts";
 import { type ChartStatus, statusOf } from "./render.ts";
 
 export { describeKey, keysUnder } from "./values-help.ts";
@@ -31,6 +32,10 @@ const OTHER_VALUES = /^[^/]+\/(?!values\.yaml$)[^/]*values[^/]*\.ya?ml$/;
 /** Throws unless the chart can be opened. */
 export async function inspect(_run: Run, packed: PackedChart): Promise<ChartStatus> {
   return statusOf(packed, await openPacked(packed));
+}
+
+export function bareChart(_run: Run, packed: PackedChart): Promise<PackedChart | undefined> {
+  return withoutOwnFiles(packed);
 }
 
 /** Named as in `# Source:` lines. */

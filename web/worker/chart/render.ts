@@ -1,13 +1,11 @@
 import { shallow } from "zustand/shallow";
-import type { AppRequest, HelmChart, RenderedChart } from "#core/apps/model.ts";
+import type { App, AppRequest, HelmChart, RenderedChart } from "#core/apps/model.ts";
 import { render } from "#core/apps/render.ts";
 import { type Chart, missingDependencies } from "#core/helm/chart/chart.ts";
 import { ChartError } from "#core/helm/chart/error.ts";
 import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
-import type { RenderOptions } from "#core/helm/render/types.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
 import type { PackedChart } from "#core/share/inputs.ts";
-import type { RunInputs } from "../protocol.ts";
 import { openPacked } from "./open.ts";
 import { type ChartProblem, problemOf } from "./problem.ts";
 
@@ -35,62 +33,39 @@ export interface ChartResult {
   readonly rendered?: Rendered;
 }
 
-type Side = "new" | "deployed";
+/** By the app's key. */
+const latest = new Map<string, { readonly given: readonly unknown[]; readonly result: ChartResult }>();
 
-const latest: Partial<Record<Side, { readonly given: readonly unknown[]; readonly result: ChartResult }>> = {};
-
-/** Renders the input and the deployed state, where they are charts. What has not changed is not rendered again. */
-export async function renderCharts(inputs: RunInputs): Promise<Partial<Record<Side, ChartResult>>> {
-  const { chart, values, againstChart, againstValues, firstInstall } = inputs;
-  const deployed = firstInstall ? undefined : (againstChart ?? (againstValues && chart));
-  return {
-    new: chart && (await renderSide("new", chart, values, inputs)),
-    deployed: deployed && (await renderSide("deployed", deployed, againstValues ?? values, inputs)),
-  };
-}
-
-async function renderSide(
-  side: Side,
+/** What has not changed is not rendered again. */
+export async function renderPacked(
+  app: App<HelmChart>,
   packed: PackedChart,
   valuesFiles: readonly SourceFile[],
-  inputs: RunInputs,
+  trace: boolean,
 ): Promise<ChartResult> {
-  const { release, namespace, kubeVersion, apiVersions, upgrade, set, setString } = inputs;
-  const options: RenderOptions = {
-    valuesFiles,
-    // `--set` belongs to the new values, which other deployed values replace as a whole.
-    ...(valuesFiles === inputs.values && { set, setString }),
-    release: release || undefined,
-    namespace: namespace || undefined,
-    kubeVersion: kubeVersion || undefined,
-    apiVersions,
-    isUpgrade: upgrade,
-    trace: side === "new",
-  };
-  const given = [packed, ...Object.values(options)];
-  const last = latest[side];
+  const { chart: _reference, ...options } = app.source;
+  const given = [packed, app.release, app.namespace, ...Object.values(options)];
+  const last = latest.get(app.key);
   if (last && shallow(last.given, given)) return last.result;
-  const result = await tryToRender(side, packed, options, last?.result.rendered);
-  latest[side] = { given, result };
+  const fresh = await tryToRender(app, packed, valuesFiles, trace);
+  // The same chart that was opened anew is another input, whose preview this never was.
+  const result = last?.given[0] === packed ? { rendered: last.result.rendered, ...fresh } : fresh;
+  latest.set(app.key, { given, result });
   return result;
 }
 
 async function tryToRender(
-  side: Side,
+  app: App<HelmChart>,
   packed: PackedChart,
-  options: RenderOptions,
-  lastGood: Rendered | undefined,
+  valuesFiles: readonly SourceFile[],
+  trace: boolean,
 ): Promise<ChartResult> {
   let chart: Chart | undefined;
   try {
     chart = await openPacked(packed);
-    const opened = chart;
-    const { release, namespace, trace, ...settings } = options;
-    const source: HelmChart = { type: "helm", chart: { path: "" }, ...settings };
-    const key = side === "new" ? "rendered.yaml" : "deployed.yaml";
-    const rendered = await render({ key, release, namespace, source }, { openChart: () => opened }, { trace });
+    const rendered = await render(app, { openChart: () => openPacked(packed) }, { trace });
     const warnings = [
-      ...(options.valuesFiles ?? []).flatMap(valuesFileWarnings),
+      ...valuesFiles.flatMap(valuesFileWarnings),
       ...rendered.traced.warnings.map(({ message }) => message),
     ];
     return {
@@ -100,8 +75,8 @@ async function tryToRender(
     };
   } catch (error) {
     if (!(error instanceof ChartError)) throw error;
-    const status = { ...statusOf(packed, chart), problem: problemOf(error, chart, options.valuesFiles ?? []) };
-    return { chart, status, rendered: lastGood?.chart === chart ? lastGood : undefined };
+    const status = { ...statusOf(packed, chart), problem: problemOf(error, chart, valuesFiles) };
+    return { chart, status };
   }
 }
 

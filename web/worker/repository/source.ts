@@ -6,7 +6,7 @@ import { appliesTo } from "#core/releases/check/check-release.ts";
 import { renderRelease } from "#core/releases/check/render-release.ts";
 import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
 import { type ReleaseBatch, withoutSkipped } from "#core/releases/run-releases.ts";
-import type { PackedRepository } from "#core/share/inputs.ts";
+import type { RepositoryInput } from "../../common/input.ts";
 import type { RunInputs } from "../protocol.ts";
 import type { Source } from "../source.ts";
 import { openRepository } from "./open.ts";
@@ -14,15 +14,15 @@ import { openRepository } from "./open.ts";
 let latest: { readonly given: readonly unknown[]; readonly source: Promise<Source> } | undefined;
 
 /** What the release on show deploys. It is rendered again only when the choice or the cluster's versions change. */
-export function sourceOfRelease(repository: PackedRepository, inputs: RunInputs): Promise<Source> {
-  const given = [repository, inputs.shownRelease, inputs.kubeVersion, inputs.apiVersions, inputs.upgrade];
-  if (!latest || !shallow(latest.given, given)) latest = { given, source: render(repository, inputs).catch(asFailure) };
+export function sourceOfRelease(input: RepositoryInput, inputs: RunInputs): Promise<Source> {
+  const given = [input, inputs.kubeVersion, inputs.apiVersions, inputs.upgrade];
+  if (!latest || !shallow(latest.given, given)) latest = { given, source: render(input, inputs).catch(asFailure) };
   return latest.source;
 }
 
 async function render(
-  packed: PackedRepository,
-  { shownRelease, kubeVersion, apiVersions, upgrade }: RunInputs,
+  { repository: packed, shownRelease }: RepositoryInput,
+  { kubeVersion, apiVersions, upgrade }: RunInputs,
 ): Promise<Source> {
   const opened = openRepository(packed);
   const { repository, charts } = opened;

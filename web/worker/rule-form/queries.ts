@@ -1,3 +1,3 @@
-export { matchCounts, objectMatches, ruleFindings, unmatchedRules } from "./rule-matches.ts";
+export { matchCounts, objectMatches, ruleFindings } from "./rule-matches.ts";
 export { filterSuggestions, keysInUse } from "./suggestions.ts";
 export { templateExample } from "./template-example.ts";

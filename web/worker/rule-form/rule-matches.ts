@@ -4,7 +4,7 @@ import { displayName } from "#core/manifest/describe.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
 import type { Manifest } from "#core/manifest/model.ts";
 import type { Run } from "#core/run/run.ts";
-import { formatPath, type Path } from "#core/value/path.ts";
+import { formatPath } from "#core/value/path.ts";
 import { objectKey, ruleKey } from "../../common/keys.ts";
 
 export interface MatchCounts {
@@ -46,11 +46,6 @@ export function matchCounts(run: Run): Map<number, MatchCounts> {
       return [rule.order, { matched: matched.length, kindCounts, couldEmbed }];
     }),
   );
-}
-
-/** The addresses of the rules that match no object. */
-export function unmatchedRules(run: Run): Path[] {
-  return run.usage.filter(({ matched }) => matched.length === 0).map(({ rule }) => rule.address.path);
 }
 
 /** For each rule that ran, by its `order`. */

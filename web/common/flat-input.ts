@@ -1,0 +1,125 @@
+/** Links, `kubestamp ui` and the browser's storage hold an input as flat JSON. Only this module knows both forms. */
+import { deployerOf, isDeployerName } from "#core/apiserver/deployers.ts";
+import type { Session } from "#core/share/session.ts";
+import {
+  type ChartInput,
+  type Deployed,
+  type Inputs,
+  type ManifestsInput,
+  type Missing,
+  NO_SETTINGS,
+  NO_VALUES,
+  type PageInput,
+  type ReleaseFields,
+  type ReleaseInput,
+  type Settings,
+  setsValues,
+  settingsOf,
+  withUniqueNames,
+} from "./input.ts";
+
+export interface FlatInputs
+  extends Omit<Session, "rules" | "leftOut">,
+    Pick<ReleaseFields, "unedited" | "isExample" | "savesValues" | "exportOptions">,
+    Pick<ManifestsInput, "ownValues">,
+    Pick<ChartInput, "hasMerged"> {
+  readonly shownRelease?: string;
+  readonly leftOut?: Missing["parts"];
+  readonly leftOutFrom?: Missing["from"];
+}
+
+export function flatten(inputs: Inputs): FlatInputs {
+  const { input } = inputs;
+  if (input.type === "repository") {
+    return { ...settingsOf(inputs), repository: input.repository, shownRelease: input.shownRelease };
+  }
+  const { release, namespace, unedited, isExample, savesValues, exportOptions, missing } = input;
+  return {
+    ...settingsOf(inputs),
+    ...{ release, namespace, unedited, isExample, savesValues, exportOptions },
+    ...flattenSource(input),
+    ...flattenDeployed(input),
+    leftOut: missing?.parts,
+    leftOutFrom: missing?.from,
+  };
+}
+
+function flattenSource(input: ReleaseInput): FlatInputs {
+  switch (input.type) {
+    case "manifests":
+      return { files: input.files, ownValues: input.ownValues, profile: input.profile };
+    case "chart": {
+      const { files: values, set, setString } = input.values;
+      return { chart: input.chart, values, set, setString, files: input.pasted, hasMerged: input.hasMerged };
+    }
+  }
+}
+
+/** Of the deployed chart and its values, one is left out where it is the input's own. */
+function flattenDeployed(input: ReleaseInput): FlatInputs {
+  const { deployed } = input;
+  if (deployed?.type !== "chart") return { against: deployed?.files };
+  const { chart, values = NO_VALUES } = input.type === "chart" ? input : {};
+  const own = deployed.values;
+  if (!own || own === values || !(setsValues(own) || setsValues(values))) return { againstChart: deployed.chart };
+  return {
+    againstChart: deployed.chart === chart ? undefined : deployed.chart,
+    againstValues: own.files,
+    againstSet: own.set,
+    againstSetString: own.setString,
+  };
+}
+
+export function unflatten(flat: FlatInputs): Inputs {
+  return { ...NO_SETTINGS, ...settingsIn(flat), input: inputIn(flat) };
+}
+
+/** Only those that it names. */
+export function settingsIn(flat: FlatInputs): Partial<Settings> {
+  const { firstInstall, serverSide, kubeVersion, apiVersions, upgrade, deployer: name = "" } = flat;
+  const deployer = deployerOf({ deployer: isDeployerName(name) ? name : undefined, serverSide });
+  const settings = { firstInstall, deployer, kubeVersion, apiVersions, upgrade };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
+function inputIn(flat: FlatInputs): PageInput {
+  const { repository, shownRelease = "", chart, release = "", namespace = "", leftOut = [] } = flat;
+  if (repository) return { type: "repository", repository, shownRelease };
+  const { unedited, isExample, savesValues, exportOptions } = flat;
+  const files = withUniqueNames(flat.files ?? []);
+  const values = { files: withUniqueNames(flat.values ?? []), set: flat.set, setString: flat.setString };
+  const fields: ReleaseFields = {
+    ...{ release, namespace, unedited, isExample, savesValues, exportOptions },
+    deployed: deployedIn(flat, leftOut.includes("values") ? undefined : values),
+    missing: leftOut.length > 0 ? { from: flat.leftOutFrom ?? "storage", parts: leftOut } : undefined,
+  };
+  return chart
+    ? { ...fields, type: "chart", chart, values, pasted: files, hasMerged: flat.hasMerged }
+    : { ...fields, type: "manifests", files, ownValues: flat.ownValues, profile: flat.profile };
+}
+
+function deployedIn(flat: FlatInputs, values: ChartInput["values"] | undefined): Deployed | undefined {
+  const { against = [], againstValues: files, againstSet: set, againstSetString: setString } = flat;
+  const chart = flat.againstChart ?? (files && flat.chart);
+  if (chart) return { type: "chart", chart, values: files ? { files, set, setString } : values };
+  return against.length > 0 ? { type: "manifests", files: withUniqueNames(against) } : undefined;
+}
+
+/** Deployed values are values too, and the deployed state would be another without them. */
+export function withoutValues(flat: FlatInputs): FlatInputs {
+  const { values: files = [], set, setString, ownValues, againstValues, againstSet, againstSetString, ...rest } = flat;
+  const hadValues = setsValues({ files, set, setString }) || ownValues !== undefined;
+  const hadDeployed = setsValues({ files: againstValues ?? [], set: againstSet, setString: againstSetString });
+  const bare = { ...rest, hasMerged: undefined, unedited: flat.chart ? undefined : flat.unedited };
+  const kept = hadDeployed ? withoutDeployed(bare) : { ...bare, againstValues };
+  return hadValues ? leavingOut(kept, "values") : kept;
+}
+
+export function withoutDeployed(flat: FlatInputs): FlatInputs {
+  const { against, againstChart, againstValues, againstSet, againstSetString, ...rest } = flat;
+  return leavingOut(rest, "against");
+}
+
+export function leavingOut(flat: FlatInputs, part: Missing["parts"][number]): FlatInputs {
+  return { ...flat, leftOut: [...new Set([part, ...(flat.leftOut ?? [])])], leftOutFrom: undefined };
+}
