@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import type { ExportScope } from "#core/export/build-export.ts";
 import type { ExportTargetName } from "#core/export/targets.ts";
 import { ReleaseFields } from "../chart/ReleaseFields.tsx";
 import { queryWorker } from "../engine/client.ts";
@@ -8,7 +9,6 @@ import { CodeBlock } from "../ui/Code.tsx";
 import { Input, Select } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { type Option, Segmented } from "../ui/Segmented.tsx";
-import type { ExportScope } from "../worker/export/queries.ts";
 import { DefaultsNote } from "./ChartNotes.tsx";
 import styles from "./ExportPanel.module.css";
 import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";

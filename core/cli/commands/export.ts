@@ -1,20 +1,17 @@
 import { posix } from "node:path";
 import { Argument, Command, InvalidArgumentError } from "commander";
-import type { Export, ExportNote, ExportRequest, ExportTarget } from "../../src/export/model.ts";
-import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefault } from "../../src/export/targets.ts";
-import { mergeUserValues } from "../../src/helm/chart/user-values.ts";
-import { renamedIn } from "../../src/helm/compare/compare.ts";
-import { readRender } from "../../src/helm/compare/read-render.ts";
-import { valuesFeedingSecrets } from "../../src/helm-values/plan/secret-values.ts";
+import { buildExport } from "../../src/export/build-export.ts";
+import type { Export } from "../../src/export/model.ts";
+import { chartIn } from "../../src/export/request.ts";
+import { defaultFolder, EXPORT_TARGETS, type ExportTargetName } from "../../src/export/targets.ts";
 import { Refusal } from "../../src/limits.ts";
 import { type Run, run as runRules } from "../../src/run/run.ts";
-import { inRepositoryOf, type RenderedChart, releaseOf, requireLocalValues } from "../export/chart-source.ts";
-import { setValueNotes } from "../export/set-values.ts";
+import { chartSourceOf, inRepositoryOf, requireLocalValues } from "../export/chart-source.ts";
 import { requireOutsideTemplates, writeFolder, writeMainFile } from "../export/write.ts";
-import { configuredChartOf } from "../helm/open-release.ts";
+import { configuredChartOf, type OpenRelease } from "../helm/open-release.ts";
 import {
+  planFromProfile,
   proveOnChart,
-  resolveValues,
   type ValuesOptions,
   withChartRun,
   withValuesOptions,
@@ -30,14 +27,6 @@ interface ExportOptions extends ValuesOptions, ClusterOptions {
   readonly output?: string;
   readonly failOn: FailOn;
 }
-
-type Prepared = Pick<ExportRequest, "run" | "plan" | "renamed" | "clusterDependencies"> & {
-  readonly chart?: RenderedChart;
-  /** The run again, with what the options say of the cluster, where the first knew none of it. */
-  readonly judged?: Run;
-  /** They apply if the export holds the user's values. */
-  readonly valuesNotes?: readonly ExportNote[];
-};
 
 const YAML_FILE = /\.ya?ml$/i;
 
@@ -88,19 +77,29 @@ async function exportTo(
   const needsRelease = target.holdsValues || (options.chart !== undefined && isFolder);
   if (needsRelease && !target.needsFolder) requireLocalValues(options);
 
-  const { deployer = target.deployer } = options;
-  const { chart, judged, valuesNotes = [], ...prepared } = await prepare(target, paths, { ...options, deployer });
-  if (reportFindings((judged ?? prepared.run).findings(), failOn) === EXIT.refused)
-    return notice("kubestamp: Nothing was exported.");
-
   const folder = output === undefined ? defaultFolder(name) : isFolder ? output : posix.dirname(output);
-  const built = target.build({
-    ...prepared,
-    release: needsRelease || target.needsFolder ? releaseOf(prepared.run, chart, options, folder) : {},
-    folder,
-    folderInRepository: inRepositoryOf(folder, folder),
-  });
-  const exported = needsRelease ? { ...built, notes: [...built.notes, ...valuesNotes] } : built;
+  const settings = { ...options, deployer: options.deployer ?? target.deployer };
+  const build = async (run: Run, opened?: OpenRelease): Promise<Export | undefined> => {
+    // The run on a chart knows nothing of the cluster yet.
+    const checked = opened ? runRules({ ...run.request, ...(await readCluster(settings, run.request.files)) }) : run;
+    if (reportFindings(checked.findings(), failOn) === EXIT.refused) return undefined;
+    const chart = opened && { ...configuredChartOf(opened), render: opened.render };
+    const source = chart ? chartSourceOf(chart.chart, options, folder) : chartIn(run);
+    return buildExport(target, {
+      run,
+      chart,
+      folder,
+      folderInRepository: inRepositoryOf(folder, folder),
+      scope: options.rest ? "rest" : undefined,
+      release: needsRelease || target.needsFolder ? { source } : undefined,
+      findValues: () => (opened ? proveOnChart(run, opened, settings) : planFromProfile(run, settings)),
+    });
+  };
+  // Given both a chart and paths, `readRequest` refuses.
+  const exported = await (options.chart !== undefined && paths.length === 0
+    ? withChartRun(options.chart, settings, build)
+    : build(runRules(await readRequest(paths, settings))));
+  if (!exported) return notice("kubestamp: Nothing was exported.");
 
   if (isFolder) {
     const inputs = [options.chart ?? [], options.rules ?? [], options.values ?? []].flat();
@@ -109,35 +108,6 @@ async function exportTo(
   } else if (output === undefined) print(exported.files[0].text);
   else writeMainFile(output, exported.files[0].text);
   explain(isFolder ? exported : mainFileOnly(exported, output === undefined && !target.holdsValues), failOn);
-}
-
-/** Finds Helm values only for an export that uses them, since that takes several renders. */
-async function prepare(target: ExportTarget, paths: string[], options: ExportOptions): Promise<Prepared> {
-  const needsValues = options.rest || target.holdsValues;
-  if (options.chart !== undefined && paths.length === 0) {
-    return withChartRun(options.chart, options, async (run, release) => {
-      const renamed = run.fatal.length > 0 ? [] : renamedIn(run.input, readRender(await release.render(), run.input));
-      // A post-renderer holds no values, and objects with random names make any two renders differ.
-      const comparesValues = !target.needsFolder && run.fatal.length === 0 && renamed.length === 0;
-      const { chart } = configuredChartOf(release);
-      return {
-        run,
-        renamed,
-        judged: runRules({ ...run.request, ...(await readCluster(options, run.request.files)) }),
-        plan: needsValues ? await proveOnChart(run, release, options) : undefined,
-        clusterDependencies: run.request.render?.dependencies,
-        chart: {
-          values: mergeUserValues(release.options),
-          secretValues: target.needsFolder ? [] : await valuesFeedingSecrets(release.options, chart),
-          files: chart.files,
-        },
-        valuesNotes: comparesValues ? await setValueNotes(release) : [],
-      };
-    });
-  }
-  if (!needsValues) return { run: runRules(await readRequest(paths, options)) };
-  const resolved = await resolveValues(paths, options);
-  return options.rest || usesValuesByDefault(target, resolved.plan) ? resolved : { run: resolved.run };
 }
 
 /** The steps apply only if the files that they name were written. */

@@ -1,20 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, relative, resolve, sep } from "node:path";
-import type { ChartSource, ExportedChart } from "../../src/export/model.ts";
-import { releaseIn } from "../../src/export/request.ts";
+import type { ChartSource } from "../../src/export/model.ts";
+import type { Chart } from "../../src/helm/chart/chart.ts";
 import { Refusal } from "../../src/limits.ts";
-import type { Run } from "../../src/run/run.ts";
-import type { Path } from "../../src/value/path.ts";
-import type { Mapping } from "../../src/value/value.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import type { InputOptions } from "../options.ts";
-
-/** What rendering the chart has told. */
-export interface RenderedChart {
-  readonly files: ReadonlyMap<string, Uint8Array>;
-  readonly values: Mapping;
-  readonly secretValues: readonly Path[];
-}
 
 const REGISTRY_REFERENCE = /^(oci:\/\/.+)\/([^/:@]+)(?::([^@]+))?(?:@(.+))?$/;
 
@@ -23,35 +13,16 @@ export function inRepositoryOf(folder: string, path: string): string | undefined
   return pathInside(findGitRoot(folder) ?? ".", path);
 }
 
-/** What the options say of the release, and else what its manifests do. `folder` is where the export goes. */
-export function releaseOf(
-  run: Run,
-  rendered: RenderedChart | undefined,
-  options: InputOptions,
-  folder: string,
-): ExportedChart {
-  const detected = releaseIn(run);
-  const { chart: reference, kubeVersion, apiVersions } = options;
-  if (reference === undefined || !rendered) return detected;
-  const chart = locate(reference, detected.chart, rendered, options, folder);
-  return { chart, values: rendered.values, secretValues: rendered.secretValues, kubeVersion, apiVersions };
-}
-
 /** Only helm fetches a values file by its URL, so an export could not hold it. */
 export function requireLocalValues({ values = [] }: InputOptions): void {
   const url = values.find((path) => /^[a-z][\w+.-]+:\/\//i.test(path));
   if (url) throw new Refusal(`The export must hold the values of ${url}. Save them to a file, and name that.`);
 }
 
-function locate(
-  reference: string,
-  detected: ChartSource | undefined,
-  { files }: RenderedChart,
-  options: InputOptions,
-  folder: string,
-): ChartSource {
-  const name = detected?.name ?? basename(reference);
-  const version = options.chartVersion ?? detected?.version;
+/** Where a deployer finds the chart that the options name. `folder` is where the export goes. */
+export function chartSourceOf({ metadata, files }: Chart, options: InputOptions, folder: string): ChartSource {
+  const { name } = metadata;
+  const { chart: reference = name, chartVersion: version = metadata.version } = options;
   if (options.repo) return { name: reference, version, repo: options.repo };
   const [, repo, image, tag, digest] = REGISTRY_REFERENCE.exec(reference) ?? [];
   // kustomize can neither pull a chart by its digest nor read an archive, so it gets a copy.

@@ -43,10 +43,13 @@ export async function resolveValues(paths: readonly string[], options: ValuesOpt
       plan: await proveOnChart(run, chart, options),
     }));
   }
-  const given = options.profile === undefined ? undefined : await readProfileFile(options.profile);
   const run = runRules(await readRequest(paths, options));
-  const profile = given ?? (await loadBuiltInProfile(run.input, readBuiltIn));
-  return { run, plan: planValues(run, { profile, allowSpill: options.allowSpill }) };
+  return { run, plan: await planFromProfile(run, options) };
+}
+
+export async function planFromProfile(run: Run, { profile: path, allowSpill }: ValuesOptions): Promise<ValuesPlan> {
+  const profile = await (path === undefined ? loadBuiltInProfile(run.input, readBuiltIn) : readProfileFile(path));
+  return planValues(run, { profile, allowSpill });
 }
 
 /** Runs the rules on the chart's render, and keeps the chart open for further renders. */

@@ -4,7 +4,7 @@ import { stamp } from "../../test/support.ts";
 import { planValues } from "../helm-values/plan/plan-values.ts";
 import { run } from "../run/run.ts";
 import { readYaml } from "../yaml/read.ts";
-import { releaseIn } from "./request.ts";
+import { chartIn } from "./request.ts";
 import { EXPORT_TARGETS } from "./targets.ts";
 import { zipExport } from "./zip.ts";
 
@@ -23,7 +23,7 @@ function exported(targetName, text, rules = BY_NAME, planOf = () => undefined) {
   const result = run({ files: [{ name: "in.yaml", text }], rules: [rules] });
   return EXPORT_TARGETS[targetName].build({
     run: result,
-    release: releaseIn(result),
+    release: { chart: chartIn(result) },
     folder: "out",
     plan: planOf(result),
   });
@@ -35,7 +35,9 @@ const main = ({ files }) => readYaml(files[0].text);
 describe("what an export cannot do", () => {
   it("includes a release under a name that Helm refuses", () => {
     const result = run({ files: [{ name: "a", text: plain }], rules: [LABEL], release: "My App", namespace: "a_b" });
-    expect(warnings(EXPORT_TARGETS.flux.build({ run: result, release: releaseIn(result), folder: "out" }))).toEqual([
+    expect(
+      warnings(EXPORT_TARGETS.flux.build({ run: result, release: { chart: chartIn(result) }, folder: "out" })),
+    ).toEqual([
       expect.stringContaining("`My App` cannot be a release's name"),
       expect.stringContaining("`a_b` cannot be a release's namespace"),
     ]);

@@ -1,11 +1,13 @@
+import type { Chart } from "../helm/chart/chart.ts";
 import type { ValuesPlan } from "../helm-values/plan/plan.ts";
 import { type RemainingChanges, remainingChanges } from "../helm-values/plan/remaining.ts";
 import type { Run } from "../run/run.ts";
-import type { ChartSource, ExportedChart, ExportRequest } from "./model.ts";
+import type { ChartSource, ExportRequest } from "./model.ts";
 
-/** What the manifests themselves tell of their chart. */
-export function releaseIn({ release: { chart } }: Run): ExportedChart {
-  return { chart: chart && { name: chart.name, version: chart.version ?? undefined } };
+/** The open chart's name and version, or else what the manifests tell of theirs. */
+export function chartIn({ release }: Run, open?: Chart): ChartSource | undefined {
+  const chart = open?.metadata ?? release.chart;
+  return chart && { name: chart.name, version: chart.version ?? undefined };
 }
 
 /** The chart, or a placeholder for the user to fill in. */

@@ -1,4 +1,3 @@
-import type { ValuesPlan } from "../helm-values/plan/plan.ts";
 import { ARGO_CD } from "./argocd.ts";
 import { FLUX } from "./flux.ts";
 import { KUSTOMIZE } from "./kustomize.ts";
@@ -19,9 +18,4 @@ export type ExportTargetName = keyof typeof EXPORT_TARGETS;
 /** Where the commands assume an export to be, if nobody said. */
 export function defaultFolder(name: ExportTargetName): string {
   return `kubestamp-${name}`;
-}
-
-/** Unless asked for the rest, an export makes every change. It leaves a part to values only if it holds them and they are not a guess. */
-export function usesValuesByDefault(target: ExportTarget, plan: ValuesPlan): boolean {
-  return target.holdsValues && plan.confidence !== "guessed";
 }

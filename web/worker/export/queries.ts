@@ -1,24 +1,20 @@
 import type { DeployerName } from "#core/apiserver/deployers.ts";
+import { buildExport, type ExportScope } from "#core/export/build-export.ts";
 import { HELM_FOLDER } from "#core/export/kustomize.ts";
 import type { Export, ExportStep } from "#core/export/model.ts";
-import { releaseIn } from "#core/export/request.ts";
-import { defaultFolder, EXPORT_TARGETS, type ExportTargetName, usesValuesByDefault } from "#core/export/targets.ts";
+import { chartIn } from "#core/export/request.ts";
+import { defaultFolder, EXPORT_TARGETS, type ExportTargetName } from "#core/export/targets.ts";
 import { zipExport } from "#core/export/zip.ts";
 import { readValues } from "#core/helm/values-file.ts";
 import { describeObject } from "#core/manifest/describe.ts";
-import type { Input, Manifest } from "#core/manifest/model.ts";
 import { countChanges, locationOf } from "#core/report/summary.ts";
 import { type Run, run as runRules } from "#core/run/run.ts";
 import { holdsSecrets } from "#core/secrets/documents.ts";
 import { memoize } from "#core/value/memoize.ts";
-import type { Mapping } from "#core/value/value.ts";
-import type { Rendered } from "../chart/render.ts";
 import { chartOf } from "../source.ts";
 import { type PlanOptions, planOf } from "./plan.ts";
 
 export * from "./values-queries.ts";
-
-export type ExportScope = "all" | "rest";
 
 interface TargetOptions {
   readonly targetName: ExportTargetName;
@@ -106,54 +102,27 @@ export async function exportTo(run: Run, options: TargetOptions): Promise<Target
 
 async function build(run: Run, options: TargetOptions): Promise<TargetAnswer> {
   const target = EXPORT_TARGETS[options.targetName];
-  const needsValues = options.scope ? options.scope === "rest" : target.holdsValues;
-  const plan = needsValues ? (await planOf(run, options.planOptions)).plan : undefined;
-  const scope = options.scope ?? (plan && usesValuesByDefault(target, plan) ? "rest" : "all");
   const rendered = chartOf(run)?.rendered;
+  const chart = chartIn(run, rendered?.chart);
   const repo = options.repo.trim() || undefined;
-  const { name, version } = rendered?.chart.metadata ?? {};
-  const chart = name ? { name, version } : releaseIn(run).chart;
+  const pasted = rendered ? undefined : options.ownValues;
   const folder = defaultFolder(options.targetName);
-  const exported = target.build({
+  const exported = await buildExport(target, {
     run,
+    chart: rendered,
     folder,
     folderInRepository: folder,
-    plan: scope === "rest" ? plan : undefined,
-    renamed: rendered && run.fatal.length === 0 ? await renamedIn(rendered, run.input) : undefined,
-    clusterDependencies: run.request.render?.dependencies,
+    scope: options.scope,
     release: {
-      chart: chart && { ...chart, repo, files: repo ? undefined : rendered?.chart.files },
-      kubeVersion: rendered?.options.kubeVersion,
-      apiVersions: rendered?.options.apiVersions?.length ? rendered.options.apiVersions : undefined,
-      values: await userValues(run, options.ownValues),
-      secretValues:
-        rendered &&
-        (await import("#core/helm-values/plan/secret-values.ts").then((module) =>
-          module.valuesFeedingSecrets(rendered.options, rendered.chart),
-        )),
+      source: chart && { ...chart, repo, files: repo ? undefined : rendered?.chart.files },
+      values: pasted === undefined ? undefined : readValues(pasted, "values.yaml"),
     },
+    findValues: async () => (await planOf(run, options.planOptions)).plan,
   });
   const namesRepo =
     options.targetName === "argocd" || exported.files.some(({ path }) => path.startsWith(`${HELM_FOLDER}/`));
   const takesRepo = chart !== undefined && namesRepo;
-  return { ...exported, title: target.title, folder, scope, takesRepo, holdsValues: target.holdsValues || takesRepo };
-}
-
-/** The objects with random names. An open chart keeps what it generated, so the second render must not share that. */
-const renamedIn = memoize(async ({ chart, options }: Rendered, input: Input): Promise<Manifest[]> => {
-  const [compare, { readRender }, { builtInRender }] = await Promise.all([
-    import("#core/helm/compare/compare.ts"),
-    import("#core/helm/compare/read-render.ts"),
-    import("#core/helm/configured-chart.ts"),
-  ]);
-  const again = await builtInRender({ chart: { ...chart, generated: new Map() }, options })({});
-  return compare.renamedIn(input, readRender(again, input));
-});
-
-async function userValues(run: Run, pasted: string | undefined): Promise<Mapping | undefined> {
-  const options = chartOf(run)?.rendered?.options;
-  if (options) return (await import("#core/helm/chart/user-values.ts")).mergeUserValues(options);
-  return pasted === undefined ? undefined : readValues(pasted, "your values file");
+  return { ...exported, title: target.title, folder, takesRepo, holdsValues: target.holdsValues || takesRepo };
 }
 
 export async function zip(run: Run, options: TargetOptions): Promise<Uint8Array> {

@@ -39,7 +39,11 @@ export async function values(
   const { chart } = plan;
   const expanded: Path[] = [];
   const ownFile: MergedValues | undefined = own
-    ? { name: own.name, text: mergeSnippet(own.text, plan.values, { expanded }), warning: describeExpanded(expanded) }
+    ? {
+        name: own.name,
+        text: mergeSnippet(own.text, plan.values, { name: own.name, expanded }),
+        warning: describeExpanded(expanded),
+      }
     : hasMerged || plan.reached === 0
       ? await lastValuesFile(run, options)
       : undefined;
