@@ -1,10 +1,9 @@
 import { Command } from "commander";
 import { count } from "../../src/findings/words.ts";
 import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
-import { unreachedFindings } from "../../src/helm-values/plan/describe.ts";
 import { formatSnippet } from "../../src/helm-values/plan/snippet.ts";
 import { toFindings } from "../../src/run/run.ts";
-import { formatPlanJson, formatPlanText } from "../helm/plan-report.ts";
+import { formatPlanJson, formatPlanText, unreachedFindings } from "../helm/plan-report.ts";
 import { resolveValues, type ValuesOptions, withValuesOptions } from "../helm/resolve-values.ts";
 import { planValuesEdit } from "../helm/write-values.ts";
 import {

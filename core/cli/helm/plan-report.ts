@@ -1,4 +1,4 @@
-import type { Finding } from "../../src/findings/finding.ts";
+import type { Finding, RawFinding } from "../../src/findings/finding.ts";
 import type { FieldRef } from "../../src/helm/compare/field-ref.ts";
 import {
   describeChecksums,
@@ -6,9 +6,8 @@ import {
   describeField,
   describeReach,
   groupUnreached,
-  remedyFor,
 } from "../../src/helm-values/plan/describe.ts";
-import type { Unreached, ValuesPlan } from "../../src/helm-values/plan/plan.ts";
+import type { Unreached, UnreachedReason, ValuesPlan } from "../../src/helm-values/plan/plan.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import { formatPath } from "../../src/value/path.ts";
 
@@ -16,6 +15,33 @@ import { formatPath } from "../../src/value/path.ts";
 const REPORT_VERSION = 1;
 
 const MAX_NAMED = 5;
+
+const EXPORT_THE_REST = "Export the rest as patches: `kubestamp export kustomize --rest`.";
+
+const PROBE_WITH_OWN_VALUES = "Probe the chart with your own values: `kubestamp values --chart CHART -f VALUES`.";
+
+const REMEDIES: Partial<Record<UnreachedReason, string>> = {
+  spill: `Allow spill (\`--allow-spill\`), or widen the rule. ${EXPORT_THE_REST}`,
+  "no-key": `${EXPORT_THE_REST} Or give the chart a key: \`kubestamp export chart-patch\`.`,
+  "unseen-object": PROBE_WITH_OWN_VALUES,
+  "given-as-text": PROBE_WITH_OWN_VALUES,
+  "crds-folder": "Only kustomize reaches that folder: `kubestamp export kustomize --rest --chart CHART`.",
+};
+
+export function unreachedFindings({ unreached }: ValuesPlan): RawFinding[] {
+  return unreached.map(({ object, path, rule, reason, message }) => ({
+    check: "unreached",
+    object,
+    path,
+    rule,
+    message: `Helm values do not make this change. ${message}`,
+    remedy: remedyFor(reason),
+  }));
+}
+
+function remedyFor(reason: UnreachedReason): string {
+  return REMEDIES[reason] ?? EXPORT_THE_REST;
+}
 
 export function formatPlanJson(plan: ValuesPlan, findings: readonly Finding[]): string {
   const spelled = <T extends FieldRef>(field: T): object => ({ ...field, path: formatPath(field.path) });

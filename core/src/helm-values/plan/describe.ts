@@ -1,4 +1,3 @@
-import type { RawFinding } from "../../findings/finding.ts";
 import { count } from "../../findings/words.ts";
 import type { FieldRef } from "../../helm/compare/field-ref.ts";
 import { describeObject } from "../../manifest/describe.ts";
@@ -15,18 +14,6 @@ export interface UnreachedGroup {
   readonly message: string;
   readonly changes: readonly Unreached[];
 }
-
-const EXPORT_THE_REST = "Export the rest as patches: `kubestamp export kustomize --rest`.";
-
-const PROBE_WITH_OWN_VALUES = "Probe the chart with your own values: `kubestamp values --chart CHART -f VALUES`.";
-
-const REMEDIES: Partial<Record<UnreachedReason, string>> = {
-  spill: `Allow spill (\`--allow-spill\`), or widen the rule. ${EXPORT_THE_REST}`,
-  "no-key": `${EXPORT_THE_REST} Or give the chart a key: \`kubestamp export chart-patch\`.`,
-  "unseen-object": PROBE_WITH_OWN_VALUES,
-  "given-as-text": PROBE_WITH_OWN_VALUES,
-  "crds-folder": "Only kustomize reaches that folder: `kubestamp export kustomize --rest --chart CHART`.",
-};
 
 /** A confidence speaks of what the values do, so values that do nothing have none to show. */
 export function describeReach({ confidence, wanted, reached }: ValuesPlan): string {
@@ -60,21 +47,6 @@ export function groupUnreached({ unreached }: ValuesPlan): UnreachedGroup[] {
     const places = reason === "not-metadata" ? changes.map(({ object }) => ({ object, path: [] })) : changes;
     return [{ title: `${subjectOf(first)} on ${summarizeFields(places)}`, reason, message, changes }];
   });
-}
-
-export function unreachedFindings({ unreached }: ValuesPlan): RawFinding[] {
-  return unreached.map(({ object, path, rule, reason, message }) => ({
-    check: "unreached",
-    object,
-    path,
-    rule,
-    message: `Helm values do not make this change. ${message}`,
-    remedy: remedyFor(reason),
-  }));
-}
-
-export function remedyFor(reason: UnreachedReason): string {
-  return REMEDIES[reason] ?? EXPORT_THE_REST;
 }
 
 /** Such as "Deployment web: `spec.template.metadata.labels.team` is added, which restarts its pods". */
