@@ -9,3 +9,5 @@ export type { UserValues, ValuesFile } from "./helm/chart/user-values.ts";
 export { chartValues } from "./helm/chart/values.ts";
 export { renderChart } from "./helm/render/render.ts";
 export type * from "./helm/render/types.ts";
+export type { HelmValues } from "./helm-values/plan/helm-values.ts";
+export { type Progress, type VerifyRulesRequest, verifyValues } from "./helm-values/plan/verify.ts";

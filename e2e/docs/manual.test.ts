@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
@@ -21,6 +21,7 @@ function blocks(language: string): { page: string; text: string }[] {
 }
 
 const SHOP = join(ROOT, "e2e/charts/shop");
+const shopArchive = async () => archiveOf(under("shop", Object.fromEntries((await loadChart(SHOP)).files)));
 const MANIFESTS = ["storefront", "test-runner"].map((name) => read(`public/examples/${name}.yaml`)).join("");
 const RULE_FILES = blocks("yaml").filter(({ text }) => /^(rules|layers):/m.test(text));
 const COMMANDS = blocks("sh").flatMap(({ text }) => text.split("\n").filter((line) => line.startsWith("kubestamp ")));
@@ -47,7 +48,7 @@ describe("the manual's commands", () => {
   /** A folder with every file that the line names. Whatever it calls a chart is the shop's. */
   async function folderFor(line: string): Promise<string> {
     const named = (pattern: RegExp): string[] => line.match(pattern) ?? [];
-    const archive = await archiveOf(under("shop", Object.fromEntries((await loadChart(SHOP)).files)));
+    const archive = await shopArchive();
     const cwd = folderWith({
       ...Object.fromEntries(named(/(?<=-f |--against-values )\S+/g).map((name) => [name, "{}"])),
       ...Object.fromEntries(named(/\S+\.tgz/g).map((name) => [name, archive])),
@@ -74,11 +75,19 @@ describe("the manual's commands", () => {
   });
 });
 
-it("the library's example runs", async () => {
-  const [{ text }] = blocks("js");
-  // Inside the checkout, the package's name resolves to the package itself.
-  const result = await execute([process.execPath, "--input-type=module"], { cwd: ROOT, input: text });
-  expect(result).toMatchObject({ status: 0, stdout: expect.stringContaining("team: platform") });
+describe("the library's examples", () => {
+  const examples = blocks("js").filter(({ page }) => page === "docs/library.md");
+  const printed = ["team: platform", "kind: Deployment", 'commonLabels:\n  team: "platform"'];
+
+  it("all have an expected output", () => expect(examples.length).toBe(printed.length));
+
+  it.each([...printed.entries()])("example %i prints %j", async (index, expected) => {
+    const cwd = folderWith({ "shop-1.0.0.tgz": await shopArchive() });
+    mkdirSync(join(cwd, "node_modules"));
+    symlinkSync(ROOT, join(cwd, "node_modules/kubestamp"));
+    const result = await execute([process.execPath, "--input-type=module"], { cwd, input: examples[index].text });
+    expect(result).toMatchObject({ status: 0, stdout: expect.stringContaining(expected) });
+  });
 });
 
 it.each(PAGES)("every link in %s leads somewhere", (page) => {

@@ -1,5 +1,6 @@
 import type { Finding } from "../../findings/finding.ts";
 import { type PreviewRequest, runPreview } from "../../run/preview.ts";
+import type { Run } from "../../run/run.ts";
 import type { ChartProfile } from "../profile/profile.ts";
 import type { ValuesPlan } from "./plan.ts";
 import { planValues } from "./plan-values.ts";
@@ -22,6 +23,9 @@ export interface HelmValues extends ValuesPlan {
 /** The Helm values that make the rules' changes. Synchronous, and never throws on user input. */
 export function helmValues(request: HelmValuesRequest): HelmValues {
   const run = runPreview(request);
-  const plan = planValues(run, { profile: request.profile, allowSpill: request.allowSpill });
+  return withTextAndFindings(planValues(run, { profile: request.profile, allowSpill: request.allowSpill }), run);
+}
+
+export function withTextAndFindings(plan: ValuesPlan, run: Run): HelmValues {
   return { ...plan, text: formatSnippet(plan), findings: run.findings() };
 }

@@ -25,6 +25,19 @@ async function verify(release: ConfiguredChart, rule: string, more = {}) {
 }
 
 describe("verifyValues", () => {
+  it("renders the chart and runs the rules itself, if it is given those", async () => {
+    const release = await releaseOf(CHART, "size: 2");
+    const { text, findings, ...plan } = await verifyValues({ ...release, rules: ["rules: [{ labels: { team: a } }]"] });
+    const { values, wanted, reached } = await verify(release, "{ labels: { team: a } }");
+    expect(plan).toMatchObject({ confidence: "verified", values, wanted, reached });
+    expect([text, findings]).toEqual([expect.stringContaining('team: "a"'), expect.any(Array)]);
+  });
+
+  it("refuses rules that it cannot read, and says where", async () => {
+    const rules = [{ name: "mine.yaml", text: "rules:\n  - lables: { a: b }\n" }];
+    await expect(verifyValues({ ...(await releaseOf(CHART)), rules })).rejects.toThrow("mine.yaml:2: ");
+  });
+
   it.each([
     [
       undefined,

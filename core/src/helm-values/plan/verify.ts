@@ -1,3 +1,4 @@
+import { render as renderApp } from "../../apps/render.ts";
 import { FATAL_CHECKS } from "../../findings/catalog.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { compareRenders } from "../../helm/compare/compare.ts";
@@ -9,7 +10,7 @@ import {
   traceRelease,
   valuesOfRelease,
 } from "../../helm/configured-chart.ts";
-import type { ChartRender } from "../../helm/render/types.ts";
+import type { ChartRender, RenderOptions } from "../../helm/render/types.ts";
 import { renderDetails } from "../../helm/render-details.ts";
 import { Refusal } from "../../limits.ts";
 import { describeObject } from "../../manifest/describe.ts";
@@ -17,8 +18,9 @@ import { HELM_DEFAULTS } from "../../manifest/detect-release.ts";
 import type { Input } from "../../manifest/model.ts";
 import { lineOf } from "../../manifest/position.ts";
 import { variablesIn } from "../../rules/apply/apply.ts";
-import type { Run } from "../../run/run.ts";
+import { type Run, type RunRequest, run as runRules } from "../../run/run.ts";
 import { learnChart } from "../profile/learn.ts";
+import { type HelmValues, withTextAndFindings } from "./helm-values.ts";
 import type { RendererName, Unreached, ValuesPlan } from "./plan.ts";
 import type { ValuesRun } from "./plan-values.ts";
 import { proveValues } from "./prove.ts";
@@ -49,10 +51,23 @@ export interface VerifyRequest extends ConfiguredChart {
   readonly onProgress?: (progress: Progress) => void;
 }
 
+/** For a caller that has not yet rendered the chart and run the rules. */
+export interface VerifyRulesRequest extends Pick<VerifyRequest, "chart" | "allowSpill" | "signal" | "onProgress"> {
+  readonly options?: RenderOptions;
+  /** Rule files, as text or with a name for messages. Later ones are later layers. */
+  readonly rules: RunRequest["rules"];
+}
+
 const MAX_OBJECTS_NAMED = 3;
 
 /** Learns the chart's keys, and returns values that a render has shown to make the rules' changes, with what they miss. */
-export async function verifyValues(request: VerifyRequest): Promise<ValuesPlan> {
+export function verifyValues(request: VerifyRulesRequest): Promise<HelmValues>;
+export function verifyValues(request: VerifyRequest): Promise<ValuesPlan>;
+export async function verifyValues(request: VerifyRequest | VerifyRulesRequest): Promise<ValuesPlan> {
+  if (!("run" in request)) {
+    const started = await renderAndRun(request);
+    return withTextAndFindings(await verifyValues(started), started.run);
+  }
   const { chart, options, run, allowSpill = false, renderer = "built-in" } = request;
   if (run.input.findings.some(({ check }) => FATAL_CHECKS.includes(check))) {
     throw new Refusal("The chart's render cannot be read, so no values can be verified against it.");
@@ -98,6 +113,20 @@ export async function verifyValues(request: VerifyRequest): Promise<ValuesPlan> 
     unreached: plan.unreached.map(withTemplate),
     caveats: [...plan.caveats, ...otherObjects, ...dependencies],
   };
+}
+
+async function renderAndRun({ rules, ...request }: VerifyRulesRequest): Promise<VerifyRequest & { run: Run }> {
+  const { release, namespace, ...settings } = request.options ?? {};
+  const key = request.chart.metadata.name;
+  const source = { ...settings, type: "helm", chart: { path: key } } as const;
+  // Values take effect only through Helm.
+  const app = { key, source, release, namespace, deployer: "helm4" } as const;
+  const rendered = await renderApp(app, { openChart: () => request.chart });
+  const run = runRules({ ...rendered.request(), rules });
+  const [fatal] = run.fatal;
+  if (fatal)
+    throw new Refusal(fatal.file && fatal.line ? `${fatal.file}:${fatal.line}: ${fatal.message}` : fatal.message);
+  return { ...request, options: rendered.options, traced: rendered.traced, run };
 }
 
 /** A computed value goes into the file as plain text, so it would keep Helm's default name in any release. */
