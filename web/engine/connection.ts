@@ -2,8 +2,8 @@ import { expose, wrap } from "comlink";
 import { create } from "zustand";
 import type { Progress } from "#core/helm-values/plan/verify.ts";
 import { withoutHeld } from "../common/held.ts";
-import type { RunInputs } from "../worker/protocol.ts";
 import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
+import type { RunInputs } from "../worker/run-inputs.ts";
 import type { Engine, Update } from "../worker/worker.ts";
 
 /** The worker was ended before it answered. */

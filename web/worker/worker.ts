@@ -5,10 +5,11 @@ import { once } from "#core/value/memoize.ts";
 import { withHeld } from "../common/held.ts";
 import { withMaskedErrors } from "./masked-errors.ts";
 import { type Overview, overviewOf } from "./overview.ts";
-import type { RunInputs } from "./protocol.ts";
 import { type ModuleName, QUERY_MODULES } from "./queries.ts";
+import { resolveSource } from "./resolve-source.ts";
 import type { UpgradeOverview } from "./review/upgrade.ts";
-import { resolveSource, type Source, setSource } from "./source.ts";
+import type { RunInputs } from "./run-inputs.ts";
+import { type Source, setSource } from "./source.ts";
 
 export interface Update extends Overview {
   /** Only while it is shown. */

@@ -7,7 +7,7 @@ import { renderRelease } from "#core/releases/check/render-release.ts";
 import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
 import { type ReleaseBatch, withoutSkipped } from "#core/releases/run-releases.ts";
 import type { RepositoryInput } from "../../common/input.ts";
-import type { RunInputs } from "../protocol.ts";
+import type { RunInputs } from "../run-inputs.ts";
 import type { Source } from "../source.ts";
 import { openRepository } from "./open.ts";
 

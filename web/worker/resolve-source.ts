@@ -1,0 +1,47 @@
+import type { HelmChart } from "#core/apps/model.ts";
+import { render } from "#core/apps/render.ts";
+import { type Deployed, NO_VALUES, type ReleaseInput } from "../common/input.ts";
+import type { RunInputs } from "./run-inputs.ts";
+import type { Source } from "./source.ts";
+
+export async function resolveSource(inputs: RunInputs): Promise<Source> {
+  const { input, firstInstall } = inputs;
+  if (input.type === "repository") return (await import("./repository/source.ts")).sourceOfRelease(input, inputs);
+  const own = await renderSide("new", input, input, inputs);
+  const deployed = input.deployed && !firstInstall && (await renderSide("deployed", input.deployed, input, inputs));
+  return {
+    request: { ...own.request, against: deployed ? deployed.request.files : undefined },
+    chart: own.chart,
+    pasted: input.type === "chart" ? input.pasted : undefined,
+    deployedChart: deployed ? deployed.chart?.status : undefined,
+  };
+}
+
+/** Renders the input or its deployed state. Both are the same release, in the same cluster. */
+async function renderSide(
+  side: "new" | "deployed",
+  given: ReleaseInput | Deployed,
+  input: ReleaseInput,
+  { kubeVersion, apiVersions, upgrade: isUpgrade }: RunInputs,
+): Promise<Pick<Source, "request" | "chart">> {
+  const key = side === "new" ? "rendered.yaml" : "deployed.yaml";
+  const app = { key, release: input.release || undefined, namespace: input.namespace || undefined };
+  switch (given.type) {
+    case "manifests":
+      return { request: (await render({ ...app, source: { type: "manifests", files: given.files } })).request() };
+    case "chart": {
+      const {
+        files: valuesFiles,
+        set,
+        setString,
+      } = given.values ?? (input.type === "chart" ? input.values : NO_VALUES);
+      const cluster = { kubeVersion: kubeVersion || undefined, apiVersions, isUpgrade };
+      const source: HelmChart = { type: "helm", chart: { path: "" }, valuesFiles, set, setString, ...cluster };
+      // The renderer is loaded only once there is a chart.
+      const { renderPacked } = await import("./chart/render.ts");
+      const chart = await renderPacked({ ...app, source }, given.chart, valuesFiles, side === "new");
+      const { release, namespace } = app;
+      return { chart, request: { files: [], isRendered: true, ...chart.rendered?.given, release, namespace } };
+    }
+  }
+}
