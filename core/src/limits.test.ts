@@ -16,8 +16,8 @@ describe("past a limit, the engine refuses and names it", () => {
     ["input", () => [`# ${"x".repeat(LIMITS.inputBytes)}`], "64 MB"],
     ["objects", () => ["---\nkind: A\n".repeat(LIMITS.objects + 1)], "50,000 objects"],
     ["items of a list", () => [`kind: List\nitems:\n${"- kind: A\n".repeat(LIMITS.objects + 1)}`], "50,000 objects"],
-    ["values", () => [`kind: A\nx: [${"1,".repeat(LIMITS.nodes + 1)}]\n`], "6,000,000 keys"],
-    ["lines", () => ["\n".repeat(LIMITS.nodes + 1)], "6,000,000 keys, values or lines"],
+    ["values", () => [`kind: A\nx: [${"1,".repeat(LIMITS.nodes + 1)}]\n`], "6 million keys"],
+    ["lines", () => ["\n".repeat(LIMITS.nodes + 1)], "6 million keys, values or lines"],
     ["nesting", () => [`kind: A\nx: ${nested(100_000)}\n`], "200 levels"],
     [
       "nesting through aliases",

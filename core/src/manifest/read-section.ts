@@ -24,7 +24,8 @@ export type ParsedSection =
 
 export const TOO_MANY_VALUES = {
   check: "limit",
-  message: `The input holds more than the limit of ${LIMITS.nodes.toLocaleString("en")} keys, values or lines.`,
+  // Not `toLocaleString`, which would cost every start of the command 15 ms.
+  message: `The input holds more than the limit of ${LIMITS.nodes / 1e6} million keys, values or lines.`,
   remedy: "Split it, and run each part on its own.",
 } as const;
 

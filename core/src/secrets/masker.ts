@@ -76,7 +76,9 @@ export function wordsOf({ text }: SecretText): SecretText[] {
 export function createMasker(secrets: Iterable<SecretText>, isPublic: IsPublic = () => false): Masker {
   const everyday = new Set<string>();
   const index = new TextIndex();
-  for (const part of [...secrets].flatMap(partsOf)) {
+  // A Secret's values come before and after the rules, and often again in other Secrets.
+  const distinct = new Map([...secrets].map((secret) => [`${isCredentialKey(secret.key)} ${secret.text}`, secret]));
+  for (const part of [...distinct.values()].flatMap(partsOf)) {
     if (isDistinctive(part) && !isPublic(part.text)) for (const spelling of spellingsOf(part.text)) index.add(spelling);
     else if (isCredentialKey(part.key) && !isSwitch(part.text) && !isPublic(part.text)) everyday.add(part.text);
   }
