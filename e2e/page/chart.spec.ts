@@ -13,6 +13,7 @@ import {
 } from "./charts.ts";
 import { notices } from "./form.ts";
 import { DEPLOYMENT, openWith, ownerRule } from "./manifests.ts";
+import { visitLater } from "./storage.ts";
 import {
   button,
   choose,
@@ -133,7 +134,8 @@ test("a chart that never ends can be stopped, and else meets a limit", async ({ 
   await expect(summary(page)).toHaveText("1 of 1 objects change");
 });
 
-test("values are stored, and put in a link, only when that is ticked", async ({ page, browser }) => {
+test("values outlast the tab, and go into a link, only when that is ticked", async ({ page: first, browser }) => {
+  let page = first;
   await openWith(page, { rules: ownerRule() });
   await drop(page, [BOOKSHOP]);
   await expect(summary(page)).toHaveText("3 of 3 objects change");
@@ -142,14 +144,12 @@ test("values are stored, and put in a link, only when that is ticked", async ({ 
   await expect(summary(page)).toHaveText("2 of 2 objects change");
   await expect.poll(() => stored(page)).toContain("leftOut");
   expect(await stored(page)).not.toContain("hunter2");
-  await page.reload();
+  page = await visitLater(page);
   await expect(summary(page)).toHaveText("3 of 3 objects change");
-  await expect(notices(page)).toContainText("Your values were not saved");
 
   await openFiles(page, values);
-  await page.getByRole("checkbox", { name: "Save values" }).check();
-  await expect.poll(() => stored(page)).toContain("hunter2");
-  await page.reload();
+  await page.getByRole("checkbox", { name: "Keep for later visits" }).check();
+  page = await visitLater(page);
   await expect(summary(page)).toHaveText("2 of 2 objects change");
 
   await button(page, "Share rules").click();

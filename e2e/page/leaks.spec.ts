@@ -1,20 +1,18 @@
 import { leaksIn, SECRETS, valuesWith } from "../../core/test/leaks.ts";
-import { archive, openFiles, setValues } from "./charts.ts";
-import { linkTo, notices, openText } from "./form.ts";
+import { archive, file, openFiles, setValues } from "./charts.ts";
+import { linkTo, notices } from "./form.ts";
 import { configMap } from "./manifests.ts";
+import { savedForLater } from "./storage.ts";
 import { button, expect, objectCard, openPage, pasteInto, settled, stored, test } from "./support.ts";
 
 const PASSWORD = "Zq7hunter2Xv";
-const withheld = (page) => page.evaluate(() => JSON.parse(sessionStorage.getItem("kubestamp.tab") ?? "{}").withheld);
 
 test("a Secret reaches neither a link nor storage, however it is written", async ({ page }) => {
   test.slow();
   await openPage(page);
   for (const [name, secret] of Object.entries(SECRETS)) {
-    await openText(page, configMap("harmless"));
-    await expect.poll(() => withheld(page)).toBe(false);
-    await openText(page, `${secret(PASSWORD, PASSWORD)}\n---\n${configMap("shared")}`);
-    await expect.poll(() => withheld(page), name).toBe(true);
+    await openFiles(page, file("input.yaml", `${secret(PASSWORD, PASSWORD)}\n---\n${configMap("shared")}`));
+    await savedForLater(page);
 
     await button(page, "Share rules").click();
     const dialog = page.getByRole("dialog", { name: "Share rules" });

@@ -1,17 +1,15 @@
 import { readFileSync } from "node:fs";
 import { card, chooseFrom, expectSummary, notices, openText, renameRule, ruleNames, SECRET } from "./form.ts";
+import { readable, savedForLater, store, visitLater } from "./storage.ts";
 import { expect, stored, test } from "./support.ts";
 
 const PINNED = JSON.parse(readFileSync(new URL("fixtures/saved-state-v1.json", import.meta.url), "utf8"));
 const service = (name) => `apiVersion: v1\nkind: Service\nmetadata:\n  name: ${name}\n`;
 
 async function openAndWait(page, text, mark) {
-  const savedId = () =>
-    page.evaluate(() => JSON.parse(sessionStorage.getItem("kubestamp.tab") ?? "{}").manifests ?? null);
-  const before = await savedId();
   await openText(page, text);
-  await expect.poll(savedId).not.toBe(before);
   await expect.poll(() => stored(page)).toContain(mark);
+  await savedForLater(page);
 }
 
 test.beforeEach(async ({ page }) => {
@@ -29,30 +27,20 @@ test("rules, manifests and settings survive a reload", async ({ page }) => {
   await expect(page.getByRole("radio", { name: "First install" })).toBeChecked();
 });
 
-test("manifests with Secret values are not stored, and the page says so", async ({ page }) => {
+test("manifests with Secret values do not outlast the tab, and the page says so", async ({ page }) => {
   await openAndWait(page, service("earlier"), "name: earlier");
-  await openText(page, SECRET);
-  await expect(notices(page)).toContainText("will not survive a reload");
-  await expect.poll(() => stored(page)).toContain('\\"withheld\\":true');
-  await expect.poll(() => stored(page)).not.toMatch(/hunter2/);
-  await page.reload();
-  await expect(notices(page)).toContainText("held Secret values");
-  await openText(page, SECRET);
-  await expect(notices(page)).not.toContainText("open them again");
+  await openAndWait(page, SECRET, "leftOut");
+  expect(await readable(page)).not.toContain("hunter2");
+  const later = await visitLater(page);
+  await expectSummary(later, "Your manifests were not kept");
+  await openText(later, SECRET);
+  await expectSummary(later, "No problems");
 });
 
 test("the pinned version 1 state opens", async ({ page }) => {
-  await page.evaluate(async ({ localStorage: records, indexedDB: manifests }) => {
-    for (const [key, record] of Object.entries(records)) localStorage.setItem(key, JSON.stringify(record));
-    localStorage.setItem("kubestamp.rule-set.damaged", "{");
-    localStorage.setItem("kubestamp.rule-set.newer", '{"version":2,"name":"Newer","rules":""}');
-    const opening = indexedDB.open("kubestamp");
-    opening.onupgradeneeded = () => {
-      const store = opening.result.createObjectStore("manifests");
-      for (const [key, record] of Object.entries(manifests)) store.put(JSON.stringify(record), key);
-    };
-    await new Promise((resolve) => opening.addEventListener("success", resolve));
-  }, PINNED);
+  const others = { "kubestamp.rule-set.newer": { version: 2, name: "Newer", rules: "" } };
+  await store(page, { ...PINNED, localStorage: { ...PINNED.localStorage, ...others } });
+  await page.evaluate(() => localStorage.setItem("kubestamp.rule-set.damaged", "{"));
   await page.reload();
   await expectSummary(page, "1 of 2 objects change");
   await expect(page.getByRole("button", { name: /^Cluster/ })).toContainText("-n shop, server-side");

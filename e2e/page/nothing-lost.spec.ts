@@ -1,5 +1,6 @@
 import { card, chooseFrom, expectSummary, linkTo, notices, openText, renameRule, ruleNames, SECRET } from "./form.ts";
 import { configMap, joined, openWith, ownerRule, RELEASE } from "./manifests.ts";
+import { visitLater } from "./storage.ts";
 import { button, editorIn, expect, openPage, paste, region, stored, summary, test } from "./support.ts";
 
 const TWO_MAPS = joined(configMap("a"), configMap("b"));
@@ -96,13 +97,15 @@ test("a stray paste of a word replaces nothing, and every real one can be taken 
   await expectSummary(page, "3 of 3 objects change");
 });
 
-test("a Secret in the deployed state costs a reload only that state", async ({ page }) => {
+test("a Secret in the deployed state costs a later visit only that state", async ({ page }) => {
   await openWith(page, { rules: ownerRule(), manifests: RELEASE, against: [{ name: "live.yaml", text: SECRET }] });
-  await manifestsAreSaved(page);
-  expect(await stored(page)).not.toContain("hunter2");
-  await page.reload();
-  await expectSummary(page, "3 of 3 objects change");
-  await expect(notices(page)).toContainText("The deployed state held Secret values");
+  const later = await visitLater(page);
+  expect(await stored(later)).not.toContain("hunter2");
+  await expectSummary(later, "3 of 3 objects change");
+  await expectSummary(later, "The deployed state was not kept");
+  await expectSummary(later, "A part of the input is missing");
+  await button(later, "Go on without").click();
+  await expectSummary(later, "No problems");
 });
 
 test("a deleted rule set can be restored after a copy is saved, and no two share a name", async ({ page }) => {

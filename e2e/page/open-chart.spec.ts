@@ -83,8 +83,8 @@ test("values files are added in order and removed, and what Helm ignores is neve
     "shop/values-ci.yaml": NO_REPORT,
   };
   await drop(page, [join(folderWith(outputDir, own), "shop")]);
-  await expect.poll(() => stored(page)).toContain("shop/Chart.yaml");
-  await page.getByLabel("Save values").check();
+  await expect.poll(() => stored(page)).toContain("/Chart.yaml");
+  await page.getByLabel("Keep for later visits").check();
   await expect.poll(() => stored(page)).toContain("shop/values-ci.yaml");
   expect(await stored(page)).not.toContain("shop/private.yaml");
 

@@ -78,7 +78,8 @@ test("a dropped repository lists its releases, reviews each, and gives the comma
     Buffer.from(readFileSync(join(folder, "argocd/billing.yaml"))).toString("base64url"),
   );
   await page.reload();
-  await expect(page.getByText("A repository is never saved")).toBeVisible();
+  await expect(releases(page)).toHaveCount(5);
+  await expect(listed(page)).toHaveText([/Deployment web/, /CronJob web-sitemap/, /Service web/]);
 });
 
 test("one folder of a repository can be chosen, and a rule need not match in every release", async ({

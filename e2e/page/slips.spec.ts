@@ -110,7 +110,7 @@ test("values files in a chart's folder are stored and shared only as the user's 
   const packed = Buffer.from(files["values-prod.yaml"]).toString("base64url");
   await openPage(page);
   await drop(page, [info.outputPath("shop")]);
-  await expect.poll(() => stored(page)).toContain("shop/Chart.yaml");
+  await expect.poll(() => stored(page)).toContain("/Chart.yaml");
   expect(await stored(page)).not.toContain(packed);
 
   await button(page, "Share rules").click();
@@ -120,13 +120,13 @@ test("values files in a chart's folder are stored and shared only as the user's 
     return inflateRawSync(Buffer.from((await clipboard(page)).split("#v1=")[1], "base64url")).toString();
   };
   await dialog.getByText(/^Include the chart/).click();
-  await expect.poll(link).toContain("shop/Chart.yaml");
+  await expect.poll(link).toContain("/Chart.yaml");
   expect(await link()).not.toContain(packed);
   await dialog.getByText(/^Include my values/).click();
   await expect.poll(link).toContain(packed);
   await page.keyboard.press("Escape");
 
-  await region(page, "Manifests").getByText("Save values").click();
+  await region(page, "Manifests").getByText("Keep for later visits").click();
   await expect.poll(() => stored(page)).toContain(packed);
 });
 

@@ -71,7 +71,7 @@ export function ValuesFiles({ shown, onShow }: ValuesFilesProps): ReactNode {
           </MenuItem>
         ))}
       </Menu>
-      <SaveValues />
+      <SaveValues hasOthers={inChart.length > 0} />
     </div>
   );
 }
@@ -85,9 +85,10 @@ async function readFromChart(name: string): Promise<SourceFile[]> {
   return [{ name: pathInChart(name), text }];
 }
 
-function SaveValues(): ReactNode {
+/** `hasOthers` is about values files in the chart, which count as the user's. */
+function SaveValues({ hasOthers }: { readonly hasOthers: boolean }): ReactNode {
   const savesValues = useInput("chart", (input) => input.savesValues) ?? false;
-  const isOffered = useInput("chart", ({ values }) => setsValues(values));
+  const isOffered = useInput("chart", ({ values }) => hasOthers || setsValues(values));
   if (!isOffered) return null;
   return (
     <span className={styles.save} title="Values can hold passwords, so they outlast this tab only if you tick this.">

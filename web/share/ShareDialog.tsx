@@ -113,7 +113,8 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
   const { input } = workspace;
   const deployed = asRelease(input)?.deployed;
   const hasDeployedValues = deployed?.type === "chart" && setsValues(deployed.values);
-  const hasValues = hasDeployedValues || (input.type === "chart" && setsValues(input.values));
+  const inChart = useQuery("chart", "fileNames").answer?.otherValues ?? [];
+  const hasValues = hasDeployedValues || inChart.length > 0 || (input.type === "chart" && setsValues(input.values));
   const lacksValues = hasDeployedValues && flatten(workspace).againstValues && !included.values;
   const canInclude = input.type !== "repository" && !isEmpty(input);
   return (
@@ -123,7 +124,7 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
       {deployed && choice("against", "Include the deployed state", included.input && !lacksValues)}
       <p className={styles.aside}>
         {input.type === "chart" ? (
-          <ChartFilesNote withValues={included.values} />
+          <ChartFilesNote withValues={included.values} names={inChart} />
         ) : (
           "The values of their Secrets and the passwords in addresses are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
         )}
@@ -132,10 +133,15 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
   );
 }
 
-function ChartFilesNote({ withValues }: { readonly withValues: boolean }): ReactNode {
-  const names = useQuery("chart", "fileNames").answer?.otherValues.map(code) ?? [];
+function ChartFilesNote({
+  withValues,
+  names,
+}: {
+  readonly withValues: boolean;
+  readonly names: readonly string[];
+}): ReactNode {
   if (!withValues) return "Whoever has the link can read the chart. Your own files in its folder are left out.";
-  const including = names.length > 0 ? `, including ${enumerate(names)}` : "";
+  const including = names.length > 0 ? `, including ${enumerate(names.map(code))}` : "";
   return <Prose text={`Whoever has the link can read every file of the chart${including}.`} />;
 }
 
