@@ -1,16 +1,11 @@
 import { isList, type List, type Mapping, type Value } from "../value/value.ts";
 
 const SHORT_ESCAPES = '"\\\n\t\r\b\f';
-const LONG_ESCAPES = "<>&";
 const LINE_SEPARATOR = 0x2028;
 const PARAGRAPH_SEPARATOR = 0x2029;
 
-/** How many bytes each ASCII character takes inside a string of Go's JSON. */
-const ASCII_SIZES = Uint8Array.from({ length: 0x80 }, (_, unit) => {
-  const character = String.fromCharCode(unit);
-  if (SHORT_ESCAPES.includes(character)) return 2;
-  return unit < 0x20 || LONG_ESCAPES.includes(character) ? 6 : 1;
-});
+/** What takes more than one byte inside a string of Go's JSON. */
+const WIDE_IN_JSON = /[^ -\x7f]|["\\<>&]/g;
 
 /** Looking a small subtree up costs more than measuring it. */
 const MIN_CACHED_SIZE = 512;
@@ -31,11 +26,11 @@ export function utf8Size(text: string): number {
 }
 
 function stringSize(text: string): number {
-  let size = 2;
-  for (let at = 0; at < text.length; at++) {
-    const unit = text.charCodeAt(at);
-    if (unit < 0x80) size += ASCII_SIZES[unit] ?? 1;
-    else size += unit === LINE_SEPARATOR || unit === PARAGRAPH_SEPARATOR ? 6 : wideSize(unit);
+  let size = text.length + 2;
+  for (WIDE_IN_JSON.lastIndex = 0; WIDE_IN_JSON.test(text); ) {
+    const unit = text.charCodeAt(WIDE_IN_JSON.lastIndex - 1);
+    if (unit < 0x80) size += SHORT_ESCAPES.includes(String.fromCharCode(unit)) ? 1 : 5;
+    else size += unit === LINE_SEPARATOR || unit === PARAGRAPH_SEPARATOR ? 5 : wideSize(unit) - 1;
   }
   return size;
 }
@@ -52,7 +47,7 @@ export function jsonSize(value: Value): number {
   // Each part is followed by a comma or by the closing bracket.
   let parts = 0;
   if (isList(value)) for (const item of value) parts += jsonSize(item) + 1;
-  else for (const key of Object.keys(value)) parts += stringSize(key) + 1 + jsonSize(value[key] ?? null) + 1;
+  else for (const key in value) parts += stringSize(key) + 1 + jsonSize(value[key] ?? null) + 1;
   const size = 1 + Math.max(parts, 1);
   if (size >= MIN_CACHED_SIZE) knownSizes.set(value, size);
   return size;
