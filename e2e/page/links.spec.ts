@@ -15,7 +15,7 @@ import {
   SECRET,
 } from "./form.ts";
 import { configMap, openWith, ownerRule } from "./manifests.ts";
-import { button, clipboard, expect, test } from "./support.ts";
+import { button, clipboard, expect, pasteInto, test } from "./support.ts";
 
 const PINNED = readFileSync(new URL("fixtures/link-v1.txt", import.meta.url), "utf8");
 const contentOf = (link) => JSON.parse(inflateRawSync(Buffer.from(link.split("#v1=")[1], "base64url")).toString());
@@ -164,4 +164,40 @@ test("a link past the 1 MiB that Firefox opens says so", async ({ page }) => {
   await button(page, "Share rules").click();
   await page.getByRole("checkbox", { name: "Include the manifests" }).check();
   await expect(page.getByRole("dialog")).toContainText("too long for a browser's address bar");
+});
+
+test("a Job beside a Secret in a ConfigMap is shared, and both sides are told what is not", async ({
+  page,
+  browser,
+}) => {
+  const job = "apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: {{ .name }}\n";
+  const text = `${job}---\n${SECRET}`.replace(/^(?=.)/gm, "    ");
+  await openWith(page, {
+    rules: "rules:\n  - name: Jobs\n    match: { kinds: [Job] }\n    embedded: true\n    labels: { team: shop }\n",
+    manifests: `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: jobs }\ndata:\n  all.yaml: |\n${text}`,
+  });
+  await expectSummary(page, "1 of 1 object");
+  await card(page, "Jobs").getByRole("combobox", { name: "Key" }).fill("");
+  await page.keyboard.press("Escape");
+  const { dialog, link } = await share(page);
+  await expect(dialog.getByText("The link lacks your unfinished rows")).toBeVisible();
+  await dialog.getByRole("checkbox", { name: "Include the manifests" }).check();
+  await expect(dialog).toContainText("The link lacks your unfinished rows and your secret values");
+  expect(contentOf(await link()).manifests).not.toContain("hunter2");
+
+  const receiver = await browser.newPage();
+  await receiver.goto(await link());
+  await expectSummary(receiver, "1 of 1 object");
+  await expect(receiver.getByText("The link lacks the sender's secret values")).toBeVisible();
+  await expect(receiver.getByText("The link lacks the sender's unfinished rows")).toBeVisible();
+  await receiver.close();
+});
+
+test("an unfinished row that went with its rule is not missed in a link", async ({ page }) => {
+  await openWith(page, { rules: ownerRule(), manifests: configMap("a") });
+  await card(page, "Owner").getByRole("combobox", { name: "Key" }).fill("");
+  await page.keyboard.press("Escape");
+  await expect(card(page, "Owner")).toContainText("Not applied yet");
+  await pasteInto(page, "Rules", "rules: []\n");
+  expect(contentOf(await (await share(page)).link())).toEqual({ rules: "rules: []\n" });
 });

@@ -1,6 +1,7 @@
 import type { RuleRef } from "#core/findings/finding.ts";
 import { code, enumerate } from "#core/findings/words.ts";
 import type { PlaceOrigin } from "#core/kinds/place.ts";
+import type { MissingPart } from "./input.ts";
 import type { FileLine } from "./marker.ts";
 
 export const ORIGIN_WORDS: Record<PlaceOrigin, string> = {
@@ -32,7 +33,13 @@ export function listNames(files: readonly { readonly name: string }[]): string {
   return enumerate(names, Math.min(names.length, 3));
 }
 
+const LEFT_OUT_WORDS: Partial<Record<MissingPart, string>> = {
+  against: "deployed state",
+  secrets: "secret values",
+  drafts: "unfinished rows",
+};
+
 /** "your values and your deployed state" */
-export function describeLeftOut(leftOut: readonly string[], whose: string): string {
-  return leftOut.map((part) => `${whose} ${part === "against" ? "deployed state" : part}`).join(" and ");
+export function describeLeftOut(leftOut: readonly MissingPart[], whose: string): string {
+  return enumerate(leftOut.map((part) => `${whose} ${LEFT_OUT_WORDS[part] ?? part}`));
 }

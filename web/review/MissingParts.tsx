@@ -12,6 +12,8 @@ const NOT_KEPT: Record<MissingPart, string> = {
   values: "Your values can hold passwords, so they were not kept after their tab was closed. Open them again.",
   against: "The deployed state was not kept after its tab was closed. Give it again under “Cluster”.",
   repository: "A repository can hold passwords, so it was not kept after its tab was closed. Open its folder again.",
+  secrets: "These manifests came from a link, which lacked their secret values.",
+  drafts: "The rules came from a link, which lacked the sender's unfinished rows.",
   edits: "The page was left before its last changes were saved, so this may be an earlier input.",
 };
 

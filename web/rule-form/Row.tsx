@@ -1,5 +1,6 @@
 import { Info, X } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import { type MouseEvent, type ReactNode, useEffect } from "react";
+import { useUnappliedRows } from "../state/rule-history.ts";
 import { Prose } from "../ui/Prose.tsx";
 import styles from "./Row.module.css";
 
@@ -48,6 +49,11 @@ export function RemoveButton({ label, onRemove }: RemoveButtonProps): ReactNode 
 
 /** Says why what the fields hold is not in the rules. It is always there, so that a screen reader hears it change. */
 export function Problem({ text, children }: { readonly text?: string; readonly children?: ReactNode }): ReactNode {
+  useEffect(() => {
+    if (!text) return;
+    useUnappliedRows.setState((rows) => rows + 1);
+    return () => useUnappliedRows.setState((rows) => rows - 1);
+  }, [text]);
   return (
     <p className={styles.problem} aria-live="polite">
       {text && (

@@ -32,9 +32,9 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
   const base = linkBase();
   const { answer, error, isPending } = useQuery("share", "shareLink", payload, base, included.values);
   const rulesHoldSecrets = useQuery("share", "rulesHoldSecrets", workspace.rules).answer;
-  const leftOut = describeLeftOut(payload.leftOut ?? [], "your");
+  const leftOut = describeLeftOut(answer?.leftOut ?? [], "your");
   const isBroken = usePreview(hasBrokenRules);
-  const link = (!isPending && answer) || "";
+  const link = (!isPending && answer?.link) || "";
 
   const footer = (
     <>

@@ -10,7 +10,7 @@ import { payloadOf, RULES_ALONE } from "./payload.ts";
 export async function copyShareLink(): Promise<void> {
   const base = linkBase();
   const payload = payloadOf(useWorkspace.getState(), RULES_ALONE);
-  if (!(await copyText(queryWorker("share", "shareLink", payload, base)))) return;
+  if (!(await copyText(queryWorker("share", "shareLink", payload, base).then(({ link }) => link)))) return;
   const missing = ["the manifests", describeLeftOut(payload.leftOut ?? [], "the")].filter(Boolean).join(" or ");
   const reach = isLocal(base) ? " It is a local link: whoever gets it needs kubestamp running." : "";
   notify({ topic: "copied link", message: `Copied a link to the rules, without ${missing}.${reach}` });

@@ -1,7 +1,8 @@
-import { withoutDefaults } from "#core/share/inputs.ts";
+import { type LeftOut, withoutDefaults } from "#core/share/inputs.ts";
 import type { LinkPayload } from "#core/share/link.ts";
 import { flatten, withoutDeployed, withoutValues } from "../common/flat-input.ts";
 import { asRelease } from "../common/input.ts";
+import { useUnappliedRows } from "../state/rule-history.ts";
 import type { Workspace } from "../state/workspace.ts";
 
 /** What the user ticked. `input` is the manifests or the chart. */
@@ -23,7 +24,10 @@ export function payloadOf(workspace: Workspace, included: Included): LinkPayload
   if (!included.input || !included.values) flat = withoutValues(flat);
   if (asRelease(input)?.deployed && !(included.input && included.against)) flat = withoutDeployed(flat);
   if (!included.input) flat = { ...flat, files: undefined, chart: undefined };
-  const lacks = { values: included.input, against: !firstInstall };
-  const leftOut = (["values", "against"] as const).filter((part) => lacks[part] && flat.leftOut?.includes(part));
+  const lacks = { values: included.input, against: !firstInstall, secrets: included.input };
+  const leftOut: LeftOut[] = (["values", "against", "secrets"] as const).filter(
+    (part) => lacks[part] && flat.leftOut?.includes(part),
+  );
+  if (useUnappliedRows.getState() > 0) leftOut.push("drafts");
   return { rules, ...withoutDefaults({ ...flat, leftOut }) };
 }

@@ -22,6 +22,9 @@ const PAUSE_MS = 1_000;
 
 export const useDrafts = create<Drafts>(() => new Map());
 
+/** How many rows on show say that they are not applied yet. The drafts also hold those of removed rules, for undo. */
+export const useUnappliedRows = create(() => 0);
+
 /** One history for typing, drafts, form edits and fixes. It starts again with each rule set that is opened. */
 export const useRuleHistory = create<RuleHistory>(() => ({ past: [], future: [] }));
 

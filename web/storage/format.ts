@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { INPUT_FIELDS, packedFiles } from "#core/share/inputs.ts";
+import { INPUT_FIELDS, LEFT_OUT, packedFiles } from "#core/share/inputs.ts";
 import type { FlatInputs } from "../common/flat-input.ts";
 
 /** docs/page.md describes these records. Every later release must read them: add fields, never change one. */
@@ -40,7 +40,7 @@ const INPUT_RECORD_FIELDS = {
   exportOptions: z.partial(
     z.object({ repo: z.string(), scope: z.enum(["all", "rest"]), allowSpill: z.boolean(), moveCrds: z.boolean() }),
   ),
-  leftOut: z.array(z.enum(["manifests", "values", "against", "repository", "edits"])),
+  leftOut: z.array(z.enum([...LEFT_OUT, "manifests", "edits"])),
   leftOutFrom: z.enum(["link", "storage"]),
 } satisfies Record<keyof FlatInputs, unknown>;
 

@@ -3,8 +3,9 @@ import { readManifests } from "#core/manifest/read.ts";
 import { parseRules } from "#core/rules/parse.ts";
 import type { Run } from "#core/run/run.ts";
 import { holdsSecrets } from "#core/secrets/documents.ts";
+import { decodeLink } from "#core/share/decode-link.ts";
 import { encodeLink } from "#core/share/encode-link.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
+import type { LeftOut, PackedChart } from "#core/share/inputs.ts";
 import type { LinkPayload } from "#core/share/link.ts";
 import { mayHoldSecretValues } from "#core/share/secret-rules.ts";
 
@@ -20,11 +21,18 @@ export function rulesHoldSecrets(_run: Run, text: string): boolean {
 }
 
 /** The user's own files in a chart go where the user's values go. */
-export async function shareLink(_run: Run, payload: LinkPayload, base: string, withValues = false): Promise<string> {
+export async function shareLink(
+  _run: Run,
+  payload: LinkPayload,
+  base: string,
+  withValues = false,
+): Promise<{ link: string; leftOut?: readonly LeftOut[] }> {
   const bare = async (chart: PackedChart | undefined): Promise<PackedChart | undefined> =>
     chart && !withValues ? ((await (await import("./chart/own-files.ts")).withoutOwnFiles(chart)) ?? chart) : chart;
-  return encodeLink(
+  const link = encodeLink(
     { ...payload, chart: await bare(payload.chart), againstChart: await bare(payload.againstChart) },
     base,
   );
+  // The sender is told just what the receiver will be.
+  return { link, leftOut: decodeLink(link).leftOut };
 }

@@ -87,6 +87,8 @@ test.each([
   ["a Secret that is commented out", { manifests: SECRET.replace(/^(?=.)/gm, "# ") }],
   ["one that is commented out below an object", { manifests: `kind: Pod\n# ---\n${SECRET.replace(/^(?=.)/gm, "#")}` }],
   ["a Secret's entry that is commented out", { manifests: SECRET.replace("  user", "  # user") }],
-])("no Secret value comes from %s", (_where, inputs) => {
-  expect(contentOf(encodeLink({ rules: "", ...inputs }, PAGE))).not.toContain("hunter2");
+])("no Secret value comes from %s, and the link says so", (_where, inputs) => {
+  const link = encodeLink({ rules: "", leftOut: ["values"], ...inputs }, PAGE);
+  expect(contentOf(link)).not.toContain("hunter2");
+  expect(decodeLink(link).leftOut).toEqual(["values", "secrets"]);
 });

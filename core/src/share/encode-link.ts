@@ -9,18 +9,18 @@ import { type FileRange, LINK_VERSION, type LinkPayload } from "./link.ts";
 /** A link to the page at `base`. Secret values are taken out of all manifests, but a chart and its values go in as they are. */
 export function encodeLink(payload: LinkPayload, base: string): string {
   const { files, against, ...inputs } = withoutDefaults(payload);
-  const withoutSecrets = secretRemover([
-    ...(files ?? [{ name: "", text: payload.manifests ?? "" }]),
-    ...(against ?? []),
-  ]);
-  const withoutFileSecrets = ({ name, text }: SourceFile): SourceFile => ({ name, text: withoutSecrets(text) });
-  const manifests = payload.manifests ? withoutSecrets(payload.manifests) : undefined;
+  const given = files ?? [{ name: "", text: payload.manifests ?? "" }];
+  const all = [...given, ...(against ?? [])];
+  const withoutSecrets = secretRemover(all);
+  const cleaned = all.map(({ name, text }) => ({ name, text: withoutSecrets(text) }));
+  const lacksSecrets = cleaned.some(({ text }, at) => text !== all[at]?.text);
   const content = strToU8(
     JSON.stringify({
       rules: payload.rules,
-      ...(files ? joinFiles(files.map(withoutFileSecrets)) : { manifests }),
-      against: against?.map(withoutFileSecrets),
+      ...(files ? joinFiles(cleaned.slice(0, files.length)) : { manifests: cleaned[0]?.text || undefined }),
+      against: against && cleaned.slice(given.length),
       ...inputs,
+      ...(lacksSecrets && { leftOut: [...new Set([...(inputs.leftOut ?? []), "secrets"])] }),
     }),
   );
   if (content.length > LIMITS.linkBytes) {

@@ -33,7 +33,7 @@ export interface PackedRepository {
   readonly pulled: readonly PackedFile[];
 }
 
-const LEFT_OUT = ["values", "against", "repository"] as const;
+export const LEFT_OUT = ["values", "against", "repository", "secrets", "drafts"] as const;
 
 /** What the sender of a link, or the page before a reload, had and did not pass on. */
 export type LeftOut = (typeof LEFT_OUT)[number];
