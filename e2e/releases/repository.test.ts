@@ -16,7 +16,7 @@ const EXAMPLE = fileURLToPath(new URL("../../examples/gitops", import.meta.url))
 function example(files = {}) {
   const cwd = folderWith(files);
   cpSync(EXAMPLE, cwd, { recursive: true, force: false });
-  mkdirSync(join(cwd, ".git"));
+  mkdirSync(join(cwd, ".git"), { recursive: true });
   return {
     cwd,
     read: (path) => readFileSync(join(cwd, path), "utf8"),
@@ -171,6 +171,25 @@ describe("kubestamp values --releases", () => {
 });
 
 describe("kubestamp check --releases", () => {
+  const NAMED_AFTER = (file) => ({
+    ".git/config": "# token",
+    "charts/worker/node_modules/name": "vendored",
+    "charts/worker/templates/map.yaml": `{ apiVersion: v1, kind: ConfigMap, metadata: { name: "{{ .Files.Get "${file}" }}" } }`,
+  });
+
+  it("gives a chart all of its files, as helm does", async () => {
+    const { run } = example(NAMED_AFTER("node_modules/name"));
+    expect((await run("check --releases . --format json")).stdout).toContain('"name": "vendored"');
+  });
+
+  it.skipIf(process.platform === "win32")("follows no link into .git", async () => {
+    const { cwd, run } = example(NAMED_AFTER("link"));
+    symlinkSync("../../.git/config", join(cwd, "charts/worker/link"));
+    const { stdout } = await run("check --releases . --format json");
+    expect(stdout).toContain("charts/worker/link leads into .git");
+    expect(stdout).not.toContain("token");
+  });
+
   it("points at lines of the repository, from any folder of it", async () => {
     const { cwd, run } = example({ "argocd/values/workers.yaml": "replicas: 3\nreplica: 4\n" });
     const { stdout } = await run("check --releases . -r ../policy.yaml --format sarif", { cwd: join(cwd, "argocd") });

@@ -1,5 +1,6 @@
 import type { GitFacts } from "#core/files/files.ts";
 import { count } from "#core/findings/words.ts";
+import { LIMITS as CHART_LIMITS } from "#core/helm/template/limits.ts";
 import { LIMITS, Refusal } from "#core/limits.ts";
 import { decodeBytes, decodeText } from "#core/manifest/decode.ts";
 import { gitFactsOf } from "#core/releases/git.ts";
@@ -17,7 +18,7 @@ const ARCHIVE_NAME = /(-v?\d+\.\d+\.\d+.*|@sha256-\w+)\.tgz$/;
 const RELEASE_API = /\bapiVersion"?:\s*["']?(helm\.toolkit\.fluxcd\.io|argoproj\.io)\//;
 const RELEASE_KIND = /^\s*"?kind"?:\s*["']?(HelmRelease|Application(Set)?)\b/m;
 
-/** A larger file that is not a manifest and no archive is a picture or a program. */
+/** A larger file that is not a manifest and no archive, outside a chart, is a picture or a program. */
 const MAX_OTHER_BYTES = 1024 * 1024;
 
 /** Opens a folder that holds releases, or adds chart archives to the open repository. False if the files are neither. */
@@ -47,9 +48,9 @@ export async function openIfRepository({
   const wanted = folder.filter((file) => {
     if (file.name.endsWith(".tgz")) return true;
     const [isSmall, isManifest] = [file.size <= MAX_OTHER_BYTES, MANIFEST_FILE.test(file.name)];
-    if (!ignored.has(pathOf(file))) return isSmall || isManifest;
-    // A release may name an ignored file, and a chart takes all of its folder.
-    return isSmall && (isManifest || charts.some((chart) => file.name.startsWith(chart)));
+    if (file.size <= CHART_LIMITS.fileBytes && charts.some((chart) => file.name.startsWith(chart))) return true;
+    // A release may name an ignored file.
+    return ignored.has(pathOf(file)) ? isSmall && isManifest : isSmall || isManifest;
   });
   if (wanted.length > LIMITS.files)
     throw new Refusal(`${name} holds more than the limit of ${LIMITS.files.toLocaleString("en")} files.`);

@@ -18,7 +18,6 @@ export interface DiskRepository extends Repository {
 }
 
 const ABSENT: readonly unknown[] = ["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
-const NEVER_LISTED = [".git", "node_modules"];
 
 /** The repository that holds the releases at `given`, and their path in it. */
 export function openRepository(
@@ -54,6 +53,9 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
       if (prefixes?.every((prefix) => !`${real}${sep}`.startsWith(prefix))) {
         throw new Refusal(`${path} lies outside the repository, whose root is ${root}.`);
       }
+      // A link into .git could put a remote's token into a manifest.
+      if (prefixes && relative(root, real).split(sep).includes(".git"))
+        throw new Refusal(`${path} leads into .git, which is never read.`);
       return statSync(real);
     } catch (error) {
       if (ABSENT.includes(errorCode(error))) return undefined;
@@ -104,7 +106,8 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
       join(root, folder),
       (name, entry) => {
         const path = joinPath(folder, entry.path);
-        if (NEVER_LISTED.includes(name) || (isIgnored?.(entry.path, entry.isFolder) ?? ignored.has(path))) return true;
+        const isLeftOut = isIgnored?.(entry.path, entry.isFolder) ?? (name === "node_modules" || ignored.has(path));
+        if (isLeftOut || name === ".git") return true;
         const outside = entry.isLink && entry.isFolder && orRefusal(() => statInside(path));
         if (outside instanceof Refusal) refuse(path, outside);
         return outside instanceof Refusal;
