@@ -199,3 +199,25 @@ test("a folder with a chart and its file:// dependency opens as that one chart",
   await expect(notices(page)).toContainText("Opened the chart app 1.0.0");
   await expect(region(page, "Preview")).toContainText("of-common");
 });
+
+test("an export warns of a number from `--set` that a file would change, as the command does", async ({ page }, {
+  outputDir,
+}) => {
+  const chart = folderWith(outputDir, {
+    "Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+    "templates/a.yaml":
+      'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\ndata: { size: "{{ .Values.size }}" }\n',
+  });
+  const flags = ["--chart", chart, "--set", "size=10000000", "--label-kind", "ConfigMap a: b"];
+  const server = start([...KUBESTAMP, "ui", "--no-open", "--port", "0", ...flags]);
+  try {
+    const line = await new Promise((resolve) => server.stdout.once("data", resolve));
+    await page.goto(/http\S+/.exec(String(line))[0]);
+    await button(page, "Export…").click();
+    const dialog = page.getByRole("dialog", { name: "Export" });
+    await dialog.getByRole("tab", { name: "Flux" }).click();
+    await expect(dialog).toContainText(/as a float, .* ConfigMap a differs at data\.size/);
+  } finally {
+    server.kill();
+  }
+});
