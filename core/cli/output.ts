@@ -1,4 +1,4 @@
-import { type Colorize, coloured, plain, printable } from "../src/report/terminal.ts";
+import { printable } from "../src/report/terminal.ts";
 import { maskAddresses } from "../src/secrets/masker.ts";
 
 /** Writes a command's result. Nothing calls `process.exit` after it, so Node flushes all of it before it ends. */
@@ -9,9 +9,4 @@ export function print(text: string): void {
 /** Says something to the person, on standard error. Each argument is one line, whatever of the user's text it quotes. */
 export function notice(...lines: readonly string[]): void {
   process.stderr.write(lines.map((line) => `${printable(maskAddresses(line))}\n`).join(""));
-}
-
-/** Colour on a terminal only, and not where NO_COLOR or TERM says no. */
-export function paintFor(stream: NodeJS.WriteStream): Colorize {
-  return stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb" ? coloured : plain;
 }

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { LIMITS, Refusal } from "../src/limits.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
-import { oneLineRules } from "../src/rules/one-line-rules.ts";
 import { isLink } from "../src/share/link.ts";
 import { readTextFile, UnusableInput } from "./files.ts";
+import { oneLineRules } from "./one-line-rules.ts";
 import type { RuleOptions } from "./options.ts";
 import { notice } from "./output.ts";
 

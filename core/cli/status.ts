@@ -1,8 +1,7 @@
 import { FATAL_CHECKS, type Severity } from "../src/findings/catalog.ts";
 import type { Finding } from "../src/findings/finding.ts";
-import { formatFindings } from "../src/report/text.ts";
 import type { FailOn } from "./options.ts";
-import { paintFor } from "./output.ts";
+import { formatFindings } from "./report/text.ts";
 
 export const EXIT = { done: 0, findings: 1, refused: 2 } as const;
 
@@ -32,6 +31,6 @@ export function requireObjects(objects: readonly unknown[], findings: readonly F
 export function reportFindings(findings: readonly Finding[], failOn: FailOn): number {
   const status = exitStatus(findings, failOn);
   process.exitCode = status;
-  if (findings.length > 0) process.stderr.write(formatFindings(findings, paintFor(process.stderr)));
+  if (findings.length > 0) process.stderr.write(formatFindings(findings, process.stderr));
   return status;
 }

@@ -1,5 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { formatMarkdown } from "../cli/report/markdown.ts";
+import { formatSarif } from "../cli/report/sarif.ts";
+import { formatText } from "../cli/report/text.ts";
 import { EXPORT_TARGETS } from "../src/export/targets.ts";
 import { ChartError } from "../src/helm/chart/error.ts";
 import { mergeUserValues } from "../src/helm/chart/user-values.ts";
@@ -8,11 +11,7 @@ import { valuesFeedingSecrets } from "../src/helm-values/plan/secret-values.ts";
 import { encodeLink, helmValues } from "../src/index.ts";
 import { checkRepository } from "../src/releases/report.ts";
 import { formatUpgrade } from "../src/report/diff.ts";
-import { formatMarkdown } from "../src/report/markdown.ts";
 import { type FullReport, formatJson } from "../src/report/report.ts";
-import { formatSarif } from "../src/report/sarif.ts";
-import { plain } from "../src/report/terminal.ts";
-import { formatText } from "../src/report/text.ts";
 import { reviewObject } from "../src/review/hunks.ts";
 import { upgradeChanges } from "../src/review/upgrade.ts";
 import { summarize } from "../src/run/preview.ts";
@@ -35,7 +34,7 @@ const rules = fc.constantFrom(...PRYING_RULES);
 const [LABEL = ""] = PRYING_RULES;
 
 const formats = (report: FullReport): string[] => [
-  formatText(report, plain),
+  formatText(report, process.stdout),
   formatJson(report),
   formatMarkdown(report),
   formatSarif(report, "1"),
@@ -46,7 +45,7 @@ function allSaidAbout(result: Run): unknown[] {
   return [
     formats({ ...summarize(result), outcomes, mask }),
     outcomes.flatMap((outcome) => [outcome, ...outcome.embedded]).map((outcome) => reviewObject(outcome, { mask })),
-    upgradeChanges(result)?.map((change) => formatUpgrade(change, plain, { mask })),
+    upgradeChanges(result)?.map((change) => formatUpgrade(change, { mask })),
   ];
 }
 

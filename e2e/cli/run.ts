@@ -29,7 +29,10 @@ export function start(
   options: RunOptions = {},
 ): ChildProcessWithoutNullStreams {
   const [program, ...args] = command;
-  const child = spawn(program, args, { cwd: options.cwd, env: { ...process.env, ...options.env } });
+  const child = spawn(program, args, {
+    cwd: options.cwd,
+    env: { ...process.env, FORCE_COLOR: undefined, ...options.env },
+  });
   // A command may end without reading all of its input.
   child.stdin.on("error", () => {});
   return child;

@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CheckName } from "#core/findings/catalog.ts";
-import type { Finding } from "#core/findings/finding.ts";
+import type { Finding, Hint } from "#core/findings/finding.ts";
 import { count } from "#core/findings/words.ts";
 import { describeObject } from "#core/manifest/describe.ts";
 import { groupBy } from "#core/value/maps.ts";
@@ -21,6 +21,13 @@ import { Prose } from "../ui/Prose.tsx";
 import type { FindingList } from "../worker/review/queries.ts";
 import styles from "./Card.module.css";
 import { PlaceButton, SettingButton } from "./FindingButtons.tsx";
+
+/** How the page carries out a remedy, where that is not plain. */
+const HINTS: Partial<Record<Hint, string>> = {
+  repository: "Drop its folder on this page.",
+  "export-kustomize": "Open the chart by itself, and export it for kustomize.",
+  "export-argocd": "Open the chart by itself, and export it for Argo CD.",
+};
 
 const MAX_RELATED = 4;
 /** More would push the first object out of sight. */
@@ -76,6 +83,7 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
     check,
     message,
     remedy,
+    hint,
     fix,
     ruleAddress,
     related = [],
@@ -113,7 +121,7 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
   );
   return (
     <Callout flush tone={severity} title={<Prose text={headline} />} actions={actions}>
-      <Prose text={`${detail} ${remedy}`.trim()} />
+      <Prose text={[detail, remedy, hint && HINTS[hint]].filter(Boolean).join(" ")} />
       {commands.length > 0 && (
         <div className={styles.commands}>
           <Command text={commands.join("\n")} />

@@ -3,10 +3,7 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { cannotFail } from "../../src/checks/cannot-fail.ts";
 import type { Finding } from "../../src/findings/finding.ts";
-import { formatMarkdown } from "../../src/report/markdown.ts";
 import { type FullReport, formatJson } from "../../src/report/report.ts";
-import { formatSarif } from "../../src/report/sarif.ts";
-import { formatText } from "../../src/report/text.ts";
 import type { RuleSet } from "../../src/rules/model.ts";
 import { parseRules } from "../../src/rules/parse.ts";
 import { toFinding } from "../../src/run/findings.ts";
@@ -24,11 +21,14 @@ import {
   withInput,
   withRepositoryOptions,
 } from "../options.ts";
-import { paintFor, print } from "../output.ts";
+import { print } from "../output.ts";
+import { formatMarkdown } from "../report/markdown.ts";
+import { formatSarif } from "../report/sarif.ts";
+import { formatText } from "../report/text.ts";
 import { exitStatus, requireObjects } from "../status.ts";
 
 const FORMATS = {
-  text: (report) => formatText(report, paintFor(process.stdout)),
+  text: (report) => formatText(report, process.stdout),
   json: formatJson,
   markdown: formatMarkdown,
   sarif: (report) => formatSarif(report, VERSION),

@@ -3,7 +3,6 @@ import type { Finding } from "../../src/findings/finding.ts";
 import { Refusal } from "../../src/limits.ts";
 import { formatDiff, formatUpgrade, titledDiff } from "../../src/report/diff.ts";
 import { countChanges, countPairs, countReleases, countUpgrade } from "../../src/report/summary.ts";
-import { type Colorize, coloured } from "../../src/report/terminal.ts";
 import { upgradeChanges } from "../../src/review/upgrade.ts";
 import { summarize } from "../../src/run/preview.ts";
 import { type Run, run } from "../../src/run/run.ts";
@@ -16,7 +15,8 @@ import {
   withInput,
   withRepositoryOptions,
 } from "../options.ts";
-import { notice, paintFor, print } from "../output.ts";
+import { notice, print } from "../output.ts";
+import { colourDiff } from "../report/text.ts";
 import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
 
 interface DiffOptions extends RunOptions {
@@ -40,17 +40,15 @@ interface Diffs {
   readonly summary: string;
 }
 
-function rulesDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions): Diffs {
+function rulesDiffs(result: Run, { showSecrets }: DiffOptions): Diffs {
   const { objects, pairing } = summarize(result);
   return {
-    texts: result.outcomes.map((outcome) =>
-      formatDiff(outcome, paint, { mask: result.mask, revealSecrets: showSecrets }),
-    ),
+    texts: result.outcomes.map((outcome) => formatDiff(outcome, { mask: result.mask, revealSecrets: showSecrets })),
     summary: [countChanges(objects), ...(pairing ? [countPairs(pairing)] : [])].join("; "),
   };
 }
 
-function upgradeDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions): Diffs {
+function upgradeDiffs(result: Run, { showSecrets }: DiffOptions): Diffs {
   const changes = upgradeChanges(result);
   if (!changes) throw new Refusal("--from-deployed needs a deployed state. Give --against or --against-chart.");
   return {
@@ -58,24 +56,23 @@ function upgradeDiffs(result: Run, paint: Colorize, { showSecrets }: DiffOptions
     texts:
       result.fatal.length > 0
         ? []
-        : changes.map((change) => formatUpgrade(change, paint, { mask: result.mask, revealSecrets: showSecrets })),
+        : changes.map((change) => formatUpgrade(change, { mask: result.mask, revealSecrets: showSecrets })),
     summary: `Against the deployed state: ${countUpgrade(changes)}`,
   };
 }
 
 async function diffsOf(paths: string[], options: DiffOptions): Promise<Diffs & { findings: readonly Finding[] }> {
-  const paint = paintFor(process.stdout);
   if (options.releases === undefined) {
     const result = run(await readRequest(paths, options));
     return {
-      ...(options.fromDeployed ? upgradeDiffs : rulesDiffs)(result, paint, options),
+      ...(options.fromDeployed ? upgradeDiffs : rulesDiffs)(result, options),
       findings: options.failOn === "never" ? result.findings() : requireObjects(result.outcomes, result.findings()),
     };
   }
   const { checkReleases } = await import("../releases/commands.ts");
-  const report = await checkReleases(options, { isColoured: paint === coloured, revealSecrets: options.showSecrets });
+  const report = await checkReleases(options, { revealSecrets: options.showSecrets });
   return {
-    texts: report.diffs?.map((each) => titledDiff(each, paint)) ?? [],
+    texts: report.diffs?.map(titledDiff) ?? [],
     summary: `${countReleases(report)}; ${countChanges(report.objects)}`,
     findings: report.findings,
   };
@@ -85,7 +82,7 @@ async function diff(paths: string[], options: DiffOptions): Promise<void> {
   const { texts, summary, findings } = await diffsOf(paths, options);
   const diffs = texts.filter(Boolean);
   // Standard output stays empty when nothing changes, as with any diff.
-  if (diffs.length > 0) print(`${diffs.join("\n")}\n${summary}\n`);
+  if (diffs.length > 0) print(`${colourDiff(diffs.join("\n"), process.stdout)}\n${summary}\n`);
   else if (exitStatus(findings, "never") !== EXIT.refused) notice(summary);
   const status = reportFindings(findings, options.failOn);
   if (options.exitCode && status === EXIT.done && diffs.length > 0) process.exitCode = EXIT.findings;

@@ -12,6 +12,7 @@ import { countReleases } from "../../src/report/summary.ts";
 import { groupBy } from "../../src/value/maps.ts";
 import type { FailOn } from "../options.ts";
 import { notice, print } from "../output.ts";
+import { remedyOf } from "../report/remedy.ts";
 import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
 import { gitPatchOf, writeEdits } from "./edits.ts";
 import { type ReleasesOptions, withReleaseBatch } from "./open-releases.ts";
@@ -92,7 +93,7 @@ function describeReleases({ releases, findings }: RepositoryPlan): string[] {
       `${id}: ${countPlanned([release])}${files.length > 0 ? `, in ${enumerate(files)}` : ""}`,
       ...(missed.get(id) ?? []).flatMap(({ finding, objects }) => [
         `  warning: ${objects}: ${finding.message} [unreached]`,
-        `    remedy: ${finding.remedy}`,
+        `    remedy: ${remedyOf(finding)}`,
       ]),
     ];
   });

@@ -1,6 +1,6 @@
 /** Where a repository's edits go: into its files, or into a patch. */
 import { join } from "node:path";
-import { Refusal } from "../../src/limits.ts";
+import { orRefusal, Refusal } from "../../src/limits.ts";
 import { encodeLike } from "../../src/manifest/encode.ts";
 import type { FileEdit } from "../../src/releases/write/edit-files.ts";
 import { formatGitPatch } from "../../src/releases/write/git-patch.ts";
@@ -22,9 +22,11 @@ export function writeEdits(repository: DiskRepository, edits: readonly FileEdit[
 export function gitPatchOf(repository: DiskRepository, edits: readonly FileEdit[]): string {
   const { root } = repository;
   const gitRoot = findGitRoot(root) ?? root;
-  return formatGitPatch(repository, onePerFile(root, edits), {
-    pathInGit: (path) => pathInside(gitRoot, join(root, path)) ?? path,
-  });
+  const pathInGit = (path: string): string => pathInside(gitRoot, join(root, path)) ?? path;
+  const files = onePerFile(root, edits);
+  const patch = orRefusal(() => formatGitPatch(repository, files, { pathInGit }));
+  if (patch instanceof Refusal) throw new Refusal(`${patch.message} --write needs no patch.`);
+  return patch;
 }
 
 /** Several paths may be links to one file. */

@@ -35,11 +35,11 @@ export function assumptionsOf(release: ConfiguredChart, traced: ChartRender, app
     ...(app.source.assumptions ?? []).map((message) => assumption(message, "Make sure that this holds.")),
     ...aboutVariables(app).map((message) => assumption(message, "Make sure that no `postBuild` fills it in.")),
     ...aboutTracking(traced, app).map((message) => assumption(message, "Make sure that no selector needs that label.")),
-    ...aboutCluster(release, traced).map((message) =>
-      assumption(
-        message,
-        "Give the cluster's APIs and version with `--api-versions` and `--kube-version`, where the chart asks for them.",
-      ),
+    ...aboutCluster(release, traced).map(
+      (message): RawFinding => ({
+        ...assumption(message, "Give the cluster's APIs and version, where the chart asks for them."),
+        hint: "capabilities",
+      }),
     ),
   ];
 }

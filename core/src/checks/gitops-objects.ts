@@ -25,8 +25,9 @@ export function* indirectObjects({ outcomes }: Pick<CheckContext, "outcomes">): 
     check: "not-checked",
     message: `The rules and checks apply to this ${first.kind} itself, and not to the objects and pods that it deploys.${more}`,
     remedy: first.source
-      ? "To reach those, save the render as a file, and give that to `--releases`."
-      : "To reach those, give the repository's folder to `--releases`, or drop it on the page.",
+      ? "To reach those, save the render as a file, and check that as a repository."
+      : "To reach those, check the repository's folder as a whole.",
+    hint: "repository",
     object: first,
     related: others,
   };

@@ -62,6 +62,17 @@ export interface SettingChange {
   readonly value?: string;
 }
 
+/** What a remedy asks for, where the command and the page do it in different ways. Each says how in its own words. */
+export type Hint =
+  | "repository"
+  | "manifests"
+  | "unchecked-release"
+  | "capabilities"
+  | "import"
+  | "values"
+  | "export-kustomize"
+  | "export-argocd";
+
 /** A line of a chart's template. Files are named as in `# Source:`, and lines count from 1. */
 export interface TemplateLine {
   readonly file: string;
@@ -87,6 +98,7 @@ interface FindingDetails {
   readonly deployedObject?: ObjectRef;
   readonly fix?: Fix;
   readonly setting?: SettingChange;
+  readonly hint?: Hint;
   /** Shell commands that carry the remedy out on the cluster, in order. kubestamp never runs them. */
   readonly commands?: readonly string[];
 }

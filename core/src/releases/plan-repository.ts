@@ -35,7 +35,8 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
       info,
       "unreached",
       `The changes to ${info.id} cannot be written. ${reason}`,
-      "Make them by hand. `kubestamp values --format json` has the values.",
+      "Make them by hand.",
+      "values",
     ),
   );
   const releases = [...answers].map(([release, answer], index): PlannedRelease => {

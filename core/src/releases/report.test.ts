@@ -102,13 +102,13 @@ describe("checkRepository", () => {
 });
 
 describe("a HelmRelease or an Application as a plain manifest", () => {
-  it("gets one note that points to --releases", () => {
+  it("gets one note that points to the repository", () => {
     expect(found("not-checked", helmRelease("a") + application("b"))).toMatchObject([
       {
         severity: "note",
         object: { name: "a" },
         related: [{ name: "b" }],
-        remedy: expect.stringContaining("--releases"),
+        hint: "repository",
       },
     ]);
     expect(found("not-checked", object("app.k8s.io/v1beta1 Application a"))).toEqual([]);

@@ -1,5 +1,5 @@
 import { deploysObjects } from "../checks/gitops-objects.ts";
-import type { Finding, ObjectRef } from "../findings/finding.ts";
+import type { Finding, Hint, ObjectRef } from "../findings/finding.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import type { FullReport, ObjectDiff } from "../report/report.ts";
 import type { ReportedObject, ReportedRelease } from "../run/preview.ts";
@@ -91,10 +91,10 @@ function notChecked(info: ReleaseInfo, { failure, pull }: Failure): Finding {
     ? `The manifests in ${info.id} were not checked`
     : "Releases may have been missed";
   const subject = info.kind === "Source" ? ofSource : `${info.kind} ${info.id} was not checked`;
-  const remedy = pull
-    ? `Download the chart with \`${pull}\`.`
-    : "Supply what is missing, or check its manifests with `kubestamp check` and leave it out with `--skip`.";
-  return aboutRelease(info, "not-checked", `${subject}. ${failure}`, remedy);
+  const message = `${subject}. ${failure}`;
+  if (pull) return aboutRelease(info, "not-checked", message, `Download the chart with \`${pull}\`.`);
+  const remedy = "Supply what is missing, or check its manifests by themselves.";
+  return aboutRelease(info, "not-checked", message, remedy, "unchecked-release");
 }
 
 /** A rule matches nothing only if that is so in every release. */
@@ -116,6 +116,7 @@ export function aboutRelease(
   check: "not-checked" | "unreached" | "secret-written",
   message: string,
   remedy: string,
+  hint?: Hint,
 ): Finding {
   return {
     check,
@@ -128,6 +129,7 @@ export function aboutRelease(
     rule: null,
     message,
     remedy,
+    hint,
     release: id,
   };
 }

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { run } from "../run/run.ts";
 import { formatDiff } from "./diff.ts";
-import { plain } from "./terminal.ts";
 
 const TEXT = `apiVersion: v1
 kind: Namespace
@@ -18,9 +17,7 @@ metadata:
 const RULES = "version: 1\nrules: [{ name: Owner, match: { kinds: svc }, labels: { team: new } }]";
 
 function diffsOf(text: string) {
-  return run({ files: [{ name: "in.yaml", text }], rules: [RULES] }).outcomes.map((outcome) =>
-    formatDiff(outcome, plain, {}),
-  );
+  return run({ files: [{ name: "in.yaml", text }], rules: [RULES] }).outcomes.map((outcome) => formatDiff(outcome, {}));
 }
 
 test("a diff has the file's line numbers, the path and the rule; an unchanged object has none", () => {

@@ -3,42 +3,38 @@ import { type Hunk, type ObjectReview, type ReviewOptions, reviewObject } from "
 import { reviewUpgrade, type UpgradeChange } from "../review/upgrade.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import type { ObjectDiff } from "./report.ts";
-import { type Colorize, printable } from "./terminal.ts";
+import { printable } from "./terminal.ts";
+
+const MARKS = { same: " ", added: "+", removed: "-" };
 
 /** One object's diff under its file and name, or nothing if it does not change. */
-export function formatDiff(outcome: Outcome, paint: Colorize, options: ReviewOptions): string {
+export function formatDiff(outcome: Outcome, options: ReviewOptions): string {
   const { manifest } = outcome;
-  return titledDiff({ object: manifest, source: manifest.file, hunks: formatHunks(outcome, paint, options) }, paint);
+  return titledDiff({ object: manifest, source: manifest.file, hunks: formatHunks(outcome, options) });
 }
 
-export function titledDiff({ object, source, hunks }: ObjectDiff, paint: Colorize): string {
-  return hunks && `${paint("bold", `=== ${printable(`${source}: ${describeObject(object)}`)}`)}\n${hunks}`;
+export function titledDiff({ object, source, hunks }: ObjectDiff): string {
+  return hunks && `=== ${printable(`${source}: ${describeObject(object)}`)}\n${hunks}`;
 }
 
 /** Hunks as in a unified diff, with the file's line numbers. Each header names the path and the rules at work. */
-export function formatHunks(outcome: Outcome, paint: Colorize, options: ReviewOptions): string {
-  if (outcome.changes.length === 0) return "";
-  return formatReview(reviewObject(outcome, options), paint);
+export function formatHunks(outcome: Outcome, options: ReviewOptions): string {
+  return outcome.changes.length === 0 ? "" : formatReview(reviewObject(outcome, options));
 }
 
 /** What an upgrade does to one object, or nothing if it stays as it is. */
-export function formatUpgrade(change: UpgradeChange, paint: Colorize, options: ReviewOptions): string {
+export function formatUpgrade(change: UpgradeChange, options: ReviewOptions): string {
   const { status, object } = change;
   if (status === "unchanged") return "";
   const title = printable(`${object.file}: ${describeObject(object)} (${status})`);
-  return `${paint("bold", `=== ${title}`)}\n${formatReview(reviewUpgrade(change, options), paint)}`;
+  return `=== ${title}\n${formatReview(reviewUpgrade(change, options))}`;
 }
 
-function formatReview({ hunks }: ObjectReview, paint: Colorize): string {
-  const lines = hunks.flatMap((hunk) => [
-    paint("cyan", printable(headerOf(hunk))),
-    ...hunk.lines.map(({ type, text }) => {
-      const shown = printable(text.replace(/\r$/, ""));
-      if (type === "same") return ` ${shown}`;
-      return type === "added" ? paint("green", `+${shown}`) : paint("red", `-${shown}`);
-    }),
-  ]);
-  return lines.map((line) => `${line}\n`).join("");
+function formatReview({ hunks }: ObjectReview): string {
+  return hunks
+    .flatMap((hunk) => [headerOf(hunk), ...hunk.lines.map(({ type, text }) => MARKS[type] + text.replace(/\r$/, ""))])
+    .map((line) => `${printable(line)}\n`)
+    .join("");
 }
 
 function headerOf({ heading, lines }: Hunk): string {

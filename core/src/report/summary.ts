@@ -1,6 +1,6 @@
 import type { Severity } from "../findings/catalog.ts";
-import type { Finding, SettingChange } from "../findings/finding.ts";
-import { code, count } from "../findings/words.ts";
+import type { Finding } from "../findings/finding.ts";
+import { count } from "../findings/words.ts";
 import type { UpgradeChange } from "../review/upgrade.ts";
 import type { Pairing } from "../run/preview.ts";
 import type { FullReport } from "./report.ts";
@@ -63,19 +63,4 @@ export function summaryOf(report: Omit<FullReport, "outcomes">): string {
 export function locationOf({ file, line }: Finding): string | undefined {
   if (file === null) return undefined;
   return line === null ? file : `${file}:${line}`;
-}
-
-const FLAGS: Record<SettingChange["name"], readonly [flag: string, placeholder: string]> = {
-  namespace: ["-n", "NAMESPACE"],
-  release: ["--release", "NAME"],
-  deployer: ["--deployer", "NAME"],
-  against: ["--against", "FILE"],
-  firstInstall: ["--first-install", ""],
-};
-
-/** The remedy, with the flag for the setting that it asks for. */
-export function remedyOf({ remedy, setting }: Finding): string {
-  if (!setting) return remedy;
-  const [flag, placeholder] = FLAGS[setting.name];
-  return `${remedy} Use ${code(`${flag} ${setting.value ?? placeholder}`.trim())}.`;
 }

@@ -1,11 +1,3 @@
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
-
-export type TerminalStyle = keyof typeof STYLES;
-export type Colorize = (style: TerminalStyle, text: string) => string;
-
-export const plain: Colorize = (_style, text) => text;
-export const coloured: Colorize = (style, text) => `\u001b[${STYLES[style]}m${text}\u001b[0m`;
-
 /** Control characters but the tab, Unicode's line ends, and the marks that reorder text. */
 const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 

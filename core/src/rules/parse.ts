@@ -37,7 +37,7 @@ class RuleSetBuilder {
     }
     const text = readRuleDocument(file);
     if (hasKustomizationShape(text.value)) {
-      const message = "This is a kustomization, not a rule file. `kubestamp import` turns it into one.";
+      const message = "This is a kustomization, not a rule file.";
       this.problems.push({ ...text.problemAt([], "key", message), isKustomization: true });
       return;
     }

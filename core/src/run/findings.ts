@@ -25,7 +25,7 @@ export function toFinding(
   raw: RawFinding,
   introduced: boolean,
 ): Finding {
-  const { check, object, path, rule, related, fix, location, setting, commands, deployedObject } = raw;
+  const { check, object, path, rule, related, fix, location, setting, hint, commands, deployedObject } = raw;
   const outcome = object && outcomeOf(outcomes, object);
   const accepted = introduced && acceptedBy(ruleSet, raw);
   const file = location?.file ?? outcome?.manifest.file ?? null;
@@ -48,6 +48,7 @@ export function toFinding(
     ...(related?.length && { related: related.map(refOf) }),
     ...(fix && !holdsSecret(fix, mask) && { fix }),
     ...(setting && { setting }),
+    ...(hint && { hint }),
     ...(commands?.length && { commands: commands.map((command) => mask(command)) }),
     ...(deployedObject && { deployedObject: refOf(deployedObject) }),
     ...(location?.deployed && { inDeployedState: true }),
@@ -84,14 +85,9 @@ function pathInInput(outcome: Outcome, path: Path): Path {
   return followPath(outcome.value, outcome.manifest.value, path) ?? pathInInput(outcome, path.slice(0, -1));
 }
 
-export function ruleFileFinding({ check, message, file, line }: RuleProblem): RawFinding {
+export function ruleFileFinding({ check, message, file, line, isKustomization }: RuleProblem): RawFinding {
   const remedy = "Fix the rule file. No rule is applied until then.";
-  return {
-    check,
-    message,
-    remedy,
-    location: { file, line },
-  };
+  return { check, message, remedy, location: { file, line }, hint: isKustomization && "import" };
 }
 
 /** Only the writer knows where an alias has to be written out, so it runs here for the few documents that have one. */

@@ -6,7 +6,6 @@ import type { ChartIdentity } from "../../manifest/detect-release.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import { formatHunks } from "../../report/diff.ts";
 import type { ObjectDiff } from "../../report/report.ts";
-import { coloured, plain } from "../../report/terminal.ts";
 import { type ReportedObject, summarize } from "../../run/preview.ts";
 import { createRunCache, type Run, type RunCache, run } from "../../run/run.ts";
 import { memoize } from "../../value/memoize.ts";
@@ -16,7 +15,7 @@ import { type CommonSettings, type Release, renderRelease } from "./render-relea
 
 export interface CheckSettings extends CommonSettings {
   /** Asks for each changed object's diff. */
-  readonly diffs?: { readonly isColoured?: boolean; readonly revealSecrets?: boolean };
+  readonly diffs?: { readonly revealSecrets?: boolean };
 }
 
 /** Plain data. Findings point into the repository. */
@@ -41,7 +40,7 @@ export async function checkRelease(chart: Chart, release: Release, settings: Che
     diffs:
       diffs &&
       run.outcomes.flatMap((outcome) => {
-        const hunks = formatHunks(outcome, diffs.isColoured ? coloured : plain, { ...diffs, mask: run.mask });
+        const hunks = formatHunks(outcome, { ...diffs, mask: run.mask });
         const { index, apiVersion, kind, namespace, name } = outcome.manifest;
         return hunks ? { object: { index, apiVersion, kind, namespace, name }, source: release.info.id, hunks } : [];
       }),

@@ -69,6 +69,6 @@ function describeChange(resource: Resource, owner: Resource, path: string): stri
   let wider = path;
   while (!isInside(owner.base.file, wider)) wider = folderOf(wider);
   const title = (each: Resource): string => `${each.value.kind} ${code(metadataOf(each).name)}`;
-  const advice = `Give \`--releases\` a folder that holds both, such as ${wider ? code(wider) : "the repository's root"}.`;
+  const advice = `Search a folder that holds both, such as ${wider ? code(wider) : "the repository's root"}.`;
   return `The ${title(owner)} at ${formatLocation(locationIn(owner.base))} changes the ${title(resource)}, and lies outside what was searched. ${advice}`;
 }

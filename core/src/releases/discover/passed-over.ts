@@ -2,7 +2,7 @@
 
 import { FileError, type Location } from "../../files/files.ts";
 import { folderOf, isInside, joinPath, nameOf } from "../../files/paths.ts";
-import type { Finding } from "../../findings/finding.ts";
+import type { Finding, Hint } from "../../findings/finding.ts";
 import { code, count, enumerate } from "../../findings/words.ts";
 import { groupOf } from "../../kinds/kind.ts";
 import { orRefusal } from "../../limits.ts";
@@ -69,7 +69,7 @@ function isFluxComponent({ base }: Resource): boolean {
 export function describePlainObjects(objects: readonly Resource[]): string {
   const names = new Set(objects.map((each) => `${each.value.kind} ${code(metadataOf({ value: each.original }).name)}`));
   const are = names.size > 1 ? "are" : "is";
-  return `${enumerate([...names], MAX_NAMED)} ${are} in no Helm release, and \`--releases\` checks only those.`;
+  return `${enumerate([...names], MAX_NAMED)} ${are} in no Helm release, and a repository is searched only for those.`;
 }
 
 /** Whether nothing deploys what a file holds, as far as the repository shows. */
@@ -106,7 +106,7 @@ function mayHoldReleases(repository: Repository, file: string): boolean {
 
 export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resource[]): Finding[] {
   const notes: Finding[] = [];
-  const note = (check: Finding["check"], location: Location, message: string, remedy: string): number =>
+  const note = (check: Finding["check"], location: Location, message: string, remedy: string, hint?: Hint): number =>
     notes.push({
       check,
       severity: "note",
@@ -117,6 +117,7 @@ export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resou
       ...location,
       message,
       remedy,
+      hint,
     });
   const files = undeployed.map(({ file }) => file);
   if (files[0]) {
@@ -142,7 +143,8 @@ export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resou
       "assumption",
       locationIn(foundation[0].base),
       message,
-      "To check those, give their files to `kubestamp check`.",
+      "To check those, open their files as plain manifests.",
+      "manifests",
     );
   }
   return notes;
@@ -166,7 +168,7 @@ export function otherSources(repository: Repository, path: string, usedCharts: r
     const template = files.find(
       (file) => isInside(file, joinPath(chart, "templates")) && mayHoldReleases(repository, file),
     );
-    const advice = "Save what `kubestamp render` prints, and give that file to `--releases`.";
+    const advice = "Save its render as a file, and search that.";
     return template
       ? {
           file: template,

@@ -41,8 +41,7 @@ export function formatChangedLines(files: readonly FileEdit[]): string {
 }
 
 function patchOf({ path, before, after, secrets = [] }: FileEdit, original: Uint8Array, withSecrets: boolean): string {
-  if (isUtf16(original))
-    throw new Refusal(`git cannot patch ${path}, which is UTF-16. Save it as UTF-8, or use --write.`);
+  if (isUtf16(original)) throw new Refusal(`git cannot patch ${path}, which is UTF-16. Save it as UTF-8.`);
   const [from, to] = [withMarkOf(original, before), withMarkOf(original, after)];
   const patch = structuredPatch(`a/${path}`, `b/${path}`, from, to, undefined, undefined, { context: 3 });
   const unwanted = withSecrets ? new Set<number>() : secretLines(before, secrets);
@@ -52,7 +51,7 @@ function patchOf({ path, before, after, secrets = [] }: FileEdit, original: Uint
     const unsound = parts.find((part) => covers(part, unwanted) || !hasOnePlace(part, from));
     if (!unsound) return parts;
     throw new Refusal(
-      `There is no patch, because git could place the change at ${path}:${unsound.oldStart} only by a line with a secret value. Use \`kubestamp values --releases\` with --write.`,
+      `There is no patch, because git could place the change at ${path}:${unsound.oldStart} only by a line with a secret value.`,
     );
   });
   return formatPatch({ ...patch, hunks, isGit: true });

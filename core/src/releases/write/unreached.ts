@@ -23,13 +23,15 @@ export function unreached(
     message,
     remedy,
   });
-  const exportIt = `Render the chart through kustomize: \`kubestamp export ${postRendering ? "kustomize" : "argocd"} --chart CHART\`.`;
-  if (isFromCrdsFolder(object)) return finding("Neither values nor a post-renderer reach a file in `crds/`.", exportIt);
+  const needsKustomize = (message: string): RawFinding => ({
+    ...finding(message, "Render the chart through kustomize."),
+    hint: postRendering ? "export-kustomize" : "export-argocd",
+  });
+  if (isFromCrdsFolder(object)) return needsKustomize("Neither values nor a post-renderer reach a file in `crds/`.");
   if (!postRendering) {
     const miss = plan?.unreached.find((each) => each.object.index === object.index && equal(each.path, path));
-    return finding(
+    return needsKustomize(
       `Helm values do not make this change, and Argo CD has no post-renderer. ${miss?.message ?? ""}`.trim(),
-      exportIt,
     );
   }
   if (!isPostRendered(object, postRendering.strategy)) {

@@ -111,6 +111,6 @@ describe("an import", () => {
 
 it("a kustomization in place of rules is one problem, which says what to do", () => {
   expect(parseRules([{ name: "r", text: "resources:\ncommonLabels: { a: b }\npatches: []" }]).problems).toMatchObject([
-    { isKustomization: true, message: expect.stringContaining("kubestamp import") },
+    { isKustomization: true, message: expect.stringContaining("not a rule file") },
   ]);
 });

@@ -1,7 +1,7 @@
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { summarize } from "../run/preview.ts";
-import { run } from "../run/run.ts";
+import { summarize } from "../../src/run/preview.ts";
+import { run } from "../../src/run/run.ts";
 import { formatMarkdown } from "./markdown.ts";
 
 function markdownOf(objects: object[], rule: object, file = "in.yaml") {

@@ -1,12 +1,12 @@
-import type { Finding } from "../findings/finding.ts";
-import { count } from "../findings/words.ts";
-import { describeObject } from "../manifest/describe.ts";
-import type { Outcome } from "../rules/outcome.ts";
-import { formatHunks } from "./diff.ts";
+import type { Finding } from "../../src/findings/finding.ts";
+import { count } from "../../src/findings/words.ts";
+import { describeObject } from "../../src/manifest/describe.ts";
+import { formatHunks } from "../../src/report/diff.ts";
+import type { FullReport, ObjectDiff } from "../../src/report/report.ts";
+import { locationOf, SEVERITIES, summaryOf } from "../../src/report/summary.ts";
+import type { Outcome } from "../../src/rules/outcome.ts";
 import { codeBlock, codeSpan, prose } from "./markdown-text.ts";
-import type { FullReport, ObjectDiff } from "./report.ts";
-import { locationOf, remedyOf, SEVERITIES, summaryOf } from "./summary.ts";
-import { plain } from "./terminal.ts";
+import { remedyOf } from "./remedy.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. This leaves room for headings and for a bot's own words. */
 const MAX_LENGTH = 63_000;
@@ -59,8 +59,6 @@ function findingItem(finding: Finding): string {
 
 function objectDiff(item: Outcome | ObjectDiff, { mask }: FullReport): string {
   const { object, source, hunks } =
-    "hunks" in item
-      ? item
-      : { object: item.manifest, source: item.manifest.file, hunks: formatHunks(item, plain, { mask }) };
+    "hunks" in item ? item : { object: item.manifest, source: item.manifest.file, hunks: formatHunks(item, { mask }) };
   return `#### ${codeSpan(describeObject(object))} in ${codeSpan(source)}\n\n${codeBlock("diff", hunks)}\n`;
 }

@@ -1,11 +1,12 @@
 import type { Location, Log, Result } from "sarif";
-import { CHECKS } from "../findings/catalog.ts";
-import type { Finding } from "../findings/finding.ts";
-import { count } from "../findings/words.ts";
-import { describeObject } from "../manifest/describe.ts";
-import type { FullReport } from "./report.ts";
-import { remedyOf, SEVERITIES } from "./summary.ts";
-import { printable } from "./terminal.ts";
+import { CHECKS } from "../../src/findings/catalog.ts";
+import type { Finding } from "../../src/findings/finding.ts";
+import { count } from "../../src/findings/words.ts";
+import { describeObject } from "../../src/manifest/describe.ts";
+import type { FullReport } from "../../src/report/report.ts";
+import { SEVERITIES } from "../../src/report/summary.ts";
+import { printable } from "../../src/report/terminal.ts";
+import { remedyOf } from "./remedy.ts";
 
 /** GitHub refuses a file with more results than this, or with a result that has no location. */
 const MAX_RESULTS = 25_000;

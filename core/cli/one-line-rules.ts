@@ -1,11 +1,11 @@
-import { isCommaList } from "../kinds/well-known.ts";
-import { Refusal } from "../limits.ts";
-import type { Value } from "../value/value.ts";
-import { YamlError } from "../yaml/error.ts";
-import { formatYaml } from "../yaml/format.ts";
-import { readYaml } from "../yaml/read.ts";
-import { typePlain } from "../yaml/scalar.ts";
-import type { MetadataField } from "./model.ts";
+import { isCommaList } from "../src/kinds/well-known.ts";
+import { Refusal } from "../src/limits.ts";
+import type { MetadataField } from "../src/rules/model.ts";
+import type { Value } from "../src/value/value.ts";
+import { YamlError } from "../src/yaml/error.ts";
+import { formatYaml } from "../src/yaml/format.ts";
+import { readYaml } from "../src/yaml/read.ts";
+import { typePlain } from "../src/yaml/scalar.ts";
 
 export interface OneLineRule {
   readonly field: MetadataField;

@@ -1,8 +1,8 @@
-import { describe, expect, test } from "vitest";
-import type { Finding } from "../findings/finding.ts";
+import { PassThrough } from "node:stream";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import type { Finding } from "../../src/findings/finding.ts";
 import { formatSarif } from "./sarif.ts";
-import { coloured, plain } from "./terminal.ts";
-import { formatText } from "./text.ts";
+import { colourDiff, formatText } from "./text.ts";
 
 const IMMUTABLE: Finding = {
   check: "immutable",
@@ -33,9 +33,14 @@ const reportOf = (...findings: Finding[]) => ({
 });
 
 describe("text", () => {
+  const pipe = new PassThrough();
+  const terminal = Object.assign(new PassThrough(), { isTTY: true, getColorDepth: () => 8 });
+  beforeEach(() => void vi.stubEnv("FORCE_COLOR", undefined));
+  afterEach(() => void vi.unstubAllEnvs());
+
   test("reads like a compiler's", () => {
     expect(
-      formatText(reportOf(IMMUTABLE, NOWHERE, NOWHERE), plain),
+      formatText(reportOf(IMMUTABLE, NOWHERE, NOWHERE), pipe),
     ).toBe(`web.yaml:12: error: \`spec.selector\` cannot change. [immutable]
   object: Deployment web, at spec.selector
   rule:   platform/Owner
@@ -46,20 +51,33 @@ ${"kubestamp: warning: Nothing matches. [no-match]\n  remedy: Check the kinds.\n
   });
 
   test("confirms a clean result", () => {
-    expect(formatText(reportOf(), plain)).toBe("1 of 2 objects change; no findings\n");
+    expect(formatText(reportOf(), pipe)).toBe("1 of 2 objects change; no findings\n");
     const empty = { ...reportOf(), objects: [], outcomes: [] };
-    expect(formatText(empty, plain)).toBe("0 of 0 objects change; nothing was checked\n");
+    expect(formatText(empty, pipe)).toBe("0 of 0 objects change; nothing was checked\n");
   });
 
   test("colours the severity", () => {
-    expect(formatText(reportOf(IMMUTABLE), coloured)).toContain("\u001b[31merror:\u001b[0m");
+    expect(formatText(reportOf(IMMUTABLE), terminal)).toContain("\u001b[31merror:\u001b[39m");
+  });
+
+  test("colours a diff on a terminal only", () => {
+    const diff = "@@ -1 +1 @@\n - a\n+b\n";
+    expect(colourDiff(diff, pipe)).toBe(diff);
+    expect(colourDiff(diff, terminal)).toBe("\u001b[36m@@ -1 +1 @@\u001b[39m\n - a\n\u001b[32m+b\u001b[39m\n");
+  });
+
+  test.each([
+    [{ hint: "repository" }, "Check the kinds. Use `--releases PATH`."],
+    [{ setting: { name: "namespace", value: "shop" } }, "Check the kinds. Use `-n shop`."],
+  ])("names the flag for %j", (details, remedy) => {
+    expect(formatText(reportOf({ ...NOWHERE, ...details }), pipe)).toContain(remedy);
   });
 
   test("shows control characters in the user's text, and obeys none", () => {
     const text = "a\u001b[2J\r\u009b\u202e\nb";
     const object = { ...IMMUTABLE.object, name: text };
     const finding = { ...IMMUTABLE, object, file: text, path: text, rule: text, message: text, remedy: text };
-    const printed = formatText(reportOf(finding), plain);
+    const printed = formatText(reportOf(finding), pipe);
     expect(printed.split("a\\u001b[2J\\u000d\\u009b\\u202e\\nb")).toHaveLength(7);
     expect(printed).toMatch(/^[ -~\n]+$/);
   });

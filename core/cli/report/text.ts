@@ -1,0 +1,52 @@
+import { styleText } from "node:util";
+import type { Severity } from "../../src/findings/catalog.ts";
+import type { Finding } from "../../src/findings/finding.ts";
+import { describeObject } from "../../src/manifest/describe.ts";
+import { locationOf, summaryOf } from "../../src/report/summary.ts";
+import { printable } from "../../src/report/terminal.ts";
+import type { Report } from "../../src/run/preview.ts";
+import { remedyOf } from "./remedy.ts";
+
+type Style = Parameters<typeof styleText>[0];
+
+const STYLE_OF: Record<Severity, Style> = { error: "red", warning: "yellow", note: "cyan" };
+
+/** By the first character of a diff's line. */
+const DIFF_STYLES: Partial<Record<string, Style>> = { "=": "bold", "@": "cyan", "+": "green", "-": "red" };
+
+/** `stream` is where the text will go, which decides on colour. */
+export function formatText(report: Report, stream: NodeJS.WritableStream): string {
+  const findings = formatFindings(report.findings, stream);
+  return `${findings}${findings && "\n"}${styleText("bold", summaryOf(report), { stream })}\n`;
+}
+
+export function colourDiff(diff: string, stream: NodeJS.WritableStream): string {
+  return diff.replace(/^(.).*/gm, (line, mark: string) => {
+    const style = DIFF_STYLES[mark];
+    return style ? styleText(style, line, { stream }) : line;
+  });
+}
+
+/** Findings as a compiler prints them, so that editors and terminals link each `file:line`. */
+export function formatFindings(findings: readonly Finding[], stream: NodeJS.WritableStream): string {
+  return findings.map((finding) => formatFinding(finding, stream)).join("");
+}
+
+function formatFinding(finding: Finding, stream: NodeJS.WritableStream): string {
+  const paint = (style: Style, text: string): string => styleText(style, text, { stream });
+  const { severity, check, object, path, rule } = finding;
+  const location = paint("bold", `${printable(locationOf(finding) ?? "kubestamp")}:`);
+  const label = paint(STYLE_OF[severity], `${severity}:`);
+  const details = [
+    ["in", object && finding.release],
+    ["object", object && describeObject(object) + (path ? `, at ${path}` : "")],
+    ["from", finding.template && `${finding.template.file}:${finding.template.line}`],
+    ["rule", rule],
+    ["remedy", remedyOf(finding)],
+    ...(finding.commands ?? []).map((command) => ["run", command]),
+  ];
+  return [
+    `${location} ${label} ${printable(finding.message)} ${paint("dim", `[${check}]`)}\n`,
+    ...details.map(([name, text]) => (text ? `  ${paint("dim", `${name}:`.padEnd(7))} ${printable(text)}\n` : "")),
+  ].join("");
+}
