@@ -39,30 +39,19 @@ const SEVERITIES = {
 
 const SHOWN_LINE = { isWholeLine: true, className: "shown-line" };
 
+const TYPED = {
+  quickSuggestions: { other: true, strings: true, comments: false },
+  acceptSuggestionOnEnter: "smart",
+} as const;
+
+/** For text that is read far more than typed: Tab passes through, and nothing scans its megabytes. */
+const READ = { tabFocusMode: true, quickSuggestions: false, folding: false, lineDecorationsWidth: 14 };
+
 const OPTIONS: Record<Language, monaco.editor.IStandaloneEditorConstructionOptions> = {
-  yaml: {
-    quickSuggestions: { other: true, strings: true, comments: false },
-    acceptSuggestionOnEnter: "smart",
-    wordWrap: "on",
-    wrappingIndent: "deepIndent",
-  },
-  values: { quickSuggestions: { other: true, strings: true, comments: false }, acceptSuggestionOnEnter: "smart" },
-  template: {
-    wordWrap: "on",
-    wrappingIndent: "indent",
-    tabFocusMode: true,
-    quickSuggestions: false,
-    folding: false,
-    lineDecorationsWidth: 14,
-  },
-  // Manifests are read far more than typed, so Tab passes through, and nothing scans their megabytes.
-  manifests: {
-    tabFocusMode: true,
-    quickSuggestions: false,
-    folding: false,
-    matchBrackets: "never",
-    lineDecorationsWidth: 14,
-  },
+  yaml: { ...TYPED, wordWrap: "on", wrappingIndent: "deepIndent" },
+  values: TYPED,
+  template: { ...READ, wordWrap: "on", wrappingIndent: "indent" },
+  manifests: { ...READ, matchBrackets: "never" },
 };
 
 /** Monaco as a controlled text field. */

@@ -16,11 +16,6 @@ const PIECE_LENGTH = 40_000;
 /** Shows another text from its top. A long one goes in piece by piece, so that the page stays responsive. */
 export function load(editor: monaco.editor.ICodeEditor, text: string): Loading {
   let loaded = text.length <= MAX_WHOLE_LENGTH ? text.length : pieceEnd(text, 0);
-  let timer: number | undefined;
-  let onDone = (): void => {};
-  const done = new Promise<void>((resolve) => {
-    onDone = resolve;
-  });
 
   function append(end: number): void {
     const model = editor.getModel();
@@ -32,34 +27,20 @@ export function load(editor: monaco.editor.ICodeEditor, text: string): Loading {
     loaded = end;
   }
 
-  function next(): void {
-    if (loaded === text.length) onDone();
-    else {
-      timer = window.setTimeout(() => {
-        append(pieceEnd(text, loaded));
-        next();
-      });
+  async function appendPieces(): Promise<void> {
+    while (loaded < text.length) {
+      await new Promise((resolve) => setTimeout(resolve));
+      append(pieceEnd(text, loaded));
     }
   }
 
   function cancel(): void {
-    clearTimeout(timer);
     loaded = text.length;
-    onDone();
   }
 
-  const loading = {
-    isWriting: false,
-    done,
-    cancel,
-    finish(): void {
-      append(text.length);
-      cancel();
-    },
-  };
   editor.setValue(text.slice(0, loaded));
   editor.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
-  next();
+  const loading = { isWriting: false, done: appendPieces(), finish: () => append(text.length), cancel };
   return loading;
 }
 

@@ -21,6 +21,7 @@ import "./editor.css";
 import * as monaco from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
 import { conf, language } from "monaco-editor/languages/definitions/yaml/yaml";
+import { once } from "#core/value/memoize.ts";
 import { useTheme } from "../state/theme.ts";
 import { themeFromPage } from "./theme.ts";
 
@@ -82,11 +83,7 @@ export const EDITOR_OPTIONS = {
   fixedOverflowWidgets: true,
 } as const satisfies monaco.editor.IStandaloneEditorConstructionOptions;
 
-let isSetUp = false;
-
-export function setUpMonaco(): void {
-  if (isSetUp) return;
-  isSetUp = true;
+export const setUpMonaco = once((): void => {
   globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
   for (const id of ["yaml", "manifests", "values", "template"] satisfies Language[]) {
     monaco.languages.register({ id });
@@ -96,7 +93,7 @@ export function setUpMonaco(): void {
   useTheme.subscribe(applyTheme);
   applyTheme();
   document.fonts.ready.then(() => monaco.editor.remeasureFonts());
-}
+});
 
 function applyTheme(): void {
   monaco.editor.defineTheme("kubestamp", themeFromPage(useTheme.getState()));

@@ -4,7 +4,7 @@ import { messageOf } from "../state/notices.ts";
 import { useView } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import type { Inventory } from "../worker/overview.ts";
-import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
+import type { Ask } from "../worker/queries.ts";
 import type { RunInputs } from "../worker/run-inputs.ts";
 import type { Update } from "../worker/worker.ts";
 import { WorkerConnection, WorkerStopped } from "./connection.ts";
@@ -48,29 +48,21 @@ export function followWorkspace(): void {
   onFollowing();
 }
 
-/** Calls a function of a query module on the run of what the workspace holds now. Rejects with what it throws. */
-export async function queryWorker<M extends ModuleName, N extends QueryName<M>>(
-  module: M,
-  name: N,
-  ...args: Arguments<M, N>
-): Promise<Answer<M, N>> {
+/** Asks about the run of what the workspace holds now. */
+export const queryWorker: Ask = async (module, name, ...args) => {
   await isFollowing;
   while (catchingUp) await catchingUp;
   const { status, failure } = usePreview.getState();
   if (!connection || status === "stopped" || status === "failed") throw new Error(failure ?? "The render was stopped.");
   return connection.query(module, name, args);
-}
+};
 
 /** For a query that needs no run, and so also works while the preview is stopped. */
-export async function askWorker<M extends ModuleName, N extends QueryName<M>>(
-  module: M,
-  name: N,
-  ...args: Arguments<M, N>
-): Promise<Answer<M, N>> {
+export const askWorker: Ask = async (module, name, ...args) => {
   await isFollowing;
   while (catchingUp) await catchingUp;
   return startWorker().query(module, name, args);
-}
+};
 
 export function restartWorker(): void {
   stop();

@@ -2,7 +2,7 @@ import { expose, wrap } from "comlink";
 import { create } from "zustand";
 import type { Progress } from "#core/helm-values/plan/verify.ts";
 import { withoutHeld } from "../common/held.ts";
-import type { Answer, Arguments, ModuleName, QueryName } from "../worker/queries.ts";
+import type { ModuleName } from "../worker/queries.ts";
 import type { RunInputs } from "../worker/run-inputs.ts";
 import type { Engine, Update } from "../worker/worker.ts";
 
@@ -38,12 +38,8 @@ export class WorkerConnection {
     return this.#untilEnded(this.#engine.update(changed));
   }
 
-  query<M extends ModuleName, N extends QueryName<M>>(
-    module: M,
-    name: N,
-    args: Arguments<M, N>,
-  ): Promise<Answer<M, N>> {
-    return this.#untilEnded(this.#engine.query(module, name, args) as Promise<Answer<M, N>>);
+  query<Answer>(module: ModuleName, name: string, args: readonly unknown[]): Promise<Answer> {
+    return this.#untilEnded(this.#engine.query(module, name, args) as Promise<Answer>);
   }
 
   end(): void {

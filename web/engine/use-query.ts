@@ -13,25 +13,23 @@ export interface QueryState<T> {
   readonly isPending: boolean;
 }
 
-/** Asks the worker now and after every run. Arguments are compared by their JSON. */
-export function useQuery<M extends ModuleName, N extends QueryName<M>>(
+type QueryHook = <M extends ModuleName, N extends QueryName<M>>(
   module: M,
   name: N,
   ...args: Arguments<M, N>
-): QueryState<Answer<M, N>> {
+) => QueryState<Answer<M, N>>;
+
+/** Asks the worker now and after every run. Arguments are compared by their JSON. */
+export const useQuery: QueryHook = (module, name, ...args) => {
   const revision = usePreview((preview) => preview.revision);
   return useAnswer(revision, JSON.stringify([module, name, args]), () => queryWorker(module, name, ...args));
-}
+};
 
 /** The same for a query that reads `run.findings()`. It waits for the checks, so that it does not hold up the diff. */
-export function useCheckedQuery<M extends ModuleName, N extends QueryName<M>>(
-  module: M,
-  name: N,
-  ...args: Arguments<M, N>
-): QueryState<Answer<M, N>> {
+export const useCheckedQuery: QueryHook = (module, name, ...args) => {
   const revision = usePreview((preview) => (preview.checkedRevision === preview.revision ? preview.revision : 0));
   return useAnswer(revision, JSON.stringify([module, name, args]), () => queryWorker(module, name, ...args));
-}
+};
 
 /** Revision 0 means that there is nothing to ask about yet. */
 function useAnswer<T>(revision: number, subject: string, request: () => Promise<T>): QueryState<T> {

@@ -47,10 +47,7 @@ export function ChartNeeded({ answer }: { readonly answer: ValuesAnswer }): Reac
           keys and proves the values by rendering them.
         </p>
         <div className={styles.row}>
-          <FileButton multiple onPick={(files) => openForValues({ files, folders: [] })}>
-            Open the chart's archive
-          </FileButton>
-          <Button onPress={() => pickFolder(openForValues)}>Open its folder</Button>
+          <OpenChartButtons />
         </div>
         <Command text={answer.pullCommand} />
       </Section>
@@ -65,6 +62,17 @@ export function ChartNeeded({ answer }: { readonly answer: ValuesAnswer }): Reac
           </div>
         </details>
       )}
+    </>
+  );
+}
+
+export function OpenChartButtons(): ReactNode {
+  return (
+    <>
+      <FileButton multiple onPick={(files) => openForValues({ files, folders: [] })}>
+        Open the chart's archive
+      </FileButton>
+      <Button onPress={() => pickFolder(openForValues)}>Open its folder</Button>
     </>
   );
 }

@@ -97,13 +97,11 @@ function Misses({ answer, isForPatchedChart }: CoverageProps): ReactNode {
             !isForPatchedChart && (
               <>
                 {offersPatch && (
-                  <Button size="small" onPress={() => useExport.setState({ tab: "chart-patch" })}>
+                  <Button onPress={() => useExport.setState({ tab: "chart-patch" })}>
                     Add the keys with a chart patch
                   </Button>
                 )}
-                <Button size="small" onPress={showPatchesForRest}>
-                  Get the rest as kustomize patches
-                </Button>
+                <Button onPress={showPatchesForRest}>Get the rest as kustomize patches</Button>
               </>
             )
           }

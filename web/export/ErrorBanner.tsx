@@ -3,7 +3,6 @@ import { count } from "#core/findings/words.ts";
 import { hasBrokenRules, hasObjects, isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
 import { Callout } from "../ui/Callout.tsx";
-import { Prose } from "../ui/Prose.tsx";
 import type { ExportTab } from "./state.ts";
 
 /** Says when an export would not be what the user takes it for. The dialog hides the findings that say so too. */
@@ -25,9 +24,5 @@ export function ErrorBanner({ tab }: { readonly tab: ExportTab }): ReactNode {
   const title = answer.isFatal
     ? "This export is incomplete"
     : `The preview has ${count(answer.errors, "error")}${answer.isUnderOwnDeployer ? " under this export's deployer" : ""}`;
-  return (
-    <Callout flush tone="error" title={title}>
-      <Prose text={answer.message} />
-    </Callout>
-  );
+  return <Callout flush tone="error" title={title} text={answer.message} />;
 }

@@ -15,6 +15,8 @@ import styles from "./ExportPanel.module.css";
 import { useExport } from "./state.ts";
 
 interface SheetProps {
+  /** Above the code. */
+  readonly bar?: ReactNode;
   /** The left column: what is exported. */
   readonly code: ReactNode;
   /** A line for the footer. */
@@ -33,7 +35,7 @@ interface SheetProps {
 
 /** The layout of every tab. */
 export function ExportPanel(props: SheetProps): ReactNode {
-  const { code, hint, copy, fileName, content, isPending, isEmpty, children } = props;
+  const { bar, code, hint, copy, fileName, content, isPending, isEmpty, children } = props;
   async function save(): Promise<void> {
     const source = content ?? copy;
     download(fileName, typeof source === "string" ? source : await source());
@@ -41,7 +43,10 @@ export function ExportPanel(props: SheetProps): ReactNode {
   return (
     <>
       <div className={styles.columns} aria-busy={isPending}>
-        <div className={styles.code}>{code}</div>
+        <div className={styles.code}>
+          {bar && <div className={styles.bar}>{bar}</div>}
+          {code}
+        </div>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
         <section className={styles.side} aria-label="About this export" tabIndex={0}>
           {children}

@@ -5,7 +5,6 @@ import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { Prose } from "../ui/Prose.tsx";
 import { readFiles } from "../ui/read-files.ts";
 import styles from "./PasteBox.module.css";
 
@@ -66,9 +65,7 @@ export function PasteBox({ what, onText }: PasteBoxProps): ReactNode {
       </div>
       {status.error && (
         <div role="alert">
-          <Callout tone="error">
-            <Prose text={status.error} />
-          </Callout>
+          <Callout tone="error" text={status.error} />
         </div>
       )}
     </>

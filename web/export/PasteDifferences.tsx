@@ -12,7 +12,7 @@ export function PasteDifferences(): ReactNode {
   if (!lines) return null;
   if (lines.length === 0) return <Callout tone="success">The chart renders the same objects as you pasted.</Callout>;
   const addValues = (
-    <FileButton multiple size="small" onPick={(files) => openForValues({ files, folders: [] })}>
+    <FileButton multiple onPick={(files) => openForValues({ files, folders: [] })}>
       Open my values file
     </FileButton>
   );

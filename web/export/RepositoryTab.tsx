@@ -3,7 +3,7 @@ import { FATAL_CHECKS } from "#core/findings/catalog.ts";
 import { count, enumerate } from "#core/findings/words.ts";
 import { WHY_NOT_WRITTEN } from "#core/findings/writing.ts";
 import { countPlanned, groupCaveats, groupFindings } from "#core/releases/describe.ts";
-import { countReleases, SEVERITIES } from "#core/report/summary.ts";
+import { bySeverity, countReleases } from "#core/report/summary.ts";
 import { TaskProgress } from "../repository/TaskProgress.tsx";
 import { useRepositoryTask } from "../repository/use-repository-task.ts";
 import { Callout } from "../ui/Callout.tsx";
@@ -76,15 +76,16 @@ export function RepositoryTab(): ReactNode {
 /** What the patch would break, and what it leaves out, with the most severe first. */
 function Limits({ releases, findings }: RepositoryPatch): ReactNode {
   const skipped = new Set(releases.filter(({ checked }) => !checked).map(({ id }) => id));
-  const sorted = SEVERITIES.flatMap((wanted) =>
-    findings.filter(({ severity, release = "" }) => severity === wanted && !skipped.has(release)),
-  );
+  const sorted = bySeverity(findings.filter(({ release = "" }) => !skipped.has(release)));
   return (
     <>
       {groupFindings(sorted).map(({ finding: { severity, release, message, remedy }, objects }) => (
-        <Callout key={`${release} ${message}`} tone={severity} title={release}>
-          <Prose text={`${objects && `${objects}: `}${message} ${remedy}`} />
-        </Callout>
+        <Callout
+          key={`${release} ${message}`}
+          tone={severity}
+          title={release}
+          text={`${objects && `${objects}: `}${message} ${remedy}`}
+        />
       ))}
       {skipped.size > 0 && (
         <Callout tone="error" title="Not checked, and not in the patch">
@@ -92,9 +93,7 @@ function Limits({ releases, findings }: RepositoryPatch): ReactNode {
         </Callout>
       )}
       {groupCaveats(releases).map(({ caveat, releases }) => (
-        <Callout key={caveat} tone="note" title={releases}>
-          <Prose text={caveat} />
-        </Callout>
+        <Callout key={caveat} tone="note" title={releases} text={caveat} />
       ))}
     </>
   );

@@ -7,7 +7,6 @@ import { useQuery } from "../engine/use-query.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import { Input, Select } from "../ui/fields.tsx";
-import { Prose } from "../ui/Prose.tsx";
 import { type Option, Segmented } from "../ui/Segmented.tsx";
 import { DefaultsNote } from "./ChartNotes.tsx";
 import styles from "./ExportPanel.module.css";
@@ -31,20 +30,11 @@ export function TargetTab({ targetName }: { readonly targetName: ExportTargetNam
   const file = files.find(({ path }) => path === chosenPath) ?? files[0];
   const isFolder = files.length > 1 || targetName === "kustomize";
   const paths = files.map(({ path }) => ({ value: path, label: path }));
+  const choice = <Select label="File" options={paths} value={file.path} onChange={choosePath} />;
   return (
     <ExportPanel
-      code={
-        <>
-          <div className={styles.bar}>
-            {files.length > 1 ? (
-              <Select label="File" options={paths} value={file.path} onChange={choosePath} />
-            ) : (
-              <code>{file.path}</code>
-            )}
-          </div>
-          <CodeBlock key={file.path} label={file.path} text={file.text} />
-        </>
-      }
+      bar={files.length > 1 ? choice : <code>{file.path}</code>}
+      code={<CodeBlock key={file.path} label={file.path} text={file.text} />}
       copy={file.text}
       fileName={isFolder ? `${folder}.zip` : file.path}
       content={isFolder ? () => queryWorker("export", "zip", options) : undefined}
@@ -62,9 +52,7 @@ export function TargetTab({ targetName }: { readonly targetName: ExportTargetNam
         <ReleaseFields />
       </Section>
       {notes.map(({ severity, message }) => (
-        <Callout key={message} tone={severity}>
-          <Prose text={message} />
-        </Callout>
+        <Callout key={message} tone={severity} text={message} />
       ))}
       {answer.holdsValues && <DefaultsNote />}
       {answer.takesRepo && (

@@ -6,12 +6,12 @@ import { worstSeverity } from "../common/finding-counts.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { ChartWarnings } from "../review/ChartWarnings.tsx";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";
 import { showChartTab } from "../state/view.ts";
 import { inputOf, useInput, useInputType } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
+import { Callout } from "../ui/Callout.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import type { PlanOptions } from "../worker/export/plan.ts";
 import type { ValuesAnswer } from "../worker/export/values-queries.ts";
@@ -31,7 +31,11 @@ export function ValuesTab(): ReactNode {
   if (!answer) {
     return (
       <>
-        {ownValues && error && <MergeBar />}
+        {ownValues && error && (
+          <div className={styles.bar}>
+            <MergeBar />
+          </div>
+        )}
         <Waiting error={error} />
       </>
     );
@@ -39,19 +43,17 @@ export function ValuesTab(): ReactNode {
   const { file } = answer;
   return (
     <ExportPanel
-      code={
-        <>
-          {hasChart ? <ChartMergeBar answer={answer} isPending={isPending} /> : <MergeBar answer={answer} />}
-          <CodeBlock label="Helm values" text={file.text} />
-        </>
-      }
+      bar={hasChart ? <ChartMergeBar answer={answer} isPending={isPending} /> : <MergeBar answer={answer} />}
+      code={<CodeBlock label="Helm values" text={file.text} />}
       hint={answer.upgradeCommand}
       copy={file.text}
       fileName={file.name}
       isPending={isPending}
       isEmpty={answer.reached === 0 && !answer.isOwnFile}
     >
-      <ChartWarnings warnings={answer.warnings} />
+      {answer.warnings.map((warning) => (
+        <Callout key={warning} tone="warning" text={warning} />
+      ))}
       {hasChart && <ChartNotes answer={answer} />}
       <Coverage answer={answer} />
       {hasChart && answer.wanted > 0 && <DefaultsNote />}
@@ -83,7 +85,7 @@ function ChartMergeBar({
       .finally(() => setMerging(false));
   }
   return (
-    <div className={styles.bar}>
+    <>
       <span className={styles.muted}>{captionOf(answer)}</span>
       <Button
         size="small"
@@ -95,7 +97,7 @@ function ChartMergeBar({
       >
         Merge into my values
       </Button>
-    </div>
+    </>
   );
 }
 
@@ -130,7 +132,7 @@ function MergeBar({ answer }: { readonly answer?: ValuesAnswer }): ReactNode {
   }
 
   return (
-    <div className={styles.bar}>
+    <>
       <span className={styles.muted}>{answer ? captionOf(answer) : `Your ${ownValues?.name}`}</span>
       <Button size="small" onPress={() => (ownValues ? setOwnValues(undefined) : setAsking(!isAsking))}>
         {ownValues ? "Show the new keys alone" : isAsking ? "Cancel" : "Merge into your values file"}
@@ -140,6 +142,6 @@ function MergeBar({ answer }: { readonly answer?: ValuesAnswer }): ReactNode {
           <PasteBox what="your values file" onText={merge} />
         </div>
       )}
-    </div>
+    </>
   );
 }

@@ -9,7 +9,6 @@ import { Button, IconButton } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { ChartProblems } from "./ChartProblems.tsx";
-import { ChartWarnings } from "./ChartWarnings.tsx";
 import { MissingParts } from "./MissingParts.tsx";
 import styles from "./PreviewPane.module.css";
 
@@ -37,11 +36,7 @@ export function Banners(): ReactNode {
           <Callout
             tone="error"
             title="The preview stopped working. Your manifests and rules are intact."
-            actions={
-              <Button size="small" onPress={restartWorker}>
-                Try again
-              </Button>
-            }
+            actions={<Button onPress={restartWorker}>Try again</Button>}
           >
             {failure}
           </Callout>
@@ -51,7 +46,9 @@ export function Banners(): ReactNode {
       <UncomparedEdits />
       {Boolean(warnings?.length) && (
         <div className={`${styles.banner} ${styles.dependencies}`}>
-          <ChartWarnings warnings={warnings} />
+          {warnings?.map((warning) => (
+            <Callout key={warning} tone="warning" text={warning} />
+          ))}
         </div>
       )}
       {stale && (
@@ -76,11 +73,7 @@ export function Banners(): ReactNode {
 }
 
 function Stopped(): ReactNode {
-  const again = (
-    <Button size="small" onPress={restartWorker}>
-      Render again
-    </Button>
-  );
+  const again = <Button onPress={restartWorker}>Render again</Button>;
   return (
     <Callout tone="warning" title="You stopped the render." actions={again}>
       The chart, your values and the rules are intact. The next edit renders again.

@@ -22,7 +22,7 @@ export function CardScroller<T>({
   items,
   keyOf,
   estimateHeight,
-  onScroll: onSight,
+  onScroll,
   children,
 }: CardScrollerProps<T>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
@@ -36,7 +36,7 @@ export function CardScroller<T>({
     paddingEnd: 96,
     useFlushSync: false,
     onChange: ({ range }, isScrolling) => {
-      if (isScrolling && range) onSight?.(items.slice(range.startIndex, range.endIndex + 1));
+      if (isScrolling && range) onScroll?.(items.slice(range.startIndex, range.endIndex + 1));
     },
   });
   useImperativeHandle(ref, () => ({ scrollTo: (index) => list.scrollToIndex(index, { align: "start" }) }));

@@ -59,21 +59,20 @@ function Problem({ status, problem, isDeployed }: ProblemProps): ReactNode {
   const actions = (
     <>
       {inValues && showsValues && violations.length === 0 && (
-        <Button size="small" onPress={() => showValuesLine(inValues)}>
+        <Button onPress={() => showValuesLine(inValues)}>
           Show line {inValues.line} of {inValues.file}
         </Button>
       )}
       {inTemplate && !isDeployed && <TemplateButton template={inTemplate} />}
       {needsSettings && (
-        <Button size="small" onPress={() => openDialog("settings")}>
+        <Button onPress={() => openDialog("settings")}>
           {isDeployed ? "Change the deployed state…" : "Change the settings…"}
         </Button>
       )}
     </>
   );
-  const hasActions = needsSettings || inTemplate || (inValues && violations.length === 0);
   return (
-    <Callout tone="error" title={title} actions={hasActions && actions}>
+    <Callout tone="error" title={title} actions={actions}>
       {code === "missing-dependency" ? (
         <Dependencies missing={status.missing} />
       ) : (

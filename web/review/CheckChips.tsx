@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from "react";
-import { SEVERITIES } from "#core/report/summary.ts";
+import { bySeverity } from "#core/report/summary.ts";
 import { worstSeverity } from "../common/finding-counts.ts";
 import { usePreview } from "../engine/preview.ts";
 import { reviewCheck, setFilter, useReview } from "../state/review.ts";
@@ -19,24 +19,22 @@ export function CheckChips(): ReactNode {
 
   const found = [...byCheck].map(([check, tally]) => ({
     check,
-    tone: worstSeverity(tally) ?? ("note" as const),
+    severity: worstSeverity(tally) ?? ("note" as const),
     amount: tally.error + tally.warning + tally.note,
   }));
   return (
     <fieldset className={styles.checks} aria-label="Filter by finding">
-      {found
-        .toSorted((a, b) => SEVERITIES.indexOf(a.tone) - SEVERITIES.indexOf(b.tone))
-        .map(({ check, tone, amount }) => (
-          <Chip
-            key={check}
-            tone={tone}
-            icon={TONE_ICONS[tone]}
-            isPressed={check === chosen}
-            onPress={() => (check === chosen ? setFilter({ check: "" }) : reviewCheck(check))}
-          >
-            {check} {amount}
-          </Chip>
-        ))}
+      {bySeverity(found).map(({ check, severity, amount }) => (
+        <Chip
+          key={check}
+          tone={severity}
+          icon={TONE_ICONS[severity]}
+          isPressed={check === chosen}
+          onPress={() => (check === chosen ? setFilter({ check: "" }) : reviewCheck(check))}
+        >
+          {check} {amount}
+        </Chip>
+      ))}
     </fieldset>
   );
 }

@@ -19,21 +19,13 @@ const SETTING_NOUNS: Record<Exclude<SettingChange["name"], "firstInstall">, stri
 export function SettingButton({ setting: { name, value } }: { readonly setting: SettingChange }): ReactNode {
   const isRepository = useInputType() === "repository";
   if (name === "firstInstall") {
-    return (
-      <Button size="small" onPress={() => useWorkspace.setState({ firstInstall: true })}>
-        Check as a first install
-      </Button>
-    );
+    return <Button onPress={() => useWorkspace.setState({ firstInstall: true })}>Check as a first install</Button>;
   }
   // Its files say all the rest.
   if (isRepository) return null;
   const noun = SETTING_NOUNS[name];
   if (value === undefined || name === "against") {
-    return (
-      <Button size="small" onPress={() => openDialog("settings")}>
-        Set {noun}…
-      </Button>
-    );
+    return <Button onPress={() => openDialog("settings")}>Set {noun}…</Button>;
   }
   const set = (): void => {
     const input = openRelease();
@@ -41,7 +33,7 @@ export function SettingButton({ setting: { name, value } }: { readonly setting: 
     if (parts) replaceWorkspace(parts, `Set ${noun} to \`${value}\`.`);
   };
   return (
-    <Button size="small" onPress={set}>
+    <Button onPress={set}>
       Set {noun} to {value}
     </Button>
   );
@@ -56,19 +48,15 @@ export function PlaceButton({ finding }: { readonly finding: Finding }): ReactNo
   );
   if (template) return <TemplateButton template={template} />;
   if (file === null || line === null || !files || !files.some(({ name }) => name === file)) return null;
+  const place = { file, line };
+  const show = (): void =>
+    isChart ? showChartTab("values", { valuesLine: place }) : showPane("manifests", { manifestLine: place });
   return inDeployedState ? (
-    <Button size="small" onPress={() => openDialog("settings", { deployedLine: { file, line } })}>
+    <Button onPress={() => openDialog("settings", { deployedLine: place })}>
       Show line {line} of {file} (deployed)
     </Button>
   ) : (
-    <Button
-      size="small"
-      onPress={() =>
-        isChart
-          ? showChartTab("values", { valuesLine: { file, line } })
-          : showPane("manifests", { manifestLine: { file, line } })
-      }
-    >
+    <Button onPress={show}>
       Show line {line}
       {(files.length > 1 || isChart) && ` of ${file.split("/").at(-1)}`}
     </Button>

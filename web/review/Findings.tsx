@@ -97,19 +97,15 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
   const actions = (
     <>
       {fix && (
-        <Button size="small" icon={Wrench} isDisabled={stale} onPress={({ target }) => applyFix(finding, target)}>
+        <Button icon={Wrench} isDisabled={stale} onPress={({ target }) => applyFix(finding, target)}>
           {fix.title}
         </Button>
       )}
       {setting && <SettingButton setting={setting} />}
-      {ruleAddress && (
-        <Button size="small" onPress={() => showRule(ruleAddress)}>
-          Show rule
-        </Button>
-      )}
+      {ruleAddress && <Button onPress={() => showRule(ruleAddress)}>Show rule</Button>}
       <PlaceButton finding={finding} />
       {related.slice(0, MAX_RELATED).map((other) => (
-        <Button key={objectKey(other)} size="small" variant="link" onPress={() => showObject(objectKey(other))}>
+        <Button key={objectKey(other)} variant="link" onPress={() => showObject(objectKey(other))}>
           {describeObject(other)}
         </Button>
       ))}

@@ -1,14 +1,14 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { DialogTrigger } from "react-aria-components";
 import { RECIPES } from "#core/rules/recipes.ts";
 import { toJson } from "#core/value/json.ts";
+import { groupBy } from "#core/value/maps.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { showPane } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { MenuItem, MenuSection } from "../ui/Menu.tsx";
 import { addLayer, addRule, BLANK_RULES } from "./actions.ts";
-import { PickerPopover } from "./PickerPopover.tsx";
+import { Picker } from "./Picker.tsx";
 import { SearchMenu } from "./SearchMenu.tsx";
 
 interface Entry {
@@ -35,26 +35,25 @@ const ENTRIES: readonly Entry[] = [
 ];
 
 export function AddRuleMenu(): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  function choose(entry: Entry): void {
-    setOpen(false);
-    showPane("rules");
-    entry.add();
-  }
+  const button = (
+    <Button>
+      Add rule
+      <ChevronDown />
+    </Button>
+  );
   return (
-    <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
-      <Button>
-        Add rule
-        <ChevronDown />
-      </Button>
-      <PickerPopover label="Add rule" placement="bottom end">
-        <Entries onChoose={choose} />
-      </PickerPopover>
-    </DialogTrigger>
+    <Picker label="Add rule" button={button}>
+      <Entries />
+    </Picker>
   );
 }
 
-function Entries({ onChoose }: { readonly onChoose: (entry: Entry) => void }): ReactNode {
+function choose(entry: Entry): void {
+  showPane("rules");
+  entry.add();
+}
+
+function Entries(): ReactNode {
   const [search, setSearch] = useState("");
   const words = search.toLowerCase().split(/\s+/);
   const found = ENTRIES.filter(({ topic, title, sentence, keywords }) =>
@@ -68,20 +67,13 @@ function Entries({ onChoose }: { readonly onChoose: (entry: Entry) => void }): R
       onSearch={setSearch}
       empty="No recipe has that. Clear the search, and start with an empty label or annotation."
     >
-      {[...new Set(found.map(({ topic }) => topic))].map((topic) => (
+      {[...groupBy(found, ({ topic }) => topic)].map(([topic, entries]) => (
         <MenuSection key={topic} title={topic}>
-          {found
-            .filter((entry) => entry.topic === topic)
-            .map((entry) => (
-              <MenuItem
-                key={entry.title}
-                id={entry.title}
-                description={entry.sentence}
-                onAction={() => onChoose(entry)}
-              >
-                {entry.title}
-              </MenuItem>
-            ))}
+          {entries.map((entry) => (
+            <MenuItem key={entry.title} id={entry.title} description={entry.sentence} onAction={() => choose(entry)}>
+              {entry.title}
+            </MenuItem>
+          ))}
         </MenuSection>
       ))}
     </SearchMenu>

@@ -13,7 +13,7 @@ const MAX_SHOWN = 10;
 export function BrokenRules({ problems }: { readonly problems: readonly RuleProblem[] }): ReactNode {
   const canUndo = useRuleHistory((history) => history.past.length > 0);
   const actions = canUndo && (
-    <Button size="small" icon={Undo2} onPress={undo}>
+    <Button icon={Undo2} onPress={undo}>
       Undo the last change
     </Button>
   );

@@ -13,24 +13,23 @@ const OPTIONS = PLACE_NAMES.filter((place) => place !== "selectors").map((value)
 
 interface CustomPlacesProps {
   readonly places: readonly CustomPlace[];
-  readonly list: Rows;
 }
 
-export function CustomPlaces({ places, list }: CustomPlacesProps): ReactNode {
-  if (list.rows.length === 0) return null;
+export function CustomPlaces({ places, rows }: CustomPlacesProps & Pick<Rows, "rows">): ReactNode {
+  if (rows.length === 0) return null;
   return (
     <fieldset className={card.card} aria-label="Custom places" tabIndex={-1}>
       <p>
         <b>Custom places</b> <span className={card.aside}>where a kind of your own keeps labels and annotations</span>
       </p>
-      {list.rows.map((row) => (
-        <PlaceRow key={row.key} places={places} list={list} row={row} />
+      {rows.map((row) => (
+        <PlaceRow key={row.key} places={places} row={row} />
       ))}
     </fieldset>
   );
 }
 
-function PlaceRow({ places, list, row }: CustomPlacesProps & { readonly row: ListRow }): ReactNode {
+function PlaceRow({ places, row }: CustomPlacesProps & { readonly row: ListRow }): ReactNode {
   const saved = places[row.index];
   const { fields, problem, change, discard } = useDraft(
     rowName("customPlaces", saved && JSON.stringify([row.index, saved])),
@@ -39,7 +38,7 @@ function PlaceRow({ places, list, row }: CustomPlacesProps & { readonly row: Lis
   );
 
   function remove(): void {
-    if (discard(saved && (() => removeItem(["customPlaces"], places.length, row.index)))) list.removed(row.index);
+    if (discard(saved && (() => removeItem(["customPlaces"], places.length, row.index)))) row.onRemoved();
   }
 
   return (

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { DialogTrigger, MenuItem } from "react-aria-components";
+import { MenuItem } from "react-aria-components";
 import { RESOURCES } from "#core/kinds/resources.ts";
 import { matching } from "../common/suggestion.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -8,7 +8,7 @@ import menu from "../ui/Menu.module.css";
 import { Segmented } from "../ui/Segmented.tsx";
 import type { FilterSuggestion } from "../worker/rule-form/suggestions.ts";
 import type { FilterAddress, FilterKey } from "./edits/filters.ts";
-import { PickerPopover } from "./PickerPopover.tsx";
+import { Picker } from "./Picker.tsx";
 import styles from "./pickers.module.css";
 import { SearchMenu } from "./SearchMenu.tsx";
 
@@ -41,21 +41,11 @@ interface PickerProps {
 
 /** The child is the button that opens it. */
 export function FilterPicker({ children, ...props }: PickerProps & { readonly children: ReactNode }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  function pick(picked: Pick): void {
-    setOpen(false);
-    props.onPick(picked);
-  }
+  const label = props.address.side === "match" ? "Objects to match" : "Objects to leave out";
   return (
-    <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
-      {children}
-      <PickerPopover
-        label={props.address.side === "match" ? "Objects to match" : "Objects to leave out"}
-        placement="bottom start"
-      >
-        <Choices {...props} onPick={pick} />
-      </PickerPopover>
-    </DialogTrigger>
+    <Picker label={label} placement="bottom start" button={children}>
+      <Choices {...props} />
+    </Picker>
   );
 }
 

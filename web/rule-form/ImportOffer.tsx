@@ -26,11 +26,7 @@ export function ImportOffer(): ReactNode {
   const patchFiles = added.text === text ? added.files : NO_FILES;
   const result = useMemo(() => tryImport(text, patchFiles, manifests), [text, patchFiles, manifests]);
   if (typeof result === "string") {
-    return (
-      <Callout tone="error" title="This is a kustomization, but it cannot be imported">
-        <Prose text={result} />
-      </Callout>
-    );
+    return <Callout tone="error" title="This is a kustomization, but it cannot be imported" text={result} />;
   }
 
   const { rules, notes } = result;
@@ -48,17 +44,17 @@ export function ImportOffer(): ReactNode {
   const areAlike = new Set(missing.map(nameOf)).size < missing.length;
   const actions = (
     <>
-      <Button size="small" icon={FileInput} onPress={accept}>
+      <Button icon={FileInput} onPress={accept}>
         Import as rules
       </Button>
       {areAlike &&
         missing.map((path) => (
-          <FileButton key={path} size="small" onPick={(picked) => addFiles([path], picked)}>
+          <FileButton key={path} onPick={(picked) => addFiles([path], picked)}>
             Add {path}
           </FileButton>
         ))}
       {!areAlike && missing.length > 0 && (
-        <FileButton size="small" multiple onPick={(picked) => addFiles(missing, picked)}>
+        <FileButton multiple onPick={(picked) => addFiles(missing, picked)}>
           Add its patch files
         </FileButton>
       )}

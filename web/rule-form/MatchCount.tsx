@@ -1,6 +1,5 @@
 import { Check, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { DialogTrigger } from "react-aria-components";
 import { count } from "#core/findings/words.ts";
 import type { Rule } from "#core/rules/model.ts";
 import { partLabel } from "../common/wording.ts";
@@ -9,22 +8,22 @@ import { useQuery } from "../engine/use-query.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { Input } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
-import { PickerPopover } from "./PickerPopover.tsx";
+import { Picker } from "./Picker.tsx";
 import styles from "./pickers.module.css";
 
 /** How many objects a rule matches. It opens the list of all objects, with the reason for each that is left out. */
 export function MatchCount({ rule, matched }: { readonly rule: Rule; readonly matched: number }): ReactNode {
   // With no manifests, no rule is to blame.
   if (!usePreview(hasObjects)) return null;
+  const chip = (
+    <Chip tone={matched === 0 ? "warning" : "note"} onPress={() => undefined}>
+      {matched === 0 ? "no object" : count(matched, "object")}
+    </Chip>
+  );
   return (
-    <DialogTrigger>
-      <Chip tone={matched === 0 ? "warning" : "note"} onPress={() => undefined}>
-        {matched === 0 ? "no object" : count(matched, "object")}
-      </Chip>
-      <PickerPopover label={`What “${partLabel("Rule", rule.name)}” matches`} placement="bottom end">
-        <ObjectMatches rule={rule} />
-      </PickerPopover>
-    </DialogTrigger>
+    <Picker label={`What “${partLabel("Rule", rule.name)}” matches`} button={chip}>
+      <ObjectMatches rule={rule} />
+    </Picker>
   );
 }
 

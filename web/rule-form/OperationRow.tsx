@@ -3,7 +3,7 @@ import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useSta
 import { flushSync } from "react-dom";
 import { code, enumerate } from "#core/findings/words.ts";
 import { isCommaList } from "#core/kinds/well-known.ts";
-import type { MetadataField, Rule } from "#core/rules/model.ts";
+import type { MetadataField } from "#core/rules/model.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { replaceSelection } from "../ui/event-targets.ts";
@@ -23,20 +23,13 @@ import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
 import { Lookup, TemplateExample, Variables } from "./TemplateFields.tsx";
 import { rowName, useDraft } from "./use-draft.ts";
-import type { ListRow } from "./use-rows.ts";
+import type { RuleRowProps } from "./use-rows.ts";
 
 const KINDS = (Object.keys(ROW_TYPES) as RowKind[]).map((value) => ({ value, label: ROW_TYPES[value].label }));
 
 const PLACEHOLDERS = { text: "value", items: "value", key: "old key", template: "${namespace}-${name}" };
 
-interface OperationRowProps {
-  readonly rule: Rule;
-  readonly field: MetadataField;
-  readonly row: ListRow;
-  readonly onRemoved: () => void;
-}
-
-export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps): ReactNode {
+export function OperationRow({ rule, field, row }: RuleRowProps & { readonly field: MetadataField }): ReactNode {
   const saved = rule[field][row.index];
   const draft = useDraft(rowName(field, saved && `=${saved.key}`), operationFields(saved), (typed) =>
     writeRow(rule, field, row.index, typed),
@@ -79,7 +72,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
           operation: ROW_TYPES[fields.kind].toOperation(fields.key, fields),
         }));
         if (!draft.discard(() => addOperations(rule, added))) return;
-        if (!saved && entries.every((entry) => entry.field !== field)) onRemoved();
+        if (!saved && entries.every((entry) => entry.field !== field)) row.onRemoved();
       }
       if (leftOut.length > 0) {
         notify({ message: `Pasted the labels and annotations, and left out ${enumerate(leftOut.map(code))}.` });
@@ -121,7 +114,7 @@ export function OperationRow({ rule, field, row, onRemoved }: OperationRowProps)
   }
 
   function remove(): void {
-    if (draft.discard(saved && (() => removeOperation(rule, field, saved)))) onRemoved();
+    if (draft.discard(saved && (() => removeOperation(rule, field, saved)))) row.onRemoved();
   }
 
   const useEmpty = input === "text" && key.trim() !== "" && argument === undefined && (

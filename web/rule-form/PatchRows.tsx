@@ -1,5 +1,4 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import type { Rule } from "#core/rules/model.ts";
 import { toJson } from "#core/value/json.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
@@ -15,15 +14,9 @@ import {
 import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
 import { rowName, useDraft } from "./use-draft.ts";
-import type { ListRow } from "./use-rows.ts";
+import type { RuleRowProps } from "./use-rows.ts";
 
-interface PatchRowProps {
-  readonly rule: Rule;
-  readonly row: ListRow;
-  readonly onRemoved: () => void;
-}
-
-export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
+export function MergePatchRow({ rule, row }: RuleRowProps): ReactNode {
   const saved = patchText(
     useWorkspace((workspace) => workspace.rules),
     rule,
@@ -37,7 +30,7 @@ export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNod
   }, [row.isAdded]);
 
   function remove(): void {
-    if (draft.discard(rule.patch && (() => [{ op: "remove", path: [...rule.address.path, "patch"] }]))) onRemoved();
+    if (draft.discard(rule.patch && (() => [{ op: "remove", path: [...rule.address.path, "patch"] }]))) row.onRemoved();
   }
 
   const revert = rule.patch && (
@@ -64,7 +57,7 @@ export function MergePatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNod
 
 const OPTIONS = [...JSON_OPERATIONS.keys()].map((value) => ({ value, label: value }));
 
-export function JsonPatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode {
+export function JsonPatchRow({ rule, row }: RuleRowProps): ReactNode {
   const step = rule.jsonPatch?.[row.index];
   const draft = useDraft(
     rowName("jsonPatch", step === undefined ? undefined : toJson(step)),
@@ -76,7 +69,7 @@ export function JsonPatchRow({ rule, row, onRemoved }: PatchRowProps): ReactNode
 
   function remove(): void {
     if (draft.discard(step === undefined ? undefined : (written) => removeJsonPatch(written, rule, row.index)))
-      onRemoved();
+      row.onRemoved();
   }
 
   return (

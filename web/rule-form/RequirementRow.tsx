@@ -1,5 +1,4 @@
 import type { ClipboardEvent, ReactNode } from "react";
-import type { Rule } from "#core/rules/model.ts";
 import { replaceSelection } from "../ui/event-targets.ts";
 import { Input, Select } from "../ui/fields.tsx";
 import { Completion } from "./Completion.tsx";
@@ -14,7 +13,7 @@ import { useKeySuggestions } from "./key-suggestions.ts";
 import styles from "./pickers.module.css";
 import { Problem, Row } from "./Row.tsx";
 import { rowName, useDraft } from "./use-draft.ts";
-import type { ListRow } from "./use-rows.ts";
+import type { RuleRowProps } from "./use-rows.ts";
 
 const FIELDS = [
   { value: "labels", label: "label" },
@@ -27,13 +26,7 @@ const TESTS = [
   { value: "absent", label: "is absent" },
 ] as const;
 
-interface RequirementRowProps {
-  readonly rule: Rule;
-  readonly row: ListRow;
-  readonly onRemoved: () => void;
-}
-
-export function RequirementRow({ rule, row, onRemoved }: RequirementRowProps): ReactNode {
+export function RequirementRow({ rule, row }: RuleRowProps): ReactNode {
   const saved = rule.require[row.index];
   const draft = useDraft(
     rowName("require", saved && `${saved.field} ${saved.key}`),
@@ -53,7 +46,7 @@ export function RequirementRow({ rule, row, onRemoved }: RequirementRowProps): R
   }
 
   function remove(): void {
-    if (draft.discard(saved && (() => removeRequirement(rule, saved)))) onRemoved();
+    if (draft.discard(saved && (() => removeRequirement(rule, saved)))) row.onRemoved();
   }
 
   return (

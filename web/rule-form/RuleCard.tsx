@@ -86,24 +86,16 @@ function Card({ rule, at, isOn, status }: RuleCardProps): ReactNode {
         <PlacesRow rule={rule} refused={status?.refusedPlaces ?? []} />
       )}
       {patch.rows.slice(0, 1).map((row) => (
-        <MergePatchRow key={row.key} rule={rule} row={row} onRemoved={() => patch.removed(row.index)} />
+        <MergePatchRow key={row.key} rule={rule} row={row} />
       ))}
       {jsonPatch.rows.map((row) => (
-        <JsonPatchRow key={row.key} rule={rule} row={row} onRemoved={() => jsonPatch.removed(row.index)} />
+        <JsonPatchRow key={row.key} rule={rule} row={row} />
       ))}
       {(["labels", "annotations"] as const).map((field) =>
-        metadata[field].rows.map((row) => (
-          <OperationRow
-            key={row.key}
-            rule={rule}
-            field={field}
-            row={row}
-            onRemoved={() => metadata[field].removed(row.index)}
-          />
-        )),
+        metadata[field].rows.map((row) => <OperationRow key={row.key} rule={rule} field={field} row={row} />),
       )}
       {requirements.rows.map((row) => (
-        <RequirementRow key={row.key} rule={rule} row={row} onRemoved={() => requirements.removed(row.index)} />
+        <RequirementRow key={row.key} rule={rule} row={row} />
       ))}
       {rule.accept.length > 0 && (
         <Row title="Accepts">

@@ -85,7 +85,7 @@ function Layers({ ruleSet, ids }: { readonly ruleSet: RuleSet; readonly ids: rea
       {ruleSet.layers.map((layer, index) => (
         <LayerSection key={index} layer={layer} index={index} statuses={statuses} ids={ids} />
       ))}
-      <CustomPlaces places={ruleSet.customPlaces} list={customPlaces} />
+      <CustomPlaces places={ruleSet.customPlaces} rows={customPlaces.rows} />
       <div className={styles.footer}>
         <Button size="small" icon={Plus} aria-label="Add layer" onPress={addLayer}>
           Layer

@@ -1,7 +1,6 @@
 import { create } from "zustand";
 import type { MetadataField } from "#core/rules/model.ts";
 import type { Position } from "./edits/structure.ts";
-import { type EditMaker, edit } from "./rule-text.ts";
 
 /** Where the focus goes after an edit. With no position it goes to the form itself. */
 export interface FocusTarget extends Partial<Position> {
@@ -17,11 +16,9 @@ interface FormFocus {
 
 export const useFormFocus = create<FormFocus>(() => ({ generation: 0 }));
 
-/** Makes an edit that adds, moves or removes a rule or a layer. */
-export function editStructure(make: EditMaker, target: () => FocusTarget): boolean {
-  if (!edit(make)) return false;
-  useFormFocus.setState(({ generation }) => ({ target: target(), generation: generation + 1 }));
-  return true;
+/** To call after an edit that adds, moves or removes a rule or a layer. */
+export function moveFocus(target: FocusTarget): void {
+  useFormFocus.setState(({ generation }) => ({ target, generation: generation + 1 }));
 }
 
 /** The part of this rule or layer that is to have the focus, if any. */

@@ -1,6 +1,7 @@
 import { configureMonacoYaml } from "monaco-yaml";
 import YamlWorker from "monaco-yaml/yaml.worker?worker";
 import { ruleFileJsonSchema } from "#core/rules/schema.ts";
+import { once } from "#core/value/memoize.ts";
 import { monaco } from "../editor/monaco.ts";
 
 /** monaco-yaml starts its worker as older Monacos did: one message to wake it, then one with its settings. */
@@ -11,12 +12,8 @@ function createWebWorker({ createData }: { createData?: unknown }): monaco.edito
   return monaco.editor.createWebWorker({ worker });
 }
 
-let isConfigured = false;
-
 /** Completion and hovers from the rule file's schema. Errors come from the engine, which words them better. */
-export function completeRuleFiles(): void {
-  if (isConfigured) return;
-  isConfigured = true;
+export const completeRuleFiles = once((): void => {
   const adapted = { ...monaco, editor: { ...monaco.editor, createWebWorker } };
   configureMonacoYaml(adapted as Parameters<typeof configureMonacoYaml>[0], {
     enableSchemaRequest: false,
@@ -25,4 +22,4 @@ export function completeRuleFiles(): void {
     hoverSchemaSource: false,
     schemas: [{ uri: "kubestamp:rules", fileMatch: ["*"], schema: ruleFileJsonSchema() }],
   });
-}
+});

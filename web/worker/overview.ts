@@ -1,4 +1,4 @@
-import type { RuleRef } from "#core/findings/finding.ts";
+import { type RuleRef, ruleRef } from "#core/findings/finding.ts";
 import { displayName } from "#core/manifest/describe.ts";
 import { detectChart, type ReleaseIdentity } from "#core/manifest/detect-release.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
@@ -74,13 +74,7 @@ export function overviewOf(
     deployedChart: source.deployedChart,
     shownRelease: source.release,
     changes,
-    rules: rules.map(({ id, layerName, name, address, location }) => ({
-      id,
-      layerName,
-      name,
-      address,
-      line: location.line,
-    })),
+    rules: rules.map((rule) => ({ ...ruleRef(rule), line: rule.location.line })),
     layers: run.ruleSet.layers.map((layer) => layer.name),
     problems,
   };

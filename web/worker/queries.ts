@@ -28,3 +28,10 @@ export type Arguments<M extends ModuleName, N extends QueryName<M>> = Module<M>[
 export type Answer<M extends ModuleName, N extends QueryName<M>> = Module<M>[N] extends (...args: never[]) => infer R
   ? Awaited<R>
   : never;
+
+/** Calls a function of a query module. Rejects with what it throws. */
+export type Ask = <M extends ModuleName, N extends QueryName<M>>(
+  module: M,
+  name: N,
+  ...args: Arguments<M, N>
+) => Promise<Answer<M, N>>;

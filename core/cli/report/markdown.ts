@@ -3,7 +3,7 @@ import { count } from "../../src/findings/words.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import { formatHunks } from "../../src/report/diff.ts";
 import type { FullReport, ObjectDiff } from "../../src/report/report.ts";
-import { locationOf, SEVERITIES, summaryOf } from "../../src/report/summary.ts";
+import { bySeverity, locationOf, summaryOf } from "../../src/report/summary.ts";
 import type { Outcome } from "../../src/rules/outcome.ts";
 import { codeBlock, codeSpan, prose } from "./markdown-text.ts";
 import { remedyOf } from "./remedy.ts";
@@ -13,7 +13,7 @@ const MAX_LENGTH = 63_000;
 
 /** A pull request comment: the findings, most severe first, then the diff. It says so when not everything fits. */
 export function formatMarkdown(report: FullReport): string {
-  const findings = SEVERITIES.flatMap((severity) => report.findings.filter((finding) => finding.severity === severity));
+  const findings = bySeverity(report.findings);
   const changed: readonly (Outcome | ObjectDiff)[] =
     report.diffs ?? report.outcomes.filter((outcome) => outcome.changes.length > 0);
   const listed = fit(findings, findingItem, changed.length > 0 ? MAX_LENGTH / 2 : MAX_LENGTH);

@@ -4,7 +4,7 @@ import type { Finding } from "../../src/findings/finding.ts";
 import { count } from "../../src/findings/words.ts";
 import { describeObject } from "../../src/manifest/describe.ts";
 import type { FullReport } from "../../src/report/report.ts";
-import { SEVERITIES } from "../../src/report/summary.ts";
+import { bySeverity } from "../../src/report/summary.ts";
 import { printable } from "../../src/report/terminal.ts";
 import { remedyOf } from "./remedy.ts";
 
@@ -34,10 +34,7 @@ export function formatSarif(report: FullReport, version: string): string {
 /** The most severe findings. The last one then says how many follow it. */
 function withinLimit(findings: readonly Finding[]): readonly Finding[] {
   if (findings.length <= MAX_RESULTS) return findings;
-  const kept = SEVERITIES.flatMap((level) => findings.filter(({ severity }) => severity === level)).slice(
-    0,
-    MAX_RESULTS,
-  );
+  const kept = bySeverity(findings).slice(0, MAX_RESULTS);
   const more = `${count(findings.length - MAX_RESULTS, "more finding")} did not fit, and \`--format json\` has them all.`;
   return kept.map((finding, index) =>
     index < MAX_RESULTS - 1 ? finding : { ...finding, remedy: `${finding.remedy} ${more}` },

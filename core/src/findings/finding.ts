@@ -31,6 +31,11 @@ export interface RuleRef {
   readonly address: RuleAddress;
 }
 
+/** Just what names a rule, without all that it holds. */
+export function ruleRef({ id, layerName, name, address }: RuleRef): RuleRef {
+  return { id, layerName, name, address };
+}
+
 /** One step of an edit to a rule file. Paths start at the file's root, and each step sees what the one before left. */
 export type RuleEdit =
   | { readonly op: "set" | "insert"; readonly path: Path; readonly value: Value }

@@ -7,6 +7,11 @@ import type { FullReport } from "./report.ts";
 
 export const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
+/** The most severe first, and otherwise in their order. */
+export function bySeverity<T extends { readonly severity: Severity }>(items: readonly T[]): T[] {
+  return SEVERITIES.flatMap((wanted) => items.filter(({ severity }) => severity === wanted));
+}
+
 /** "1 error, 7 notes", or "no findings". */
 function countFindings(findings: readonly Finding[]): string {
   const counts = SEVERITIES.flatMap((severity) => {

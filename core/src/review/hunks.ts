@@ -1,4 +1,4 @@
-import type { RuleRef } from "../findings/finding.ts";
+import { type RuleRef, ruleRef } from "../findings/finding.ts";
 import { readMasked } from "../manifest/embedded.ts";
 import { maskTemplate } from "../manifest/template.ts";
 import { excerptOf, objectText } from "../manifest/write.ts";
@@ -143,11 +143,10 @@ function blame(outcome: Outcome, path: Path, type: DiffRow["type"]): Change | un
 function describeChange(change: Change | undefined): LineChange | undefined {
   if (!change) return undefined;
   const { path, rule, overrode, place } = change;
-  const ref = ({ id, layerName, name, address }: RuleRef): RuleRef => ({ id, layerName, name, address });
   return {
     path: formatPath(path),
-    rule: ref(rule),
-    overrode: overrode.map((earlier) => ref(earlier.rule)),
+    rule: ruleRef(rule),
+    overrode: overrode.map((earlier) => ruleRef(earlier.rule)),
     ...(place && { place }),
   };
 }

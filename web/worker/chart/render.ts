@@ -1,7 +1,7 @@
 import { shallow } from "zustand/shallow";
 import type { App, AppRequest, HelmChart, RenderedChart } from "#core/apps/model.ts";
 import { render } from "#core/apps/render.ts";
-import { type Chart, missingDependencies } from "#core/helm/chart/chart.ts";
+import { type Chart, type Dependency, missingDependencies } from "#core/helm/chart/chart.ts";
 import { ChartError } from "#core/helm/chart/error.ts";
 import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
 import type { SourceFile } from "#core/manifest/model.ts";
@@ -19,7 +19,7 @@ export interface ChartStatus {
   readonly name: string;
   readonly version: string;
   /** The dependencies that `charts/` lacks. */
-  readonly missing: readonly { readonly name: string; readonly version: string; readonly repository: string }[];
+  readonly missing: readonly Dependency[];
   readonly problem: ChartProblem | undefined;
   /** Where the user's own helm may do otherwise. */
   readonly warnings: readonly string[];
@@ -84,9 +84,7 @@ export function statusOf(packed: PackedChart, chart: Chart | undefined): ChartSt
   return {
     name: chart?.metadata.name ?? packed.name,
     version: chart?.metadata.version ?? "",
-    missing: chart
-      ? missingDependencies(chart).map(({ name, version, repository }) => ({ name, version, repository }))
-      : [],
+    missing: chart ? missingDependencies(chart) : [],
     problem: undefined,
     warnings: [],
   };

@@ -4,13 +4,11 @@ import { zipExport } from "#core/export/zip.ts";
 import { planChartPatch } from "#core/helm-values/chart-patch/chart-patch.ts";
 import type { ChartPatch } from "#core/helm-values/chart-patch/model.ts";
 import type { Run } from "#core/run/run.ts";
-import { getOrCreate } from "#core/value/maps.ts";
-import { memoize } from "#core/value/memoize.ts";
 import { diffOf, type FileDiff } from "../file-diff.ts";
 import { runLongTask } from "../long-task.ts";
 import { renderedOf } from "../source.ts";
 import { type CoverageAnswer, coverageOf } from "./coverage.ts";
-import { type PlanOptions, planOf } from "./plan.ts";
+import { keptWithRun, type PlanOptions, planOf } from "./plan.ts";
 
 const FOLDER = "kubestamp-chart-patch";
 
@@ -28,25 +26,13 @@ interface ChartPatchAnswer extends Pick<Export, "notes" | "steps"> {
   readonly zipName: string;
 }
 
-const patchesOf = memoize((_run: Run) => new Map<string, Promise<ChartPatch>>());
-
-/** The view, the clipboard and the download need the same patch, so it is kept for as long as the run is. */
-function patchOf(run: Run, options: PatchOptions): Promise<ChartPatch> {
-  const patches = patchesOf(run);
-  const key = JSON.stringify([options.allowSpill, options.moveCrds]);
-  return getOrCreate(patches, key, () => {
-    const patch = findPatch(run, options);
-    patch.catch(() => patches.delete(key));
-    return patch;
+function patchOf(run: Run, planOptions: PatchOptions): Promise<ChartPatch> {
+  const { allowSpill, moveCrds } = planOptions;
+  return keptWithRun(run, ["patch", allowSpill, moveCrds], async () => {
+    const { chart, options } = renderedOf(run);
+    const { plan } = await planOf(run, planOptions);
+    return runLongTask((task) => planChartPatch({ chart, options, run, plan, moveCrds, ...task }));
   });
-}
-
-async function findPatch(run: Run, options: PatchOptions): Promise<ChartPatch> {
-  const release = renderedOf(run);
-  const { plan } = await planOf(run, options);
-  return runLongTask((task) =>
-    planChartPatch({ chart: release.chart, options: release.options, run, plan, moveCrds: options.moveCrds, ...task }),
-  );
 }
 
 const exportOf = (patch: ChartPatch): Export => exportChartPatch(patch, `../${FOLDER}`);

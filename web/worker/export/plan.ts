@@ -6,7 +6,8 @@ import { type ChartProfile, readProfile } from "#core/helm-values/profile/profil
 import type { Run } from "#core/run/run.ts";
 import { getOrCreate } from "#core/value/maps.ts";
 import { memoize } from "#core/value/memoize.ts";
-import { chartOf } from "../source.ts";
+import { runLongTask } from "../long-task.ts";
+import { chartOf, renderedOf } from "../source.ts";
 
 /** What the choice of values depends on, besides the run. */
 export interface PlanOptions {
@@ -26,7 +27,7 @@ export interface Planned {
 }
 
 const fetched = new Map<string, string>();
-const plansOf = memoize((_run: Run) => new Map<string, Promise<Planned>>());
+const keptOf = memoize((_run: Run) => new Map<string, Promise<unknown>>());
 
 async function fetchText(url: string): Promise<string> {
   const known = fetched.get(url);
@@ -52,21 +53,32 @@ async function findProfile(
   }
 }
 
-/** Several tabs need the same plan, so it is kept for as long as the run is. */
+/** Several tabs and buttons need the same result, so it is kept for as long as the run is. A failure is not. */
+export function keptWithRun<T>(
+  run: Run,
+  key: readonly unknown[],
+  make: (forget: () => void) => Promise<T>,
+): Promise<T> {
+  const id = JSON.stringify(key);
+  const forget = (): void => void keptOf(run).delete(id);
+  return getOrCreate(keptOf(run), id, () => {
+    const result = make(forget);
+    result.catch(forget);
+    return result;
+  }) as Promise<T>;
+}
+
 export function planOf(run: Run, options: PlanOptions): Promise<Planned> {
-  const plans = plansOf(run);
-  const key = JSON.stringify([options.profile, options.allowSpill]);
-  const forget = (): void => void plans.delete(key);
-  return getOrCreate(plans, key, () => {
-    const planned = chartOf(run) ? planFromChart(run, options) : planFromProfile(run, options, forget);
-    planned.catch(forget);
-    return planned;
-  });
+  return keptWithRun(run, ["plan", options.profile, options.allowSpill], (forget) =>
+    chartOf(run) ? planFromChart(run, options) : planFromProfile(run, options, forget),
+  );
 }
 
 async function planFromChart(run: Run, { allowSpill }: PlanOptions): Promise<Planned> {
-  const { verify } = await import("../chart/verify.ts");
-  return { plan: await verify(run, allowSpill), hasOwnProfile: false };
+  const { verifyValues } = await import("#core/helm-values/plan/verify.ts");
+  const { chart, options, traced } = renderedOf(run);
+  const plan = await runLongTask((task) => verifyValues({ chart, options, run, allowSpill, traced, ...task }));
+  return { plan, hasOwnProfile: false };
 }
 
 async function planFromProfile(run: Run, options: PlanOptions, onFailure: () => void): Promise<Planned> {

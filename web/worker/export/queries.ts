@@ -14,6 +14,7 @@ import { memoize } from "#core/value/memoize.ts";
 import { chartOf } from "../source.ts";
 import { type PlanOptions, planOf } from "./plan.ts";
 
+export { cancelLongTask as cancel } from "../long-task.ts";
 export * from "./values-queries.ts";
 
 interface TargetOptions {

@@ -11,7 +11,6 @@ import { computedValueOf } from "#core/rules/operations.ts";
 import type { Run } from "#core/run/run.ts";
 import type { Path } from "#core/value/path.ts";
 import { describeExpanded } from "#core/yaml/keep-aliases.ts";
-import { cancelLongTask } from "../long-task.ts";
 import { chartOf, renderedOf } from "../source.ts";
 import { type CoverageAnswer, coverageOf } from "./coverage.ts";
 import { type PlanOptions, planOf } from "./plan.ts";
@@ -91,10 +90,6 @@ export async function mergedValues(run: Run, options: PlanOptions): Promise<Merg
     import("#core/helm-values/plan/merge.ts"),
   ]);
   return mergeIntoValues(renderedOf(run), plan.values);
-}
-
-export function cancel(_run: Run): void {
-  cancelLongTask();
 }
 
 /** Throws unless the snippet can be merged into the text. */

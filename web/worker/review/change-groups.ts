@@ -1,9 +1,10 @@
-import type { RuleRef } from "#core/findings/finding.ts";
+import { type RuleRef, ruleRef } from "#core/findings/finding.ts";
 import { PLACE_NOUNS } from "#core/kinds/place.ts";
 import type { Change, Outcome } from "#core/rules/outcome.ts";
 import type { Run } from "#core/run/run.ts";
 import { isSecretAt, isSecretKind } from "#core/secrets/paths.ts";
 import { toJson } from "#core/value/json.ts";
+import { getOrCreate } from "#core/value/maps.ts";
 import { formatPath } from "#core/value/path.ts";
 import { formatYaml } from "#core/yaml/format.ts";
 import { objectKey } from "../../common/keys.ts";
@@ -24,6 +25,8 @@ export interface ChangeGroup {
 
 const MAX_TEXT_LENGTH = 2_000;
 
+const excerptOf = (text: string): string => text.trimEnd().slice(0, MAX_TEXT_LENGTH);
+
 /** Changes that reach the most objects come first. */
 export function changeGroups(run: Run): ChangeGroup[] {
   const groups = new Map<string, ChangeGroup>();
@@ -35,19 +38,10 @@ export function changeGroups(run: Run): ChangeGroup[] {
       const name = nameOf(change);
       const value = change.after !== undefined && isSecret(outcome, change) ? "(hidden)" : change.after;
       const id = toJson([change.rule.order, type, where, name, value ?? null]);
-      let group = groups.get(id);
-      if (!group) {
-        const { id: ruleId, layerName, name: ruleName, address } = change.rule;
-        const text =
-          value === undefined
-            ? name
-            : run
-                .mask(formatYaml({ [name]: value }))
-                .trimEnd()
-                .slice(0, MAX_TEXT_LENGTH);
-        group = { id, type, text, where, rule: { id: ruleId, layerName, name: ruleName, address }, objects: [] };
-        groups.set(id, group);
-      }
+      const group = getOrCreate(groups, id, () => {
+        const text = value === undefined ? name : excerptOf(run.mask(formatYaml({ [name]: value })));
+        return { id, type, text, where, rule: ruleRef(change.rule), objects: [] };
+      });
       if (group.objects.at(-1) !== key) group.objects.push(key);
     }
   }

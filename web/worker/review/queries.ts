@@ -3,7 +3,7 @@ import type { Finding } from "#core/findings/finding.ts";
 import { Refusal } from "#core/limits.ts";
 import { embeddedManifests } from "#core/manifest/embedded.ts";
 import { objectText } from "#core/manifest/write.ts";
-import { SEVERITIES } from "#core/report/summary.ts";
+import { bySeverity } from "#core/report/summary.ts";
 import { type Hunk, reviewObject } from "#core/review/hunks.ts";
 import { reviewUpgrade } from "#core/review/upgrade.ts";
 import type { Outcome } from "#core/rules/outcome.ts";
@@ -96,7 +96,7 @@ export function findingsOf(run: Run, key: string | null, only: CheckName | "" = 
   const own = findingsToShow(run).filter(
     ({ object, check }) => (object && objectKey(object)) === key && (!only || check === only),
   );
-  const findings = SEVERITIES.flatMap((severity) => own.filter((finding) => finding.severity === severity));
+  const findings = bySeverity(own);
   // For each check, so that a flood of one hides no other.
   const kept = new Set(
     [...groupBy(findings, ({ check }) => check).values()].flatMap((same) => same.slice(0, MAX_FINDINGS)),

@@ -1,3 +1,4 @@
+import { ruleRef } from "../../findings/finding.ts";
 import { count } from "../../findings/words.ts";
 import { toFieldRef } from "../../helm/compare/field-ref.ts";
 import { keyName } from "../../helm/values-file.ts";
@@ -66,8 +67,7 @@ export function explainUnreached(
 }
 
 export function unreached(wanted: WantedChange, reason: UnreachedReason, message: string): Unreached {
-  const { id, layerName, name, address } = wanted.change.rule;
-  return { ...toFieldRef(wanted), rule: { id, layerName, name, address }, reason, message };
+  return { ...toFieldRef(wanted), rule: ruleRef(wanted.change.rule), reason, message };
 }
 
 function reasonWithoutKey({ object, path, change }: WantedChange, isUnseen: boolean): keyof typeof WITHOUT_KEY {
