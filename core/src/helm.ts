@@ -4,7 +4,7 @@ export type { Chart, ChartFile, ChartMetadata, Dependency, Subchart } from "./he
 export { missingDependencies } from "./helm/chart/chart.ts";
 export type { ChartErrorCode, SchemaViolation, TemplatePosition, ValuesPath } from "./helm/chart/error.ts";
 export { ChartError } from "./helm/chart/error.ts";
-export { openChart, withFiles } from "./helm/chart/open.ts";
+export { type OpenOptions, openChart, withFiles } from "./helm/chart/open.ts";
 export type { UserValues, ValuesFile } from "./helm/chart/user-values.ts";
 export { chartValues } from "./helm/chart/values.ts";
 export { renderChart } from "./helm/render/render.ts";

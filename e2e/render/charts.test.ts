@@ -1,4 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
+import { gzipSync as gzipWithName } from "fflate";
 import { describe, expect, it } from "vitest";
 import { openChart, type RenderOptions } from "#core/helm.ts";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
@@ -412,6 +413,7 @@ describe.skipIf(!hasPrograms("helm"))("small charts", () => {
     ["megabytes after its end", (archive) => Buffer.concat([archive, Buffer.alloc(2 ** 21, "x")])],
     ["zeros after its end", (archive) => Buffer.concat([archive, Buffer.alloc(100)])],
     ["a wrong checksum", (archive) => archive.with(-6, ~(archive.at(-6) ?? 0))],
+    ["a file name in its header", (archive) => gzipWithName(gunzipSync(archive), { filename: "a.tar" })],
     ["no checksum", (archive) => archive.subarray(0, -8)],
     [
       "two gzip members",
@@ -430,9 +432,12 @@ describe.skipIf(!hasPrograms("helm"))("small charts", () => {
       "charts/db-1.0.0.tgz": packed,
     };
     const archive = change(await archiveOf(under("other", files)));
-    const agreement = await inFolder({ "a.tgz": archive }, (folder) =>
-      compareWithHelm(`${folder}/a.tgz`, () => loadChart(`${folder}/a.tgz`), {}),
-    );
-    expect(agreement).toEqual({ verdict: "equal" });
+    // The command and the page unpack it by different means.
+    for (const open of [loadChart, () => openChart(archive)]) {
+      const agreement = await inFolder({ "a.tgz": archive }, (folder) =>
+        compareWithHelm(`${folder}/a.tgz`, () => open(`${folder}/a.tgz`), {}),
+      );
+      expect(agreement).toEqual({ verdict: "equal" });
+    }
   });
 });

@@ -11,6 +11,7 @@ import { readBytes } from "../files.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import { causeOf } from "../system-error.ts";
+import { gunzip } from "./gunzip.ts";
 
 const SUBCHART_PATH = /^charts\/[^/]+(?:\/charts\/[^/]+)*$/;
 
@@ -25,7 +26,7 @@ export async function loadChart(path: string, { isTrusted = false }: LoadOptions
     ? await readFolder(path, isTrusted)
     : await readBytes(path, LIMITS.chartBytes);
   try {
-    return await openChart(source);
+    return await openChart(source, { gunzip });
   } catch (error) {
     const hasNoPlace = error instanceof ChartError && error.file === undefined;
     throw hasNoPlace ? new ChartError(error.code, error.reason, { file: path }) : error;

@@ -1,10 +1,16 @@
-import { Gunzip } from "fflate";
+import { Gunzip as GunzipStream } from "fflate";
 import { unpackTar } from "modern-tar";
 import { concatBytes } from "../../value/concat-bytes.ts";
 import { cleanPath } from "../functions/paths.ts";
 import { LIMITS } from "../template/limits.ts";
 import type { ChartFile } from "./chart.ts";
 import { ChartError } from "./error.ts";
+
+/**
+ * Gives undefined for an archive that holds more than `maxBytes`. Helm stops at the end of the tar archive, so neither
+ * gzip's checksum nor any bytes after it count.
+ */
+export type Gunzip = (archive: Uint8Array, maxBytes: number) => Uint8Array | undefined;
 
 /** Deflate packs at most 1,032 bytes into one, so a slice of this size cannot go far past the limit. */
 const SLICE_BYTES = 32 * 1024;
@@ -15,6 +21,8 @@ const END_MARKER_BYTES = 1024;
 export class Unpacker {
   private bytesLeft: number = LIMITS.chartBytes;
   private filesLeft: number = LIMITS.chartFiles;
+
+  constructor(private readonly gunzip: Gunzip = portableGunzip) {}
 
   /** The files of a packaged chart, without the folder in which they lie, whatever its name. `name` is for errors. */
   async unpack(archive: Uint8Array, name?: string): Promise<ChartFile[]> {
@@ -50,30 +58,32 @@ export class Unpacker {
   }
 
   private async entriesOf(archive: Uint8Array): ReturnType<typeof unpackTar> {
+    const tar = this.gunzip(archive, this.bytesLeft);
+    this.count(0, tar?.length ?? this.bytesLeft);
     const filter = ({ type }: { type?: string }): boolean => {
       this.count(type === "directory" ? 0 : 1, 0);
       return type !== "directory";
     };
-    return unpackTar(this.gunzip(archive), { strict: true, filter });
+    return unpackTar(tar ?? new Uint8Array(), { strict: true, filter });
   }
+}
 
-  /** Helm stops at the end of the tar archive, so it reads neither gzip's checksum nor any bytes after it. */
-  private gunzip(archive: Uint8Array): Uint8Array {
-    const chunks: Uint8Array[] = [];
-    const stream = new Gunzip((chunk) => {
-      this.count(0, chunk.length);
-      chunks.push(chunk);
-    });
-    try {
-      for (let start = 0; start < archive.length; start += SLICE_BYTES) {
-        stream.push(archive.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= archive.length);
-      }
-    } catch (error) {
-      const end = error instanceof ChartError ? [] : concatBytes(chunks).subarray(-END_MARKER_BYTES);
-      if (end.length < END_MARKER_BYTES || end.some(Boolean)) throw error;
+function portableGunzip(archive: Uint8Array, maxBytes: number): Uint8Array | undefined {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  const stream = new GunzipStream((chunk) => {
+    chunks.push(chunk);
+    length += chunk.length;
+  });
+  try {
+    for (let start = 0; start < archive.length && length <= maxBytes; start += SLICE_BYTES) {
+      stream.push(archive.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= archive.length);
     }
-    return concatBytes(chunks);
+  } catch (error) {
+    const end = concatBytes(chunks).subarray(-END_MARKER_BYTES);
+    if (end.length < END_MARKER_BYTES || end.some(Boolean)) throw error;
   }
+  return length > maxBytes ? undefined : concatBytes(chunks);
 }
 
 /** Without `.`, `..` and doubled slashes. Undefined for a path that is not inside the chart. */

@@ -6,19 +6,27 @@ import { byteStringOf } from "../template/bytes.ts";
 import { LIMITS } from "../template/limits.ts";
 import { TemplateFile } from "../template/template-file.ts";
 import type { GoMap } from "../template/value.ts";
-import { pathInChart, Unpacker } from "./archive.ts";
+import { type Gunzip, pathInChart, Unpacker } from "./archive.ts";
 import { BUILT_DEPENDENCY, type Chart, type ChartFile, contentOf, type Subchart } from "./chart.ts";
 import { ChartError } from "./error.ts";
 import { readHelmignore } from "./helmignore.ts";
 import { readMetadata } from "./metadata.ts";
 import { readValuesFile } from "./user-values.ts";
 
+export interface OpenOptions {
+  /** A quicker one than the default, such as Node's zlib. */
+  readonly gunzip?: Gunzip;
+}
+
 /**
  * Opens the bytes of a packaged chart, or the files of a chart's folder, whose paths may all start with that folder.
  * Rejects with a `ChartError`. A missing dependency is left for `renderChart` to refuse, so that it can still be added.
  */
-export async function openChart(source: Uint8Array | ArrayBuffer | readonly ChartFile[]): Promise<Chart> {
-  const unpacker = new Unpacker();
+export async function openChart(
+  source: Uint8Array | ArrayBuffer | readonly ChartFile[],
+  { gunzip }: OpenOptions = {},
+): Promise<Chart> {
+  const unpacker = new Unpacker(gunzip);
   const given = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
   const isArchive = ArrayBuffer.isView(given);
   if (!isArchive && !(Array.isArray(given) && given.every((file) => ArrayBuffer.isView(file?.bytes))))
