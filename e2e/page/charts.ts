@@ -34,6 +34,12 @@ export async function setValues(page, text) {
   await paste(page, text);
 }
 
+export async function typeAtEnd(page, text) {
+  await shownEditor(page).click();
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type(text);
+}
+
 export async function verifiedExport(page) {
   await button(page, "Export…").click();
   const dialog = page.getByRole("dialog", { name: "Export" });

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import fc from "fast-check";
 import { seeded } from "../../core/test/seed.ts";
-import { archive, file, openFiles, shownEditor } from "./charts.ts";
+import { archive, file, openFiles, typeAtEnd } from "./charts.ts";
 import { previewPane, SECRET } from "./form.ts";
 import { configMap, joined, openWith, ownerRule } from "./manifests.ts";
 import { readable, visitLater } from "./storage.ts";
@@ -26,9 +26,7 @@ function open(state, input) {
 /** Types at the end of the editor, where the name of the last object is. */
 async function type(state) {
   const { page, input } = state;
-  await shownEditor(page).click();
-  await page.keyboard.press("ControlOrMeta+End");
-  await page.keyboard.type("42");
+  await typeAtEnd(page, "42");
   state.input = { ...input, objects: input.objects.with(-1, `${input.objects.at(-1)}42`) };
 }
 
@@ -110,8 +108,9 @@ const STEPS = {
     async run({ page, input }) {
       await button(page, "Share rules").click();
       const dialog = page.getByRole("dialog");
-      for (const choice of await dialog.getByRole("checkbox").all()) await choice.check();
       const link = dialog.getByRole("textbox", { name: "Link" });
+      await expect(link).toHaveValue(/#v1=/);
+      for (const choice of await dialog.getByRole("checkbox").all()) await choice.check();
       await expect(link).toHaveValue(/#v1=/);
       const receiver = await page.context().browser().newPage({ baseURL: page.url(), viewport: page.viewportSize() });
       await openPage(receiver, new URL(await link.inputValue()).hash);

@@ -35,7 +35,6 @@ test("values that Export was given, also as JSON, survive a reload and end with 
   await page.reload();
   await exportFlux();
   await expect(dialog).toContainText("staging.test");
-  await dialog.getByLabel("The chart's repository").fill("https://staging.test/charts");
   await page.keyboard.press("Escape");
 
   await openFiles(page, file("production.yaml", render("storefront").replace("replicas: 2", "replicas: 9")));
@@ -48,6 +47,7 @@ test("another chart's render takes over neither the release nor the deployed cha
   await drop(page, [new URL("../charts/storefront", import.meta.url).pathname]);
   await expect(region(page, "Manifests").getByLabel("Release")).toHaveValue("first");
   await cluster(page).click();
+  await expect(page.getByRole("dialog")).toBeVisible();
   await drop(page, [BOOKSHOP]);
   await expect(page.getByRole("dialog")).toContainText("bookshop 1.2.0");
   await button(page, "Done").click();

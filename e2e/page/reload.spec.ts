@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { hasShared, readShared } from "../../core/test/shared.ts";
-import { archive, file, openFiles, shownEditor } from "./charts.ts";
+import { archive, file, openFiles, shownEditor, typeAtEnd } from "./charts.ts";
 import { notices, openText, previewPane, SECRET } from "./form.ts";
 import { configMap, DEPLOYMENT, joined, openWith, ownerRule } from "./manifests.ts";
 import { readable, savedForLater, store, visitLater } from "./storage.ts";
@@ -39,9 +39,7 @@ test.describe(() => {
       .poll(() => stored(page).then((text) => text.includes("kubestamp-encrypted") && text.length))
       .toBeGreaterThan(1e7);
     const dialogs = dialogsOf(page);
-    await shownEditor(page).click();
-    await page.keyboard.press("ControlOrMeta+End");
-    await page.keyboard.type("2");
+    await typeAtEnd(page, "2");
     await page.reload();
     await expect(listed(page)).toHaveText([/ hunter2 /]);
     expect(dialogs).toEqual([]);
@@ -83,7 +81,7 @@ test.describe(() => {
     await savedForLater(page);
     for (const minutes of [0, 5]) {
       await page.goto("./icon.svg");
-      await page.clock.setSystemTime(Date.now() + minutes * 60_000);
+      await page.addInitScript(`Date.now = ((now) => () => now() + ${minutes * 60_000})(Date.now)`);
       await page.goBack();
       await expect(summary(page)).toContainText(minutes ? "of 0 objects" : "of 1 objects");
     }
@@ -91,20 +89,22 @@ test.describe(() => {
   });
 
   test("a duplicate of a tab keeps its input when the original moves on", async ({ page, context }) => {
-    await openFiles(page, file("db.yaml", `# ${noise(20_000)}\n${SECRET}`));
-    const parts = async () => (await stored(page)).split("kubestamp-encrypted")[1]?.match(/"key":"[\w-]+"/)?.[0];
-    await expect.poll(parts).toBeDefined();
-    const first = await parts();
+    // The text before the first edit is a part too, which both tabs keep.
+    await openFiles(page, file("db.yaml", `${SECRET}# ${noise(20_000)}\n#`));
+    const parts = async () => (await stored(page)).split("kubestamp-encrypted")[1]?.match(/"key":"[\w-]+"/g) ?? [];
+    await expect.poll(parts).toHaveLength(1);
+    await typeAtEnd(page, "1");
+    await expect.poll(parts).toHaveLength(2);
+    const [, edited] = await parts();
     const opening = context.waitForEvent("page");
     // A window that a page opens starts with a copy of its `sessionStorage`, as a duplicate does.
     await page.evaluate(() => void open(location.href));
     const duplicate = await opening;
     await expect(listed(duplicate)).toHaveText([/Secret db/]);
 
-    await shownEditor(page).click();
-    await page.keyboard.press("ControlOrMeta+A");
-    await page.keyboard.type("#");
-    await expect.poll(() => stored(page)).not.toContain(first);
+    await typeAtEnd(page, "2");
+    await expect.poll(parts).not.toContain(edited);
+    await expect.poll(parts).toHaveLength(3);
     await duplicate.reload();
     await expect(listed(duplicate)).toHaveText([/Secret db/]);
   });

@@ -6,7 +6,7 @@ import { listNames } from "../common/wording.ts";
 import { queryWorker } from "../engine/client.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { updateRelease, useInput, useWorkspace } from "../state/workspace.ts";
+import { updateInput, useInput, useWorkspace } from "../state/workspace.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { download } from "../ui/copy-and-download.ts";
 import { Checkbox, Select } from "../ui/fields.tsx";
@@ -92,7 +92,7 @@ function SaveValues({ hasOthers }: { readonly hasOthers: boolean }): ReactNode {
   if (!isOffered) return null;
   return (
     <span className={styles.save} title="Values can hold passwords, so they outlast this tab only if you tick this.">
-      <Checkbox checked={savesValues} onChange={(checked) => updateRelease({ savesValues: checked })}>
+      <Checkbox checked={savesValues} onChange={(checked) => updateInput("chart", { savesValues: checked })}>
         Keep for later visits
       </Checkbox>
     </span>

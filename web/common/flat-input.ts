@@ -20,9 +20,9 @@ import {
 
 export interface FlatInputs
   extends Omit<Session, "rules" | "leftOut">,
-    Pick<ReleaseFields, "unedited" | "isExample" | "savesValues" | "exportOptions">,
+    Pick<ReleaseFields, "unedited" | "isExample" | "exportOptions">,
     Pick<ManifestsInput, "ownValues">,
-    Pick<ChartInput, "hasMerged"> {
+    Pick<ChartInput, "hasMerged" | "savesValues"> {
   readonly shownRelease?: string;
   readonly leftOut?: Missing["parts"];
   readonly leftOutFrom?: Missing["from"];
@@ -33,10 +33,10 @@ export function flatten(inputs: Inputs): FlatInputs {
   if (input.type === "repository") {
     return { ...settingsOf(inputs), repository: input.repository, shownRelease: input.shownRelease };
   }
-  const { release, namespace, unedited, isExample, savesValues, exportOptions, missing } = input;
+  const { release, namespace, unedited, isExample, exportOptions, missing } = input;
   return {
     ...settingsOf(inputs),
-    ...{ release, namespace, unedited, isExample, savesValues, exportOptions },
+    ...{ release, namespace, unedited, isExample, exportOptions },
     ...flattenSource(input),
     ...flattenDeployed(input),
     leftOut: missing?.parts,
@@ -50,7 +50,8 @@ function flattenSource(input: ReleaseInput): FlatInputs {
       return { files: input.files, ownValues: input.ownValues, profile: input.profile };
     case "chart": {
       const { files: values, set, setString } = input.values;
-      return { chart: input.chart, values, set, setString, files: input.pasted, hasMerged: input.hasMerged };
+      const { chart, pasted: files, hasMerged, savesValues } = input;
+      return { chart, values, set, setString, files, hasMerged, savesValues };
     }
   }
 }
@@ -85,16 +86,16 @@ export function settingsIn(flat: FlatInputs): Partial<Settings> {
 function inputIn(flat: FlatInputs): PageInput {
   const { repository, shownRelease = "", chart, release = "", namespace = "", leftOut = [] } = flat;
   if (repository) return { type: "repository", repository, shownRelease };
-  const { unedited, isExample, savesValues, exportOptions } = flat;
+  const { unedited, isExample, exportOptions, hasMerged, savesValues } = flat;
   const files = withUniqueNames(flat.files ?? []);
   const values = { files: withUniqueNames(flat.values ?? []), set: flat.set, setString: flat.setString };
   const fields: ReleaseFields = {
-    ...{ release, namespace, unedited, isExample, savesValues, exportOptions },
+    ...{ release, namespace, unedited, isExample, exportOptions },
     deployed: deployedIn(flat, leftOut.includes("values") ? undefined : values),
     missing: leftOut.length > 0 ? { from: flat.leftOutFrom ?? "storage", parts: leftOut } : undefined,
   };
   return chart
-    ? { ...fields, type: "chart", chart, values, pasted: files, hasMerged: flat.hasMerged }
+    ? { ...fields, type: "chart", chart, values, pasted: files, hasMerged, savesValues }
     : { ...fields, type: "manifests", files, ownValues: flat.ownValues, profile: flat.profile };
 }
 

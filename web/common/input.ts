@@ -17,8 +17,6 @@ export interface ReleaseFields {
   readonly unedited?: readonly SourceFile[];
   /** It started as a built-in example. */
   readonly isExample?: boolean;
-  /** Values can hold passwords, so they outlast the tab only if the user ticks this. */
-  readonly savesValues?: boolean;
   readonly missing?: Missing;
   readonly exportOptions?: ExportOptions;
 }
@@ -40,6 +38,8 @@ export interface ChartInput extends ReleaseFields {
   readonly pasted?: readonly SourceFile[];
   /** Keys were merged into the values, so the user's file on the disk lacks them. */
   readonly hasMerged?: boolean;
+  /** Values can hold passwords, so they outlast the tab only if the user ticks this. */
+  readonly savesValues?: boolean;
 }
 
 /** Each of its releases has its own name, namespace and values. */

@@ -1,5 +1,12 @@
 import { enumerate } from "#core/findings/words.ts";
-import { asRelease, isEmpty, isUneditedExample, type PageInput, type ReleaseFields } from "../common/input.ts";
+import {
+  asRelease,
+  isEmpty,
+  isUneditedExample,
+  type PageInput,
+  type ReleaseFields,
+  withoutMissing,
+} from "../common/input.ts";
 import { EXAMPLE_RELEASE } from "../examples/examples.ts";
 
 /**
@@ -18,8 +25,9 @@ export function carriedOver(open: PageInput, isSameRelease: boolean): ReleaseFie
     };
   }
   if (!input || input.isExample || !(isSameRelease || isEmpty(input))) return { release: "", namespace: "" };
-  const { release, namespace, deployed, missing, savesValues } = input;
-  return { release, namespace, deployed, missing, savesValues };
+  const others = input.missing?.parts.filter((part) => part !== "against" && part !== "values");
+  const { release, namespace, deployed, missing } = withoutMissing(input, others ?? []);
+  return { release, namespace, deployed, missing };
 }
 
 /** The sentence that tells what stayed, or what went with the earlier input. */

@@ -80,7 +80,7 @@ function newChartInput(
     pasted: paste?.files,
     exportOptions: paste?.exportOptions,
   };
-  return withoutMissing(input, ["manifests", "repository", "edits", ...(files.length > 0 ? ["values" as const] : [])]);
+  return files.length > 0 ? withoutMissing(input, ["values"]) : input;
 }
 
 /** The offer ends with the chart that it was made for. */

@@ -108,7 +108,7 @@ async function openManifests(given: readonly SourceFile[], message: string, rule
     type: "manifests",
     files,
   };
-  const parts = { input: withoutMissing(input, ["manifests", "repository", "values", "edits"]) };
+  const parts = { input: withoutMissing(input, ["values"]) };
   openInput(parts, message + describeCarriedOver(open, input), ruleSet);
 }
 

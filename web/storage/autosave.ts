@@ -6,10 +6,10 @@ import { newId } from "../common/unique-name.ts";
 import { queryWorker } from "../engine/client.ts";
 import { dismiss, notify, notifyFailure } from "../state/notices.ts";
 import { useSnapshots } from "../state/replace.ts";
-import { useDrafts } from "../state/rule-history.ts";
+import { useUnappliedRows } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { removeEverything, storeInputs, storeTab } from "./browser-storage.ts";
-import { deleteOldParts, markLeft, onPartsLost, saveEncrypted, type TabInputs, writeEncrypted } from "./encrypted.ts";
+import type { TabInputs } from "./encrypted.ts";
 import type { SavedTab } from "./format.ts";
 import { harmlessPart } from "./inputs.ts";
 import { onStorageChange, saveRules, useOpenRuleSet } from "./rule-sets.ts";
@@ -37,6 +37,15 @@ let areRulesUnsaved = false;
 /** Nothing is written before the first change, nor after everything was forgotten. */
 let status: "unchanged" | "saving" | "forgetting" = "unchanged";
 
+let encrypted: typeof import("./encrypted.ts") | undefined;
+
+/** A first visit starts without it. */
+export async function loadCipher(): Promise<NonNullable<typeof encrypted>> {
+  encrypted = await import("./encrypted.ts");
+  encrypted.onPartsLost(scheduleInputs);
+  return encrypted;
+}
+
 /** Saves every change from now on. `restored` is the input that the tab's record stands for. */
 export function startAutosave(tab: SavedTab | undefined, restored: PageInput | undefined): void {
   // A part of the input may be known only to the tab's record.
@@ -51,14 +60,13 @@ export function startAutosave(tab: SavedTab | undefined, restored: PageInput | u
   });
   useSnapshots.subscribe(scheduleInputs);
   useOpenRuleSet.subscribe(() => queueMicrotask(saveTab));
-  onPartsLost(scheduleInputs);
   addEventListener("storage", onStorageChange);
   addEventListener("beforeunload", (event) => saveBeforeLeaving() || event.preventDefault());
   addEventListener("pagehide", () => {
     saveBeforeLeaving();
-    if (status === "saving") markLeft(true);
+    if (status === "saving") encrypted?.markLeft(true);
   });
-  addEventListener("pageshow", () => markLeft(false));
+  addEventListener("pageshow", () => encrypted?.markLeft(false));
   if (tab || useWorkspace.getState().input !== restored) scheduleInputs();
 }
 
@@ -68,7 +76,7 @@ export async function forgetEverything(): Promise<void> {
   try {
     await encrypting;
     await removeEverything();
-    await deleteOldParts(0);
+    await (await loadCipher()).deleteOldParts(0);
     location.reload();
   } catch (error) {
     status = "saving";
@@ -83,7 +91,11 @@ function tabInputs(): TabInputs {
 /** Tells whether a reload would bring back everything. A row that is not applied yet is in no rule text. */
 function saveBeforeLeaving(): boolean {
   if (status === "forgetting") return true;
-  return (status === "unchanged" || writeEncrypted(tabInputs())) && !areRulesUnsaved && useDrafts.getState().size === 0;
+  return (
+    (status === "unchanged" || encrypted?.writeEncrypted(tabInputs()) === true) &&
+    !areRulesUnsaved &&
+    useUnappliedRows.getState() === 0
+  );
 }
 
 function saveTab(): void {
@@ -106,6 +118,8 @@ function saveTab(): void {
 function scheduleInputs(): void {
   if (status === "forgetting") return;
   status = "saving";
+  // A failure is reported after the pause.
+  loadCipher().catch(() => {});
   if (pauseTimer === undefined) saveReadable();
   clearTimeout(pauseTimer);
   pauseTimer = window.setTimeout(() => {
@@ -113,8 +127,8 @@ function scheduleInputs(): void {
     if (status === "forgetting") return;
     saveReadable();
     encrypting = encrypting
-      .then(() => deleteOldParts())
-      .then(() => saveEncrypted(tabInputs))
+      .then(loadCipher)
+      .then(({ saveEncrypted }) => saveEncrypted(tabInputs))
       .catch((error) => warnUnsaved("manifests", error));
   }, TYPING_PAUSE_MS);
 }

@@ -101,6 +101,7 @@ function largeFields({ present, snapshots }: TabInputs): Map<unknown, string> {
 
 /** Stores the large fields, and then writes what `latest` gives by that time. */
 export async function saveEncrypted(latest: () => TabInputs): Promise<void> {
+  await deleteOldParts();
   for (const [value, field] of largeFields(latest())) {
     if (stored.has(value)) continue;
     const id = newId();
