@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from "node:fs";
 import {
   card,
   chooseFrom,
@@ -13,6 +14,7 @@ import {
 import {
   button,
   choose,
+  drop,
   expect,
   expectAccessible,
   openPage,
@@ -134,6 +136,20 @@ test("an import asks for each patch that only shares its name with another file"
   await expect(rulesPane(page)).not.toContainText("is not at hand");
   await button(page, "Import as rules").click();
   await expect.poll(() => ruleText(page)).toMatch(/replicas: 3\b.*replicas: 10\b/s);
+});
+
+test("an import takes the patch that lies beside its kustomization in an open folder", async ({ page }, testInfo) => {
+  const files = {
+    "base/web.yaml": scaled("", 1).buffer,
+    "large/web.yaml": scaled("", 10).buffer,
+    "large/kustomization.yaml": "resources: [../base/web.yaml]\npatches:\n  - path: web.yaml\n",
+  };
+  for (const folder of ["base", "large"]) mkdirSync(testInfo.outputPath(folder));
+  for (const [path, content] of Object.entries(files)) writeFileSync(testInfo.outputPath(path), content);
+  await drop(page, [testInfo.outputDir]);
+  await button(notices(page), "Open it as rules").click();
+  await button(page, "Import as rules").click();
+  await expect.poll(() => ruleText(page)).toContain("replicas: 10");
 });
 
 test("the patch files of one kustomization do not serve the next", async ({ page }) => {

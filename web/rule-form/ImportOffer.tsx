@@ -86,9 +86,9 @@ function atPaths(paths: readonly string[], chosen: readonly SourceFile[]): Sourc
   return files;
 }
 
-/** An open file counts only where it is known to be the one: the kustomization is open too, and the path leads to it. */
+/** An open file counts only where it is known to be the one: it came in a folder with the kustomization, at that path. */
 function tryImport(text: string, added: readonly SourceFile[], open: readonly SourceFile[]): ImportedRules | string {
-  const [own, twin] = open.filter((file) => file.text === text);
+  const [own, twin] = open.filter((file) => file.text === text && file.name.includes("/"));
   const readFile = (path: string): string | undefined => {
     const wanted = own && !twin ? joinPath(folderOf(own.name), path) : undefined;
     return (added.find(({ name }) => name === path) ?? open.find(({ name }) => name === wanted))?.text;
