@@ -101,11 +101,9 @@ async function exportTo(
     : build(runRules(await readRequest(paths, settings))));
   if (!exported) return notice("kubestamp: Nothing was exported.");
 
-  if (isFolder) {
-    const inputs = [options.chart ?? [], options.rules ?? [], options.values ?? []].flat();
-    for (const path of writeFolder(folder, name, exported, inputs))
-      notice(`note: You edited ${path}, so it stays as it is.`);
-  } else if (output === undefined) print(exported.files[0].text);
+  const inputs = [options.chart ?? [], options.rules ?? [], options.values ?? []].flat();
+  if (isFolder) writeFolder(folder, name, exported, inputs);
+  else if (output === undefined) print(exported.files[0].text);
   else writeMainFile(output, exported.files[0].text);
   explain(isFolder ? exported : mainFileOnly(exported, output === undefined && !target.holdsValues), failOn);
 }

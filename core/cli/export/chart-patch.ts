@@ -1,16 +1,16 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { CHART_PATCH, describeChartPatch, exportChartPatch } from "../../src/export/chart-patch.ts";
 import type { Export } from "../../src/export/model.ts";
 import { describeDifferences } from "../../src/helm/compare/differences.ts";
-import type { ConfiguredChart } from "../../src/helm/configured-chart.ts";
+import { type ConfiguredChart, withValues } from "../../src/helm/configured-chart.ts";
 import { renderChart } from "../../src/helm/render/render.ts";
-import { mergeValues } from "../../src/helm/values-file.ts";
 import { applyChartPatch, planChartPatch } from "../../src/helm-values/chart-patch/chart-patch.ts";
 import type { ChartPatch } from "../../src/helm-values/chart-patch/model.ts";
 import { Refusal } from "../../src/limits.ts";
 import { decodeBytes } from "../../src/manifest/decode.ts";
 import { run as runRules } from "../../src/run/run.ts";
+import { pathInside } from "../git-root.ts";
 import { withHelm } from "../helm/helm-binary.ts";
 import { helmTemplate, writeChart } from "../helm/helm-commands.ts";
 import { showProgress } from "../helm/learn-profile.ts";
@@ -40,8 +40,8 @@ export async function writeChartPatch(
   }
   if (output === undefined || /\.ya?ml$/i.test(output))
     throw new Refusal("A chart patch is two files. Name a folder with -o.");
-  const chartFolder = existsSync(reference) && statSync(reference).isDirectory() ? realpathSync(reference) : undefined;
-  if (chartFolder !== undefined && isInside(output, chartFolder)) {
+  const chartFolder = existsSync(reference) && statSync(reference).isDirectory() ? reference : undefined;
+  if (chartFolder !== undefined && pathInside(chartFolder, output) !== undefined) {
     throw new Refusal(`${output} lies in the chart, which is never edited in place. Name another folder with -o.`);
   }
 
@@ -67,16 +67,10 @@ export async function writeChartPatch(
   if (!patch) return void notice("kubestamp: Nothing was exported.");
 
   const exported = exportChartPatch(patch, resolve(output));
-  for (const path of writeFolder(output, CHART_PATCH, exported))
-    notice(`note: You edited ${path}, so it stays as it is.`);
+  writeFolder(output, CHART_PATCH, exported);
   notice(...describe(patch, moveCrds));
   if (failOn === "warning" && patch.plan.unreached.length > 0) process.exitCode = EXIT.findings;
   return exported;
-}
-
-function isInside(path: string, folder: string): boolean {
-  const fromFolder = relative(folder, existsSync(path) ? realpathSync(path) : path);
-  return fromFolder.split(/[\\/]/)[0] !== ".." && !isAbsolute(fromFolder);
 }
 
 /** `.helmignore` often leaves out `ci/`, which still shows how the chart is used. */
@@ -94,7 +88,7 @@ async function confirmWithHelm({ chart, options }: ConfiguredChart, patch: Chart
   await withHelm(async (helm) => {
     const folder = writeChart(helm, patched);
     const compare = async (values: ChartPatch["plan"]["values"]) => {
-      const changed = { ...options, values: mergeValues(options.values ?? {}, values) };
+      const changed = withValues(options, values);
       const render = () => helmTemplate(helm, folder, "the patched chart", changed);
       const [helms, ours] = await Promise.all([render(), renderChart(patched, changed)]);
       const difference = helms === ours.text ? undefined : await describeDifferences(helms, ours.text, render);

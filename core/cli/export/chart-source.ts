@@ -4,6 +4,7 @@ import type { ChartSource } from "../../src/export/model.ts";
 import type { Chart } from "../../src/helm/chart/chart.ts";
 import { Refusal } from "../../src/limits.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
+import { isUrl } from "../helm/values-files.ts";
 import type { InputOptions } from "../options.ts";
 
 const REGISTRY_REFERENCE = /^(oci:\/\/.+)\/([^/:@]+)(?::([^@]+))?(?:@(.+))?$/;
@@ -15,7 +16,7 @@ export function inRepositoryOf(folder: string, path: string): string | undefined
 
 /** Only helm fetches a values file by its URL, so an export could not hold it. */
 export function requireLocalValues({ values = [] }: InputOptions): void {
-  const url = values.find((path) => /^[a-z][\w+.-]+:\/\//i.test(path));
+  const url = values.find(isUrl);
   if (url) throw new Refusal(`The export must hold the values of ${url}. Save them to a file, and name that.`);
 }
 

@@ -7,6 +7,7 @@ import { enumerate } from "../../src/findings/words.ts";
 import { Refusal } from "../../src/limits.ts";
 import { walkFolder } from "../folders.ts";
 import { pathInside, realPath } from "../git-root.ts";
+import { notice } from "../output.ts";
 import { causeOf, errorCode } from "../system-error.ts";
 import { type FileChange, writeAllOrNone } from "../write-files.ts";
 
@@ -73,7 +74,7 @@ export function writeMainFile(path: string, text: string): void {
 
 /**
  * Makes a folder hold this export, and nothing of the target's earlier one. It decides first, and refuses rather than lose
- * anything. Gives the files that the user edited and that stay, because the export would write them as it did before.
+ * anything. A file that the user edited stays, if the export would write it as it did before.
  * `inputs` are the files and folders that the export was made from, which must not change even if an earlier export wrote them.
  */
 export function writeFolder(
@@ -81,7 +82,7 @@ export function writeFolder(
   target: string,
   { files, chartCopy }: Export,
   inputs: readonly string[] = [],
-): string[] {
+): void {
   for (const { path } of files) requireOneKustomization(join(folder, path));
   const recordFile = { path: join(folder, RECORD), original: read(join(folder, RECORD)) };
   const record = parseRecord(recordFile.original?.toString() ?? "");
@@ -119,7 +120,7 @@ export function writeFolder(
   const lines = [...record].map(([path, file]) => `${file.checksum} ${file.target} ${path}\n`);
   writeAllOrNone([...changes, { ...recordFile, content: RECORD_HEADER + lines.join("") }]);
   for (const { path, content } of changes) if (content === undefined) removeEmptyFolders(dirname(path));
-  return kept;
+  for (const path of kept) notice(`note: You edited ${path}, so it stays as it is.`);
 }
 
 function requireOneKustomization(path: string): void {

@@ -5,8 +5,7 @@ import { ChartError } from "../../src/helm/chart/error.ts";
 import { hasRemoteSchema } from "../../src/helm/chart/schema.ts";
 import { readableUserValues } from "../../src/helm/chart/user-values.ts";
 import { RenderFailure } from "../../src/helm/compare/read-render.ts";
-import type { ConfiguredChart } from "../../src/helm/configured-chart.ts";
-import { renderChart } from "../../src/helm/render/render.ts";
+import { type ConfiguredChart, renderAfresh } from "../../src/helm/configured-chart.ts";
 import type { ChartRender, RenderOptions } from "../../src/helm/render/types.ts";
 import type { RendererName } from "../../src/helm-values/plan/plan.ts";
 import { Refusal } from "../../src/limits.ts";
@@ -103,7 +102,7 @@ function builtInRelease({ app, chart, options, traced, request }: RenderedChart)
     builtIn: traced,
     renderer: "built-in",
     file: { name: app.key, text: traced.text },
-    render: async (changes) => (await renderChart({ ...chart, generated: new Map() }, { ...options, ...changes })).text,
+    render: (changes) => renderAfresh({ chart, options }, changes),
   };
 }
 

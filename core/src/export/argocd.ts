@@ -2,15 +2,7 @@ import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { HELM_FOLDER, helmKustomization } from "./kustomize.ts";
 import type { Export, ExportFile, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
-import {
-  dependencyNotes,
-  duplicatesIn,
-  kustomizeNotes,
-  missingValuesNotes,
-  noteAbout,
-  planNotes,
-  releaseNotes,
-} from "./notes.ts";
+import { dependencyNotes, kustomizeNotes, missingValuesNotes, noteAbout, planNotes, releaseNotes } from "./notes.ts";
 import { hasNull } from "./nulls.ts";
 import { planPatches } from "./plan-patches.ts";
 import { chartOf, editsOf, isUncertain, releaseNameOf } from "./request.ts";
@@ -82,7 +74,7 @@ function exportArgoCd(request: ExportRequest): Export {
         `Argo CD runs no post-renderer, so \`${withValues.path}\` leaves some changes out. \`${name}\` makes them all.`,
       ),
       ...notes,
-      ...kustomizeNotes(request, edits, planned, duplicatesIn(run.input.objects).flat()),
+      ...kustomizeNotes(request, edits, planned),
     ],
   };
 }

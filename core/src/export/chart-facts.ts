@@ -2,8 +2,7 @@ import { mergeUserValues } from "../helm/chart/user-values.ts";
 import { renamedIn } from "../helm/compare/compare.ts";
 import { describeDifferences } from "../helm/compare/differences.ts";
 import { readRender } from "../helm/compare/read-render.ts";
-import type { ConfiguredChart } from "../helm/configured-chart.ts";
-import { renderChart } from "../helm/render/render.ts";
+import { type ConfiguredChart, renderAfresh } from "../helm/configured-chart.ts";
 import type { RenderOptions } from "../helm/render/types.ts";
 import { valuesFeedingSecrets } from "../helm-values/plan/secret-values.ts";
 import { Refusal } from "../limits.ts";
@@ -43,11 +42,8 @@ export async function chartFacts(open: ExportableChart, run: Run, holdsValues: b
   };
 }
 
-/** An open chart keeps the random values that it generated, and this render must not share them. */
-async function renderAgain({ chart, options, render }: ExportableChart, changes?: RenderOptions): Promise<string> {
-  if (render) return render(changes);
-  return (await renderChart({ ...chart, generated: new Map() }, { ...options, ...changes })).text;
-}
+const renderAgain = (open: ExportableChart, changes?: RenderOptions): Promise<string> =>
+  open.render?.(changes) ?? renderAfresh(open, changes);
 
 const renamedObjects = memoize(async (open: ExportableChart, input: Input) =>
   renamedIn(input, readRender(await renderAgain(open), input)),

@@ -134,9 +134,9 @@ export function duplicatesForFlux(objects: readonly Manifest[]): {
   duplicates: Manifest[];
   needsSeparateHooks: boolean;
 } {
-  const all = duplicatesIn(objects).flat();
+  const all = duplicatesIn(objects);
   const duplicates = [true, false].flatMap((hook) =>
-    duplicatesIn(all.filter((duplicate) => isHelmHook(duplicate.value) === hook)).flat(),
+    duplicatesIn(all.filter((duplicate) => isHelmHook(duplicate.value) === hook)),
   );
   return { duplicates, needsSeparateHooks: duplicates.length < all.length };
 }

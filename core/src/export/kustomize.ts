@@ -4,15 +4,7 @@ import { formatYaml } from "../yaml/format.ts";
 import { hookDeletions, hooksOf } from "./hooks.ts";
 import { formatPatches, type KustomizePatch } from "./kustomize-patches.ts";
 import type { Export, ExportFile, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
-import {
-  duplicatesIn,
-  editedCrdFiles,
-  kustomizeNotes,
-  missingValuesNotes,
-  noteAbout,
-  planNotes,
-  releaseNotes,
-} from "./notes.ts";
+import { editedCrdFiles, kustomizeNotes, missingValuesNotes, noteAbout, planNotes, releaseNotes } from "./notes.ts";
 import { type PlannedPatch, planPatches } from "./plan-patches.ts";
 import { chartOf, editsOf, isUncertain, releaseNameOf } from "./request.ts";
 import { describeLeftOut, keysToSupply, SECRET_VALUES_FILE, valuesOf } from "./secrets.ts";
@@ -54,7 +46,7 @@ function exportKustomize(request: ExportRequest): Export {
       ...(wrapper ? [...releaseNotes(request), ...missingValuesNotes(request)] : []),
       ...planNotes(request, edits, false),
       ...hookNotes(request, wrapper && deletions.missed),
-      ...kustomizeNotes(request, edits, planned, duplicatesIn(run.input.objects).flat()),
+      ...kustomizeNotes(request, edits, planned),
       ...noteAbout(
         editedCrdFiles(edits),
         "note",

@@ -48,12 +48,12 @@ export function editedRenamed({ renamed = [] }: ExportRequest, edits: readonly R
 }
 
 /** Objects that kustomize takes for one and the same. */
-export function duplicatesIn(objects: readonly Manifest[]): Manifest[][] {
+export function duplicatesIn(objects: readonly Manifest[]): Manifest[] {
   const byIdentity = groupBy(
     objects.filter(({ name }) => name !== null),
     ({ apiVersion, kind, namespace, name }) => JSON.stringify([apiVersion, kind, namespace ?? "default", name]),
   );
-  return [...byIdentity.values()].filter((duplicates) => duplicates.length > 1);
+  return [...byIdentity.values()].filter((duplicates) => duplicates.length > 1).flat();
 }
 
 function hasUnsafeInteger(value: Value): boolean {
@@ -70,7 +70,7 @@ export function kustomizeNotes(
   request: ExportRequest,
   edits: readonly RemainingChanges[],
   { patches, named, untargetable }: PatchPlan,
-  duplicates: readonly Manifest[],
+  duplicates: readonly Manifest[] = duplicatesIn(request.run.input.objects),
 ): ExportNote[] {
   if (edits.length === 0) return [];
   const { run } = request;

@@ -26,7 +26,7 @@ export interface TargetedPatch {
 
 export interface TargetedPatches {
   readonly patches: readonly TargetedPatch[];
-  /** The objects that have operations. */
+  /** The objects that get some change from a patch that names them. */
   readonly named: readonly Manifest[];
   /** Objects that have no name, or a twin that needs other operations. */
   readonly untargetable: readonly Manifest[];

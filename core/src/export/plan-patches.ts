@@ -1,5 +1,5 @@
 import type { RemainingChanges } from "../helm-values/plan/remaining.ts";
-import { Refusal } from "../limits.ts";
+import { orRefusal, Refusal } from "../limits.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { parseSelector } from "../match/parse-selector.ts";
 import { matchesSelector, type Selector } from "../match/selector.ts";
@@ -12,17 +12,13 @@ import { removeAt, setAt } from "../value/update.ts";
 import { child, equal, isList, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../value/value.ts";
 import { operationsBetween, type PatchOperation } from "./json-patch.ts";
 import { type KindPatch, kindPatchesOf } from "./kind-patches.ts";
-import { type TargetedPatch, targetPatches } from "./patch-targets.ts";
+import { type TargetedPatch, type TargetedPatches, targetPatches } from "./patch-targets.ts";
 
 export type PlannedPatch = KindPatch | TargetedPatch;
 
-export interface PatchPlan {
+export interface PatchPlan extends Omit<TargetedPatches, "patches"> {
   /** In the order in which kustomize must apply them. */
   readonly patches: readonly PlannedPatch[];
-  /** The objects that get some change only from a patch that names them. */
-  readonly named: readonly Manifest[];
-  /** Objects that have no name, or a twin that needs other operations. */
-  readonly untargetable: readonly Manifest[];
 }
 
 export interface PatchRequest {
@@ -116,19 +112,15 @@ function isFragile({ outcome, value }: Draft, patched: Path, { catalog }: Run): 
 /** Undefined if kustomize cannot read the patch's selectors, which take only what a label may hold. */
 function targetsOf(patch: KindPatch, drafts: readonly Draft[]): Draft[] | undefined {
   const parse = (texts: readonly string[]): Selector => texts.flatMap((text) => parseSelector(text, "labels"));
-  try {
-    const [labels, annotations] = [parse(patch.labels), parse(patch.annotations)];
-    return drafts.filter(
-      ({ outcome: { manifest }, value }) =>
-        (patch.kinds?.includes(manifest.kind) ?? true) &&
-        (patch.group ?? manifest.group) === manifest.group &&
-        matchesSelector(labels, mappingAt(value, ["metadata", "labels"])) &&
-        matchesSelector(annotations, mappingAt(value, ANNOTATIONS)),
-    );
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  const selectors = orRefusal(() => ({ labels: parse(patch.labels), annotations: parse(patch.annotations) }));
+  if (selectors instanceof Refusal) return undefined;
+  return drafts.filter(
+    ({ outcome: { manifest }, value }) =>
+      (patch.kinds?.includes(manifest.kind) ?? true) &&
+      (patch.group ?? manifest.group) === manifest.group &&
+      matchesSelector(selectors.labels, mappingAt(value, ["metadata", "labels"])) &&
+      matchesSelector(selectors.annotations, mappingAt(value, ANNOTATIONS)),
+  );
 }
 
 /** Whether the rule really made this edit in the object. A later rule may have replaced it. */

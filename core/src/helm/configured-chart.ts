@@ -26,14 +26,17 @@ export function traceRelease({ chart, options }: ConfiguredChart): Promise<Chart
 
 /** The built-in renderer, for comparisons. It leaves out the files of `crds/`, which no values can change. */
 export function builtInRender({ chart, options }: ConfiguredChart): Render {
-  return async (values) => {
-    const render = await renderChart(chart, {
-      ...options,
-      values: mergeValues(options.values ?? {}, values),
-      trace: false,
-    });
-    return templatedText(render);
-  };
+  return async (values) => templatedText(await renderChart(chart, { ...withValues(options, values), trace: false }));
+}
+
+/** An open chart keeps the random values that it generated. This render gets new ones, as one by helm would. */
+export async function renderAfresh({ chart, options }: ConfiguredChart, changes?: RenderOptions): Promise<string> {
+  return (await renderChart({ ...chart, generated: new Map() }, { ...options, ...changes })).text;
+}
+
+/** With these values on top of the user's. */
+export function withValues(options: RenderOptions, values: Mapping): RenderOptions {
+  return { ...options, values: mergeValues(options.values ?? {}, values) };
 }
 
 export function templatedText({ documents }: ChartRender): string {

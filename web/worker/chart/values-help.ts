@@ -1,9 +1,8 @@
 import type { Chart } from "#core/helm/chart/chart.ts";
 import { namesInSchemas, schemasAt } from "#core/helm/chart/schema-parts.ts";
-import { ownersOf } from "#core/helm/chart/subcharts.ts";
+import { ownersOf, ownValuesOf } from "#core/helm/chart/subcharts.ts";
 import { chartValues } from "#core/helm/chart/values.ts";
 import type { ValuesKey } from "#core/helm/values-file.ts";
-import { decodeBytes } from "#core/manifest/decode.ts";
 import type { Run } from "#core/run/run.ts";
 import { memoize } from "#core/value/memoize.ts";
 import { child, isList, isMapping, listAt, mappingAt, textAt, type Value, valueAt } from "#core/value/value.ts";
@@ -82,7 +81,7 @@ const defaultsOf = memoize((chart: Chart): Value => chartValues(chart));
 
 /** By dotted path: the comment above or beside each key of values.yaml, or its `@param` line. */
 const commentsOf = memoize((chart: Chart): Map<string, string> => {
-  const lines = decodeBytes(chart.files.get("values.yaml") ?? new Uint8Array()).split(/\r?\n/);
+  const lines = ownValuesOf(chart).text.split(/\r?\n/);
   const comments = new Map<string, string>();
   let above: string[] = [];
   for (const [row, line] of lines.entries()) {

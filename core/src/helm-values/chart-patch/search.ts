@@ -1,7 +1,12 @@
+import { readableUserValues } from "../../helm/chart/user-values.ts";
 import { readRender } from "../../helm/compare/read-render.ts";
-import { type ConfiguredChart, templatedText, traceRelease, valuesOfRelease } from "../../helm/configured-chart.ts";
-import { mergeValues, readValues } from "../../helm/values-file.ts";
-import { Refusal } from "../../limits.ts";
+import {
+  type ConfiguredChart,
+  templatedText,
+  traceRelease,
+  valuesOfRelease,
+  withValues,
+} from "../../helm/configured-chart.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
 import type { Mapping } from "../../value/value.ts";
 import type { PlannedKey } from "../plan/plan.ts";
@@ -50,10 +55,7 @@ export async function searchEdits(request: SearchRequest): Promise<SearchResult>
     const context = { ...draft, objects: proof.baseline.objects, wanted: proof.wanted, plannedKeys, inUse, failedKeys };
     const needs = inDifferentObjects(findNeededKeys(context, missed));
     if (needs.length === 0) break;
-    const render = await traceRelease({
-      chart: draft.chart,
-      options: { ...options, values: mergeValues(options.values ?? {}, draft.values) },
-    });
+    const render = await traceRelease({ chart: draft.chart, options: withValues(options, draft.values) });
     const result = await new PatchPass({
       proof,
       draft,
@@ -75,14 +77,7 @@ function readTestValues({ release, testValues }: SearchRequest): Mapping[] {
   const inChart = [...release.chart.files].flatMap(([path, bytes]) =>
     /^ci\/.*\.ya?ml$/.test(path) ? decodeBytes(bytes) : [],
   );
-  return [...inChart, ...testValues].flatMap((text) => {
-    try {
-      return [readValues(text, "ci")];
-    } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
-  });
+  return [...inChart, ...testValues].map((text) => readableUserValues({ valuesFiles: [{ name: "ci", text }] }));
 }
 
 /**

@@ -1,9 +1,9 @@
 import type { ValuesFile } from "../../helm/chart/user-values.ts";
 import { describeDifferences } from "../../helm/compare/differences.ts";
-import type { ConfiguredChart } from "../../helm/configured-chart.ts";
+import { type ConfiguredChart, withValues } from "../../helm/configured-chart.ts";
 import { renderChart } from "../../helm/render/render.ts";
 import type { RenderOptions } from "../../helm/render/types.ts";
-import { mergeValues, readValues } from "../../helm/values-file.ts";
+import { readValues } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { type Mapping, textAt } from "../../value/value.ts";
@@ -31,7 +31,7 @@ export async function mergeIntoValues(
   if (textAt(readValues(text, name), ["sops", "mac"]))
     throw new Refusal(`${name} is encrypted with SOPS, and any edit would break its checksum.`);
 
-  const renderApart = (): Promise<string> => render({ values: mergeValues(options.values ?? {}, values) });
+  const renderApart = (): Promise<string> => render(withValues(options, values));
   const apart = await renderApart();
   let difference: string | undefined;
   // Deleting a line is tidier than a null, but brings back a default or an earlier file's entry.

@@ -11,9 +11,7 @@ const index = z.object({
   profiles: z.array(z.object({ chart: z.string(), file: z.string().check(z.regex(/^[\w.-]+$/)) })),
 });
 
-export interface ProfileIndex {
-  readonly profiles: readonly { readonly chart: string; readonly file: string }[];
-}
+export type ProfileIndex = z.infer<typeof index>;
 
 /** The built-in profile that fits the input best, if any does. Reads the index, then only profiles of that name. */
 export async function loadBuiltInProfile(

@@ -4,10 +4,9 @@ import { leavesOf } from "../../secrets/texts.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
-import { compileRegex } from "../functions/regex.ts";
-import { encodeUtf8 } from "../template/bytes.ts";
 import type { ValuesKey } from "../values-file.ts";
 import type { Chart } from "./chart.ts";
+import { matcherOf } from "./schema.ts";
 import { ownersOf } from "./subcharts.ts";
 
 /** A part of a values.schema.json, and its path in that file. */
@@ -76,7 +75,7 @@ function pathsFor(schema: Mapping, step: string | number): Path[] {
 
 function matches(pattern: string, name: string): boolean {
   try {
-    return compileRegex(encodeUtf8(pattern)).matcher(name).find();
+    return matcherOf(pattern)(name);
   } catch {
     // As for a schema that is not JSON.
     return false;

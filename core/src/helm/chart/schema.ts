@@ -153,7 +153,7 @@ function urlOf(text: string): Record<string, string> | undefined {
   }
 }
 
-function matcherOf(pattern: string): (text: string) => boolean {
+export function matcherOf(pattern: string): (text: string) => boolean {
   const regex = compileRegex(encodeUtf8(pattern));
   return (text) => regex.matcher(text).find();
 }
