@@ -111,7 +111,7 @@ test("a broken archive replaces nothing, and a missing dependency can be added",
   await expect(notices(page).getByRole("alert")).toContainText("cut.tgz");
   await expect(shownEditor(page)).toContainText("team: books");
 
-  await openFiles(page, [umbrella, file("prod.yaml", "web:\n  name: ours\n")]);
+  await openFiles(page, [umbrella, file("prod.yaml", "web:\n  name: ours\n"), file("rules.yaml", ownerRule())]);
   await expect(preview(page)).toContainText("web 1.0.0 is not in its charts/ folder");
   await expectAccessible(page);
   const template = DEPLOYMENT.replace("name: web", "name: {{ .Values.name }}");
@@ -194,7 +194,7 @@ test("an earlier version under Cluster is compared with the new one", async ({ p
     .getByRole("dialog")
     .locator("input[type=file]")
     .setInputFiles(await archive("web", old));
-  await expect(page.getByRole("dialog")).toContainText("web 1.0.0, rendered with the same values");
+  await expect(page.getByRole("dialog")).toContainText("web 1.0.0, rendered with its defaults");
   await expectAccessible(page);
   await button(page, "Done").click();
   await expect(listed(page)).toHaveText([/Deployment web/, /data removed/]);

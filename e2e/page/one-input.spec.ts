@@ -149,3 +149,17 @@ test("values that hold only `rules` are values", async ({ page }) => {
   await openFiles(page, { ...alerts, buffer: Buffer.from(String(alerts.buffer).replace("down", "slow")) });
   await expect(listed(page)).toHaveText([/ConfigMap slow/]);
 });
+
+test("the example's rules do not stand in for a rule file that has an error", async ({ page }) => {
+  await openPage(page);
+  await openFiles(page, [file("web.yaml", DEPLOYMENT), file("rules.yaml", ownerRule("nowhere"))]);
+  await expect(previewPane(page)).toContainText("No rule is applied");
+});
+
+test("a paste with a syntax error, and the one that mends it, keep the deployed state", async ({ page }) => {
+  await openWith(page, { rules: "", manifests: DEPLOYMENT, against: [{ name: "live.yaml", text: DEPLOYMENT }] });
+  await pasteInto(page, "Manifests", `${DEPLOYMENT}status: [`);
+  await expect(previewPane(page)).toContainText("error · syntax");
+  await pasteInto(page, "Manifests", DEPLOYMENT.replaceAll("app: web", "app: other"));
+  await expect(objectCard(page, "Deployment web")).toContainText("error · immutable");
+});

@@ -21,7 +21,8 @@ const MAX_CHECK_DELAY_MS = 250;
 let connection: WorkerConnection | undefined;
 /** What the preview shows, or is about to. */
 let target: Wanted | undefined;
-let goodRules = "";
+/** The last text of the open rule set that had no problem. */
+let good = { rules: "" };
 let catchingUp: Promise<void> | undefined;
 /** An inventory comes once, and the run that brought it may be superseded. */
 let inventory: Inventory | undefined;
@@ -63,6 +64,11 @@ export const askWorker: Ask = async (module, name, ...args) => {
   while (catchingUp) await catchingUp;
   return startWorker().query(module, name, args);
 };
+
+/** The rules of one rule set must not stand in for another's. */
+export function forgetGoodRules(): void {
+  good = { rules: "" };
+}
 
 export function restartWorker(): void {
   stop();
@@ -135,9 +141,10 @@ async function runUntilCurrent(): Promise<void> {
 }
 
 async function runOnce(wanted: Wanted): Promise<Update> {
-  const overview = await startWorker().update({ ...wanted, goodRules });
+  const own = good;
+  const overview = await startWorker().update({ ...wanted, goodRules: own.rules });
   inventory = overview.inventory ?? inventory;
-  if (overview.problems.length === 0) goodRules = wanted.rules;
+  if (overview.problems.length === 0) own.rules = wanted.rules;
   return overview;
 }
 

@@ -97,7 +97,7 @@ async function openTexts(all: readonly SourceFile[]): Promise<void> {
 async function openManifests(given: readonly SourceFile[], message: string, ruleSet?: RuleSetChoice): Promise<void> {
   const files = withUniqueNames(given);
   const asked = asRelease(useWorkspace.getState().input);
-  const mayBeSame = asked !== undefined && !asked.isExample && !isEmpty(asked);
+  const mayBeSame = asked !== undefined && !asked.isExample && !isEmpty(asked) && !areValues(files);
   // Without a preview, there are no objects to compare these with.
   const isSame = mayBeSame && (await queryWorker("settings", "isSameRelease", files).catch(() => false));
   const open = useWorkspace.getState().input;

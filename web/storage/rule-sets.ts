@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Inputs } from "../common/input.ts";
 import { newId, uniqueName } from "../common/unique-name.ts";
+import { forgetGoodRules } from "../engine/client.ts";
 import { dismiss, notify } from "../state/notices.ts";
 import { putInputs, REPLACED_TOPIC, type RuleSetChoice } from "../state/replace.ts";
 import { forgetRuleHistory, setRules } from "../state/rule-history.ts";
@@ -135,6 +136,7 @@ export function switchTo({ id, name, rules, example }: RuleSetChoice): RuleSetCh
   const { serial, ...before } = useOpenRuleSet.getState();
   useOpenRuleSet.setState({ id, name, rules, example, serial: serial + 1 }, true);
   forgetRuleHistory();
+  forgetGoodRules();
   useWorkspace.setState({ rules });
   dismiss(OTHER_TAB);
   return before;

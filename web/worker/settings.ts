@@ -2,6 +2,7 @@ import { findRelease } from "#core/manifest/detect-release.ts";
 import type { Input, SourceFile } from "#core/manifest/model.ts";
 import { readManifests } from "#core/manifest/read.ts";
 import type { Run } from "#core/run/run.ts";
+import { chartOf } from "./source.ts";
 
 /** How many objects the deployed state has. */
 export function deployedCount({ request }: Run): number {
@@ -9,13 +10,16 @@ export function deployedCount({ request }: Run): number {
 }
 
 /** Whether manifests are another version of the run's: most objects are the same, and no other release is named. */
-export function isSameRelease({ input }: Run, files: readonly SourceFile[]): boolean {
+export function isSameRelease(run: Run, files: readonly SourceFile[]): boolean {
+  const { input } = run;
   const other = readManifests(files);
   const [ours, theirs] = [findRelease(input), findRelease(other)];
   const differs = (["name", "namespace"] as const).some(
     (field) => ours[field] && theirs[field] && ours[field] !== theirs[field],
   );
   const [known, given] = [objectsIn(input), objectsIn(other)];
+  // A text with a syntax error is on its way to being the same again.
+  if (known.size === 0 || given.size === 0) return !chartOf(run);
   const shared = [...given].filter((object) => known.has(object));
   return !differs && 2 * shared.length > Math.min(known.size, given.size);
 }
