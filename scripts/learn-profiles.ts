@@ -1,5 +1,6 @@
 // Writes built-in profiles: npx tsx scripts/learn-profiles.ts [--without CHART/SUBCHART]... [--values FOLDER] CHART...
 // A profile is named after its chart's folder or archive. FOLDER/NAME.yaml holds values that a chart needs.
+
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,7 +8,6 @@ import { parseArgs } from "node:util";
 import { compareRenders } from "#core/helm/compare/compare.ts";
 import { createTrialRender, readRender } from "#core/helm/compare/read-render.ts";
 import { builtInRender, type ConfiguredChart, traceRelease, valuesOfRelease } from "#core/helm/configured-chart.ts";
-import { keysIn } from "#core/helm/usage/named-keys.ts";
 import { isOutsideLists, type ValuesKey } from "#core/helm/values-file.ts";
 import { toProfile } from "#core/helm-values/profile/build-profile.ts";
 import { INDEX_FILE, type ProfileIndex } from "#core/helm-values/profile/built-in.ts";
@@ -19,6 +19,7 @@ import { setAt } from "#core/value/update.ts";
 import { type Mapping, valueAt } from "#core/value/value.ts";
 import { loadChart } from "../core/cli/helm/load-chart.ts";
 import { renderOptions } from "../core/cli/helm/open-release.ts";
+import { pathsIn } from "../core/src/value/value.ts";
 
 const PROFILES = fileURLToPath(new URL("../public/profiles", import.meta.url));
 
@@ -38,7 +39,7 @@ async function withOptionalObjects(release: ConfiguredChart): Promise<Configured
   const isOff = (key: ValuesKey): boolean => valueAt(defaults, key) === false;
   const render = builtInRender(release);
   let [values, current] = [{} as Mapping, readRender(await render({}))];
-  for (const feature of keysIn(defaults).filter(isOptionalFeature)) {
+  for (const feature of pathsIn(defaults).filter(isOptionalFeature)) {
     const parents = feature.map((_, depth) => feature.slice(0, depth + 1)).filter(isOptionalFeature);
     const switches = parents.flatMap((parent) => SWITCHES.map((name) => [...parent, name])).filter(isOff);
     if (switches.length === 0) continue;

@@ -27,18 +27,8 @@ export async function renderHelmChart(app: App<HelmChart>, opened: Chart, trace:
     definedAt || !("name" in each) ? { name: `${fileOf(each)} (values ${index + 1})`, text: each.text } : each,
   );
   const { values, set, setString, kubeVersion, apiVersions, isUpgrade, skipSchemaValidation } = source;
-  const options: RenderOptions = {
-    release,
-    namespace,
-    valuesFiles,
-    values,
-    set,
-    setString,
-    kubeVersion,
-    apiVersions,
-    isUpgrade,
-    skipSchemaValidation,
-  };
+  const settings = { values, set, setString, kubeVersion, apiVersions, isUpgrade, skipSchemaValidation };
+  const options: RenderOptions = { release, namespace, valuesFiles, ...settings };
   const chart = withVersionMetadata(await withDefaults(opened, source.defaults ?? []), source.versionMetadata);
   const traced = await renderChart(chart, { ...options, trace });
   requirePatchedObjects(traced.text, source.postRendering);

@@ -6,16 +6,15 @@ import { isFromCrdsFolder } from "../manifest/helm-source.ts";
 import type { Input, Manifest } from "../manifest/model.ts";
 import { writeManifests } from "../manifest/write.ts";
 import { memoize } from "../value/memoize.ts";
-import type { Path } from "../value/path.ts";
 import { setAt } from "../value/update.ts";
 import {
   child,
-  isList,
   isMapping,
   type List,
   listAt,
   type Mapping,
   mappingAt,
+  pathsIn,
   textAt,
   type Value,
 } from "../value/value.ts";
@@ -96,16 +95,12 @@ const patchesOf = memoize((settings: Mapping): Patch[] => [
 ]);
 
 function withImages(object: Mapping, images: List): Mapping {
-  let result = object;
-  const visit = (value: Value, path: Path): void => {
-    const isContainer = path.at(-2) === "containers" || path.at(-2) === "initContainers";
-    const image = isContainer ? textAt(value, ["image"]) : undefined;
-    if (image !== undefined) result = setAt(result, [...path, "image"], images.reduce(replaceImage, image));
-    const children = isList(value) ? value.entries() : isMapping(value) ? Object.entries(value) : [];
-    for (const [step, inner] of children) visit(inner, [...path, step]);
-  };
-  if (object.kind !== "CustomResourceDefinition") visit(object, []);
-  return result;
+  if (object.kind === "CustomResourceDefinition") return object;
+  const containers = pathsIn(object).filter((path) => path.at(-2) === "containers" || path.at(-2) === "initContainers");
+  return containers.reduce<Mapping>((result, path) => {
+    const image = textAt(object, [...path, "image"]);
+    return image === undefined ? result : setAt(result, [...path, "image"], images.reduce(replaceImage, image));
+  }, object);
 }
 
 function replaceImage(image: string, entry: Value): string {

@@ -8,8 +8,8 @@ import { type Leaf, leavesOf, secretValuesIn } from "../secrets/texts.ts";
 import { secretRules } from "../share/secret-rules.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { removeAt } from "../value/update.ts";
-import { type Mapping, mappingAt, valueAt } from "../value/value.ts";
+import { removeWithParents } from "../value/update.ts";
+import { type Mapping, valueAt } from "../value/value.ts";
 import { filesToCopy } from "./chart-copy.ts";
 import { operationsBetween } from "./json-patch.ts";
 import type { ExportNote, ExportRequest, ExportTarget } from "./model.ts";
@@ -40,7 +40,7 @@ export const valuesOf = memoize((request: ExportRequest): ExportedValues => {
   const own = release.values ?? {};
   const paths = secretsOf(request).map(({ path }) => path);
   const keys = new Map(paths.map(outsideLists).map((key) => [keyName(key), key]));
-  const values = mergeValues([...keys.values()].reduce(withoutKey, own), plan?.values ?? {});
+  const values = mergeValues([...keys.values()].reduce(removeWithParents, own), plan?.values ?? {});
   return { values, toSupply: [...keys.keys()].sort() };
 });
 
@@ -48,13 +48,6 @@ export const valuesOf = memoize((request: ExportRequest): ExportedValues => {
 function outsideLists(path: Path): Path {
   const index = path.findIndex((step) => typeof step === "number");
   return index === -1 ? path : path.slice(0, index);
-}
-
-/** A mapping that held nothing else goes too. */
-function withoutKey(values: Mapping, key: Path): Mapping {
-  const parent = key.slice(0, -1);
-  const isAlone = parent.length > 0 && Object.keys(mappingAt(values, parent) ?? {}).length === 1;
-  return isAlone ? withoutKey(values, parent) : removeAt(values, key);
 }
 
 export function describeLeftOut(keys: readonly string[]): string {

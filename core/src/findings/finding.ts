@@ -147,3 +147,12 @@ export interface Finding extends FindingDetails {
   /** `file` and `line` refer to the deployed state, not to the input. */
   readonly inDeployedState?: boolean;
 }
+
+/** A finding that is about no object and no rule. By default it is an error that the rules did not cause. */
+export function plainFinding({
+  check,
+  ...details
+}: Pick<Finding, "check" | "message" | "remedy"> & Partial<Finding>): Finding {
+  const nowhere = { object: null, path: null, file: null, line: null, rule: null };
+  return { check, severity: "error", introduced: false, ...nowhere, ...details };
+}

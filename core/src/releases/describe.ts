@@ -22,9 +22,9 @@ export function countPlanned(releases: readonly PlannedRelease[]): string {
 
 /** One finding for each message in a release, with the objects that it is about. */
 export function groupFindings(findings: readonly Finding[]): { finding: Finding; objects: string }[] {
-  return [...groupBy(findings, ({ release, message }) => `${release} ${message}`).values()].flatMap((group) => {
+  return [...groupBy(findings, ({ release, message }) => `${release} ${message}`).values()].map((group) => {
     const names = new Set(group.flatMap(({ object }) => (object ? describeObject(object) : [])));
-    return group[0] ? { finding: group[0], objects: enumerate([...names], MAX_NAMED) } : [];
+    return { finding: group[0], objects: enumerate([...names], MAX_NAMED) };
   });
 }
 

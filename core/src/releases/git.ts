@@ -2,7 +2,7 @@
 
 import type { GitFacts } from "../files/files.ts";
 import { isIgnoredPath } from "../files/files.ts";
-import { folderOf, isInside, nameOf } from "../files/paths.ts";
+import { folderOf, isInside, nameOf, pathFrom } from "../files/paths.ts";
 import { filesGlob } from "../helm/chart/glob.ts";
 import { decodeBytes } from "../manifest/decode.ts";
 import { getOrCreate } from "../value/maps.ts";
@@ -67,9 +67,7 @@ export function readIgnoreFiles(files: readonly IgnoreFile[]): (path: string) =>
     getOrCreate(known, path, () => {
       const last = rules.findLast(
         ({ folder, matches, isForFolders }) =>
-          (isFolder || !isForFolders) &&
-          isInside(path, folder) &&
-          matches?.(path.slice(folder ? folder.length + 1 : 0)),
+          (isFolder || !isForFolders) && isInside(path, folder) && matches?.(pathFrom(folder, path)),
       );
       return last?.isNegated === false;
     });

@@ -1,5 +1,5 @@
 import { deploysObjects } from "../checks/gitops-objects.ts";
-import type { Finding, Hint, ObjectRef } from "../findings/finding.ts";
+import { type Finding, type Hint, type ObjectRef, plainFinding } from "../findings/finding.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import type { FullReport, ObjectDiff } from "../report/report.ts";
 import type { ReportedObject, ReportedRelease } from "../run/preview.ts";
@@ -103,8 +103,8 @@ function noMatches(reports: readonly ReleaseReport[], total: number): Finding[] 
     report.findings.filter(({ check }) => check === "no-match").map((finding) => ({ finding, report })),
   );
   return [...groupBy(all, ({ finding }) => JSON.stringify(finding.ruleAddress)).values()].flatMap((same) => {
-    const finding = same[0]?.finding;
-    if (!finding || new Set(same.map(({ report }) => report)).size < reports.length) return [];
+    const [{ finding }] = same;
+    if (new Set(same.map(({ report }) => report)).size < reports.length) return [];
     const doubt = reports.length < total ? " It may match in a release that was not checked." : "";
     return { ...finding, related: undefined, message: finding.message + doubt };
   });
@@ -118,18 +118,7 @@ export function aboutRelease(
   remedy: string,
   hint?: Hint,
 ): Finding {
-  return {
-    check,
-    severity: check === "secret-written" ? "warning" : "error",
-    introduced: check !== "not-checked",
-    object: null,
-    path: null,
-    file,
-    line,
-    rule: null,
-    message,
-    remedy,
-    hint,
-    release: id,
-  };
+  const severity = check === "secret-written" ? "warning" : "error";
+  const introduced = check !== "not-checked";
+  return plainFinding({ check, severity, introduced, file, line, message, remedy, hint, release: id });
 }

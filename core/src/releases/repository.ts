@@ -3,8 +3,7 @@ import { FileError, type Files, filesOf, type Location, readText } from "../file
 import { FatalRefusal, LIMITS, megabytes, orRefusal, Refusal } from "../limits.ts";
 import { findObjects } from "../manifest/objects.ts";
 import { splitDocuments } from "../manifest/split.ts";
-import { getOrCreate } from "../value/maps.ts";
-import { memoize } from "../value/memoize.ts";
+import { memoize, memoizeByText } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { child, isMapping, type Mapping, type Value } from "../value/value.ts";
 import { locate, type YamlDocument } from "../yaml/document.ts";
@@ -43,7 +42,9 @@ export function addressOf(url: string): string {
 
 /** The objects of a file, or with `anyMapping` also its documents that have no `kind`. Throws a `FileError`. */
 export function readObjects(repository: Repository, file: string, anyMapping = false): readonly FileObject[] {
-  return readDocuments(repository, file).flatMap((entry) => {
+  const documents = readDocuments(repository, file);
+  if (documents instanceof Refusal) throw documents;
+  return documents.flatMap((entry) => {
     const { value } = entry.document;
     if (anyMapping) return isMapping(value) ? { ...entry, root: [], value } : [];
     return findObjects(value).objects.map(({ root, value }) => ({ ...entry, root, value }));
@@ -52,7 +53,6 @@ export function readObjects(repository: Repository, file: string, anyMapping = f
 
 type FileDocument = Omit<FileObject, "root" | "value">;
 
-const parsedFilesOf = memoize((_: Repository) => new Map<string, FileDocument[] | Refusal>());
 const amountParsed = memoize((_: Repository) => ({ bytes: 0, nodes: 0 }));
 
 function countParsed(repository: Repository, file: string, bytes: number, nodes: number): void {
@@ -65,11 +65,9 @@ function countParsed(repository: Repository, file: string, bytes: number, nodes:
   throw new FatalRefusal(`With ${file}, the repository's manifests exceed the limit of ${limit}.`);
 }
 
-function readDocuments(repository: Repository, file: string): FileDocument[] {
-  const known = getOrCreate(parsedFilesOf(repository), file, () => orRefusal(() => parseFile(repository, file)));
-  if (known instanceof Refusal) throw known;
-  return known;
-}
+const readDocuments = memoizeByText((repository: Repository, file: string) =>
+  orRefusal(() => parseFile(repository, file)),
+);
 
 function parseFile(repository: Repository, file: string): FileDocument[] {
   const text = readText(repository, file);

@@ -38,9 +38,9 @@ export async function runReleases<Task extends TaskName>(
     return spec instanceof Refusal ? [] : { found, release: { info, spec } };
   });
   const byChart = groupBy(renderable, ({ release }) => chartId(charts, release.spec.chart));
-  const queues = [...byChart.values()].flatMap((waiting) => {
-    const reference = waiting[0]?.release.spec.chart;
-    return reference ? { waiting, isTaken: false, chart: once(() => readChart(repository, charts, reference)) } : [];
+  const queues = [...byChart.values()].map((waiting) => {
+    const reference = waiting[0].release.spec.chart;
+    return { waiting: [...waiting], isTaken: false, chart: once(() => readChart(repository, charts, reference)) };
   });
 
   let done = 0;

@@ -1,3 +1,5 @@
+import { getOrCreate } from "./maps.ts";
+
 /**
  * Caches a pure function for as long as its first argument lives. Values are never changed in place, so a subtree that
  * the rules did not touch is worked on once, however often they run. Further arguments are compared by identity.
@@ -24,4 +26,12 @@ export function once<T>(compute: () => T): () => T {
     result ??= { value: compute() };
     return result.value;
   };
+}
+
+/** The same, with one result for each list of further arguments. */
+export function memoizeByText<Key extends object, Rest extends readonly (string | undefined)[], Result>(
+  compute: (key: Key, ...rest: Rest) => Result,
+): (key: Key, ...rest: Rest) => Result {
+  const resultsOf = memoize((_: Key) => new Map<string, Result>());
+  return (key, ...rest) => getOrCreate(resultsOf(key), rest.join("\0"), () => compute(key, ...rest));
 }

@@ -1,5 +1,5 @@
 import type { Path } from "./path.ts";
-import { child, isList, isMapping, type Mapping, type Value, valueAt } from "./value.ts";
+import { child, equal, isList, isMapping, type Mapping, type Value, valueAt } from "./value.ts";
 
 /** Sets a key of a mapping that is still being built. Plain assignment would turn `__proto__` into a prototype. */
 export function putKey<T>(target: Record<string, T>, key: string, value: T): void {
@@ -45,4 +45,10 @@ export function removeAt(root: Value, path: Path): Value {
   if (step === undefined || child(parent, step) === undefined) return root;
   if (isList(parent)) return setAt(root, parentPath, parent.toSpliced(Number(step), 1));
   return isMapping(parent) ? setAt(root, parentPath, withoutKey(parent, String(step))) : root;
+}
+
+/** Also takes out the mappings that this leaves empty. */
+export function removeWithParents(root: Mapping, path: Path): Mapping {
+  const [rest, parent] = [removeAt(root, path), path.slice(0, -1)];
+  return parent.length > 0 && equal(valueAt(rest, parent), {}) ? removeWithParents(rest, parent) : rest;
 }

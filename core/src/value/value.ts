@@ -55,3 +55,16 @@ export function equal(a: Value | undefined, b: Value | undefined): boolean {
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], child(b, key)));
 }
+
+/** The items of a list or the entries of a mapping, each after its step. */
+export function childrenOf(value: Value | undefined): [step: string | number, item: Value][] {
+  return isList(value) ? [...value.entries()] : isMapping(value) ? Object.entries(value) : [];
+}
+
+/** The path of every entry and item, each before those that it holds. */
+export function pathsIn(value: Value, parent: Path = []): Path[] {
+  return childrenOf(value).flatMap(([step, inner]) => {
+    const path = [...parent, step];
+    return [path, ...pathsIn(inner, path)];
+  });
+}

@@ -46,15 +46,10 @@ export class Branches {
   private entriesUnder(headers: readonly TextLine[]): TextEdit[] {
     const { keys, expression, header: rendered, step } = this.request;
     if (keys.length > 1) return [];
-    return headers.flatMap(
-      (header) =>
-        addEntries(
-          this.file,
-          header,
-          expression(header.offset),
-          header.offset === rendered?.offset ? step : undefined,
-        )[0] ?? [],
-    );
+    return headers.flatMap((header) => {
+      const ownStep = header.offset === rendered?.offset ? step : undefined;
+      return addEntries(this.file, header, expression(header.offset), ownStep)[0] ?? [];
+    });
   }
 
   /** The offset of the last character before a tag that is not white space. */

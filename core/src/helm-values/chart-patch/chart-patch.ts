@@ -155,13 +155,9 @@ function keysStillSet({ keys, values: before }: ValuesPlan, after: Mapping): Pla
 }
 
 function joinKeys(keys: readonly PlannedKey[]): PlannedKey[] {
-  const used = keys.filter(({ reaches }) => reaches.length > 0);
-  return [...groupBy(used, ({ key }) => key)].map(([key, parts]) =>
-    plannedKey(
-      key,
-      parts.flatMap(({ reaches }) => reaches),
-    ),
-  );
+  const reached = keys.flatMap(({ key, reaches }) => reaches.map((field) => ({ key, field })));
+  const fieldsOf = (group: typeof reached): FieldRef[] => group.map(({ field }) => field);
+  return [...groupBy(reached, ({ key }) => key)].map(([key, group]) => plannedKey(key, fieldsOf(group)));
 }
 
 function changedFiles(before: Chart, after: Chart, moves: readonly Move[]): PatchedFile[] {

@@ -44,3 +44,6 @@ export function calledHelper(
     ? { name: String(name.value), ...spanOf(argument) }
     : undefined;
 }
+
+/** A helper's argument as one operand of another call. */
+export const asOperand = (argument: string): string => (/^[^\s(]+$|^\(/.test(argument) ? argument : `(${argument})`);

@@ -1,13 +1,14 @@
 import { chartFileAt, contentOf } from "../../helm/chart/chart.ts";
 import { chartsIn } from "../../helm/chart/subcharts.ts";
 import { byteStringOf, encodeUtf8 } from "../../helm/template/bytes.ts";
-import { type Statement, TemplateSyntaxError } from "../../helm/template/syntax.ts";
+import type { Statement } from "../../helm/template/syntax.ts";
 import { TemplateFile } from "../../helm/template/template-file.ts";
+import { treeOf } from "../../helm/usage/usage.ts";
 import { groupBy } from "../../value/maps.ts";
 import { valueAt } from "../../value/value.ts";
 import type { TextEdit } from "../../yaml/lines.ts";
 import { Branches } from "./branches.ts";
-import { calledHelper } from "./helper-calls.ts";
+import { asOperand, calledHelper } from "./helper-calls.ts";
 import { expressionsAt, handOver, type KeyExpression, mentionOf } from "./key-expressions.ts";
 import type { ChartFileEdit, Insertion, KeyAssignment, MissedMap, PatchObstacle } from "./model.ts";
 import { type Alternatives, addEntries, blockLines, insertLines, positionsUnder, STEP, spaces } from "./snippets.ts";
@@ -52,11 +53,8 @@ function anchorsOf(traced: TracedObjects, map: MissedMap): Anchor[] {
   const isTogether = header && parent && bodyOf(header) === bodyOf(parent);
   const anchors: Anchor[] = [];
   if (parent) {
-    const [keys, lineStep, calls] = [
-      path.slice(depth).map(String),
-      traced.stepUnder(object, above),
-      traced.callsTo(object, above),
-    ];
+    const keys = path.slice(depth).map(String);
+    const [lineStep, calls] = [traced.stepUnder(object, above), traced.callsTo(object, above)];
     anchors.push({ ...parent, keys, lineStep, step, isRendered, calls, ...(isTogether && { header: header.line }) });
   }
   if (header && !isTogether)
@@ -77,16 +75,10 @@ function lineInRenderedFile(
     if (!/^(?!templates\/|charts\/|crds\/).+\/.+\.(?:ya?ml|tpl)$/.test(name)) continue;
     const file = new TemplateFile(byteStringOf(contentOf(bytes)));
     const at = file.source.indexOf(`\n  name: ${encodeUtf8(object.name)}\n`);
-    try {
-      const line =
-        at === -1
-          ? undefined
-          : linesOf(file.tree().body, file.source).findLast(({ offset, indent }) => offset < at && indent === 0);
-      if (line?.key === "metadata")
-        return { path: folder === undefined ? undefined : folder + name, file, offset: line.offset, line };
-    } catch (error) {
-      if (!(error instanceof TemplateSyntaxError)) throw error;
-    }
+    if (at === -1) continue;
+    const line = linesOf(treeOf(file).body, file.source).findLast(({ offset, indent }) => offset < at && indent === 0);
+    if (line?.key === "metadata")
+      return { path: folder === undefined ? undefined : folder + name, file, offset: line.offset, line };
   }
   return undefined;
 }
@@ -109,8 +101,9 @@ function callThatOpensMap(
     );
   for (const statement of siblings.filter((each) => startOf(each) > line.offset && startOf(each) < end)) {
     const helper = calledHelper(statement, file.source);
-    const argument = helper && (/^[^\s(]+$|^\(/.test(helper.argument) ? helper.argument : `(${helper.argument})`);
-    if (helper && opensMap(helper.name)) return { statement, call: `include "${helper.name}" ${argument}` };
+
+    if (helper && opensMap(helper.name))
+      return { statement, call: `include "${helper.name}" ${asOperand(helper.argument)}` };
   }
   return undefined;
 }
@@ -135,15 +128,8 @@ function editsAt(traced: TracedObjects, anchor: Anchor, expression: KeyExpressio
     const inner = column + (step ?? STEP);
     const opening = [`{{- if ${value} }}`, `{{- if not (${opener.call} | trim) }}`, `${keys[0]}:`, "{{- end }}"];
     const lines = [...opening, `${spaces(inner - column)}{{- toYaml ${value} | nindent ${inner} }}`, "{{- end }}"];
-    return [
-      [
-        insertLines(
-          file.source,
-          endOf(opener.statement),
-          lines.map((text) => spaces(column) + text),
-        ),
-      ],
-    ];
+    const indented = lines.map((text) => spaces(column) + text);
+    return [[insertLines(file.source, endOf(opener.statement), indented)]];
   }
   // By convention, `metadata` comes first in its parent, and labels and annotations last in theirs.
   const positions = keys.length > 1 ? positionsUnder(file, line).toReversed() : positionsUnder(file, line);
@@ -166,14 +152,7 @@ function alternativesFor(traced: TracedObjects, anchors: readonly Anchor[], key:
     editsAt(traced, anchor, expression).map(inFile),
   );
   const { definition } = contextAt(anchor.file, anchor.offset);
-  const handed =
-    definition &&
-    handOver(
-      traced.chart,
-      anchor.file,
-      anchors.map(({ calls }) => calls),
-      key,
-    );
+  const handed = definition && handOver(traced.chart, anchor.file, anchors, key);
   if (!handed) return direct;
   const indirect = editsAt(traced, anchor, handed.expression).map((edits) => [...inFile(edits), ...handed.edits]);
   const readsValues = anchor.file.source.slice(definition.tag.end, definition.endTag.start).includes(".Values");

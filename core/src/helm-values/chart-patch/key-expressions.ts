@@ -1,7 +1,7 @@
 import type { Chart } from "../../helm/chart/chart.ts";
 import type { TemplateFile } from "../../helm/template/template-file.ts";
 import { groupBy } from "../../value/maps.ts";
-import { calledHelper, callsOf } from "./helper-calls.ts";
+import { asOperand, calledHelper, callsOf } from "./helper-calls.ts";
 import type { ChartFileEdit } from "./model.ts";
 import { contextAt, statementAt, type TemplateOffset } from "./template-layout.ts";
 
@@ -54,12 +54,12 @@ export function expressionsAt(chart: Chart, { file, offset }: TemplateOffset, ke
 export function handOver(
   chart: Chart,
   file: TemplateFile,
-  chains: readonly (readonly TemplateOffset[])[],
+  chains: readonly { readonly calls: readonly TemplateOffset[] }[],
   key: readonly string[],
 ): { expression: KeyExpression; edits: ChartFileEdit[] } | undefined {
   const name = key.at(-1);
-  const edits = chains.map((chain): ChartFileEdit | undefined => {
-    for (const location of chain) {
+  const edits = chains.map(({ calls }): ChartFileEdit | undefined => {
+    for (const location of calls) {
       const statement = statementAt(location.file, location.offset);
       const { argument, start = 0 } = calledHelper(statement, location.file.source) ?? {};
       if (argument === undefined || location.path === undefined) return undefined;
@@ -69,7 +69,7 @@ export function handOver(
       const merged = /^\(?dict\s/.test(argument)
         ? argument.replace(/dict\s+/, (start) => `${start}${entry} `)
         : undefined;
-      const operand = /^[^\s(]+$|^\(/.test(argument) ? argument : `(${argument})`;
+      const operand = asOperand(argument);
       const isInParentheses = location.file.source[start - 1] === "(";
       const text =
         merged ?? (isInParentheses ? `merge (dict ${entry}) ${operand}` : `(merge (dict ${entry}) ${operand})`);

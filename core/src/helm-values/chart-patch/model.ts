@@ -1,10 +1,8 @@
-import type { FieldRef } from "../../helm/compare/field-ref.ts";
-import type { Manifest } from "../../manifest/model.ts";
-import type { Path } from "../../value/path.ts";
 import type { Mapping } from "../../value/value.ts";
 import type { TextEdit } from "../../yaml/lines.ts";
-import type { ValuesPlan } from "../plan/plan.ts";
+import type { PlannedKey, ValuesPlan } from "../plan/plan.ts";
 import type { WantedChange } from "../plan/wanted.ts";
+import type { MetadataMap } from "../profile/matched-key.ts";
 
 /** A change to a chart after which values make more of the rules' changes. Plain data. */
 export interface ChartPatch {
@@ -30,21 +28,15 @@ export interface PatchedFile {
   readonly after: string;
 }
 
-export interface PatchedKey {
-  /** Such as `crds.annotations`. */
-  readonly key: string;
+/** Its `reaches` has what it reaches only through the patch. */
+export interface PatchedKey extends PlannedKey {
   readonly isNew: boolean;
-  /** What it reaches only through the patch. */
-  readonly reaches: readonly FieldRef[];
-  readonly summary: string;
 }
 
 export type Field = "labels" | "annotations";
 
 /** One map of one object, with the entries that values do not put there yet. */
-export interface MissedMap {
-  readonly object: Manifest;
-  readonly path: Path;
+export interface MissedMap extends MetadataMap {
   readonly changes: readonly WantedChange[];
 }
 

@@ -57,7 +57,7 @@ const entryId = (change: WantedChange): string => JSON.stringify([fieldOf(change
 
 export function mapsOf(changes: readonly WantedChange[]): MissedMap[] {
   return [...groupBy(changes, (change) => fieldId(mapOf(change))).values()].map((inMap) => {
-    const { object, path } = inMap[0] as WantedChange;
+    const { object, path } = inMap[0];
     return { object, path: path.slice(0, -1), changes: inMap };
   });
 }
@@ -143,19 +143,14 @@ class ChartKeyFinder {
       whole.has(holderOf(map)) ? holderOf(map) : `${holderOf(map)} ${map.object.source}`,
     );
     return [...groups.values()].map((group) => {
-      const first = group[0] as MissedMap;
+      const first = group[0];
       const holder = holderOf(first);
       const component = componentOf(first.object, this.owner.metadata.name);
       // The only object of its kind may have siblings that are switched off, so a section of its own is the better place.
       const hasSection = group.length === 1 && holder !== CRD && sectionOf(component, values).length > 0;
       const names = namesFor(this.field, holder, whole.has(holder) && !hasSection ? [] : component, values);
-      return {
-        folder: this.folder,
-        entries: this.entries,
-        maps: group,
-        keys: this.keysFor(group, names),
-        isCommon: false,
-      };
+      const keys = this.keysFor(group, names);
+      return { folder: this.folder, entries: this.entries, maps: group, keys, isCommon: false };
     });
   }
 

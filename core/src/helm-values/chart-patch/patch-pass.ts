@@ -1,7 +1,7 @@
 import { fieldId } from "../../helm/compare/field-ref.ts";
 import { keyName } from "../../helm/values-file.ts";
-import { removeAt } from "../../value/update.ts";
-import { type Mapping, mappingAt } from "../../value/value.ts";
+import { removeWithParents } from "../../value/update.ts";
+import { mappingAt } from "../../value/value.ts";
 import type { PlannedKey } from "../plan/plan.ts";
 import type { WantedChange } from "../plan/wanted.ts";
 import { helperInsertions } from "./helpers.ts";
@@ -190,7 +190,7 @@ export class PatchPass {
           ({ object }) => ownerOf(draft.chart, object)?.folder !== assignment.key.folder,
         );
         if (!path || isElsewhere || assignment.key.fullPaths.some((each) => keyName(each) === key)) return undefined;
-        values = removeEntry(values, [...path, name]);
+        values = removeWithParents(values, [...path, name]);
         for (const change of changes) lost.add(change);
       }
     }
@@ -221,12 +221,4 @@ export class PatchPass {
     if (blamed.some(({ changes }) => changes.length > 0)) this.request.onObstacle(blamed, obstacle);
     else this.request.onObstacle(maps, altered.length > 0 ? "ineffective" : obstacle, assignment.key);
   }
-}
-
-/** Also takes out the mappings that this leaves empty. */
-function removeEntry(values: Mapping, path: readonly string[]): Mapping {
-  const rest = removeAt(values, path);
-  const parent = path.slice(0, -1);
-  const mapping = mappingAt(rest, parent);
-  return parent.length > 0 && mapping && Object.keys(mapping).length === 0 ? removeEntry(rest, parent) : rest;
 }

@@ -39,13 +39,12 @@ export function describeField({ object, path }: FieldRef): string {
 
 export function groupUnreached({ unreached }: ValuesPlan): UnreachedGroup[] {
   const groups = groupBy(unreached, (change) => `${subjectOf(change)}\n${change.message}`);
-  return [...groups.values()].flatMap((changes) => {
+  return [...groups.values()].map((changes) => {
     const [first] = changes;
-    if (!first) return [];
     const { reason, message } = first;
     // The path of any other field says where it lies, so only its objects are counted.
     const places = reason === "not-metadata" ? changes.map(({ object }) => ({ object, path: [] })) : changes;
-    return [{ title: `${subjectOf(first)} on ${summarizeFields(places)}`, reason, message, changes }];
+    return { title: `${subjectOf(first)} on ${summarizeFields(places)}`, reason, message, changes };
   });
 }
 

@@ -1,8 +1,7 @@
 import { code } from "../../findings/words.ts";
 import { fieldId, mapOf } from "../../helm/compare/field-ref.ts";
-import type { TrialRender } from "../../helm/compare/read-render.ts";
 import { keyName, type ValuesKey } from "../../helm/values-file.ts";
-import { type Mapping, textAt } from "../../value/value.ts";
+import { textAt } from "../../value/value.ts";
 import { matchProfile } from "../profile/match.ts";
 import type { MatchedKey } from "../profile/matched-key.ts";
 import type { LearnedChart } from "../profile/profile.ts";
@@ -11,45 +10,24 @@ import { assembleReach } from "./assemble.ts";
 import { chooseEntries, valuesFor } from "./choose.ts";
 import type { EntryTest, ValuesEntry } from "./entries.ts";
 import type { ValuesPlan } from "./plan.ts";
-import type { ValuesRun } from "./plan-values.ts";
-import { createRenderTester, type RenderResult, toEntryTest } from "./render-tester.ts";
+import { createRenderTester, type RenderResult, type TesterRequest, toEntryTest } from "./render-tester.ts";
 import { wantedChanges } from "./wanted.ts";
 
-export interface ProofRequest {
-  /** Its input is what `render` gives for no further values. */
-  readonly run: ValuesRun;
+export interface ProofRequest extends TesterRequest {
   readonly learned: LearnedChart;
-  readonly render: TrialRender;
   readonly release: string;
-  /** The coalesced values of that render. */
-  readonly values: Mapping;
-  readonly allowSpill: boolean;
   /** Whether the user's values hold a secret one under a key. */
   holdsSecret(key: ValuesKey): Promise<boolean>;
 }
 
 /** Chooses keys, renders the real snippet and compares whole objects, until a render does just what is claimed. */
-export async function proveValues({
-  run,
-  learned,
-  render,
-  release,
-  values,
-  allowSpill,
-  holdsSecret,
-}: ProofRequest): Promise<ValuesPlan> {
+export async function proveValues(request: ProofRequest): Promise<ValuesPlan> {
+  const { run, learned, release, values, allowSpill, holdsSecret } = request;
   const wanted = wantedChanges(run.outcomes);
   const keys = matchProfile(learned, run.input, release).keys.map(
     (key): MatchedKey => (key.text === undefined ? key : { ...key, text: textAt(values, key.key) ?? "" }),
   );
-  const testRender = createRenderTester({
-    baseline: run.input,
-    catalog: run.catalog,
-    wanted,
-    values,
-    render,
-    allowSpill,
-  });
+  const testRender = createRenderTester(request, wanted);
   const repeatingSecrets = new Set<MatchedKey>();
   for (const key of keys) {
     const repeated = outermostList(key) ?? (key.text ? key.key : undefined);

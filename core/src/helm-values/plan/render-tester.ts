@@ -1,9 +1,7 @@
 import { compareRenders, type ObjectDifference } from "../../helm/compare/compare.ts";
 import { fieldId, isPlainMetadata, isSelectorOrClaimTemplate } from "../../helm/compare/field-ref.ts";
 import type { TrialRender } from "../../helm/compare/read-render.ts";
-import type { KindCatalog } from "../../kinds/catalog.ts";
 import { Refusal } from "../../limits.ts";
-import type { Input } from "../../manifest/model.ts";
 import { toJson } from "../../value/json.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import type { Mapping } from "../../value/value.ts";
@@ -11,6 +9,7 @@ import { valuesFor } from "./choose.ts";
 import { type ClassifiedChanges, classifyChanges, type Expectations } from "./classify.ts";
 import type { EntryTest, Obstacle, ValuesEntry } from "./entries.ts";
 import type { ExtraChange } from "./plan.ts";
+import type { ValuesRun } from "./plan-values.ts";
 import type { WantedChange } from "./wanted.ts";
 
 export interface RenderResult extends ClassifiedChanges {
@@ -22,17 +21,18 @@ export interface RenderResult extends ClassifiedChanges {
 /** Renders a snippet made of these lines and classifies its changes. Undefined if the chart does not render with it. */
 export type RenderTester = (entries: readonly ValuesEntry[]) => Promise<RenderResult | undefined>;
 
-interface TesterOptions {
-  readonly baseline: Input;
-  readonly catalog: KindCatalog;
-  readonly wanted: readonly WantedChange[];
-  readonly values: Mapping;
+export interface TesterRequest {
+  /** Its input is what `render` gives for no further values. */
+  readonly run: ValuesRun;
   readonly render: TrialRender;
+  /** The coalesced values of that render. */
+  readonly values: Mapping;
   readonly allowSpill: boolean;
 }
 
-export function createRenderTester(options: TesterOptions): RenderTester {
-  const { baseline, catalog, wanted, values, render, allowSpill } = options;
+export function createRenderTester(request: TesterRequest, wanted: readonly WantedChange[]): RenderTester {
+  const { run, values, render, allowSpill } = request;
+  const { input: baseline, catalog } = run;
   const attempts = new Map<string, Promise<RenderResult | undefined>>();
   const unstable = new Set<string>();
   let repeated: Promise<void> | undefined;

@@ -1,10 +1,9 @@
 import { count } from "../../findings/words.ts";
-import { keysIn } from "../../helm/usage/named-keys.ts";
 import { keyName, mergeValues, readValues, soleDocument, type ValuesKey } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
-import { child, isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
+import { child, isList, isMapping, type Mapping, pathsIn, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
 import { withOpenBlockLast } from "../../yaml/open-block.ts";
@@ -55,7 +54,7 @@ export function mergeSnippet(
 ): string {
   const own = readValues(valuesText, name);
   const removed = deleteNulls
-    ? keysIn(values).filter((key) => valueAt(values, key) === null && valueAt(own, key) != null)
+    ? pathsIn(values).filter((key) => valueAt(values, key) === null && valueAt(own, key) != null)
     : [];
   const merged = removed.reduce<Mapping>((all, key) => removeAt(all, key), mergeSnippetValues(own, values));
   if (Object.keys(values).length === 0) return valuesText;

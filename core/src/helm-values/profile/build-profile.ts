@@ -1,12 +1,11 @@
 import { embeddedUnder } from "../../helm/compare/field-ref.ts";
 import { isOutsideLists, type ValuesKey } from "../../helm/values-file.ts";
 import { type ChartIdentity, detectSubcharts } from "../../manifest/detect-release.ts";
-import { chartNameOf, isFromCrdsFolder } from "../../manifest/helm-source.ts";
 import type { Input, Manifest } from "../../manifest/model.ts";
 import { groupBy } from "../../value/maps.ts";
 import { mappingAt } from "../../value/value.ts";
 import type { MarkerHit, ProbeResult } from "./markers.ts";
-import { profileIdentity } from "./match.ts";
+import { profileIdentity, templatedBy } from "./match.ts";
 import type { Precedence } from "./precedence.ts";
 import {
   type ChartProfile,
@@ -25,7 +24,7 @@ export interface ProbedChart {
 }
 
 export function describeChart({ chart, release, baseline, results, precedence }: ProbedChart): LearnedChart {
-  const objects = baseline.objects.filter((object) => chartNameOf(object) === chart.name && !isFromCrdsFolder(object));
+  const objects = templatedBy({ chart }, baseline);
   const positions = new Map(objects.map(({ index }, position) => [index, position]));
   return {
     version: PROFILE_VERSION,
@@ -93,7 +92,7 @@ function targetsOf(hits: readonly MarkerHit[], positions: ReadonlyMap<number, nu
   const placed = hits.map(({ object, path }) => ({ place: { path, ...placeIn(object) }, object }));
   return [...groupBy(placed, ({ place }) => JSON.stringify(place)).values()].flatMap((group) => {
     const objects = group.flatMap(({ object }) => positions.get(object.index) ?? []).sort((a, b) => a - b);
-    return group[0] && objects.length > 0 ? [{ ...group[0].place, objects }] : [];
+    return objects.length > 0 ? [{ ...group[0].place, objects }] : [];
   });
 }
 

@@ -2,18 +2,11 @@ import type { Chart } from "../../helm/chart/chart.ts";
 import { chartsIn, inScope, ownValuesOf, withGlobalAtTop } from "../../helm/chart/subcharts.ts";
 import type { ChartRender, ValueRead } from "../../helm/render/types.ts";
 import { commentedKeys } from "../../helm/usage/commented-keys.ts";
-import {
-  hasRoomFor,
-  isMetadataName,
-  keysIn,
-  mapsInMetadata,
-  mapsNamedBy,
-  takesMap,
-} from "../../helm/usage/named-keys.ts";
+import { hasRoomFor, isMetadataName, mapsInMetadata, mapsNamedBy, takesMap } from "../../helm/usage/named-keys.ts";
 import { findUsage, type Usage } from "../../helm/usage/usage.ts";
 import { keyName, type ValuesKey } from "../../helm/values-file.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
-import { isList, isMapping, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
+import { isList, isMapping, type Mapping, mappingAt, pathsIn, textAt, valueAt } from "../../value/value.ts";
 import type { ItemFormat } from "./write-entries.ts";
 
 /** A values key that may take labels or annotations. */
@@ -62,11 +55,11 @@ export function findCandidates({ chart, values, userValues, render }: CandidateR
     }
   };
 
-  for (const key of keysIn(values)) mention(mapsNamedBy(withGlobalAtTop(chart, key), values));
+  for (const key of pathsIn(values)) mention(mapsNamedBy(withGlobalAtTop(chart, key), values));
   for (const { chart: part, scope } of chartsIn(chart)) {
     const own = ownValuesOf(part);
     // Coalescing drops a key whose default is null.
-    for (const key of keysIn(own.values)) mention(mapsNamedBy(inScope(scope, key), values, true));
+    for (const key of pathsIn(own.values)) mention(mapsNamedBy(inScope(scope, key), values, true));
     for (const key of commentedKeys(own.text, own.values)) mention(mapsNamedBy(inScope(scope, key), values));
   }
   for (const { key, use, template } of usage.uses) {
@@ -131,7 +124,7 @@ function mayHoldEntries(key: ValuesKey, values: Mapping, usage: Usage): boolean 
 function findEntryLists({ itemUses }: Usage, values: Mapping): Map<string, ItemFormat> {
   const formats = new Map<string, ItemFormat>();
   for (const [name, uses] of groupBy(itemUses, ({ key }) => keyName(key))) {
-    const key = uses[0]?.key ?? [];
+    const [{ key }] = uses;
     const value = valueAt(values, key);
     const mayHoldEntries = isMetadataName(key.at(-1)) || uses.some(({ use }) => use === "entries");
     const format = mayHoldEntries && (value == null || isList(value)) && hasRoomFor(key, values) && formatOf(uses);

@@ -33,7 +33,7 @@ export function guessKeys(input: Input, catalog: KindCatalog): MatchedKey[] {
   const templated = input.objects.filter((object) => !isFromCrdsFolder(object));
   return [...groupBy(templated, (object) => scopeOf(object).join("/")).values()].flatMap((objects) =>
     CONVENTIONS.map((convention) => ({
-      key: [...objects.slice(0, 1).flatMap(scopeOf), ...convention.key],
+      key: [...scopeOf(objects[0]), ...convention.key],
       maps: objects.flatMap((object) => mapsIn(object, convention, catalog)),
     })),
   );

@@ -1,13 +1,12 @@
 import type { Comparison } from "../../helm/compare/compare.ts";
 import { fieldId, mapOf } from "../../helm/compare/field-ref.ts";
 import { keyName, type ValuesKey } from "../../helm/values-file.ts";
-import type { Manifest } from "../../manifest/model.ts";
 import { toJson } from "../../value/json.ts";
 import { groupBy } from "../../value/maps.ts";
-import type { Path } from "../../value/path.ts";
 import type { Mapping, Value } from "../../value/value.ts";
 import type { Candidate } from "./candidates.ts";
-import { writeEntries } from "./write-entries.ts";
+import type { MetadataMap } from "./matched-key.ts";
+import { type KeyEntry, writeEntries } from "./write-entries.ts";
 
 export function markerOf(key: ValuesKey): string {
   let hash = 0x811c9dc5;
@@ -24,19 +23,20 @@ const TPL_STAGES: readonly Value[] = [TPL_MARKER, "t{{1}}", "t1"];
 
 /** Two entries per key. One turns into a number if it is printed bare, and the other shows each pass through `tpl`. */
 export function markerValues(candidates: readonly Candidate[], current: Mapping): Mapping {
-  const entries = candidates.flatMap(({ key, oneEntry, plainValues, text, items }) => {
-    const first = { key, items, text: text?.present, name: markerOf(key), value: plainValues ? "a" : "1" };
-    return oneEntry
-      ? [first]
-      : [first, { ...first, name: first.name + TPL_SUFFIX, value: plainValues ? "a" : TPL_MARKER }];
+  const entries = candidates.flatMap((candidate) => {
+    const { key, oneEntry, plainValues } = candidate;
+    const first = entryUnder(candidate, markerOf(key), plainValues ? "a" : "1");
+    return oneEntry ? [first] : [first, entryUnder(candidate, first.name + TPL_SUFFIX, plainValues ? "a" : TPL_MARKER)];
   });
   return writeEntries(entries, current);
 }
 
+export function entryUnder({ key, items, text }: Candidate, name: string, value: string): KeyEntry {
+  return { key, items, text: text?.present, name, value };
+}
+
 /** A map in which a key's marker landed. */
-export interface MarkerHit {
-  readonly object: Manifest;
-  readonly path: Path;
+export interface MarkerHit extends MetadataMap {
   readonly unquoted: boolean;
   /** Passes through `tpl`, or -1 if the value came out in some other way. */
   readonly tpl: number;

@@ -80,7 +80,7 @@ export function profileIdentity(object: Manifest, release: string | undefined): 
   return { source: sourceInChart(object), kind: object.kind, name: name.slice(1, -1) };
 }
 
-function templatedBy({ chart }: LearnedChart, input: Input): Manifest[] {
+export function templatedBy({ chart }: Pick<LearnedChart, "chart">, input: Input): Manifest[] {
   return input.objects.filter((object) => chartNameOf(object) === chart.name && !isFromCrdsFolder(object));
 }
 

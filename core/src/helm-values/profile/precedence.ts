@@ -2,7 +2,7 @@ import { compareRenders } from "../../helm/compare/compare.ts";
 import { fieldId } from "../../helm/compare/field-ref.ts";
 import { Refusal } from "../../limits.ts";
 import { groupBy } from "../../value/maps.ts";
-import { type MarkerHit, markerOf, type ProbeResult } from "./markers.ts";
+import { entryUnder, type MarkerHit, markerOf, type ProbeResult } from "./markers.ts";
 import type { Prober } from "./probe.ts";
 import { writeEntries } from "./write-entries.ts";
 
@@ -52,16 +52,9 @@ async function testPairs({ baseline, values, render }: Prober, pairs: readonly K
   if (pairs.length === 0) return [];
   const markerFor = ({ candidate }: ProbeResult): string => markerOf(candidate.key);
   const entries = pairs.flatMap(({ keys, entry }) =>
-    keys.flatMap((member) => {
-      const { key, text, items } = member.candidate;
-      return [entry, markerFor(member)].map((name) => ({
-        key,
-        items,
-        text: text?.present,
-        name,
-        value: markerFor(member),
-      }));
-    }),
+    keys.flatMap((member) =>
+      [entry, markerFor(member)].map((name) => entryUnder(member.candidate, name, markerFor(member))),
+    ),
   );
   const result = await render(writeEntries(entries, values));
   if (result instanceof Refusal) return [];
@@ -86,9 +79,8 @@ function overlappingPairs(live: readonly ProbeResult[]): KeyPair[] {
     present.flatMap((one, position) => present.slice(position + 1).map((other) => ({ one, other }))),
   );
   const byPair = groupBy(meetings, ({ one, other }) => `kubestamp-pair-${one.index}-${other.index}`);
-  return [...byPair].flatMap(([entry, [first, ...others]]): KeyPair[] => {
-    if (!first) return [];
-    const maps = [first, ...others].map(({ one }) => one.map);
-    return [{ keys: [first.one.result, first.other.result], entry, maps }];
+  return [...byPair].map(([entry, group]) => {
+    const [{ one, other }] = group;
+    return { keys: [one.result, other.result], entry, maps: group.map(({ one }) => one.map) };
   });
 }

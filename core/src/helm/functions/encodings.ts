@@ -1,9 +1,11 @@
+import { fromBase32, toBase32 } from "@exodus/bytes/base32.js";
 import { sha1 } from "@noble/hashes/legacy.js";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { bytesOf } from "../template/bytes.ts";
+import { byteStringOf, bytesOf } from "../template/bytes.ts";
 import { define, type FunctionTable } from "../template/function.ts";
 import { checkTextLength } from "../template/limits.ts";
+import { recovering } from "./formats.ts";
 import { ConversionError } from "./json.ts";
 
 const illegalData = (name: string, offset: number) =>
@@ -26,24 +28,9 @@ export function decodeBase64(text: string): string {
   return atob(digits);
 }
 
-const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
-
-/** Regroups the bits of a list of numbers. What is left over at the end is filled up with zeros, or dropped. */
-function regroup(numbers: Iterable<number>, from: number, to: number, fills: boolean): number[] {
-  const groups: number[] = [];
-  let [bits, count] = [0, 0];
-  for (const number of numbers) {
-    bits = ((bits << from) | number) & 0xffff;
-    for (count += from; count >= to; count -= to) groups.push((bits >> (count - to)) % 2 ** to);
-  }
-  if (fills && count > 0) groups.push((bits << (to - count)) % 2 ** to);
-  return groups;
-}
-
 function encodeBase32(text: string): string {
   checkTextLength(text.length * 8);
-  const digits = regroup(bytesOf(text), 8, 5, true).map((digit) => BASE32[digit]);
-  return digits.join("").padEnd(Math.ceil(digits.length / 8) * 8, "=");
+  return toBase32(bytesOf(text), { padding: true });
 }
 
 function decodeBase32(written: string): string {
@@ -58,20 +45,13 @@ function decodeBase32(written: string): string {
     const stray = text.slice(end + 1, end + 8 - loose).search(/[^=]/);
     if (stray !== -1 || loose === 3 || loose === 6) throw illegalData("base32", end + Math.max(stray, 0));
   }
-  const digits = Array.from(text.slice(0, end), (digit) => BASE32.indexOf(digit));
-  return regroup(digits, 5, 8, false).reduce((bytes, byte) => bytes + String.fromCharCode(byte), "");
+  // Go drops the bits that are left over, where the library would refuse them. So they are filled up to whole bytes.
+  const bytes = fromBase32(text.slice(0, end).padEnd(Math.ceil(end / 8) * 8, "A"));
+  return byteStringOf(bytes).slice(0, Math.floor((end * 5) / 8));
 }
 
 /** Sprig gives the message in place of the result. */
-const decoder = (decode: (text: string) => string) =>
-  define(["string"], (text) => {
-    try {
-      return decode(text);
-    } catch (error) {
-      if (error instanceof ConversionError) return error.message;
-      throw error;
-    }
-  });
+const decoder = (decode: (text: string) => string) => define(["string"], recovering(decode, String));
 
 function adler32(text: string): string {
   let [low, high] = [1, 0];

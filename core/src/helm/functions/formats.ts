@@ -1,30 +1,32 @@
 import { YamlError } from "../../yaml/error.ts";
 import { encodeUtf8 } from "../template/bytes.ts";
 import { define, type FunctionTable, spendOnParsing } from "../template/function.ts";
-import { type GoValue, isList, isMap, nilList } from "../template/value.ts";
+import { type GoValue, isList, isMap, nilList, nilMap, type TemplateFunction } from "../template/value.ts";
 import { ConversionError, parseJson, toJson } from "./json.ts";
 import { parseToml, toToml } from "./toml.ts";
 import { readYaml } from "./yaml-read.ts";
 import { toYaml, toYamlPretty } from "./yaml-write.ts";
 
 /** Helm's converters do not fail a render: they give nothing, or the message in place of the result. */
-function recover(convert: () => GoValue, onError: (message: string) => GoValue): GoValue {
-  try {
-    return convert();
-  } catch (error) {
-    if (error instanceof ConversionError) return onError(error.message);
-    if (!(error instanceof YamlError) || error.overLimit) throw error;
-    return onError(`error converting YAML to JSON: yaml: line ${error.line}: ${encodeUtf8(error.message)}`);
-  }
+export function recovering<Given>(
+  convert: (given: Given) => GoValue,
+  onError: (message: string) => GoValue,
+): (given: Given) => GoValue {
+  return (given) => {
+    try {
+      return convert(given);
+    } catch (error) {
+      if (error instanceof ConversionError) return onError(error.message);
+      if (!(error instanceof YamlError) || error.overLimit) throw error;
+      return onError(`error converting YAML to JSON: yaml: line ${error.line}: ${encodeUtf8(error.message)}`);
+    }
+  };
 }
 
-const orEmpty = (write: (value: GoValue) => string) =>
-  define(["any"], (value) =>
-    recover(
-      () => write(value),
-      () => "",
-    ),
-  );
+function orEmpty(write: (value: GoValue) => string): TemplateFunction {
+  const writeOrNot = recovering(write, () => "");
+  return define(["any"], writeOrNot);
+}
 
 function wrongType(value: GoValue, goType: string, prefix: string): never {
   const name = isMap(value) ? "object" : isList(value) ? "array" : typeof value === "boolean" ? "bool" : typeof value;
@@ -39,27 +41,19 @@ function parser(parse: (text: string) => GoValue) {
 }
 
 function mapReader(read: (text: string) => GoValue, prefix = "") {
-  const asMap = (value: GoValue) => {
-    if (value === null) return Object.assign(new Map(), { isNil: true });
+  const readMap = (text: string): GoValue => {
+    const value = read(text) ?? nilMap();
     return isMap(value) ? value : wrongType(value, "map[string]interface {}", prefix);
   };
-  return parser((text) =>
-    recover(
-      () => asMap(read(text)),
-      (message) => new Map([["Error", message]]),
-    ),
-  );
+  return parser(recovering(readMap, (message) => new Map([["Error", message]])));
 }
 
 function listReader(read: (text: string) => GoValue, prefix = "") {
-  const asList = (value: GoValue) =>
-    value === null ? nilList() : isList(value) ? value : wrongType(value, "[]interface {}", prefix);
-  return parser((text) =>
-    recover(
-      () => asList(read(text)),
-      (message) => [message],
-    ),
-  );
+  const readList = (text: string): GoValue => {
+    const value = read(text) ?? nilList();
+    return isList(value) ? value : wrongType(value, "[]interface {}", prefix);
+  };
+  return parser(recovering(readList, (message) => [message]));
 }
 
 const BY_WAY_OF_JSON = "error unmarshaling JSON: while decoding JSON: ";
@@ -81,12 +75,7 @@ export const FORMAT_FUNCTIONS: FunctionTable = {
   fromJson: mapReader(parseJson),
   fromJsonArray: listReader(parseJson),
   mustFromJson: parser(parseJson),
-  toToml: define(["any"], (value) =>
-    recover(
-      () => toToml(value),
-      (message) => message,
-    ),
-  ),
+  toToml: define(["any"], recovering(toToml, String)),
   mustToToml: define(["any"], toToml),
   fromToml: mapReader(parseToml),
 };

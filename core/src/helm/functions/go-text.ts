@@ -23,10 +23,10 @@ export const replaceNonAscii = (text: string, replace: (character: string) => st
   text.replace(NON_ASCII_CHARACTER, replace);
 
 /** As Go ranges over a string: each single byte that is not UTF-8 becomes U+FFFD. */
-export function toUnicode(text: string): string {
-  if (isAscii(text)) return text;
-  return decodeUtf8(replaceNonAscii(text, (character) => (character.length === 1 ? "\xef\xbf\xbd" : character)));
-}
+export const toValidUtf8 = (text: string): string =>
+  replaceNonAscii(text, (character) => (character.length === 1 ? "\xef\xbf\xbd" : character));
+
+export const toUnicode = (text: string): string => (isAscii(text) ? text : decodeUtf8(toValidUtf8(text)));
 
 /** Applies a change of text to a byte string. */
 export const asUnicode = (text: string, change: (unicode: string) => string): string =>
@@ -68,15 +68,18 @@ export function trimSpace(text: string): string {
 
 export const isPrintable = (character: string): boolean => /[\p{L}\p{M}\p{N}\p{P}\p{S} ]/u.test(toUnicode(character));
 
-const ESCAPES: Readonly<Record<string, string>> = {
-  "\x07": "\\a",
-  "\b": "\\b",
-  "\f": "\\f",
-  "\n": "\\n",
-  "\r": "\\r",
-  "\t": "\\t",
-  "\v": "\\v",
+/** The control characters that Go writes as a backslash and a letter, by that letter. */
+export const CONTROLS: Readonly<Record<string, string>> = {
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
 };
+
+const ESCAPES = Object.fromEntries(Object.entries(CONTROLS).map(([letter, control]) => [control, `\\${letter}`]));
 const NEEDS_ESCAPE = new RegExp(`${MULTIBYTE}|[^ -~]|["'\\\\]`, "g");
 
 /** A Go string literal, or with `'` a character literal. */

@@ -1,7 +1,7 @@
 import { checkTextLength } from "../template/limits.ts";
 import { GoObject, type GoValue, isList, SizedInt, sortedKeys } from "../template/value.ts";
 import { formatFloat } from "./go-numbers.ts";
-import { fromCodePoint, hex, quote, replaceNonAscii } from "./go-text.ts";
+import { CONTROLS, fromCodePoint, hex, quote, replaceNonAscii, toValidUtf8 } from "./go-text.ts";
 import { joinTexts } from "./print.ts";
 
 /** A value that the format cannot hold, or text that is not in the format. Most of Helm's converters swallow it. */
@@ -60,12 +60,12 @@ export function parseJson(text: string): GoValue {
 }
 
 const WORDS: Readonly<Record<string, GoValue>> = { true: true, false: false, null: null };
-const ESCAPED: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
+
 const ESCAPE = /\\u(d[89ab]..)\\u(d[c-f]..)|\\u(....)|\\(.)/gi;
 
 function resolveEscape(_: string, high?: string, low?: string, unit?: string, letter = ""): string {
   if (unit !== undefined) return fromCodePoint(Number(`0x${unit}`));
-  if (high === undefined) return ESCAPED[letter] ?? letter;
+  if (high === undefined) return CONTROLS[letter] ?? letter;
   return fromCodePoint(String.fromCharCode(Number(`0x${high}`), Number(`0x${low}`)).codePointAt(0) ?? 0);
 }
 
@@ -152,8 +152,6 @@ class JsonReader {
     if (this.take(/\\u[\da-fA-F]*/y)) this.fail("in \\u hexadecimal character escape", true);
     if (this.take(/\\/y)) this.fail("in string escape code", true);
     if (!this.take(/"/y)) this.fail("in string literal");
-    const written = this.text.slice(start, this.position - 1);
-    const valid = replaceNonAscii(written, (character) => (character.length === 1 ? "\xef\xbf\xbd" : character));
-    return valid.replace(ESCAPE, resolveEscape);
+    return toValidUtf8(this.text.slice(start, this.position - 1)).replace(ESCAPE, resolveEscape);
   }
 }

@@ -8,9 +8,9 @@ import {
   isTrue,
   kindOf,
   nilList,
-  SizedInt,
   typedList,
   typeOf,
+  uint8,
 } from "../template/value.ts";
 import { toInteger } from "./numbers.ts";
 import { joinTexts, toText } from "./print.ts";
@@ -26,8 +26,7 @@ function itemsOf(value: GoValue, action: string, context?: CallContext): GoList 
     context?.spend(Math.floor(value.length / ITEMS_PER_STEP));
     return value;
   }
-  if (value instanceof ByteSlice)
-    return Array.from(value.bytes, (byte) => new SizedInt(BigInt(byte.charCodeAt(0)), "uint8"));
+  if (value instanceof ByteSlice) return Array.from(value.bytes, uint8);
   if (value === null) throw new Error("runtime error: invalid memory address or nil pointer dereference");
   throw new Error(`Cannot ${action} type ${kindOf(value)}`);
 }

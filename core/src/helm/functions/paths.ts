@@ -1,21 +1,14 @@
+import { joinPath } from "../../files/paths.ts";
 import { define, type FunctionTable } from "../template/function.ts";
 
 /** The shortest path that names the same file, as Go's `path.Clean` gives it. */
 export function cleanPath(path: string): string {
-  const isAbsolute = path.startsWith("/");
-  const kept: string[] = [];
-  for (const name of path.split("/")) {
-    if (name === "" || name === ".") continue;
-    if (name === ".." && kept.length > 0 && kept.at(-1) !== "..") kept.pop();
-    else if (name !== ".." || !isAbsolute) kept.push(name);
-  }
-  return (isAbsolute ? "/" : "") + kept.join("/") || ".";
+  const clean = joinPath(path);
+  // Nothing lies above the root.
+  return path.startsWith("/") ? `/${clean.replace(/^(?:\.\.(?:\/|$))+/, "")}` : clean || ".";
 }
 
-export const baseName = (path: string): string =>
-  path === "" ? "." : (path.split("/").findLast((name) => name !== "") ?? "/");
-
-const base = define(["string"], baseName);
+const base = define(["string"], (path) => (path === "" ? "." : (path.split("/").findLast(Boolean) ?? "/")));
 const clean = define(["string"], cleanPath);
 const dir = define(["string"], (path) => cleanPath(path.slice(0, path.lastIndexOf("/") + 1)));
 const isAbs = define(["string"], (path) => path.startsWith("/"));

@@ -1,4 +1,14 @@
-import { ByteSlice, type GoValue, integerOf, isList, isMap, SizedInt, sortedKeys, typeOf } from "../template/value.ts";
+import {
+  ByteSlice,
+  type GoValue,
+  integerOf,
+  isList,
+  isMap,
+  SizedInt,
+  sortedKeys,
+  typeOf,
+  uint8,
+} from "../template/value.ts";
 import { characters } from "./go-text.ts";
 import { deeper, formatValue, joinTexts } from "./print.ts";
 import { type Directive, formatFloatVerb, formatIntegerVerb, formatStringVerb, pad } from "./printf-verbs.ts";
@@ -133,10 +143,8 @@ function formatIfAccepted(value: GoValue, directive: Directive, depth: number): 
   const usesText = "vsxXq".includes(verb) && !isGoSyntax && !isComplaint;
   if (value instanceof SizedInt) {
     if (value.named && usesText) return formatStringVerb(value.named.text, directive);
-    return formatIntegerVerb(
-      value.value,
-      isGoSyntax && value.kind[0] === "u" ? { ...directive, verb: "x" } : directive,
-    );
+    const isHex = isGoSyntax && value.kind[0] === "u";
+    return formatIntegerVerb(value.value, isHex ? { ...directive, verb: "x" } : directive);
   }
   if (verb === "w" && !isComplaint) return undefined;
 
@@ -150,7 +158,7 @@ function formatIfAccepted(value: GoValue, directive: Directive, depth: number): 
   if (isMap(value)) return enclose(sortedKeys(value), "map[", (key) => `${inner(key)}:${inner(value.get(key))}`);
   if (value instanceof ByteSlice) {
     if ("sqxX".includes(verb)) return formatStringVerb(value.bytes, directive);
-    return enclose(value.bytes, "[", (byte) => inner(new SizedInt(BigInt(byte.charCodeAt(0)), "uint8")));
+    return enclose(value.bytes, "[", (byte) => inner(uint8(byte)));
   }
   if (value.text && usesText) return formatStringVerb(value.text(), directive);
   const showsNames = isGoSyntax || (verb === "v" && flags.includes("+"));

@@ -8,6 +8,7 @@ import {
   int64,
   isList,
   isMap,
+  isNil,
   SizedInt,
   sortedKeys,
   typedList,
@@ -69,7 +70,6 @@ export function parseToml(bytes: string): GoValue {
 const tomlString = (text: string): string => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
 const tomlKey = (key: string): string => (/^[\w-]+$/.test(key) ? key : tomlString(key));
 
-const isNil = (value: GoValue): boolean => value === null || ((isList(value) || isMap(value)) && value.isNil === true);
 const isTable = (value: GoValue): value is GoMap | GoObject =>
   isMap(value) || (value instanceof GoObject && !value.text);
 const isTableList = (value: GoValue): value is (GoMap | GoObject)[] =>

@@ -1,10 +1,12 @@
 import { readHookEvents } from "../../apiserver/hooks.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
+import { memoize } from "../../value/memoize.ts";
+import { countBreaks } from "../../yaml/lines.ts";
 import { encodeUtf8 } from "../template/bytes.ts";
 import type { OutputDocument } from "./documents.ts";
 import { byInstallOrder } from "./order.ts";
 import type { ChartScope } from "./scope.ts";
-import { countLineBreaks } from "./sections.ts";
+import { contentStartsOf } from "./trace-lines.ts";
 import type { ChartRender, LineOrigin, RenderedDocument, RenderWarning } from "./types.ts";
 
 /** What wrote some lines of a template's output, counted from 0. */
@@ -33,7 +35,7 @@ export function assemble(
     const { source, linesBefore } = part;
     // Helm trims what comes before the hooks.
     const content = part === last ? part.text.trimEnd() : part.text;
-    const lines = part.lineBreaks - (part === last ? countLineBreaks(part.text.slice(content.length)) : 0) + 1;
+    const lines = part.lineBreaks - (part === last ? countBreaks(part.text.slice(content.length)) : 0) + 1;
     let origins: LineOrigin[] | undefined;
     documents.push({
       source,
@@ -56,40 +58,28 @@ export function assemble(
 
 function unknownHookWarning({ source, kind, hook }: OutputDocument): RenderWarning[] {
   if (hook === undefined || readHookEvents(hook).length > 0) return [];
-  return [
-    {
-      code: "unknown-hook",
-      message: `${source}: Helm leaves out this ${kind}, since it has no hook ${JSON.stringify(hook)}.`,
-    },
-  ];
+  const message = `${source}: Helm leaves out this ${kind}, since it has no hook ${JSON.stringify(hook)}.`;
+  return [{ code: "unknown-hook", message }];
 }
 
-const crdTexts = new WeakMap<Uint8Array, Pick<Part, "text" | "lineBreaks">>();
+const readCrd = memoize((bytes: Uint8Array): Omit<Part, "source"> => {
+  const text = decodeBytes(bytes);
+  return { text, linesBefore: 0, lineBreaks: countBreaks(text) };
+});
 
 function crdsOf({ instance, folder }: ChartScope): Part[] {
-  const crds = [...instance.chart.files].filter(
-    ([path]) => path.startsWith("crds/") && /\.(?:ya?ml|json)$/i.test(path),
-  );
-  return crds.map(([path, bytes]) => {
-    let crd = crdTexts.get(bytes);
-    if (!crd) {
-      const text = decodeBytes(bytes);
-      crd = { text, lineBreaks: countLineBreaks(text) };
-      crdTexts.set(bytes, crd);
-    }
-    return { source: `${folder}/${path}`, linesBefore: 0, ...crd };
-  });
+  return [...instance.chart.files]
+    .filter(([path]) => path.startsWith("crds/") && /\.(?:ya?ml|json)$/i.test(path))
+    .map(([path, bytes]) => ({ source: `${folder}/${path}`, ...readCrd(bytes) }));
 }
 
-const NO_CALLERS: LineOrigin["includeChain"] = [];
-
 function crdOrigins(file: string, text: string): LineOrigin[] {
-  let offset = 0;
-  return encodeUtf8(text)
-    .split("\n")
-    .map((content, index) => {
-      const start = offset + Math.max(content.search(/[^ \t]/), 0);
-      offset += content.length + 1;
-      return { file, line: index + 1, offset: start, writer: "text", includeChain: NO_CALLERS };
-    });
+  const includeChain: LineOrigin["includeChain"] = [];
+  return contentStartsOf(encodeUtf8(text)).map((offset, index) => ({
+    file,
+    line: index + 1,
+    offset,
+    writer: "text",
+    includeChain,
+  }));
 }

@@ -1,8 +1,9 @@
 import { HELM_HOOK } from "../../apiserver/deployer-keys.ts";
+import { countBreaks } from "../../yaml/lines.ts";
 import type { ChartError } from "../chart/error.ts";
 import { StructReader } from "../chart/struct-reader.ts";
 import { skipSpace } from "../functions/go-text.ts";
-import { countLineBreaks, type OutputSection, SectionReader } from "./sections.ts";
+import { type OutputSection, SectionReader } from "./sections.ts";
 
 /** One YAML document of a template's output. */
 export interface OutputDocument {
@@ -46,7 +47,7 @@ export function splitOutput(source: string, output: string, before: SplitOutput 
   let [start, end, lines] = [skipSpace(output, 0), 0, 0];
   if (output.startsWith("---", start)) start = skipSpace(output, start + 3);
   while (start < output.length) {
-    lines += countLineBreaks(output.slice(end, start));
+    lines += countBreaks(output.slice(end, start));
     const cut = output.indexOf("\n---", start);
     end = cut < 0 ? output.length : spaceStart(output, cut);
     const document = documentOf(reader.read(output.slice(start, end)), source, lines);

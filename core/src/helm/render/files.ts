@@ -1,3 +1,5 @@
+import { nameOf } from "../../files/paths.ts";
+import { memoize } from "../../value/memoize.ts";
 import { type Chart, contentOf } from "../chart/chart.ts";
 import { filesGlob } from "../chart/glob.ts";
 import { toYaml } from "../functions/yaml-write.ts";
@@ -9,9 +11,9 @@ import { ByteSlice, type GoMap, sortedKeys, typedList, typedMap } from "../templ
 const READ_BY_HELM = new Set(["Chart.yaml", "Chart.lock", "values.yaml", "values.schema.json"]);
 const OF_API_V1 = new Set(["requirements.yaml", "requirements.lock"]);
 
-function isPlainFile(path: string, chart: Chart): boolean {
+function isPlainFile(path: string, apiVersion: string): boolean {
   if (path.startsWith("charts/")) return path.endsWith(".prov");
-  if (OF_API_V1.has(path)) return chart.metadata.apiVersion === "v1";
+  if (OF_API_V1.has(path)) return apiVersion === "v1";
   return !path.startsWith("templates/") && !READ_BY_HELM.has(path);
 }
 
@@ -29,24 +31,17 @@ class FileBytes extends ByteSlice {
   }
 }
 
-const opened = new WeakMap<Chart["files"], GoMap>();
-
 /** `.Files`. No function can change it, so all renders share it. */
-export function filesOf(chart: Chart): GoMap {
-  let files = opened.get(chart.files);
-  if (!files) {
-    const plain = [...chart.files].filter(([path]) => isPlainFile(path, chart));
-    files = filesObject(new Map(plain.map(([path, bytes]) => [encodeUtf8(path), new FileBytes(bytes)])));
-    opened.set(chart.files, files);
-  }
-  return files;
-}
+export const filesOf = memoize((files: Chart["files"], apiVersion: string): GoMap => {
+  const plain = [...files].filter(([path]) => isPlainFile(path, apiVersion));
+  return filesObject(new Map(plain.map(([path, bytes]) => [encodeUtf8(path), new FileBytes(bytes)])));
+});
 
 function filesObject(contents: ReadonlyMap<string, ByteSlice>): GoMap {
   const files = typedMap("engine.files", contents);
   const get = (path: string): string => contents.get(path)?.bytes ?? "";
   const byBaseName = (encode: (bytes: string) => string): string =>
-    toYaml(new Map(sortedKeys(files).map((path) => [path.slice(path.lastIndexOf("/") + 1), encode(get(path))])));
+    toYaml(new Map(sortedKeys(files).map((path) => [nameOf(path), encode(get(path))])));
   files.methods = {
     Get: define(["string"], get),
     GetBytes: define(["string"], (path) => new ByteSlice(get(path))),

@@ -1,3 +1,5 @@
+import type { OutputDocument } from "./documents.ts";
+
 /** The order in which Helm installs kinds. All others follow, by their name. */
 const INSTALL_ORDER = `
   PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget ServiceAccount
@@ -12,10 +14,7 @@ const RANKS = new Map(
     .map((kind, rank) => [kind, rank]),
 );
 
-interface Sortable {
-  readonly kind: string;
-  readonly source: string;
-}
+type Sortable = Pick<OutputDocument, "kind" | "source">;
 
 const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 

@@ -1,5 +1,6 @@
 import type { Masker } from "../../secrets/masker.ts";
 import { getOrCreate } from "../../value/maps.ts";
+import { memoize } from "../../value/memoize.ts";
 import { type Chart, missingDependencies } from "../chart/chart.ts";
 import { ChartError } from "../chart/error.ts";
 import { isInRange } from "../chart/metadata.ts";
@@ -39,7 +40,7 @@ interface Cache {
   readonly outputs: Map<string, SplitOutput>;
 }
 
-const caches = new WeakMap<Chart, Cache>();
+const cacheOf = memoize((_: Chart): Cache => ({ linked: new Map(), outputs: new Map() }));
 
 function render(chart: Chart, options: RenderOptions): ChartRender {
   const kubeVersion = readKubeVersion(options.kubeVersion);
@@ -49,8 +50,7 @@ function render(chart: Chart, options: RenderOptions): ChartRender {
   const scopes = chartScopes(instance, values, shared);
   const schemaWarnings = options.skipSchemaValidation ? [] : checkSchemas(scopes);
 
-  const cache = caches.get(chart) ?? { linked: new Map(), outputs: new Map() };
-  caches.set(chart, cache);
+  const cache = cacheOf(chart);
   const linked = getOrCreate(cache.linked, scopes.map(({ folder }) => folder).join("\n"), () => linkChart(scopes));
   const tracer = options.trace ? new Tracer(scopes, shared) : undefined;
   const execution = new Execution(chart.generated, tracer);
@@ -127,7 +127,7 @@ function documentsOf(source: string, output: string, cache: Cache): readonly Out
 function originFinder(tracer: Tracer): FindOrigins {
   const bySource = new Map<string, LineOrigin[]>();
   return (source, firstLine, count) =>
-    getOrCreate(bySource, source, () => tracer.lines.originsOf(source)).slice(firstLine, firstLine + count);
+    getOrCreate(bySource, source, () => tracer.originsOf(source)).slice(firstLine, firstLine + count);
 }
 
 function invalidOutputError(

@@ -32,7 +32,7 @@ export function chartScopes(top: ChartInstance, topValues: GoMap, shared: Shared
     const subcharts: GoMap = new Map();
     const dot = goMapOf({
       Chart: chartObject(instance, instance === top),
-      Files: filesOf(instance.chart),
+      Files: filesOf(instance.chart.files, instance.chart.metadata.apiVersion),
       Release: shared.release,
       Capabilities: shared.capabilities,
       Values: withValuesMethods(values),

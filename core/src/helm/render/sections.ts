@@ -1,5 +1,6 @@
 import { isMapping, type Value } from "../../value/value.ts";
 import { YamlError } from "../../yaml/error.ts";
+import { countBreaks } from "../../yaml/lines.ts";
 import { readFirstDocument } from "../first-document.ts";
 import { decodeUtf8 } from "../template/bytes.ts";
 
@@ -50,7 +51,7 @@ function topLevelEntries(document: string): string[] {
 
 function readSection(bytes: string): OutputSection {
   const text = decodeUtf8(bytes);
-  const lineBreaks = countLineBreaks(text);
+  const lineBreaks = countBreaks(text);
   try {
     checkEncoding(text, bytes);
     // The quick reader wants a line break at the end.
@@ -71,10 +72,4 @@ function checkEncoding(text: string, bytes: string): void {
   const replaced = text.indexOf("\ufffd");
   if (replaced >= 0 && !bytes.includes("\xef\xbf\xbd"))
     throw new YamlError("it has bytes that are not UTF-8", text, replaced);
-}
-
-export function countLineBreaks(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
 }

@@ -1,3 +1,4 @@
+import { memoize } from "../../value/memoize.ts";
 import { ChartError } from "../chart/error.ts";
 import { encodeUtf8 } from "../template/bytes.ts";
 import type { Execution, Template } from "../template/execution.ts";
@@ -52,13 +53,11 @@ export function linkChart(scopes: readonly ChartScope[]): LinkedChart {
   return { templates, entries: entries.filter(({ source }) => !isPartial(source)) };
 }
 
-const compiledFiles = new WeakMap<TemplateFile, CompiledFile>();
+const compileOnce = memoize(compileFile);
 
 function compiledFile(file: TemplateFile, source: string): CompiledFile {
   try {
-    const compiled = compiledFiles.get(file) ?? compileFile(file, CHART_FUNCTIONS);
-    compiledFiles.set(file, compiled);
-    return compiled;
+    return compileOnce(file, CHART_FUNCTIONS);
   } catch (error) {
     if (!(error instanceof TemplateSyntaxError)) throw error;
     throw new ChartError("template-syntax", error.message, { file: source, line: file.lineAt(error.offset) });

@@ -1,4 +1,5 @@
 import { getOrCreate } from "../../value/maps.ts";
+import { marginAt } from "../../yaml/lines.ts";
 import type { TemplatePosition } from "../chart/error.ts";
 import type { Frame } from "../template/execution.ts";
 import type { Statement } from "../template/syntax.ts";
@@ -56,9 +57,7 @@ export class LineTracer {
     if (!recording || recording.frame.output === "") return [];
     const { output } = recording.frame;
     const turns = new Map<string, number>();
-    return lineStartsOf(output).map((start) =>
-      originAt(recording, Math.min(skipIndent(output, start), output.length - 1), turns),
-    );
+    return contentStartsOf(output).map((at) => originAt(recording, Math.min(at, output.length - 1), turns));
   }
 
   private recordingOf(frame: Frame): Recording {
@@ -70,10 +69,9 @@ export class LineTracer {
   }
 }
 
-function skipIndent(text: string, start: number): number {
-  let at = start;
-  while (text[at] === " " || text[at] === "\t") at++;
-  return at;
+/** The offset of each line's first character after its indentation. */
+export function contentStartsOf(text: string): number[] {
+  return lineStartsOf(text).map((start) => start + marginAt(text, start).length);
 }
 
 /** Quotes are left out, since `fromYaml` and `toYaml` change them. */
@@ -129,8 +127,7 @@ function linesOf(recording: Recording): Map<string, number[]> {
   if (recording.lines) return recording.lines;
   const { output } = recording.frame;
   recording.lines = new Map();
-  for (const start of lineStartsOf(output)) {
-    const at = skipIndent(output, start);
+  for (const at of contentStartsOf(output)) {
     getOrCreate(recording.lines, lineKey(output, at, output.length), () => []).push(at);
   }
   return recording.lines;

@@ -1,7 +1,6 @@
 import { getOrCreate } from "../../value/maps.ts";
 import type { TemplatePosition } from "../chart/error.ts";
 import type { Frame, Observer, Result, Template } from "../template/execution.ts";
-import type { Statement } from "../template/syntax.ts";
 import { type GoList, type GoMap, type GoValue, integerOf } from "../template/value.ts";
 import type { ChartScope, Shared } from "./scope.ts";
 import { LineTracer } from "./trace-lines.ts";
@@ -65,8 +64,7 @@ const USE_BY_NAME = new Map(
 );
 
 /** Watches one render. */
-export class Tracer implements Observer {
-  readonly lines = new LineTracer();
+export class Tracer extends LineTracer implements Observer {
   private readonly values: ValuesTracer;
   private readonly positions = new Map<Template["fileName"], Map<number, TemplatePosition>>();
   private readonly missingApis = new Set<string>();
@@ -81,6 +79,7 @@ export class Tracer implements Observer {
     scopes: readonly ChartScope[],
     private readonly shared: Shared,
   ) {
+    super();
     this.values = new ValuesTracer(scopes);
   }
 
@@ -114,14 +113,6 @@ export class Tracer implements Observer {
 
   print(frame: Frame, value: Result): void {
     this.values.useWhole(value, this.positionOf(frame));
-  }
-
-  write(frame: Frame, statement: Statement, outputStart: number): void {
-    this.lines.write(frame, statement, outputStart);
-  }
-
-  finish(frame: Frame): void {
-    this.lines.finish(frame);
   }
 
   trace(): RenderTrace {

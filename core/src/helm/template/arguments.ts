@@ -1,8 +1,7 @@
 import { MAX_INT64 } from "../functions/go-numbers.ts";
 import type { Result } from "./execution.ts";
 import type { Literal } from "./syntax.ts";
-import type { ParameterType } from "./value.ts";
-import { GoObject, isList, isMap, nilList, SizedInt, typeOf } from "./value.ts";
+import { GoObject, isList, isMap, nilList, nilMap, type ParameterType, SizedInt, typeOf } from "./value.ts";
 
 /** What a conversion gives for a value that Go would not pass. */
 export const WRONG_TYPE = Symbol("wrong type");
@@ -17,7 +16,6 @@ const object =
 /** Go passes a named type, such as Helm's `Values`, where the type that it is made of is wanted. */
 const PLAIN_MAPS = new Set([undefined, "map[string]interface {}", "common.Values"]);
 const PLAIN_LISTS = new Set([undefined, "[]interface {}"]);
-const STRING_LISTS = new Set<string | undefined>(["[]string", "common.VersionSet"]);
 
 /** From a template's value to what a function with a parameter of that type receives. */
 export const CONVERSIONS: Readonly<Record<ParameterType, Convert>> = {
@@ -29,17 +27,14 @@ export const CONVERSIONS: Readonly<Record<ParameterType, Convert>> = {
   uint32: () => WRONG_TYPE,
   float64: (value) => (typeof value === "number" ? value : WRONG_TYPE),
   map: (value) => {
-    if (value === undefined) return Object.assign(new Map(), { isNil: true });
+    if (value === undefined) return nilMap();
     return isMap(value) && PLAIN_MAPS.has(value.goType) ? value : WRONG_TYPE;
   },
   list: (value) => {
     if (value === undefined) return nilList();
     return isList(value) && PLAIN_LISTS.has(value.goType) ? value : WRONG_TYPE;
   },
-  "[]string": (value) => {
-    if (value === undefined) return nilList("[]string");
-    return isList(value) && STRING_LISTS.has(value.goType) ? value : WRONG_TYPE;
-  },
+
   "time.Time": object("time.Time"),
   "*semver.Version": object("*semver.Version"),
   "sprig.certificate": object("sprig.certificate"),

@@ -2,8 +2,18 @@ import { codePointOf, hex, isPrintable, replaceNonAscii } from "../functions/go-
 import { print } from "../functions/print.ts";
 import { COMPARISONS } from "./comparisons.ts";
 import { define, type FunctionTable } from "./function.ts";
-import type { TemplateFunction } from "./value.ts";
-import { ByteSlice, type GoValue, integerOf, isList, isMap, isTrue, SizedInt, typeOf, zeroItemOf } from "./value.ts";
+import {
+  ByteSlice,
+  type GoValue,
+  integerOf,
+  isList,
+  isMap,
+  isTrue,
+  type TemplateFunction,
+  typeOf,
+  uint8,
+  zeroItemOf,
+} from "./value.ts";
 
 export function itemOf(collection: GoValue, key: GoValue): GoValue {
   if (isMap(collection)) {
@@ -19,7 +29,7 @@ export function itemOf(collection: GoValue, key: GoValue): GoValue {
   if (index === undefined)
     throw new Error(`cannot index slice/array with ${key === null ? "nil" : `type ${typeOf(key)}`}`);
   if (index < 0 || index >= items.length) throw new Error(`index out of range: ${index}`);
-  if (typeof items === "string") return new SizedInt(BigInt(items.charCodeAt(Number(index))), "uint8");
+  if (typeof items === "string") return uint8(items.charAt(Number(index)));
   return items[Number(index)] ?? null;
 }
 

@@ -1,12 +1,10 @@
 import { define, type FunctionTable } from "./function.ts";
-import { ByteSlice, GoObject, type GoValue, integerOf, isList, isMap, kindOf, typeOf } from "./value.ts";
+import { ByteSlice, GoObject, type GoValue, integerOf, isNil, kindOf, typeOf } from "./value.ts";
 
 /** Integers of all types compare with each other, but not with floats. */
 function comparable(value: GoValue): string | number | bigint | boolean | undefined {
   return typeof value === "object" ? integerOf(value) : value;
 }
-
-const isNil = (value: GoValue): boolean => value === null || ((isMap(value) || isList(value)) && value.isNil === true);
 
 function incompatible(a: GoValue, b: GoValue): Error {
   return new Error(`incompatible types for comparison: ${typeOf(a)} and ${typeOf(b)}`);

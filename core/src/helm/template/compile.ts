@@ -1,18 +1,24 @@
 import { formatValue } from "../functions/print.ts";
 import { compilePipeline } from "./compile-pipeline.ts";
 import type { CompiledBlock, Frame, Result } from "./execution.ts";
-import type { FunctionTable } from "./function.ts";
 import { checkTextLength } from "./limits.ts";
-import { errorAt, Scope } from "./scope.ts";
+import { errorAt, type Scope } from "./scope.ts";
 import type { Action, Control, Statement, TemplateCall } from "./syntax.ts";
-import { ByteSlice, GoObject, type GoValue, integerOf, isList, isMap, isTrue, SizedInt, sortedKeys } from "./value.ts";
+import {
+  ByteSlice,
+  GoObject,
+  type GoValue,
+  integerOf,
+  isList,
+  isMap,
+  isTrue,
+  SizedInt,
+  sortedKeys,
+  uint8,
+} from "./value.ts";
 
-/** Turns a template into closures. Each block is compiled when it first runs, since most of a chart is switched off. */
-export function compileTemplate(body: readonly Statement[], functions: FunctionTable): CompiledBlock {
-  return compileBlock(body, new Scope(functions));
-}
-
-function compileBlock(body: readonly Statement[], scope: Scope): CompiledBlock {
+/** Turns statements into closures. Each block is compiled when it first runs, since most of a chart is switched off. */
+export function compileBlock(body: readonly Statement[], scope: Scope): CompiledBlock {
   let statements: CompiledBlock[] | undefined;
   return (frame, dot) => {
     statements ??= body.map((statement) => compileStatement(statement, scope));
@@ -150,8 +156,5 @@ function sequenceOf(value: GoValue): Sequence | undefined {
     return { length: Number(value.value), itemAt: (index) => new SizedInt(BigInt(index), value.kind) };
   }
   if (!(value instanceof ByteSlice)) return undefined;
-  return {
-    length: value.bytes.length,
-    itemAt: (index) => new SizedInt(BigInt(value.bytes.charCodeAt(index)), "uint8"),
-  };
+  return { length: value.bytes.length, itemAt: (index) => uint8(value.bytes.charAt(index)) };
 }

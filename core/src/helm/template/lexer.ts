@@ -1,3 +1,4 @@
+import { hex } from "../functions/go-text.ts";
 import { decodeUtf8 } from "./bytes.ts";
 import { TemplateSyntaxError } from "./syntax.ts";
 
@@ -124,7 +125,7 @@ export class Lexer {
   }
 
   private failAtCharacter(character: string): never {
-    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
+    const code = hex(character.codePointAt(0) ?? 0, 4).toUpperCase();
     return this.fail(`bad character U+${code} '${character}'`);
   }
 

@@ -1,8 +1,9 @@
 import { decodeUtf8 } from "./bytes.ts";
-import { compileTemplate } from "./compile.ts";
-import type { CompiledBlock, Template } from "./execution.ts";
+import { compileBlock } from "./compile.ts";
+import type { CompiledBlock, Template, Templates } from "./execution.ts";
 import type { FunctionTable } from "./function.ts";
-import { isBlank, TemplateSyntaxError } from "./syntax.ts";
+import { Scope } from "./scope.ts";
+import { isBlank, TemplateSyntaxError, type TemplateTree } from "./syntax.ts";
 import type { TemplateFile } from "./template-file.ts";
 
 export interface CompiledFile {
@@ -18,19 +19,16 @@ export function compileFile(file: TemplateFile, functions: FunctionTable): Compi
     if (name === "and" || name === "or" || Object.hasOwn(functions, name)) continue;
     throw new TemplateSyntaxError(`function "${decodeUtf8(name)}" not defined`, offset);
   }
-  const definitions = tree.definitions.map(({ name, body }) => ({
-    name,
-    isBlank: isBlank(body),
-    run: compileTemplate(body, functions),
-  }));
-  return { file, run: compileTemplate(tree.body, functions), definitions };
+  const compile = (body: TemplateTree["body"]): CompiledBlock => compileBlock(body, new Scope(functions));
+  const definitions = tree.definitions.map(({ name, body }) => ({ name, isBlank: isBlank(body), run: compile(body) }));
+  return { file, run: compile(tree.body), definitions };
 }
 
 /** The templates that can be called by name. Those of an inner set hide those of the outer one. */
 export class TemplateSet {
   private readonly byName = new Map<string, Template>();
 
-  constructor(private readonly outer?: { get(name: string): Template | undefined }) {}
+  constructor(private readonly outer?: Templates) {}
 
   get(name: string): Template | undefined {
     return this.byName.get(name) ?? this.outer?.get(name);

@@ -29,7 +29,7 @@ export interface ArgumentTypes {
   map: GoMap;
   /** `[]interface {}`, and no other slice. */
   list: GoList;
-  "[]string": string[];
+
   "time.Time": GoObject;
   "*semver.Version": GoObject;
   "sprig.certificate": GoObject;
@@ -63,7 +63,7 @@ export interface GoMap extends Map<string, GoValue>, Typed {}
 export class SizedInt {
   constructor(
     readonly value: bigint,
-    readonly kind: "int64" | "int32" | "uint64" | "uint8",
+    readonly kind: "int64" | "uint64" | "uint8",
     /** For a named type such as `time.Duration`: its name, what its `String` method gives, and its other methods. */
     readonly named?: { readonly goType: string; readonly text: string; readonly methods?: Methods },
   ) {}
@@ -106,6 +106,14 @@ export const int64 = (value: bigint): SizedInt => new SizedInt(BigInt.asIntN(64,
 /** Marks `items` itself as a slice of the given type, such as `[]string`. */
 export const typedList = (goType: string, items: GoValue[]): GoList => Object.assign(items, { goType });
 export const nilList = (goType = "[]interface {}"): GoList => Object.assign([], { goType, isNil: true });
+
+export const nilMap = (): GoMap => Object.assign(new Map(), { isNil: true });
+
+export const isNil = (value: GoValue): boolean =>
+  value === null || ((isMap(value) || isList(value)) && value.isNil === true);
+
+/** One character of a byte string, as Go gives it for an index. */
+export const uint8 = (byte: string): SizedInt => new SizedInt(BigInt(byte.charCodeAt(0)), "uint8");
 
 export const typedMap = (goType: string, entries: Iterable<readonly [string, GoValue]>): GoMap =>
   Object.assign(new Map(entries), { goType });

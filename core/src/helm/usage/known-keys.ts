@@ -1,12 +1,12 @@
 import { getOrCreate } from "../../value/maps.ts";
 import { once } from "../../value/memoize.ts";
+import { pathsIn } from "../../value/value.ts";
 import { namesInSchemas, schemasAt } from "../chart/schema-parts.ts";
 import { chartsIn, inScope, ownValuesOf, withGlobalAtTop } from "../chart/subcharts.ts";
 import { type ConfiguredChart, valuesOfRelease } from "../configured-chart.ts";
 import type { ValueRead } from "../render/types.ts";
 import { keyName, type ValuesKey } from "../values-file.ts";
 import { commentedKeys } from "./commented-keys.ts";
-import { keysIn } from "./named-keys.ts";
 import { findUsage } from "./usage.ts";
 
 /** The keys that a chart has, whether or not one render reads them. */
@@ -43,7 +43,7 @@ export function findKnownKeys({ chart, options }: ConfiguredChart, reads: readon
           ...importValues.map(({ parent }) => parent.split(".")),
           ...tags.map((tag) => ["tags", tag]),
         ]);
-        const own = [...keysIn(values), ...commentedKeys(text, values), ...switches];
+        const own = [...pathsIn(values), ...commentedKeys(text, values), ...switches];
         return [[...scope, "global"], ...own.map((key) => inScope(scope, key))];
       }),
     ),

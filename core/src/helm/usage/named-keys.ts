@@ -1,4 +1,4 @@
-import { child, isList, isMapping, type Mapping, type Value, valueAt } from "../../value/value.ts";
+import { child, isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import type { ValuesKey } from "../values-file.ts";
 
 const METADATA_NAME = /[lL]abels(?![a-z])|[aA]nnotation(s(?![a-z])|$)/;
@@ -12,15 +12,6 @@ const HOLDERS: readonly (readonly [RegExp, ValuesKey])[] = [
 /** Whether a key's name promises labels or annotations. */
 export function isMetadataName(name: string | number | undefined): boolean {
   return typeof name === "string" && METADATA_NAME.test(name) && name !== "matchLabels";
-}
-
-/** Every key and list item in the values. */
-export function keysIn(value: Value, parent: ValuesKey = []): ValuesKey[] {
-  const entries = isList(value) ? [...value.entries()] : Object.entries(isMapping(value) ? value : {});
-  return entries.flatMap(([step, inner]) => {
-    const key = [...parent, step];
-    return [key, ...keysIn(inner, key)];
-  });
 }
 
 /** The maps that a key's name promises, as far as the values leave room for them. */

@@ -1,5 +1,3 @@
-import { groupBy } from "../../value/maps.ts";
-
 /** A values key as a template spells it. Its steps are names, `ANY_KEY`, and what `computedKey` returns. */
 export type KeyPattern = readonly string[];
 
@@ -28,12 +26,9 @@ const MAX_ALTERNATIVES = 32;
 export function anyOf(origins: readonly Origin[]): Origin {
   const known = origins.filter(({ keys, members }) => keys.length + members.length > 0);
   if (known.length <= 1) return known[0] ?? UNKNOWN;
-  const keys = groupBy(
-    known.flatMap((origin) => origin.keys),
-    (key) => key.join("\n"),
-  );
+  const keys = new Map(known.flatMap((origin) => origin.keys).map((key) => [key.join("\n"), key]));
   return {
-    keys: [...keys.values()].flatMap((same) => same.slice(0, 1)).slice(0, MAX_ALTERNATIVES),
+    keys: [...keys.values()].slice(0, MAX_ALTERNATIVES),
     members: [...new Set(known.flatMap(({ members }) => members))].slice(0, MAX_ALTERNATIVES),
   };
 }

@@ -57,13 +57,8 @@ export function valuesUsedBy(template: TemplateBody, helpers: Search["helpers"])
   const note = ({ keys }: Origin, use: Use): void => {
     for (const key of keys) found.set(`${use}\n${key.join("\n")}`, { key, use });
   };
-  new BodyReader(template, UNKNOWN, {
-    helpers,
-    note,
-    calls: new Set(),
-    printedBy: new Map(),
-    callsLeft: MAX_CALLS,
-  }).read();
+  const search: Search = { helpers, note, calls: new Set(), printedBy: new Map(), callsLeft: MAX_CALLS };
+  new BodyReader(template, UNKNOWN, search).read();
   return [...found.values()];
 }
 

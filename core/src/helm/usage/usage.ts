@@ -1,6 +1,6 @@
 import { getOrCreate, groupBy } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
-import { isList, isMapping, type Mapping, valueAt } from "../../value/value.ts";
+import { childrenOf, isList, type Mapping, valueAt } from "../../value/value.ts";
 import type { Chart } from "../chart/chart.ts";
 import { chartsIn, inScope, sourceName } from "../chart/subcharts.ts";
 import type { ValueRead } from "../render/types.ts";
@@ -85,8 +85,7 @@ function createExpander(values: Mapping, reads: UsageRequest["reads"]): (pattern
         .filter(({ positions }) => positions.some(({ offset }) => computedKey(offset) === step))
         .flatMap(({ path }) => path.slice(-1));
     }
-    const entries = isList(value) ? [...value.entries()] : Object.entries(isMapping(value) ? value : {});
-    return entries.flatMap(([name, inner]) => (typeof inner === "object" && inner !== null ? [name] : []));
+    return childrenOf(value).flatMap(([name, inner]) => (typeof inner === "object" && inner !== null ? [name] : []));
   };
   return (pattern) =>
     pattern.reduce<ValuesKey[]>(
@@ -110,7 +109,7 @@ const helpersOf = memoize((top: Chart) => {
 });
 
 /** A disabled subchart may hold a template that does not parse. It names no key. */
-function treeOf(file: TemplateFile): Pick<TemplateTree, "body" | "definitions"> {
+export function treeOf(file: TemplateFile): Pick<TemplateTree, "body" | "definitions"> {
   try {
     return file.tree();
   } catch (error) {

@@ -9,8 +9,8 @@ import type { ObjectDiff } from "../../report/report.ts";
 import { type ReportedObject, summarize } from "../../run/preview.ts";
 import { createRunCache, type Run, type RunCache, run } from "../../run/run.ts";
 import { memoize } from "../../value/memoize.ts";
-import { formatPath, type Path } from "../../value/path.ts";
-import { isList, isMapping, type Value } from "../../value/value.ts";
+import { formatPath } from "../../value/path.ts";
+import { pathsIn, textAt, type Value } from "../../value/value.ts";
 import { type CommonSettings, type Release, renderRelease } from "./render-release.ts";
 
 export interface CheckSettings extends CommonSettings {
@@ -79,10 +79,7 @@ export function appliesTo(source: HelmChart, run: Run, finding: Finding): boolea
 
 /** Flux fills in `${VARIABLE}` before Helm sees it, so a label that holds one cannot be judged here. */
 function holdsVariable(object: Value, path: string | null): boolean {
-  const holds = (value: Value, at: Path): boolean => {
-    if (typeof value === "string") return /\$\{.*\}/.test(`${at.at(-1)}${value}`) && formatPath(at) === path;
-    const children = isList(value) ? [...value.entries()] : isMapping(value) ? Object.entries(value) : [];
-    return children.some(([step, inner]) => holds(inner, [...at, step]));
-  };
-  return holds(object, []);
+  const at = pathsIn(object).find((each) => formatPath(each) === path);
+  const text = at && textAt(object, at);
+  return text !== undefined && /\$\{.*\}/.test(`${at?.at(-1)}${text}`);
 }

@@ -2,7 +2,7 @@
 
 import type { ChartReference } from "../../apps/model.ts";
 import { readText } from "../../files/files.ts";
-import { folderOf, joinPath } from "../../files/paths.ts";
+import { folderOf, joinPath, pathFrom } from "../../files/paths.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { filesGlob } from "../../helm/chart/glob.ts";
 import { mergeValues } from "../../helm/values-file.ts";
@@ -144,7 +144,7 @@ function directoryFiles(repository: Repository, folder: string, source: Mapping)
     ...repository.list(folder).filter((file) => file.endsWith(".jsonnet")),
   ].filter((file) => child(directory, "recurse") === true || folderOf(file) === folder);
   const isLeftOut = (file: string): boolean => {
-    const path = file.slice(folder ? folder.length + 1 : 0);
+    const path = pathFrom(folder, file);
     if (excluded?.(path) || included?.(path) === false) return true;
     return orRefusal(() => peekText(repository, file).includes("+argocd:skip-file-rendering")) === true;
   };

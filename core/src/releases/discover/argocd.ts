@@ -129,15 +129,13 @@ function inlineValues(application: Resource, helm: Path): InlineValues {
 
 /** `application.resourceTrackingMethod` in Argo CD's own ConfigMap. Where that is not here, it may be either. */
 function trackingLabel(application: Resource, lookup: Lookup): ReleaseSpec["trackingLabel"] {
-  const settings = orRefusal(() => lookup("ConfigMap", "argocd-cm"));
-  const [method, key] = ["resourceTrackingMethod", "instanceLabelKey"].map((field) =>
-    settings instanceof Refusal ? undefined : textAt(settings?.value, ["data", `application.${field}`]),
-  );
+  const found = orRefusal(() => lookup("ConfigMap", "argocd-cm"));
+  const settings = found instanceof Refusal ? undefined : found;
+  const methodAt = ["data", "application.resourceTrackingMethod"];
+  const method = textAt(settings?.value, methodAt);
   if (method === "annotation") return undefined;
-  const setIn =
-    method && settings && !(settings instanceof Refusal)
-      ? originOf(settings, ["data", "application.resourceTrackingMethod"])
-      : undefined;
+  const key = textAt(settings?.value, ["data", "application.instanceLabelKey"]);
+  const setIn = method && settings ? originOf(settings, methodAt) : undefined;
   return { key: key || "app.kubernetes.io/instance", value: metadataOf(application).name, setIn };
 }
 

@@ -3,8 +3,7 @@ import { folderOf, joinPath, nameOf } from "../../files/paths.ts";
 import { code } from "../../findings/words.ts";
 import { LIMITS, megabytes, orRefusal, Refusal } from "../../limits.ts";
 import { decodeBytes } from "../../manifest/decode.ts";
-import { getOrCreate } from "../../value/maps.ts";
-import { memoize } from "../../value/memoize.ts";
+import { memoize, memoizeByText } from "../../value/memoize.ts";
 import { type IgnoreFile, readIgnoreFiles } from "../git.ts";
 import { locationIn, type Repository, readObjects } from "../repository.ts";
 import { type Resource, resourceOf } from "./resource.ts";
@@ -46,15 +45,11 @@ interface Glance {
   readonly size: number;
 }
 
-const glancesOf = memoize((_: Repository) => new Map<string, Glance>());
-
-function glanceAt(repository: Repository, file: string): Glance {
-  return getOrCreate(glancesOf(repository), file, () => {
-    const text = peekText(repository, file);
-    const words = new Set(WORDS.filter((word) => text.includes(word) && new RegExp(`\\b${word}\\b`).test(text)));
-    return { words, size: text.length };
-  });
-}
+const glanceAt = memoizeByText((repository: Repository, file: string): Glance => {
+  const text = peekText(repository, file);
+  const words = new Set(WORDS.filter((word) => text.includes(word) && new RegExp(`\\b${word}\\b`).test(text)));
+  return { words, size: text.length };
+});
 
 /** The objects of a file that may be no manifest at all. Throws a `Refusal` if it looks like one, and cannot be read. */
 export function resourcesIn(repository: Repository, file: string): Resource[] {
@@ -75,31 +70,21 @@ export function resourcesIn(repository: Repository, file: string): Resource[] {
   });
 }
 
-const filesByKind = memoize((_: Repository) => new Map<string, string[]>());
-
 /** The files of the whole repository that may hold an object of a kind. */
-export function filesWith(repository: Repository, kind: string): string[] {
-  return getOrCreate(filesByKind(repository), kind, () =>
-    manifestFiles(repository, "").filter((file) => {
-      const words = orRefusal(() => glanceAt(repository, file).words);
-      return !(words instanceof Refusal) && words.has("apiVersion") && words.has(kind);
-    }),
-  );
-}
-
-const foundIn = memoize((_: Repository) => new Map<string, Resource[]>());
+export const filesWith = memoizeByText((repository: Repository, kind: string): string[] =>
+  manifestFiles(repository, "", NEVER_DEPLOYED).filter((file) => {
+    const words = orRefusal(() => glanceAt(repository, file).words);
+    return !(words instanceof Refusal) && words.has("apiVersion") && words.has(kind);
+  }),
+);
 
 /** The objects of a kind in the whole repository, as their files have them. With `name`, fewer files are parsed. */
-export function objectsAnywhere(repository: Repository, kind: string, name = ""): Resource[] {
-  return getOrCreate(foundIn(repository), `${kind} ${name}`, () =>
-    filesWith(repository, kind).flatMap((file) => {
-      const resources = orRefusal(() =>
-        peekText(repository, file).includes(name) ? resourcesIn(repository, file) : [],
-      );
-      return resources instanceof Refusal ? [] : resources.filter(({ value }) => value.kind === kind);
-    }),
-  );
-}
+export const objectsAnywhere = memoizeByText((repository: Repository, kind: string, name: string = ""): Resource[] =>
+  filesWith(repository, kind).flatMap((file) => {
+    const resources = orRefusal(() => (peekText(repository, file).includes(name) ? resourcesIn(repository, file) : []));
+    return resources instanceof Refusal ? [] : resources.filter(({ value }) => value.kind === kind);
+  }),
+);
 
 /** The files that a build can start from. A Component is only ever a part of another. */
 export function entryPoints(repository: Repository, folder: string, ignored = NEVER_DEPLOYED): string[] {
@@ -133,23 +118,17 @@ const sourceIgnoreFiles = memoize((repository: Repository): IgnoreFile[] =>
     .map((file) => ({ folder: folderOf(file), text: readText(repository, file) ?? "" })),
 );
 
-const listedIn = memoize((_: Repository) => new Map<string, string[]>());
-
-function manifestFiles(repository: Repository, folder: string, ignored = NEVER_DEPLOYED): string[] {
-  return getOrCreate(listedIn(repository), `${folder}\n${ignored}`, () => {
-    const files = repository.list(folder);
-    const ofCharts = new Set(
-      chartFolders(files).flatMap((chart) => CHART_FOLDERS.map((name) => joinPath(chart, name))),
-    );
-    const isNeverDeployed = readIgnoreFiles([{ folder, text: ignored }]);
-    return files.filter(
-      (file) =>
-        (MANIFEST_NAME.test(file) || isKustomization(file)) &&
-        !foldersAbove(file).some((above) => ofCharts.has(above)) &&
-        !isNeverDeployed(file),
-    );
-  });
-}
+const manifestFiles = memoizeByText((repository: Repository, folder: string, ignored: string): string[] => {
+  const files = repository.list(folder);
+  const ofCharts = new Set(chartFolders(files).flatMap((chart) => CHART_FOLDERS.map((name) => joinPath(chart, name))));
+  const isNeverDeployed = readIgnoreFiles([{ folder, text: ignored }]);
+  return files.filter(
+    (file) =>
+      (MANIFEST_NAME.test(file) || isKustomization(file)) &&
+      !foldersAbove(file).some((above) => ofCharts.has(above)) &&
+      !isNeverDeployed(file),
+  );
+});
 
 export function chartFolders(files: readonly string[]): string[] {
   return files.filter((file) => nameOf(file) === "Chart.yaml").map(folderOf);

@@ -1,8 +1,8 @@
 /** What a repository holds beside its Helm releases. kubestamp does not check it, and must say so. */
 
-import { FileError, type Location } from "../../files/files.ts";
+import { FileError } from "../../files/files.ts";
 import { folderOf, isInside, joinPath, nameOf } from "../../files/paths.ts";
-import type { Finding, Hint } from "../../findings/finding.ts";
+import { type Finding, plainFinding } from "../../findings/finding.ts";
 import { code, count, enumerate } from "../../findings/words.ts";
 import { groupOf } from "../../kinds/kind.ts";
 import { orRefusal } from "../../limits.ts";
@@ -106,28 +106,12 @@ function mayHoldReleases(repository: Repository, file: string): boolean {
 
 export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resource[]): Finding[] {
   const notes: Finding[] = [];
-  const note = (check: Finding["check"], location: Location, message: string, remedy: string, hint?: Hint): number =>
-    notes.push({
-      check,
-      severity: "note",
-      introduced: false,
-      object: null,
-      path: null,
-      rule: null,
-      ...location,
-      message,
-      remedy,
-      hint,
-    });
+
   const files = undeployed.map(({ file }) => file);
   if (files[0]) {
     const message = `No Flux Kustomization, Application or kustomization that was read deploys ${enumerate(files, MAX_NAMED)}, so that was not checked.`;
-    note(
-      "not-deployed",
-      { file: files[0], line: 1 },
-      message,
-      "If something else deploys a file, name it to check it.",
-    );
+    const remedy = "If something else deploys a file, name it to check it.";
+    notes.push(plainFinding({ check: "not-deployed", severity: "note", file: files[0], line: 1, message, remedy }));
   }
   const foundation = deployed.filter(isFoundation);
   if (foundation[0]) {
@@ -139,13 +123,9 @@ export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resou
       foundation.some(isFluxComponent) && "Flux's own components",
     ];
     const message = `The rules are taken not to be meant for ${enumerate(parts.flatMap((part) => part || []))} outside the releases.`;
-    note(
-      "assumption",
-      locationIn(foundation[0].base),
-      message,
-      "To check those, open their files as plain manifests.",
-      "manifests",
-    );
+    const remedy = "To check those, open their files as plain manifests.";
+    const place = locationIn(foundation[0].base);
+    notes.push(plainFinding({ check: "assumption", severity: "note", ...place, message, remedy, hint: "manifests" }));
   }
   return notes;
 }
@@ -155,7 +135,7 @@ export function plainFolders(objects: readonly Resource[]): Map<string, FileErro
   return new Map(
     [...groupBy(objects, ({ base }) => `${folderOf(base.file) || "."}/`)].map(([name, own]) => [
       name,
-      new FileError(describePlainObjects(own), own[0] && locationIn(own[0].base)),
+      new FileError(describePlainObjects(own), locationIn(own[0].base)),
     ]),
   );
 }

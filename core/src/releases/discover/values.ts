@@ -2,7 +2,7 @@ import type { ValuesText } from "../../apps/model.ts";
 import { readText } from "../../files/files.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
-import { isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
+import { mappingAt, pathsIn, textAt } from "../../value/value.ts";
 import { locate } from "../../yaml/document.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { countBreaks } from "../../yaml/lines.ts";
@@ -36,12 +36,7 @@ export function valuesInMapping(resource: Resource, path: Path): ValuesText {
   const text = formatYaml(values);
   const document = readDocument(text);
   const origin = [originOf(resource, path)];
-  const visit = (value: Value, inner: Path): void => {
-    if (inner.length > 0)
-      origin[countBreaks(text, locate(document, inner).offset)] = originOf(resource, [...path, ...inner]);
-    const children = isList(value) ? value.entries() : isMapping(value) ? Object.entries(value) : [];
-    for (const [step, item] of children) visit(item, [...inner, step]);
-  };
-  visit(values, []);
+  for (const inner of pathsIn(values))
+    origin[countBreaks(text, locate(document, inner).offset)] = originOf(resource, [...path, ...inner]);
   return readable({ text, origin }, resource.base.file);
 }

@@ -129,11 +129,8 @@ function byRelease(
   for (const release of releases) {
     const resource = release.holder?.resource;
     const [edits, reason] = resource ? [planned.get(resource), refused.get(resource)] : [];
-    if (edits)
-      filesOf.set(
-        release,
-        edits.map(({ object }) => object.file),
-      );
+    const files = edits?.map(({ object }) => object.file);
+    if (files) filesOf.set(release, files);
     if (reason) obstacles.set(release, reason);
   }
   return { filesOf, obstacles };

@@ -1,4 +1,5 @@
-import { hex } from "../go-text.ts";
+import { bytesToNumberBE } from "@noble/curves/utils.js";
+import { bytesOf } from "../../template/bytes.ts";
 
 // The little of ASN.1's binary form, and of PEM around it, that keys and certificates need. All of it is byte strings.
 
@@ -20,8 +21,7 @@ export const TAG = {
   explicit: 0xa0,
 } as const;
 
-export const toBigInt = (bytes: string): bigint =>
-  BigInt(`0x0${Array.from(bytes, (byte) => hex(byte.charCodeAt(0), 2)).join("")}`);
+export const toBigInt = (bytes: string): bigint => bytesToNumberBE(bytesOf(bytes));
 
 export function toBytes(value: bigint, length = 1): string {
   const digits = value.toString(16);

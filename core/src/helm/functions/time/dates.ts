@@ -12,7 +12,7 @@ const now = (context: CallContext): bigint => context.memoize("now", () => BigIn
 /** A time, or an integer of seconds. Anything else means now: a float from a values file does too. */
 function momentOf(value: GoValue, context: CallContext): bigint {
   if (value instanceof TimeObject) return value.time.nanoseconds;
-  return ["int", "int64", "int32"].includes(typeOf(value)) ? (integerOf(value) ?? 0n) * SECOND : now(context);
+  return ["int", "int64"].includes(typeOf(value)) ? (integerOf(value) ?? 0n) * SECOND : now(context);
 }
 
 /** `Intl` is slow. */
