@@ -1,13 +1,13 @@
 import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Finding } from "../src/findings/finding.ts";
+import { type Finding, plainFinding } from "../src/findings/finding.ts";
 import { LIMITS, megabytes, Refusal } from "../src/limits.ts";
 import { decodeText } from "../src/manifest/decode.ts";
 import type { SourceFile } from "../src/manifest/model.ts";
 import { getOrCreate } from "../src/value/maps.ts";
 import { walkFolder } from "./folders.ts";
 import { notice } from "./output.ts";
-import { causeOf } from "./system-error.ts";
+import { cannot } from "./system-error.ts";
 
 export const STANDARD_INPUT = "-";
 
@@ -33,16 +33,7 @@ export class UnusableInput extends Refusal {
 
   toFinding(): Finding {
     const { check, file, reason: message } = this;
-    const unknown = { object: null, path: null, line: null, rule: null };
-    return {
-      check,
-      severity: "error",
-      introduced: check === "invalid-rules",
-      ...unknown,
-      file,
-      message,
-      remedy: REMEDIES[check],
-    };
+    return plainFinding({ check, introduced: check === "invalid-rules", file, message, remedy: REMEDIES[check] });
   }
 }
 
@@ -54,11 +45,8 @@ export async function readManifestFiles(paths: readonly string[]): Promise<Sourc
     const bytes = await readBytes(path, LIMITS.inputBytes, used);
     used += bytes.length;
     if (GZIP_START.every((byte, index) => bytes[index] === byte)) {
-      throw new UnusableInput(
-        "syntax",
-        nameOf(path),
-        "This is a gzip archive. If it is a chart, name it with --chart.",
-      );
+      const reason = "This is a gzip archive. If it is a chart, name it with --chart.";
+      throw new UnusableInput("syntax", nameOf(path), reason);
     }
     files.push(decodeFile(path, bytes));
   }
@@ -142,7 +130,6 @@ export function decodeFile(path: string, bytes: Uint8Array): SourceFile {
 }
 
 function unreadable(path: string, error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
   const failedPath = error instanceof Error && "path" in error ? error.path : nameOf(path);
-  return new Refusal(`Cannot read ${failedPath}: ${causeOf(error)}.`);
+  return cannot(`read ${failedPath}`, error);
 }

@@ -44,14 +44,7 @@ export async function runProgram(given: readonly string[]): Promise<void> {
     .addHelpText("after", MORE_HELP)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
-      outputError: (text) =>
-        notice(
-          ...messageLines(
-            withoutValues(text)
-              .replace(/^error:/, "kubestamp:")
-              .trimEnd(),
-          ),
-        ),
+      outputError,
     })
     .hook("preAction", tuneForShortRun)
     .exitOverride();
@@ -63,9 +56,10 @@ export async function runProgram(given: readonly string[]): Promise<void> {
   await program.showHelpAfterError('See "kubestamp --help".').parseAsync(args, { from: "user" });
 }
 
-/** A misspelt `--set=key=value` is quoted whole. */
-function withoutValues(complaint: string): string {
-  return complaint.replace(/(?<=unknown option ').*(?=')/, maskAssignment);
+function outputError(complaint: string): void {
+  // A misspelt `--set=key=value` is quoted whole.
+  const masked = complaint.replace(/(?<=unknown option ').*(?=')/, maskAssignment);
+  notice(...messageLines(masked.replace(/^error:/, "kubestamp:").trimEnd()));
 }
 
 /** A first word is always taken for a command, so that a misspelt one gets a suggestion and starts no server. */

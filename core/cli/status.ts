@@ -1,5 +1,5 @@
 import { FATAL_CHECKS, type Severity } from "../src/findings/catalog.ts";
-import type { Finding } from "../src/findings/finding.ts";
+import { type Finding, plainFinding } from "../src/findings/finding.ts";
 import type { FailOn } from "./options.ts";
 import { formatFindings } from "./report/text.ts";
 
@@ -16,15 +16,9 @@ export function exitStatus(findings: readonly Finding[], failOn: FailOn): number
 export function requireObjects(objects: readonly unknown[], findings: readonly Finding[]): readonly Finding[] {
   const isExplained = findings.some(({ check }) => check === "not-checked" || FATAL_CHECKS.includes(check));
   if (objects.length > 0 || isExplained) return findings;
-  const finding: Finding = {
-    check: "no-objects",
-    severity: "error",
-    introduced: false,
-    ...{ object: null, path: null, file: null, line: null, rule: null },
-    message: "The input holds no objects, so nothing was checked.",
-    remedy: "Check the paths, and the command or the values that render the manifests.",
-  };
-  return [finding, ...findings];
+  const message = "The input holds no objects, so nothing was checked.";
+  const remedy = "Check the paths, and the command or the values that render the manifests.";
+  return [plainFinding({ check: "no-objects", message, remedy }), ...findings];
 }
 
 /** Prints findings on standard error and sets the exit status that they call for, which it also returns. */

@@ -7,7 +7,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "../src/limits.ts";
 import { getOrCreate } from "../src/value/maps.ts";
-import { causeOf } from "./system-error.ts";
+import { causeOf, tryTo } from "./system-error.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -41,13 +41,13 @@ export function writeAllOrNone(all: readonly FileChange[], read: ReadonlyMap<str
   for (const signal of SIGNALS) process.on(signal, postpone);
   const undo: Undo = [];
   try {
-    const changes = all.filter((change) => naming(change.path, () => !isInEffect(change)));
+    const changes = all.filter((change) => tryTo(`write ${change.path}`, () => !isInEffect(change)));
     if (changes.length === 0) return;
     const listings = new Map<string, string[]>();
-    const staged = changes.map((change) => naming(change.path, () => stage(change, listings, undo)));
+    const staged = changes.map((change) => tryTo(`write ${change.path}`, () => stage(change, listings, undo)));
     for (const [path, bytes] of [...read, ...changes.map(({ path, original }) => [path, original] as const)])
-      naming(path, () => requireUnchanged(path, bytes));
-    for (const change of staged) naming(change.path, () => commit(change, undo));
+      tryTo(`write ${path}`, () => requireUnchanged(path, bytes));
+    for (const change of staged) tryTo(`write ${change.path}`, () => commit(change, undo));
   } catch (error) {
     const failures = undo.toReversed().flatMap(failureOf);
     throw new Refusal([messageOf(error), ...(failures.length > 0 ? failures : ["No file was changed."])].join(" "));
@@ -132,7 +132,7 @@ function commit({ path, target, stats, draft, original, content }: StagedChange,
     else fs.rmSync(target);
     const last = old === undefined ? original : fs.readFileSync(old);
     undo.push(() =>
-      naming(`${path} back as it was`, () => {
+      tryTo(`write ${path} back as it was`, () => {
         if (!isSame(readIfRegular(target), content))
           throw new Refusal(`${path} was written, and has been edited since.`);
         if (last) fs.renameSync(writeDraft(target, last, stats), target);
@@ -158,15 +158,6 @@ function makeFolder(folder: string, undo: Undo): void {
   makeFolder(dirname(folder), undo);
   fs.mkdirSync(folder);
   undo.push(() => fs.rmdirSync(folder));
-}
-
-/** Gives a system error the name of the user's file, in place of a draft's. */
-function naming<T>(path: string, step: () => T): T {
-  try {
-    return step();
-  } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`Cannot write ${path}: ${causeOf(error)}.`);
-  }
 }
 
 function failureOf(step: () => void): string[] {

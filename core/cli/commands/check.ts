@@ -66,14 +66,8 @@ async function reportOn(paths: string[], options: CheckOptions): Promise<FullRep
       reference === undefined ? undefined : { reference, isFolder: existsSync(join(reference, "Chart.yaml")) };
     const report = summarize(result);
     const findings = requireObjects(report.objects, [...aboutRequirements(result.ruleSet), ...report.findings]);
-    return {
-      ...report,
-      findings,
-      outcomes: result.outcomes,
-      mask: result.mask,
-      chart,
-      firstFile: result.request.files[0]?.name,
-    };
+    const { outcomes, mask, request } = result;
+    return { ...report, findings, outcomes, mask, chart, firstFile: request.files[0]?.name };
   } catch (error) {
     if (error instanceof UnusableInput) return { objects: [], findings: [error.toFinding()], outcomes: [] };
     throw error;

@@ -6,27 +6,15 @@ import { chartIn } from "../../src/export/request.ts";
 import { defaultFolder, EXPORT_TARGETS, type ExportTargetName } from "../../src/export/targets.ts";
 import { Refusal } from "../../src/limits.ts";
 import { type Run, run as runRules } from "../../src/run/run.ts";
+import type { ExportOptions } from "../export/chart-patch.ts";
 import { chartSourceOf, inRepositoryOf, requireLocalValues } from "../export/chart-source.ts";
 import { requireOutsideTemplates, writeFolder, writeMainFile } from "../export/write.ts";
 import { configuredChartOf, type OpenRelease } from "../helm/open-release.ts";
-import {
-  planFromProfile,
-  proveOnChart,
-  type ValuesOptions,
-  withChartRun,
-  withValuesOptions,
-} from "../helm/resolve-values.ts";
+import { planFromProfile, proveOnChart, withChartRun, withValuesOptions } from "../helm/resolve-values.ts";
 import { readCluster, readRequest } from "../input.ts";
-import { type ClusterOptions, type FailOn, failOnOption, withClusterOptions, withInput } from "../options.ts";
+import { type FailOn, failOnOption, withClusterOptions, withInput } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { EXIT, reportFindings } from "../status.ts";
-
-interface ExportOptions extends ValuesOptions, ClusterOptions {
-  readonly rest?: boolean;
-  readonly moveCrds?: boolean;
-  readonly output?: string;
-  readonly failOn: FailOn;
-}
 
 const YAML_FILE = /\.ya?ml$/i;
 

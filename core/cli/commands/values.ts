@@ -4,26 +4,12 @@ import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
 import { formatSnippet } from "../../src/helm-values/plan/snippet.ts";
 import { toFindings } from "../../src/run/run.ts";
 import { formatPlanJson, formatPlanText, unreachedFindings } from "../helm/plan-report.ts";
-import { resolveValues, type ValuesOptions, withValuesOptions } from "../helm/resolve-values.ts";
+import { resolveValues, withValuesOptions } from "../helm/resolve-values.ts";
 import { planValuesEdit } from "../helm/write-values.ts";
-import {
-  type FailOn,
-  failOnOption,
-  formatOption,
-  type RepositoryOptions,
-  verdictOption,
-  withInput,
-  withRepositoryOptions,
-} from "../options.ts";
+import { failOnOption, formatOption, verdictOption, withInput, withRepositoryOptions } from "../options.ts";
 import { notice, print } from "../output.ts";
+import type { ValuesCommandOptions } from "../releases/commands.ts";
 import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
-
-interface Options extends ValuesOptions, RepositoryOptions {
-  readonly check?: boolean;
-  readonly write?: boolean;
-  readonly format: "yaml" | "json";
-  readonly failOn: FailOn;
-}
 
 export function valuesCommand(): Command {
   const command = new Command("values").description("print the Helm values that make the rules' changes");
@@ -35,10 +21,10 @@ export function valuesCommand(): Command {
     .action(values);
 }
 
-async function values(paths: string[], given: Options): Promise<void> {
+async function values(paths: string[], given: ValuesCommandOptions): Promise<void> {
   if (given.releases !== undefined) return (await import("../releases/commands.ts")).valuesForReleases(given);
   // Values take effect only through Helm.
-  const options: Options = { deployer: "helm4", ...given };
+  const options: ValuesCommandOptions = { deployer: "helm4", ...given };
   const { write, check, failOn } = options;
   const { run, plan, edit } =
     write || check

@@ -23,17 +23,15 @@ import { notice } from "../output.ts";
 import { EXIT, reportFindings } from "../status.ts";
 import { writeFolder } from "./write.ts";
 
-export interface ChartPatchOptions extends ValuesOptions, ClusterOptions {
+export interface ExportOptions extends ValuesOptions, ClusterOptions {
+  readonly rest?: boolean;
   readonly output?: string;
   readonly moveCrds?: boolean;
   readonly failOn: FailOn;
 }
 
 /** Writes the patch and its values into a folder. Undefined if the findings forbid that. */
-export async function writeChartPatch(
-  paths: readonly string[],
-  options: ChartPatchOptions,
-): Promise<Export | undefined> {
+export async function writeChartPatch(paths: readonly string[], options: ExportOptions): Promise<Export | undefined> {
   const { chart: reference, output, moveCrds, failOn } = options;
   if (reference === undefined || paths.length > 0) {
     throw new Refusal("A chart patch is made from the chart itself, not from its manifests. Name it with --chart.");

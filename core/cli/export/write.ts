@@ -8,7 +8,7 @@ import { Refusal } from "../../src/limits.ts";
 import { walkFolder } from "../folders.ts";
 import { pathInside, realPath } from "../git-root.ts";
 import { notice } from "../output.ts";
-import { causeOf, errorCode } from "../system-error.ts";
+import { cannot, errorCode, tryTo } from "../system-error.ts";
 import { type FileChange, writeAllOrNone } from "../write-files.ts";
 
 /** Lists what exports wrote into a folder. Its name has no extension, so that no tool takes it for a manifest. */
@@ -40,13 +40,11 @@ function checksumOf(content: string | Uint8Array): string {
 
 /** Undefined if nothing is there. */
 function read(path: string): Buffer | undefined {
-  try {
+  return tryTo(`write ${path}`, () => {
     if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
     if (statSync(path, { throwIfNoEntry: false })?.isFile()) return readFileSync(path);
-  } catch (error) {
-    throw new Refusal(`Cannot write ${path}: ${causeOf(error)}.`);
-  }
-  throw new Refusal(`${path} exists, and is not a regular file. Name another place with -o.`);
+    throw new Refusal(`${path} exists, and is not a regular file. Name another place with -o.`);
+  });
 }
 
 /** The chart would deploy the export's own files, or fail to render them. */
@@ -149,7 +147,7 @@ function filesIn(folder: string, subfolder: string): string[] {
     return walkFolder(path).map((entry) => `${subfolder}/${entry.path}`);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return [];
-    throw new Refusal(`Cannot write to ${path}: ${causeOf(error)}.`);
+    throw cannot(`write to ${path}`, error);
   }
 }
 

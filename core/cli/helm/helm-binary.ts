@@ -4,7 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import pLimit from "p-limit";
 import { LIMITS, megabytes, Refusal } from "../../src/limits.ts";
-import { causeOf, errorCode } from "../system-error.ts";
+import { cannot, errorCode, tryTo } from "../system-error.ts";
 
 export interface HelmResult {
   readonly ok: boolean;
@@ -50,7 +50,7 @@ export async function withHelm<T>(use: (helm: Helm) => Promise<T>): Promise<T> {
   };
   const folder = (): string => {
     if (scratch) return scratch;
-    scratch = createFolder();
+    scratch = tryTo(`make a folder in ${tmpdir()}`, () => mkdtempSync(join(tmpdir(), "kubestamp-")));
     for (const signal of SIGNALS) process.on(signal, onSignal);
     return scratch;
   };
@@ -58,14 +58,6 @@ export async function withHelm<T>(use: (helm: Helm) => Promise<T>): Promise<T> {
     return await use({ folder, run: (args) => limitProcesses(() => execute(args, folder(), ended.signal)) });
   } finally {
     cleanUp();
-  }
-}
-
-function createFolder(): string {
-  try {
-    return mkdtempSync(join(tmpdir(), "kubestamp-"));
-  } catch (error) {
-    throw new Refusal(`Cannot make a folder in ${tmpdir()}: ${causeOf(error)}.`);
   }
 }
 
@@ -96,7 +88,7 @@ function execute(args: readonly string[], folder: string, signal: AbortSignal): 
 }
 
 function cannotStart(error: Error): Refusal {
-  if (errorCode(error) !== "ENOENT") return new Refusal(`Cannot run helm: ${causeOf(error)}.`);
+  if (errorCode(error) !== "ENOENT") return cannot("run helm", error);
   return new Refusal(
     "helm is not on your PATH. Install Helm 3 or 4 (https://helm.sh/docs/intro/install/), or leave out --renderer helm.",
   );

@@ -6,11 +6,11 @@ import { ChartError } from "../../src/helm/chart/error.ts";
 import { type FolderFiles, readChartFolder } from "../../src/helm/chart/folder.ts";
 import { openChart } from "../../src/helm/chart/open.ts";
 import { LIMITS } from "../../src/helm/template/limits.ts";
-import { megabytes, Refusal } from "../../src/limits.ts";
+import { megabytes } from "../../src/limits.ts";
 import { readBytes } from "../files.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
-import { causeOf } from "../system-error.ts";
+import { cannot } from "../system-error.ts";
 import { gunzip } from "./gunzip.ts";
 
 const SUBCHART_PATH = /^charts\/[^/]+(?:\/charts\/[^/]+)*$/;
@@ -38,11 +38,9 @@ async function readFolder(given: string, isTrusted: boolean): Promise<ChartFile[
   if (!existsSync(join(given, "Chart.yaml"))) throw new ChartError("invalid-chart", `${given} has no Chart.yaml.`);
   const folder = realPath(given);
   const root = findGitRoot(folder) ?? (pathInside(".", folder) ? "." : dirname(folder));
-  try {
-    return await readChartFolder(chartFiles(root, isTrusted), pathInside(root, folder) ?? "");
-  } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`Cannot read the chart ${given}: ${causeOf(error)}.`);
-  }
+  return readChartFolder(chartFiles(root, isTrusted), pathInside(root, folder) ?? "").catch((error) => {
+    throw cannot(`read the chart ${given}`, error);
+  });
 }
 
 function chartFiles(root: string, isTrusted: boolean): FolderFiles {

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import type { ValuesPlan } from "../../src/helm-values/plan/plan.ts";
@@ -6,14 +6,14 @@ import { planValues } from "../../src/helm-values/plan/plan-values.ts";
 import { verifyValues } from "../../src/helm-values/plan/verify.ts";
 import { loadBuiltInProfile } from "../../src/helm-values/profile/built-in.ts";
 import { type ChartProfile, readProfile } from "../../src/helm-values/profile/profile.ts";
-import { Refusal } from "../../src/limits.ts";
+import { orRefusal, Refusal } from "../../src/limits.ts";
 import { type Run, run as runRules } from "../../src/run/run.ts";
 import { readTextFile } from "../files.ts";
 import { readRequest } from "../input.ts";
 import { PAGE_FOLDER } from "../installation.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
 import { readRules } from "../rules.ts";
-import { causeOf } from "../system-error.ts";
+import { tryTo } from "../system-error.ts";
 import { helmRender, showProgress } from "./learn-profile.ts";
 import { configuredChartOf, type OpenRelease, withRelease } from "./open-release.ts";
 
@@ -84,16 +84,12 @@ export async function proveOnChart(run: Run, release: OpenRelease, options: Valu
 
 async function readProfileFile(path: string): Promise<ChartProfile> {
   const { name, text } = await readTextFile(path);
-  try {
-    return readProfile(text);
-  } catch (error) {
-    throw error instanceof Refusal ? new Refusal(`${name}: ${error.message}`) : error;
-  }
+  const profile = orRefusal(() => readProfile(text));
+  if (profile instanceof Refusal) throw new Refusal(`${name}: ${profile.message}`);
+  return profile;
 }
 
 async function readBuiltIn(fileName: string): Promise<string> {
   const path = join(PAGE_FOLDER, "profiles", fileName);
-  return readFile(path, "utf8").catch((error) => {
-    throw new Refusal(`Cannot read the built-in profile ${path}: ${causeOf(error)}.`);
-  });
+  return tryTo(`read the built-in profile ${path}`, () => readFileSync(path, "utf8"));
 }

@@ -1,4 +1,5 @@
 /** What `check`, `diff` and `values` do with `--releases`. They load this only then. */
+
 import type { Finding } from "../../src/findings/finding.ts";
 import { count, enumerate } from "../../src/findings/words.ts";
 import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
@@ -10,6 +11,7 @@ import { formatChangedLines } from "../../src/releases/write/git-patch.ts";
 import { formatJson } from "../../src/report/report.ts";
 import { countReleases } from "../../src/report/summary.ts";
 import { groupBy } from "../../src/value/maps.ts";
+import type { ValuesOptions } from "../helm/resolve-values.ts";
 import type { FailOn } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { remedyOf } from "../report/remedy.ts";
@@ -17,10 +19,10 @@ import { EXIT, exitStatus, reportFindings, requireObjects } from "../status.ts";
 import { gitPatchOf, writeEdits } from "./edits.ts";
 import { type ReleasesOptions, withReleaseBatch } from "./open-releases.ts";
 
-interface ValuesOptions extends ReleasesOptions {
+export interface ValuesCommandOptions extends ValuesOptions, ReleasesOptions {
   readonly write?: boolean;
   readonly check?: boolean;
-  readonly allowSpill?: boolean;
+
   readonly format: "yaml" | "json";
   readonly failOn: FailOn;
 }
@@ -35,7 +37,7 @@ export function checkReleases(
   }));
 }
 
-export async function valuesForReleases(options: ValuesOptions): Promise<void> {
+export async function valuesForReleases(options: ValuesCommandOptions): Promise<void> {
   const { write, check, allowSpill, failOn } = options;
   const { plan, repository } = await withReleaseBatch(options, async (batch, settings) => ({
     plan: withVerdict(await planRepository(batch, { ...settings, allowSpill }), options),

@@ -7,7 +7,7 @@ import type { Repository } from "../../src/releases/repository.ts";
 import { getOrCreate } from "../../src/value/maps.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside } from "../git-root.ts";
-import { causeOf, errorCode } from "../system-error.ts";
+import { cannot, errorCode, tryTo } from "../system-error.ts";
 import { askGit } from "./git.ts";
 
 export interface DiskRepository extends Repository {
@@ -62,22 +62,14 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
       throw error;
     }
   };
-  const asRefusal = (path: string, error: unknown): Refusal =>
-    error instanceof Refusal ? error : new Refusal(`Cannot read ${path || root}: ${causeOf(error)}.`);
-  const guarded = <T>(path: string, access: () => T): T => {
-    try {
-      return access();
-    } catch (error) {
-      throw asRefusal(path, error);
-    }
-  };
+
   const unreadable = new Map<string, Refusal>();
   const ignored = new Set(git?.ignored);
   let keptBytes = 0;
 
   const peek = (path: string): Uint8Array | undefined =>
     files.get(path) ??
-    guarded(path, () => {
+    tryTo(`read ${path || root}`, () => {
       if (unreadable.has(path)) throw unreadable.get(path);
       const stats = statInside(path);
       if (!stats?.isFile()) return undefined;
@@ -100,7 +92,7 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
     const refused: string[] = [];
     const refuse = (path: string, error: unknown): void => {
       refused.push(`${path}/`);
-      unreadable.set(`${path}/`, asRefusal(path, error));
+      unreadable.set(`${path}/`, cannot(`read ${path || root}`, error));
     };
     const entries = walkFolder(
       join(root, folder),
@@ -117,7 +109,7 @@ export function diskRepository(root: string, bounds?: readonly string[], git?: G
     return [...entries.flatMap(({ path, isFile }) => (isFile ? joinPath(folder, path) : [])), ...refused].sort();
   };
   const list = (folder: string, isIgnored?: IsIgnored): string[] =>
-    guarded(folder, () => (statInside(folder)?.isDirectory() ? walk(folder, isIgnored) : []));
+    tryTo(`read ${folder || root}`, () => (statInside(folder)?.isDirectory() ? walk(folder, isIgnored) : []));
   return {
     root,
     files,

@@ -1,7 +1,7 @@
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { HELM_FOLDER, helmKustomization } from "./kustomize.ts";
-import type { Export, ExportFile, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
+import { type Export, type ExportFile, type ExportRequest, type ExportStep, type ExportTarget, note } from "./model.ts";
 import { dependencyNotes, kustomizeNotes, missingValuesNotes, noteAbout, planNotes, releaseNotes } from "./notes.ts";
 import { hasNull } from "./nulls.ts";
 import { planPatches } from "./plan-patches.ts";
@@ -20,11 +20,9 @@ export const ARGO_CD: ExportTarget = {
 const GIT_PLACEHOLDER = "https://git.example.com/deployments.git";
 const CHARTS_PLACEHOLDER = "https://charts.example.com";
 
-const PRECEDENCE: ExportNote = {
-  severity: "note",
-  message:
-    "An Application's `helm.parameters` win over its values. If it has `valuesObject`, Argo CD ignores `values` altogether.",
-};
+const PRECEDENCE = note(
+  "An Application's `helm.parameters` win over its values. If it has `valuesObject`, Argo CD ignores `values` altogether.",
+);
 
 /** Argo CD has no post-renderer, so what the values miss takes a second Application, with kustomize. */
 function exportArgoCd(request: ExportRequest): Export {

@@ -37,7 +37,7 @@ export async function buildExport(target: ExportTarget, order: ExportOrder): Pro
     folderInRepository,
     plan: scope === "rest" ? plan : undefined,
     renamed: facts?.renamed,
-    clusterDependencies: run.request.render?.dependencies,
+
     release: { chart: release?.source, values: release?.values, ...facts?.release },
   });
   return { ...exported, scope, notes: [...exported.notes, ...(facts?.notes ?? [])] };

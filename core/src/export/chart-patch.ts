@@ -3,7 +3,7 @@ import { code, count, enumerate, shellQuote } from "../findings/words.ts";
 import type { ChartPatch, PatchedFile } from "../helm-values/chart-patch/model.ts";
 import type { ValuesPlan } from "../helm-values/plan/plan.ts";
 import { formatSnippet } from "../helm-values/plan/snippet.ts";
-import type { Export, ExportNote } from "./model.ts";
+import { type Export, type ExportNote, note, warning } from "./model.ts";
 
 export const CHART_PATCH = "chart-patch";
 
@@ -109,8 +109,6 @@ export function describeChartPatch({ files, keys, plan, reachedBefore }: ChartPa
 }
 
 function notesOn({ files, keys, movedCrds, needMovedCrds }: ChartPatch): ExportNote[] {
-  const note = (message: string): ExportNote => ({ severity: "note", message });
-  const warning = (message: string): ExportNote => ({ severity: "warning", message });
   const wired = keys.filter(({ isNew }) => !isNew).map(({ key }) => code(key));
   const subcharts = new Set(files.flatMap(({ path }) => /^charts\/[^/]+/.exec(path)?.[0] ?? []));
   const notes = [

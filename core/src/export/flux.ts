@@ -5,7 +5,14 @@ import type { Manifest } from "../manifest/model.ts";
 import type { Mapping } from "../value/value.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { toPostRenderer } from "./kustomize-patches.ts";
-import type { ChartSource, Export, ExportNote, ExportRequest, ExportStep, ExportTarget } from "./model.ts";
+import {
+  type ChartSource,
+  type Export,
+  type ExportRequest,
+  type ExportStep,
+  type ExportTarget,
+  note,
+} from "./model.ts";
 import {
   dependencyNotes,
   duplicatesIn,
@@ -34,11 +41,9 @@ export const FLUX: ExportTarget = {
 /** As fluxcd/pkg's envsubst reads them. */
 const VARIABLE = /(?<!\$)\$\{[_a-zA-Z]\w*[^}]*\}/;
 
-const SUBSTITUTION: ExportNote = {
-  severity: "note",
-  message:
-    "The file holds `${…}`, which a Flux Kustomization with `postBuild` fills in. To keep it as text, write `$${…}`.",
-};
+const SUBSTITUTION = note(
+  "The file holds `${…}`, which a Flux Kustomization with `postBuild` fills in. To keep it as text, write `$${…}`.",
+);
 
 function exportFlux(request: ExportRequest): Export {
   const { run, plan } = request;

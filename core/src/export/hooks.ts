@@ -41,7 +41,7 @@ export function hookDeletions({ run, renamed = [] }: ExportRequest): { patches: 
   const unselected = others.filter((hook) => !OTHER_EVENTS.includes(annotationOf(hook))).map((hook) => hook.manifest);
   const alike = groupBy(unselected, (hook) => JSON.stringify([hook.kind, hook.namespace, renamed.includes(hook)]));
   for (const hooks of alike.values()) {
-    const [{ kind, namespace }] = hooks as [Manifest];
+    const [{ kind, namespace }] = hooks;
     const names = hooks.some((hook) => renamed.includes(hook)) ? undefined : hooks.map(({ name }) => name ?? "");
     const staying = deployed.filter(
       ({ manifest }) => manifest.kind === kind && (names?.includes(manifest.name ?? "") ?? true),

@@ -118,8 +118,8 @@ function templatePatches(rule: Rule, types: readonly KindedObject[], catalog: Ki
   return [...alike.values()].flatMap(([first, ...others]) =>
     FIELDS.flatMap((field) => {
       const entries = literalEntries(rule, field);
-      const path = first && mapsAt(first.path)[field];
-      if (!first || !path || entries.length === 0) return [];
+      const path = mapsAt(first.path)[field];
+      if (!path || entries.length === 0) return [];
       const { name: place, group } = first;
       const kinds = [first, ...others].map(({ kind }) => kind).sort();
       // A workload of the `apps` group must have a selector, and so labels on its pods.

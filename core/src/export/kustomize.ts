@@ -123,6 +123,7 @@ export function helmKustomization(
     title: `\`${HELM_FOLDER}/\` needs a copy of the chart${digest ? "" : ", or else the chart's `repo`"}`,
     command: ["helm", "pull", ...reference, "--untar", "--untardir", `${path}/charts`].map(shellQuote).join(" "),
   };
+  const supply = `${describeLeftOut(toSupply)} Put them into \`${HELM_FOLDER}/${SECRET_VALUES_FILE}\` wherever kustomize runs. git ignores that file, and the build fails without it`;
   const text = comment(SIGNATURE, "Renders the chart, with its crds/ folder, and patches it.");
   return {
     files: [
@@ -139,13 +140,7 @@ export function helmKustomization(
     chartCopy,
     steps: [
       ...(place || pulledFrom ? [] : [pull]),
-      ...(lacksValues
-        ? [
-            {
-              title: `${describeLeftOut(toSupply)} Put them into \`${HELM_FOLDER}/${SECRET_VALUES_FILE}\` wherever kustomize runs. git ignores that file, and the build fails without it`,
-            },
-          ]
-        : []),
+      ...(lacksValues ? [{ title: supply }] : []),
       ...(values
         ? []
         : [{ title: `Add the values with which you rendered the chart to \`${HELM_FOLDER}/values.yaml\`` }]),

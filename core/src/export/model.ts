@@ -55,8 +55,6 @@ export interface ExportRequest {
   readonly folder: string;
   /** The same folder from the root of the git repository. Absent if it lies outside. */
   readonly folderInRepository?: string;
-  /** Sentences on the templates that ask what only a cluster or an upgrade can answer. */
-  readonly clusterDependencies?: readonly string[];
 }
 
 export interface ExportFile {
@@ -89,3 +87,6 @@ export interface Export {
   readonly steps: readonly ExportStep[];
   readonly notes: readonly ExportNote[];
 }
+
+export const note = (message: string): ExportNote => ({ severity: "note", message });
+export const warning = (message: string): ExportNote => ({ severity: "warning", message });

@@ -11,7 +11,7 @@ import type { Outcome } from "../rules/outcome.ts";
 import { groupBy } from "../value/maps.ts";
 import { mappingAt, type Value } from "../value/value.ts";
 import { NON_STRING_KEY } from "./kind-patches.ts";
-import type { ExportNote, ExportRequest } from "./model.ts";
+import { type ExportNote, type ExportRequest, note, warning } from "./model.ts";
 import type { PatchPlan } from "./plan-patches.ts";
 
 const MAX_NAMED = 6;
@@ -23,12 +23,8 @@ export function noteAbout(
   message: string,
 ): ExportNote[] {
   if (objects.length === 0) return [];
-  return [
-    {
-      severity,
-      message: `${message} This concerns ${enumerate([...new Set(objects.map(describeObject))], MAX_NAMED)}.`,
-    },
-  ];
+  const names = enumerate([...new Set(objects.map(describeObject))], MAX_NAMED);
+  return [{ severity, message: `${message} This concerns ${names}.` }];
 }
 
 function edited(edits: readonly RemainingChanges[], test: (edit: RemainingChanges) => boolean): Manifest[] {
@@ -124,7 +120,8 @@ export function kustomizeNotes(
 }
 
 /** The export rests on one render, and a cluster or an upgrade may get another. That matters most where it names objects. */
-export function dependencyNotes({ clusterDependencies = [] }: ExportRequest, picksByName: boolean): ExportNote[] {
+export function dependencyNotes({ run }: ExportRequest, picksByName: boolean): ExportNote[] {
+  const clusterDependencies = run.request.render?.dependencies ?? [];
   if (clusterDependencies.length === 0) return [];
   const consequence = picksByName
     ? "The export picks objects by name, so it misses any that only a cluster or an upgrade gets."
@@ -148,21 +145,15 @@ export function releaseNotes({ run: { release } }: ExportRequest): ExportNote[] 
   const parts = fields.map((field) =>
     release[field] ? `${field} ${code(release[field])} is a guess` : `${field} is not known`,
   );
-  return [
-    ...invalid,
-    {
-      severity: "note",
-      message: `The release's ${parts.join(", and its ")}. A release under another name or namespace is a second release.`,
-      settings: fields.map((field) => RELEASE_SETTINGS[field]),
-    },
-  ];
+  const message = `The release's ${parts.join(", and its ")}. A release under another name or namespace is a second release.`;
+  return [...invalid, { ...note(message), settings: fields.map((field) => RELEASE_SETTINGS[field]) }];
 }
 
 /** For an export that renders the chart itself. */
 export function missingValuesNotes({ release }: ExportRequest): ExportNote[] {
   const message =
     "Your own values are missing from this export, since only their render is known. Without them it deploys the chart's defaults, so keep the values that you have.";
-  return release.values ? [] : [{ severity: "note", message }];
+  return release.values ? [] : [note(message)];
 }
 
 /** What to know when values do a part of the work. `holdsValues` says whether the export holds them itself. */
@@ -172,28 +163,24 @@ export function planNotes(
   holdsValues: boolean,
 ): ExportNote[] {
   const notes: ExportNote[] = [];
-  if (edits.length === 0) {
-    const message = plan?.wanted
-      ? "Helm values make every change, so no patch is needed."
-      : "The rules change nothing.";
-    notes.push({ severity: "note", message });
-  }
+  if (edits.length === 0)
+    notes.push(
+      note(plan?.wanted ? "Helm values make every change, so no patch is needed." : "The rules change nothing."),
+    );
   if (!plan?.reached) return notes;
   if (!holdsValues && edits.length > 0) {
     const message = `Helm values make ${plan.reached} of ${plan.wanted} changes. This export makes the others, so use both.`;
-    notes.push({ severity: "note", message });
+    notes.push(note(message));
   }
   if (plan.spill.length > 0) {
     const changes = enumerate(plan.spill.map(describeExtraChange), MAX_NAMED);
-    notes.push({ severity: "note", message: `The values also make changes that no rule asks for: ${changes}.` });
+    notes.push(note(`The values also make changes that no rule asks for: ${changes}.`));
   }
   if (plan.checksums.length > 0) {
     const { title, lines } = describeChecksums(plan);
-    notes.push({ severity: "note", message: `${title}: ${enumerate(lines, MAX_NAMED)}.` });
+    notes.push(note(`${title}: ${enumerate(lines, MAX_NAMED)}.`));
   }
-  if (plan.confidence === "guessed") {
-    const message = "The values are guessed. What they fail to do is not in this export: verify them first.";
-    notes.push({ severity: "warning", message });
-  }
+  if (plan.confidence === "guessed")
+    notes.push(warning("The values are guessed. What they fail to do is not in this export: verify them first."));
   return notes;
 }

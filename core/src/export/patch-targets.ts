@@ -2,7 +2,7 @@ import { isHelmHook } from "../apiserver/hooks.ts";
 import type { Manifest } from "../manifest/model.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { toJson } from "../value/json.ts";
-import { getOrCreate, groupBy } from "../value/maps.ts";
+import { groupBy } from "../value/maps.ts";
 import { overlaps } from "../value/path.ts";
 import { type PatchOperation, toJsonPatchOperation } from "./json-patch.ts";
 
@@ -73,36 +73,20 @@ export function targetPatches(
       .flatMap(({ traits, members }) => members.map((member) => [member, traits])),
   );
 
-  const untargetable: Manifest[] = [];
-  const groups = new Map<string, { target: PatchTarget; operations: readonly PatchOperation[] } & Members>();
-  for (const { outcome, operations } of planned) {
-    const { manifest } = outcome;
-    const { kind, name } = manifest;
-    const traits = traitsOf.get(manifest);
-    if (name === null || !traits) {
-      untargetable.push(manifest);
-      continue;
-    }
-    const { names, rules } = getOrCreate(groups, JSON.stringify([kind, traits, spellings.get(manifest)]), () => ({
-      target: { ...traits, kind, names: [] },
-      operations,
-      names: new Set<string>(),
-      rules: new Set<string>(),
-    }));
-    names.add(name);
-    for (const { rule, path } of outcome.changes) {
-      if (operations.some((operation) => overlaps(operation.path, path))) rules.add(rule.id);
-    }
-  }
-  const patches = [...groups.values()].map(({ target, operations, names, rules }) => ({
-    target: { ...target, names: [...names] },
-    operations,
-    rules: [...rules],
-  }));
-  return { patches, named: [...spellings.keys()], untargetable };
-}
-
-interface Members {
-  readonly names: Set<string>;
-  readonly rules: Set<string>;
+  const named = [...spellings.keys()];
+  const isTargetable = (manifest: Manifest): boolean => manifest.name !== null && traitsOf.has(manifest);
+  const groups = groupBy(
+    planned.filter(({ outcome }) => isTargetable(outcome.manifest)),
+    ({ outcome: { manifest } }) => JSON.stringify([manifest.kind, traitsOf.get(manifest), spellings.get(manifest)]),
+  );
+  const patches = [...groups.values()].map((group): TargetedPatch => {
+    const [{ outcome, operations }] = group;
+    const names = new Set(group.map(({ outcome }) => outcome.manifest.name ?? ""));
+    const made = group
+      .flatMap(({ outcome }) => outcome.changes)
+      .filter(({ path }) => operations.some((operation) => overlaps(operation.path, path)));
+    const target = { ...traitsOf.get(outcome.manifest), kind: outcome.manifest.kind, names: [...names] };
+    return { target, operations, rules: [...new Set(made.map(({ rule }) => rule.id))] };
+  });
+  return { patches, named, untargetable: named.filter((manifest) => !isTargetable(manifest)) };
 }

@@ -6,7 +6,7 @@ import { upgradeCommand } from "../helm-values/plan/helm-command.ts";
 import { SNIPPET_FILE } from "../helm-values/plan/snippet.ts";
 import type { ReleaseIdentity } from "../manifest/detect-release.ts";
 import { formatYaml } from "../yaml/format.ts";
-import type { Export, ExportFile, ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import { type Export, type ExportFile, type ExportRequest, type ExportTarget, note } from "./model.ts";
 import {
   dependencyNotes,
   editedCrdFiles,
@@ -23,16 +23,11 @@ import { comment, SIGNATURE, slug } from "./text.ts";
 
 const SCRIPT = "post-render.sh";
 
-const NEEDS_KUBESTAMP: ExportNote = {
-  severity: "note",
-  message: "Wherever Helm runs, `kubestamp` must be on PATH, or named in the variable `KUBESTAMP`.",
-};
+const NEEDS_KUBESTAMP = note("Wherever Helm runs, `kubestamp` must be on PATH, or named in the variable `KUBESTAMP`.");
 
-const WHOLE_RULES: ExportNote = {
-  severity: "note",
-  message:
-    "Some objects cannot be picked by name, or would need a secret value in their rule, so the post-renderer runs all of the rules, and not just the rest.",
-};
+const WHOLE_RULES = note(
+  "Some objects cannot be picked by name, or would need a secret value in their rule, so the post-renderer runs all of the rules, and not just the rest.",
+);
 
 /** The rules stay in files of their own, so the release's name and namespace are the only text of the user's in the script. */
 function script(

@@ -12,7 +12,7 @@ import { removeWithParents } from "../value/update.ts";
 import { type Mapping, valueAt } from "../value/value.ts";
 import { filesToCopy } from "./chart-copy.ts";
 import { operationsBetween } from "./json-patch.ts";
-import type { ExportNote, ExportRequest, ExportTarget } from "./model.ts";
+import { type ExportRequest, type ExportTarget, note, warning } from "./model.ts";
 import { noteAbout } from "./notes.ts";
 import { editsOf } from "./request.ts";
 import { comment } from "./text.ts";
@@ -117,14 +117,10 @@ function changesSecret({ value, changes }: RemainingChanges["outcome"]): boolean
   return changes.some(({ path, after }) => after !== undefined && isSecretAt(value, path));
 }
 
-const NO_CREDENTIALS: ExportNote = {
-  severity: "note",
-  message:
-    "The credentials in the address of the chart's repository are left out. Give them to the tool that pulls the chart.",
-};
+const NO_CREDENTIALS = note(
+  "The credentials in the address of the chart's repository are left out. Give them to the tool that pulls the chart.",
+);
 
-const RULE_WRITES_SECRET: ExportNote = {
-  severity: "warning",
-  message:
-    "A rule writes a Secret's data, and the export holds it as the rule does. Take out any real value before you commit.",
-};
+const RULE_WRITES_SECRET = warning(
+  "A rule writes a Secret's data, and the export holds it as the rule does. Take out any real value before you commit.",
+);

@@ -1,3 +1,4 @@
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Chart } from "../../helm/chart/chart.ts";
 import { withFiles } from "../../helm/chart/open.ts";
 import {
@@ -117,10 +118,8 @@ export async function planChartPatch(request: ChartPatchRequest): Promise<ChartP
 
 export function applyChartPatch(chart: Chart, { files }: ChartPatch): Promise<Chart> {
   const removed = files.flatMap(({ oldPath }) => (oldPath === undefined ? [] : { path: oldPath, bytes: null }));
-  return withFiles(chart, [
-    ...removed,
-    ...files.map(({ path, after }) => ({ path, bytes: bytesOf(encodeUtf8(after)) })),
-  ]);
+ const written = files.map(({ path, after }) => ({ path, bytes: utf8ToBytes(after) }));
+ return withFiles(chart, [...removed, ...written]);
 }
 
 /** An entry that the chart writes itself would become a duplicate key. Embedded manifests are text to the chart. */

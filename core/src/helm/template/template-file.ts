@@ -1,24 +1,19 @@
+import { once } from "../../value/memoize.ts";
 import { parseTemplate } from "./parse.ts";
 import type { TemplateTree } from "./syntax.ts";
 
 /** The source of a template, which is parsed when first needed and then kept. */
 export class TemplateFile {
-  private parsed: TemplateTree | undefined;
-  private lineStarts: number[] | undefined;
+  /** Throws `TemplateSyntaxError`. */
+ readonly tree: () => TemplateTree = once(() => parseTemplate(this.source));
+ private readonly lineStarts = once(() => lineStartsOf(this.source));
 
   /** `source` is a byte string without a byte order mark. */
   constructor(readonly source: string) {}
 
-  /** Throws `TemplateSyntaxError`. */
-  tree(): TemplateTree {
-    this.parsed ??= parseTemplate(this.source);
-    return this.parsed;
-  }
-
   /** From 1. */
   lineAt(offset: number): number {
-    this.lineStarts ??= lineStartsOf(this.source);
-    return countUpTo(this.lineStarts, offset);
+    return countUpTo(this.lineStarts(), offset);
   }
 }
 

@@ -1,5 +1,5 @@
 import { operationsBetween, toJsonPatchOperation } from "../../export/json-patch.ts";
-import { isSigned, safeToTrim, signed } from "../../export/kustomize-patches.ts";
+import { isSigned, safeToTrim, signed, anyOf } from "../../export/kustomize-patches.ts";
 import { hasNull } from "../../export/nulls.ts";
 import { withoutUndefined } from "../../export/text.ts";
 import { folderOf, isInside } from "../../files/paths.ts";
@@ -142,7 +142,7 @@ function inlinePatches(before: Mapping, after: Mapping, mayMerge: boolean): Mapp
 
   const { name, namespace } = metadataOf({ value: before });
   const { apiVersion = "", kind = "" } = before;
-  const target = withoutUndefined({ kind, name: name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), namespace });
+  const target = withoutUndefined({ kind, name: anyOf([name]), namespace });
   const bodies = [
     ...(merged.length > 0 ? [withChanges({ apiVersion, kind, metadata: { name } }, asPatch(merged, before))] : []),
     ...(operations.length > 0 ? [operations] : []),
