@@ -10,7 +10,7 @@ import {
 } from "../../helm/compare/field-ref.ts";
 import { readRender } from "../../helm/compare/read-render.ts";
 import { builtInRender } from "../../helm/configured-chart.ts";
-import { byteStringOf, bytesOf, decodeUtf8, encodeUtf8 } from "../../helm/template/bytes.ts";
+import { byteStringOf, decodeUtf8 } from "../../helm/template/bytes.ts";
 import { keyName } from "../../helm/values-file.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import { isFromCrdsFolder } from "../../manifest/helm-source.ts";
@@ -118,8 +118,8 @@ export async function planChartPatch(request: ChartPatchRequest): Promise<ChartP
 
 export function applyChartPatch(chart: Chart, { files }: ChartPatch): Promise<Chart> {
   const removed = files.flatMap(({ oldPath }) => (oldPath === undefined ? [] : { path: oldPath, bytes: null }));
- const written = files.map(({ path, after }) => ({ path, bytes: utf8ToBytes(after) }));
- return withFiles(chart, [...removed, ...written]);
+  const written = files.map(({ path, after }) => ({ path, bytes: utf8ToBytes(after) }));
+  return withFiles(chart, [...removed, ...written]);
 }
 
 /** An entry that the chart writes itself would become a duplicate key. Embedded manifests are text to the chart. */

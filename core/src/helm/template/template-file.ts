@@ -5,8 +5,8 @@ import type { TemplateTree } from "./syntax.ts";
 /** The source of a template, which is parsed when first needed and then kept. */
 export class TemplateFile {
   /** Throws `TemplateSyntaxError`. */
- readonly tree: () => TemplateTree = once(() => parseTemplate(this.source));
- private readonly lineStarts = once(() => lineStartsOf(this.source));
+  readonly tree: () => TemplateTree = once(() => parseTemplate(this.source));
+  private readonly lineStarts = once(() => lineStartsOf(this.source));
 
   /** `source` is a byte string without a byte order mark. */
   constructor(readonly source: string) {}

@@ -1,5 +1,5 @@
 import { operationsBetween, toJsonPatchOperation } from "../../export/json-patch.ts";
-import { isSigned, safeToTrim, signed, anyOf } from "../../export/kustomize-patches.ts";
+import { anyOf, isSigned, safeToTrim, signed } from "../../export/kustomize-patches.ts";
 import { hasNull } from "../../export/nulls.ts";
 import { withoutUndefined } from "../../export/text.ts";
 import { folderOf, isInside } from "../../files/paths.ts";
