@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { INPUT_FIELDS, LEFT_OUT, packedFiles } from "#core/share/inputs.ts";
+import { LEFT_OUT } from "#core/share/inputs.ts";
+import { INPUT_FIELDS, packedFiles } from "#core/share/schema.ts";
 import type { FlatInputs } from "../common/flat-input.ts";
 
 /** docs/page.md describes these records. Every later release must read them: add fields, never change one. */

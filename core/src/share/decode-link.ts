@@ -1,23 +1,16 @@
 import { FlateErrorCode, Inflate } from "fflate";
-import * as z from "zod/mini";
 import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
 import { concatBytes } from "../value/concat-bytes.ts";
 import type { Value } from "../value/value.ts";
 import { fromBase64Url } from "./base64url.ts";
-import { readInputs } from "./inputs.ts";
 import { LINK_MARKER, LINK_VERSION, type LinkPayload } from "./link.ts";
+import { linkFields, readInputs } from "./schema.ts";
 
 const ASK_AGAIN = "Ask the sender for the link again, or for the rules as a file.";
 const CUT_OFF = `This link is cut off: its end is missing. Chat tools and mail shorten long links. ${ASK_AGAIN}`;
 const DAMAGED = `This link is damaged: part of it was changed or lost on the way. ${ASK_AGAIN}`;
 const TOO_LARGE = `This link unpacks to more than the limit of ${megabytes(LIMITS.linkBytes)}. Ask the sender for a file.`;
-
-const linkFields = z.object({
-  rules: z.string(),
-  manifests: z.nullish(z.string()),
-  fileRanges: z.nullish(z.array(z.object({ name: z.string(), start: z.number(), end: z.number() }))),
-});
 
 /** Deflate expands about a thousand times at most, so one such step overshoots the limit by 4 MB at most. */
 const STEP_BYTES = 4096;

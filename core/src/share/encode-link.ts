@@ -3,8 +3,8 @@ import { LIMITS, megabytes, Refusal } from "../limits.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import { secretRemover } from "../secrets/documents.ts";
 import { toBase64Url } from "./base64url.ts";
-import { withoutDefaults } from "./inputs.ts";
-import { type FileRange, LINK_VERSION, type LinkPayload } from "./link.ts";
+import { LINK_VERSION, type LinkPayload } from "./link.ts";
+import { type FileRange, withoutDefaults } from "./schema.ts";
 
 /** A link to the page at `base`. Secret values are taken out of all manifests, but a chart and its values go in as they are. */
 export function encodeLink(payload: LinkPayload, base: string): string {

@@ -1,7 +1,5 @@
-import * as z from "zod/mini";
 import type { GitFacts } from "../files/files.ts";
 import type { SourceFile } from "../manifest/model.ts";
-import type { Value } from "../value/value.ts";
 
 /** A chart as JSON can hold it. It has either `archive` or `files`, and its bytes are in base64url. */
 export interface PackedChart {
@@ -64,53 +62,4 @@ export interface SharedInputs {
   readonly againstSetString?: readonly string[];
 
   readonly leftOut?: readonly LeftOut[];
-}
-
-const texts = z.array(z.string());
-const base64 = z.string().check(z.regex(/^[\w-]*$/));
-const sourceFiles = z.array(z.object({ name: z.string(), text: z.string(), isUtf16: z.optional(z.boolean()) }));
-export const packedFiles = z.array(z.object({ path: z.string(), base64 }));
-const chartName = { name: z.string(), added: z.optional(packedFiles) };
-const chart = z.union([z.object({ ...chartName, files: packedFiles }), z.object({ ...chartName, archive: base64 })]);
-
-export const INPUT_FIELDS = {
-  files: sourceFiles,
-  release: z.string(),
-  namespace: z.string(),
-  firstInstall: z.boolean(),
-  serverSide: z.boolean(),
-  deployer: z.string(),
-  against: sourceFiles,
-  chart,
-  values: sourceFiles,
-  set: texts,
-  setString: texts,
-  kubeVersion: z.string(),
-  apiVersions: texts,
-  upgrade: z.boolean(),
-  againstChart: chart,
-  againstValues: sourceFiles,
-  againstSet: texts,
-  againstSetString: texts,
-  // A later version may name more.
-  leftOut: z.pipe(
-    texts,
-    z.transform((parts) => parts.flatMap((part) => LEFT_OUT.filter((known) => known === part))),
-  ),
-} satisfies Record<keyof SharedInputs, unknown>;
-
-const sharedInputs = z.partial(z.object(INPUT_FIELDS));
-
-/** The inputs in a JSON object, or undefined if one has the wrong shape. Unknown keys and nulls are ignored. */
-export function readInputs(json: Value): SharedInputs | undefined {
-  const given = Object.entries(json ?? {}).filter(([, value]) => value !== null);
-  return sharedInputs.safeParse(Object.fromEntries(given)).data;
-}
-
-/** Only the inputs, and of those only the ones that differ from their default. */
-export function withoutDefaults(inputs: SharedInputs): SharedInputs {
-  // No deployed values means the chart's defaults, which is not the same as leaving the key out.
-  const isSet = (key: string, value: unknown): boolean =>
-    Boolean(value) && (key === "againstValues" || !Array.isArray(value) || value.length > 0);
-  return Object.fromEntries(Object.entries(inputs).filter(([key, value]) => key in INPUT_FIELDS && isSet(key, value)));
 }

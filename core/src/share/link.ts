@@ -8,13 +8,6 @@ export interface LinkPayload extends SharedInputs {
   readonly manifests?: string;
 }
 
-/** In a link's JSON, `fileRanges` says which part of `manifests` each file is. */
-export interface FileRange {
-  readonly name: string;
-  readonly start: number;
-  readonly end: number;
-}
-
 export const LINK_VERSION = 1;
 
 /** Fixed, so that a local link works for whoever runs kubestamp, and so that the browser finds what it saved. */
