@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { hasShared, readShared } from "../../core/test/shared.ts";
+import { FIRST_EXAMPLE } from "../../web/examples/examples.ts";
 import { ruleText } from "./form.ts";
-import { RELEASE } from "./manifests.ts";
+import { openWith, RELEASE } from "./manifests.ts";
 import {
   button,
   clipboard,
@@ -64,7 +65,7 @@ test("paste, type a rule, meet both selector errors, download the values and sha
 
 test("the first example's Reloader rule changes 7 of argo-cd's 59 objects", async ({ page }) => {
   test.skip(!hasShared());
-  await openPage(page);
+  await openWith(page, { rules: FIRST_EXAMPLE.rules });
   await pasteInto(page, "Manifests", readShared("corpus/charts/argo-cd.yaml"));
   await expect(summary(page)).toHaveText("7 of 59 objects change");
   await expect(region(page, "Manifests")).toContainText(/argo-cd \d/);

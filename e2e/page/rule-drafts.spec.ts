@@ -1,5 +1,5 @@
-import { card, chooseFrom, linkTo, notices, openText, pick, row, ruleNames, rulesPane, ruleText } from "./form.ts";
-import { button, choose, expect, openPage, paste, settled, summary, test } from "./support.ts";
+import { card, chooseFrom, linkTo, notices, pick, row, rulesPane, ruleText } from "./form.ts";
+import { button, choose, expect, openPage, paste, settled, test } from "./support.ts";
 
 const RULES = `version: 1
 rules:
@@ -87,12 +87,4 @@ test.describe("the form", () => {
     await pick(page, card(page, "Owner"), "Add exception", "true", "Hook");
     await expect.poll(() => ruleText(page)).toMatch(/kinds:\s+- Pod\n.*exclude:\s+hooks: true\n/s);
   });
-});
-
-test("the example's rules do not warn of the user's own manifests", async ({ page }) => {
-  await openPage(page);
-  await openText(page, "apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: mine }\n");
-  await expect.poll(() => ruleNames(page)).toEqual(["Reload on config change"]);
-  await settled(page);
-  await expect(summary(page)).not.toContainText("warning");
 });
