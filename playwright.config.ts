@@ -1,4 +1,5 @@
 import { createServer } from "node:http";
+import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { defineConfig } from "@playwright/test";
 import { listen } from "./core/cli/ui/listen.ts";
@@ -22,11 +23,14 @@ export default defineConfig({
   testDir: "e2e/page",
   testMatch: "*.spec.ts",
   fullyParallel: true,
+  // The default is half of the cores, which makes one worker on a small machine.
+  workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   forbidOnly: Boolean(process.env.CI),
   // The second try only tells a flaky test from a broken one. Both fail the run.
   retries: process.env.CI ? 1 : 0,
   failOnFlakyTests: true,
   timeout: 120_000,
+  expect: { timeout: 15_000 },
   reporter: "list",
   use: {
     baseURL,

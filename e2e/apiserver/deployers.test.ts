@@ -1,5 +1,4 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { object, POD_SPEC, rules, workload } from "../../core/test/objects.ts";
 import { findingsOf, stamp } from "../../core/test/support.ts";
 import { hasPrograms, program } from "../programs.ts";
-import { hasApiServer, here } from "./server.ts";
+import { hasApiServer, serverEnv } from "./server.ts";
 
 const SELECTORS = rules("places: [object, pods, selectors], labels: { team: pay }");
 const OWN_LABEL = rules("labels: { team: pay }");
@@ -47,24 +46,14 @@ const UPGRADES: [title: string, manifests: string, rules: string][] = [
 
 describe.skipIf(!hasApiServer() || !hasPrograms("helm", "helm3", "kube-controller-manager"))("real deployers", () => {
   const folder = mkdtempSync(join(tmpdir(), "kubestamp-deployers-"));
-  let server: ChildProcess;
   let env: NodeJS.ProcessEnv;
   let namespaces = 0;
 
-  beforeAll(async () => {
-    // The server lives until the test closes the pipe.
-    server = spawn(here("local-apiserver"), ["sh", "-c", 'echo "$KUBECONFIG"; cat'], {
-      stdio: ["pipe", "pipe", "inherit"],
-    });
-    const [line] = await once(server.stdout ?? server, "data");
-    env = { ...process.env, KUBECONFIG: String(line).trim(), KUBECACHEDIR: join(folder, "cache"), HOME: folder };
+  beforeAll(() => {
+    env = { ...serverEnv(), HOME: folder };
   });
 
-  afterAll(async () => {
-    server.stdin?.end();
-    await once(server, "close");
-    rmSync(folder, { recursive: true });
-  });
+  afterAll(() => rmSync(folder, { recursive: true }));
 
   async function call(command: string, args: string[], input = ""): Promise<string> {
     const running = promisify(execFile)(command, args, { env, maxBuffer: 2 ** 26 });
@@ -192,6 +181,9 @@ describe.skipIf(!hasApiServer() || !hasPrograms("helm", "helm3", "kube-controlle
         `--kubeconfig=${env.KUBECONFIG}`,
         "--secure-port=0",
         "--leader-elect=false",
+        // They first work through what other tests have left on the server.
+        "--kube-api-qps=500",
+        "--kube-api-burst=500",
         `--controllers=${names}`,
       ];
       controllers = spawn(program("kube-controller-manager"), flags, { env, stdio: "ignore" });

@@ -1,6 +1,8 @@
 import { execFile } from "node:child_process";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { inject } from "vitest";
 import type { CheckName } from "#core/findings/catalog.ts";
 import type { Mapping } from "#core/value/value.ts";
 import { expand, type ServerCase } from "../../core/test/server-cases.ts";
@@ -42,9 +44,16 @@ export function hasApiServer(): boolean {
   return hasPrograms("etcd", "kube-apiserver", "kubectl");
 }
 
-/** Runs a command with a throwaway API server, and gives its output. */
-export async function withServer(command: string[], input = ""): Promise<string> {
-  const running = promisify(execFile)(here("local-apiserver"), command, { maxBuffer: 2 ** 30 });
+/** The environment in which kubectl and helm reach the run's throwaway API server, and no other. */
+export function serverEnv(): NodeJS.ProcessEnv {
+  const kubeconfig = inject("kubeconfig");
+  if (!kubeconfig) throw new Error("No API server runs for this test. List its file in vitest.config.ts.");
+  return { ...process.env, KUBECONFIG: kubeconfig, KUBECACHEDIR: join(dirname(kubeconfig), "cache"), KUBERC: "off" };
+}
+
+/** Runs a command against that server, and gives its output. All tests share it, so their objects need names of their own. */
+export async function withServer([command = "", ...args]: string[], input = ""): Promise<string> {
+  const running = promisify(execFile)(command, args, { env: serverEnv(), maxBuffer: 2 ** 30 });
   running.child.stdin?.end(input);
   return (await running).stdout;
 }

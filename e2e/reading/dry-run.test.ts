@@ -18,7 +18,7 @@ const CHART = {
   "templates/NOTES.txt": `Status: installed\n\n1. Run this:\n$ kubectl get pods\n\n\`\`\`yaml\n${configMap("example")}\`\`\`\n---\nWARNING: {done\n`,
 };
 
-/** Helm 3 asks a cluster even for a dry run, so all of them share one throwaway API server. */
+/** Helm 3 asks a cluster even for a dry run. */
 async function dryRuns(chart) {
   const script =
     'for helm in "$1" "$2"; do for debug in "" --debug; do "$helm" install demo "$0" --dry-run $debug 2>&1 || exit; printf "\\0"; done; done';

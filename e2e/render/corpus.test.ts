@@ -5,8 +5,9 @@ import { openChart } from "#core/helm.ts";
 import { seeded } from "../../core/test/seed.ts";
 import { hasShared, SHARED } from "../../core/test/shared.ts";
 import { hasPrograms } from "../programs.ts";
-import { compareWithHelm, differenceOf } from "./agreement.ts";
+import { compareWithHelm, differenceOf, type HelmResult, type RunHelm, runHelm } from "./agreement.ts";
 import { chanceOf, ciCases, DEFAULTS, seededCase } from "./cases.ts";
+import { expectOnlyTrueFindings } from "./true-findings.ts";
 
 // KUBESTAMP_CORPUS=all runs every case, and KUBESTAMP_CHARTS names another folder of packaged charts.
 const FOLDER = process.env.KUBESTAMP_CHARTS ?? join(SHARED, "corpus/chart-sources");
@@ -25,7 +26,7 @@ describe.skipIf(!canRun)("public charts", () => {
   it("are found", () => expect(archives).not.toEqual([]));
 
   it.each(archives)(
-    "%s renders as in helm",
+    "%s renders as in helm, and sets off no false alarm",
     async (archive) => {
       const path = join(FOLDER, archive);
       const chart = await openChart(readFileSync(path));
@@ -33,11 +34,19 @@ describe.skipIf(!canRun)("public charts", () => {
       const cases = [DEFAULTS, ...ciCases(chart).filter(({ name }) => isSampled(name))];
       for (let turn = 0; turn < seedCount; turn++)
         if (isSampled(turn)) cases.push(await seededCase(chart, seed + turn));
+      let withDefaults: HelmResult | undefined;
+      const helm: RunHelm = async (...args) => {
+        const result = await runHelm(...args);
+        withDefaults ??= result;
+        return result;
+      };
       for (const { name, options } of cases) {
-        const agreement = await compareWithHelm(path, async () => chart, options);
+        const agreement = await compareWithHelm(path, async () => chart, options, helm);
         verdicts[agreement.verdict] = (verdicts[agreement.verdict] ?? 0) + 1;
         expect.soft("detail" in agreement ? agreement.detail : "", name).toBe("");
       }
+      const isKnown = process.env.KUBESTAMP_CHARTS === undefined && !archive.startsWith("older");
+      if (isKnown) expectOnlyTrueFindings(archive.replace(".tgz", ""), withDefaults);
     },
     600_000,
   );

@@ -25,6 +25,7 @@ import { PlaceButton, SettingButton } from "./FindingButtons.tsx";
 /** How the page carries out a remedy, where that is not plain. */
 const HINTS: Partial<Record<Hint, string>> = {
   repository: "Drop its folder on this page.",
+  capabilities: "They are under Cluster, in the top bar.",
   "export-kustomize": "Open the chart by itself, and export it for kustomize.",
   "export-argocd": "Open the chart by itself, and export it for Argo CD.",
 };
