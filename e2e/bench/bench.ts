@@ -5,11 +5,10 @@ import { cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { listen } from "../../core/cli/ui/listen.ts";
 import { createPageServer } from "../../core/cli/ui/server.ts";
-import { COMMAND } from "../../scripts/lib/build.mjs";
 import { locate, type Program } from "../programs.ts";
 import { benchChartPatch } from "./chart-patch.ts";
 import { labelRules, large, many, oneLineList, usesCorpus } from "./inputs.ts";
-import { type Cost, formatCost, measure, printTable } from "./measure.ts";
+import { COMMAND, type Cost, formatCost, kubestamp, measure, printTable } from "./measure.ts";
 import { formatBlock, measurePage, ms, type PageFigures } from "./page.ts";
 import { benchChartsInPage } from "./page-chart.ts";
 import { benchExport, benchReleases } from "./releases.ts";
@@ -20,7 +19,6 @@ import { benchValues } from "./values.ts";
 const RUNS = 7;
 const INPUTS = { large: large(), many: many() };
 const KUSTOMIZATION = "resources: [in.yaml]\nlabels: [{ pairs: { team: x }, includeTemplates: true }]\n";
-const kubestamp = (...args: string[]): string[] => [process.execPath, COMMAND, ...args];
 
 /** Each adds one label. Only kubestamp and kustomize also reach the pods, and only kubestamp checks the result. */
 const PEERS: readonly { name: Program; args: string[]; runs: number }[] = [

@@ -2,9 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SHARED } from "../../core/test/shared.ts";
-import { COMMAND } from "../../scripts/lib/build.mjs";
 import { labelRules, usesCorpus } from "./inputs.ts";
-import { type Cost, formatCost, measure, printTable } from "./measure.ts";
+import { COMMAND, type Cost, formatCost, measure, printTable } from "./measure.ts";
 
 const RUNS = 5;
 

@@ -1,5 +1,12 @@
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { COMMAND as OWN_BUILD } from "../../scripts/lib/build.mjs";
 import { findProgram } from "../../scripts/lib/programs.mjs";
+
+/** KUBESTAMP_BIN names the command of another build. Its page lies beside it. */
+export const COMMAND = resolve(process.env.KUBESTAMP_BIN ?? OWN_BUILD);
+
+export const kubestamp = (...args: string[]): string[] => [process.execPath, COMMAND, ...args];
 
 export interface Cost {
   readonly seconds: number;

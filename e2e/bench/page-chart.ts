@@ -2,14 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium, type Page } from "@playwright/test";
 import { SHARED } from "../../core/test/shared.ts";
-import { COMMAND } from "../../scripts/lib/build.mjs";
 import { findChromium } from "../../scripts/lib/chromium.mjs";
 import { file, openFiles } from "../page/charts.ts";
 import { openWith } from "../page/manifests.ts";
 import { button, editorIn, settled } from "../page/support.ts";
 import { locate } from "../programs.ts";
 import { labelRules, usesCorpus } from "./inputs.ts";
-import { measure, printTable } from "./measure.ts";
+import { COMMAND, measure, printTable } from "./measure.ts";
 import { formatBlock, ms, newPage, quantile, timed } from "./page.ts";
 
 const CHARTS = ["argo-cd", "kube-prometheus-stack"];

@@ -4,10 +4,9 @@ import { shellQuote } from "../../core/src/findings/words.ts";
 import { formatYaml } from "../../core/src/yaml/format.ts";
 import { configMap } from "../../core/test/manifests.ts";
 import { SHARED } from "../../core/test/shared.ts";
-import { COMMAND } from "../../scripts/lib/build.mjs";
 import { locate } from "../programs.ts";
 import { labelRules, usesCorpus } from "./inputs.ts";
-import { type Cost, formatCost, measure, printTable } from "./measure.ts";
+import { type Cost, formatCost, kubestamp, measure, printTable } from "./measure.ts";
 
 const CHARTS = [
   ...[
@@ -22,8 +21,6 @@ const CHARTS = [
   ...["cloudnative-pg", "external-secrets", "fluent-bit", "grafana", "ingress-nginx", "keda", "kube-prometheus-stack"],
   ...["kube-state-metrics", "podinfo", "prometheus", "reloader", "traefik", "velero"],
 ];
-
-const kubestamp = (...args: string[]): string[] => [process.execPath, COMMAND, ...args];
 
 /** Half are HelmReleases and half are Applications. Each has its own name, namespace and values. */
 function release(chart: string, index: number): string {

@@ -3,10 +3,9 @@ import { fileURLToPath } from "node:url";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
 import { renderChart } from "../../core/src/helm.ts";
 import { SHARED } from "../../core/test/shared.ts";
-import { COMMAND } from "../../scripts/lib/build.mjs";
 import { locate } from "../programs.ts";
 import { usesCorpus } from "./inputs.ts";
-import { type Cost, formatCost, measure, printTable } from "./measure.ts";
+import { COMMAND, type Cost, formatCost, measure, printTable } from "./measure.ts";
 
 const RUNS = 7;
 const RENDERS_AGAIN = 21;
