@@ -237,6 +237,8 @@ function commentsAbout(text, path) {
   let last = item.value?.range ? item.value : item;
   while (last.items && !last.flow) last = isPair(last.items.at(-1)) ? last.items.at(-1).value : last.items.at(-1);
   let [from, to] = [lineAt((item.key ?? item).range[0]), lineAt(last.range[1] - 1)];
+  // An item starts at its dash, which is left on a line of its own when the first key goes.
+  while (!isPair(item) && !parent.flow && !/^\s*-(\s|$)/.test(lines[from])) from--;
   const column = lines[from].search(/\S/);
   while (/^\s*# note/.test(lines[from - 1] ?? "")) from--;
   while (
@@ -246,6 +248,12 @@ function commentsAbout(text, path) {
     to++;
   return commentsOf(lines.slice(from, to + 1).join("\n")).filter((comment) => comment !== "# note header");
 }
+
+it("takes the comments at a lone dash to be about its item", () => {
+  const text = "rules:\n# note 1\n- # note 2\n  enabled: yes\n# note 3\n- name: b\n";
+  expect(commentsAbout(text, ["rules", 0])).toEqual(["# note 1", "# note 2"]);
+  expect(commentsOf(editRules(text, [{ op: "remove", path: ["rules", 0] }]))).toEqual(["# note 3"]);
+});
 
 it("every edit of the form does what it says, and keeps the comments of what was not deleted", () => {
   const property = fc.property(fc.infiniteStream(fc.noBias(fc.nat())), (numbers) => {
