@@ -1,11 +1,11 @@
 import { LAST_APPLIED } from "../kinds/keys.ts";
+import { parseJson } from "../value/json.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { setAt } from "../value/update.ts";
 import { type Mapping, mappingAt, textAt, valueAt } from "../value/value.ts";
 import { POD_LABELS, selectedJobUid } from "./generated-fields.ts";
 import { appliedFields } from "./managed-fields.ts";
-import { parseJson } from "./parse-json.ts";
 
 const SERVER_SET_FIELDS: readonly Path[] = [
   ["metadata", "uid"],

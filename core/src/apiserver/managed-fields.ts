@@ -1,6 +1,6 @@
+import { parseJson } from "../value/json.ts";
 import type { Path } from "../value/path.ts";
 import { isMapping, listAt, type Mapping, mappingAt, textAt, type Value, valueAt } from "../value/value.ts";
-import { parseJson } from "./parse-json.ts";
 
 /** Those who apply whole manifests. Any other manager is a controller, whose fields an upgrade leaves alone. */
 const APPLIERS = ["kubectl", "helm", "helm-controller", "kustomize-controller", "argocd-controller"];

@@ -1,10 +1,8 @@
 import type { CheckName } from "../findings/catalog.ts";
 import { code, ruleName } from "../findings/words.ts";
-import type { Manifest } from "../manifest/model.ts";
 import type { Rule } from "../rules/model.ts";
-import type { Change, Outcome, RuleUsage } from "../rules/outcome.ts";
+import type { Change, Outcome } from "../rules/outcome.ts";
 import type { ValueDifference } from "../value/diff.ts";
-import { memoize } from "../value/memoize.ts";
 import { formatPath, overlaps, overlapsAny, type Path } from "../value/path.ts";
 
 const MAP_NOUNS = new Map([
@@ -51,10 +49,4 @@ export function describeCause(differences: readonly ValueDifference[], culprit: 
   const more =
     others > 0 ? `, and there ${others === 1 ? "is 1 more difference" : `are ${others} more differences`}` : "";
   return `${subject} ${verbFor(shown)} ${nameOf(shown.path)}${more}.`;
-}
-
-const matchedSet = memoize(({ matched }: RuleUsage) => new Set(matched));
-
-export function didMatch(usage: RuleUsage, manifest: Manifest): boolean {
-  return matchedSet(usage).has(manifest);
 }

@@ -1,3 +1,4 @@
+import { HELM_RELEASE_NAME, HELM_RELEASE_NAMESPACE, MANAGED_BY } from "../kinds/keys.ts";
 import { commonest, groupBy } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import { child, listAt, textAt } from "../value/value.ts";
@@ -31,10 +32,8 @@ export interface ReleaseOptions {
 /** What `helm template` uses when it is given no name or namespace. */
 export const HELM_DEFAULTS = { name: "release-name", namespace: "default" };
 
-const NAME_ANNOTATION = "meta.helm.sh/release-name";
-const NAMESPACE_ANNOTATION = "meta.helm.sh/release-namespace";
 const NAME_LABELS = ["app.kubernetes.io/instance", "release"];
-const MANAGER_LABELS = ["app.kubernetes.io/managed-by", "heritage"];
+const MANAGER_LABELS = [MANAGED_BY, "heritage"];
 const CHART_LABELS = ["helm.sh/chart", "chart"];
 
 /** Charts put single objects here, so these count as the release's only if a workload runs there. */
@@ -58,7 +57,7 @@ export function findRelease(input: Input, { release, namespace, isRendered }: Re
 /** The release of one object. Objects from a cluster or from several renders can belong to several, each with its own marks. */
 export function releaseNameOf(object: Manifest, release: ReleaseIdentity): string | undefined {
   if (release.name !== undefined && !release.guessed.includes("name")) return release.name;
-  const [annotated] = metadataValues([object], "annotations", [NAME_ANNOTATION]);
+  const [annotated] = metadataValues([object], "annotations", [HELM_RELEASE_NAME]);
   const chart = chartNameOf(object);
   if (annotated || (chart !== undefined && chart === release.chart?.name)) return annotated ?? release.name;
 
@@ -75,8 +74,8 @@ const marksIn = memoize((input: Input) => {
     return values.size === 1 ? [...values][0] : undefined;
   };
   return {
-    name: input.release.name ?? onlyValueOf(NAME_ANNOTATION),
-    namespace: input.release.namespace ?? onlyValueOf(NAMESPACE_ANNOTATION),
+    name: input.release.name ?? onlyValueOf(HELM_RELEASE_NAME),
+    namespace: input.release.namespace ?? onlyValueOf(HELM_RELEASE_NAMESPACE),
     likelyNamespace: guessNamespace(input.objects),
     chart: detectChart(input) ?? undefined,
   };
@@ -115,7 +114,7 @@ const guessName = memoize((input: Input, namespace: string | undefined): string 
   const { objects } = input;
   const chart = marksIn(input).chart?.name;
   const label =
-    commonest(metadataValues(objects, "annotations", [NAME_ANNOTATION])) ??
+    commonest(metadataValues(objects, "annotations", [HELM_RELEASE_NAME])) ??
     commonest(metadataValues(objects, "labels", NAME_LABELS));
   if (label === undefined) {
     // The names in a chart from `helm create` start with RELEASE-CHART.

@@ -1,8 +1,7 @@
 import { memoize } from "../value/memoize.ts";
 import { type Mapping, mappingAt } from "../value/value.ts";
-import { YamlError } from "../yaml/error.ts";
 import { countBreaks } from "../yaml/lines.ts";
-import { readDocument } from "../yaml/read.ts";
+import { readIfValid } from "../yaml/read.ts";
 import type { Manifest, Section } from "./model.ts";
 import { findObjects } from "./objects.ts";
 import { lineOf } from "./position.ts";
@@ -53,7 +52,7 @@ function readFile(host: Manifest, key: string, text: string, firstPosition: numb
 
   for (const masked of splitDocuments(template.masked)) {
     const written = text.slice(offset, offset + masked.length);
-    const section = { text: written, line, document: readMasked(masked, written) };
+    const section = { text: written, line, document: readIfValid(masked, { unmasked: written }) };
     sections.push(section);
     offset += masked.length;
     line += countBreaks(written);
@@ -85,13 +84,4 @@ function readFile(host: Manifest, key: string, text: string, firstPosition: numb
     }
   }
   return { key, text, sections, manifests, unreadableKinds };
-}
-
-export function readMasked(masked: string, unmasked: string): Section["document"] {
-  try {
-    return readDocument(masked, { unmasked });
-  } catch (error) {
-    if (error instanceof YamlError) return undefined;
-    throw error;
-  }
 }

@@ -1,7 +1,6 @@
 import { LIMITS } from "../limits.ts";
-import { YamlError } from "../yaml/error.ts";
 import { countBreaks, splitLines } from "../yaml/lines.ts";
-import { tryReadDocument } from "../yaml/read.ts";
+import { readIfValid } from "../yaml/read.ts";
 import { splitDocuments } from "./split.ts";
 import {
   type DropLine,
@@ -83,8 +82,7 @@ function quotedLines(text: string): Set<number> {
   let first = 0;
   for (const written of splitDocuments(text)) {
     const isSuspect = written.length < LIMITS.nodes / 2 && (mayHoldToolOutput(written) || /^(```|~~~)/m.test(written));
-    const document = isSuspect ? tryReadDocument(written) : undefined;
-    const layout = document instanceof YamlError ? undefined : document?.layout;
+    const layout = isSuspect ? readIfValid(written)?.layout : undefined;
     let [line, position] = [first, 0];
     for (let node = 0; layout && node < layout.size; node++) {
       if (layout.kind(node) !== "single" && layout.kind(node) !== "double") continue;

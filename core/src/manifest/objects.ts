@@ -1,6 +1,7 @@
 import { groupOf } from "../kinds/kind.ts";
+import { labelText } from "../match/selector.ts";
 import type { Path } from "../value/path.ts";
-import { child, isList, isMapping, type Mapping, textAt, type Value, valueAt } from "../value/value.ts";
+import { child, isList, isMapping, type Mapping, textAt, type Value } from "../value/value.ts";
 import type { Manifest } from "./model.ts";
 
 /** Helm 4 puts a template's path here for a post-renderer, in place of `# Source:`, and needs it back. */
@@ -57,20 +58,16 @@ function identify(value: Mapping, root: Path, list: ParsedObject | undefined): P
   const kind = textAt(value, ["kind"]) ?? list?.kind.slice(0, -"List".length);
   if (!kind) return undefined;
   const apiVersion = textAt(value, ["apiVersion"]) ?? list?.apiVersion ?? "";
-  const name = scalarText(valueAt(value, ["metadata", "name"]));
+  const name = labelText(value.metadata, "name") || null;
   const generateName = name === null ? textAt(value, ["metadata", "generateName"]) : undefined;
   return {
     apiVersion,
     group: groupOf(apiVersion),
     kind,
-    namespace: scalarText(valueAt(value, ["metadata", "namespace"])),
+    namespace: labelText(value.metadata, "namespace") || null,
     name,
     generateName,
     value,
     root,
   };
-}
-
-function scalarText(value: Value | undefined): string | null {
-  return value === undefined || typeof value === "object" || value === "" ? null : String(value);
 }

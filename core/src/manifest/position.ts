@@ -1,24 +1,14 @@
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { locate } from "../yaml/document.ts";
+import { countUpTo, lineStartsOf } from "../yaml/lines.ts";
 import type { Manifest, Section } from "./model.ts";
 
-const lineStartsOf = memoize((section: Section): number[] => {
-  const starts = [0];
-  for (let at = section.text.indexOf("\n"); at !== -1; at = section.text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return starts;
-});
+const lineStartsIn = memoize((section: Section): number[] => lineStartsOf(section.text));
 
 /** The line of the file, from 1, on which an offset in a section lies. */
 export function lineAt(section: Section, offset: number): number {
-  const starts = lineStartsOf(section);
-  let [low, high] = [0, starts.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((starts[middle] ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return section.line + low;
+  return section.line + Math.max(0, countUpTo(lineStartsIn(section), offset) - 1);
 }
 
 /** The line of the input on which a path starts, or its nearest parent that the input has. */

@@ -4,7 +4,7 @@ import { locate, type YamlDocument } from "../yaml/document.ts";
 import { YamlError } from "../yaml/error.ts";
 import { codePointAt, controlCharacterIn, TAB_AS_INDENTATION } from "../yaml/kubectl-syntax.ts";
 import { countBreaks } from "../yaml/lines.ts";
-import { tryReadDocument } from "../yaml/read.ts";
+import { readIfValid, tryReadDocument } from "../yaml/read.ts";
 import { findObjects } from "./objects.ts";
 import { fixLayoutSpaces, hasOddLayout, ODD_SPACE } from "./spaces.ts";
 import { maskTemplate } from "./template.ts";
@@ -58,9 +58,8 @@ function read(text: string): ParsedSection {
   const document = tryReadDocument(text, { strict: true });
   if (document instanceof YamlError) {
     // Other YAML among the manifests gets `not-a-manifest`, whichever dialect it is in.
-    const other = document.remedy === undefined ? document : tryReadDocument(text);
-    const isOther =
-      !(other instanceof YamlError) && other.value !== null && findObjects(other.value).objects.length === 0;
+    const other = document.remedy === undefined ? undefined : readIfValid(text);
+    const isOther = other && other.value !== null && findObjects(other.value).objects.length === 0;
     return isOther ? { text, document: other } : { text, error: diagnose(text, document) };
   }
   const action = templateActionIn(document);

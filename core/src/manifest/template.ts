@@ -1,4 +1,6 @@
+import type { YamlDocument } from "../yaml/document.ts";
 import { startsLine } from "../yaml/lines.ts";
+import { readIfValid } from "../yaml/read.ts";
 
 export interface TextRange {
   readonly start: number;
@@ -43,6 +45,10 @@ export function maskTemplate(text: string): MaskedTemplate {
   }
   if (depth > 0) blocks.push({ start: blockStart, end: text.length + 2 });
   return { masked: masked + text.slice(masked.length), actions, blocks, printers };
+}
+
+export function readTemplate(text: string): YamlDocument | undefined {
+  return readIfValid(maskTemplate(text).masked, { unmasked: text });
 }
 
 /** A string or a comment inside an action may hold `}}`. */

@@ -5,8 +5,7 @@ import { locate, type YamlDocument } from "../yaml/document.ts";
 import { planEdits } from "../yaml/edit/plan.ts";
 import { columnOf, nextToken, type TextEdit } from "../yaml/lines.ts";
 import { applyToText, rewriteDocument } from "../yaml/rewrite.ts";
-import { readMasked } from "./embedded.ts";
-import { type MaskedTemplate, maskTemplate, type TextRange } from "./template.ts";
+import { type MaskedTemplate, maskTemplate, readTemplate, type TextRange } from "./template.ts";
 
 export type EmbeddedWrite = { readonly text: string; readonly obstacle?: undefined } | { readonly obstacle: string };
 
@@ -33,7 +32,7 @@ export function writeEmbedded(text: string, document: YamlDocument, after: Value
     return { obstacle: "the new text has `{{`, which the template would run" };
 
   const edited = applyToText(text, edits);
-  const readsRight = equal(readMasked(maskTemplate(edited).masked, edited)?.value, after);
+  const readsRight = equal(readTemplate(edited)?.value, after);
   return readsRight ? { text: edited } : { obstacle: "the template would not read as intended afterwards" };
 }
 

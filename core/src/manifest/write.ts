@@ -7,12 +7,11 @@ import { formatYaml } from "../yaml/format.ts";
 import { isStrictJson } from "../yaml/kubectl-syntax.ts";
 import { columnOf, lineEnding, marginAt, nextLineStart } from "../yaml/lines.ts";
 import { doubleQuote } from "../yaml/quote.ts";
-import { readDocument } from "../yaml/read.ts";
+import { readDocument, readIfValid } from "../yaml/read.ts";
 import { type Rewrite, rewriteDocument } from "../yaml/rewrite.ts";
-import { readMasked } from "./embedded.ts";
 import type { Input, Manifest, Section } from "./model.ts";
 import { lineAt } from "./position.ts";
-import { maskTemplate } from "./template.ts";
+import { readTemplate } from "./template.ts";
 import { writeEmbedded } from "./write-embedded.ts";
 
 export interface EditedObject {
@@ -99,7 +98,7 @@ export function excerptOf({ section, root, value }: Manifest): Excerpt {
   const margin = inFlow ? marginAt(written, written.length).length : columnOf(section.text, start);
   const cut = written.replace(new RegExp(`\\n[ \\t]{0,${margin}}`, "g"), "\n");
   const line = lineAt(section, start);
-  const reread = readMasked(section.text === document?.text ? cut : maskTemplate(cut).masked, cut);
+  const reread = section.text === document?.text ? readIfValid(cut) : readTemplate(cut);
   if (reread && equal(reread.value, value)) return { text: cut, document: reread, line };
   const text = formatYaml(value);
   return { text, document: readDocument(text), line };

@@ -1,6 +1,7 @@
 import type { KindCatalog } from "../kinds/catalog.ts";
+import { type KindedObject, kindId } from "../kinds/kind.ts";
 import type { Path } from "../value/path.ts";
-import { child, listAt, type Mapping, type Value, valueAt } from "../value/value.ts";
+import { child, listAt, type Value, valueAt } from "../value/value.ts";
 import generated from "./merge-keys.json" with { type: "json" };
 
 /** How one field of a built-in type merges. A field with no rule merges as a JSON merge patch does. */
@@ -36,11 +37,8 @@ export interface MergeSchema {
   field(name: string): MergeSchema;
 }
 
-export interface PatchedObject {
+export interface PatchedObject extends KindedObject {
   readonly apiVersion: string;
-  readonly group: string;
-  readonly kind: string;
-  readonly value: Mapping;
 }
 
 const TABLE: MergeKeyTable = generated;
@@ -92,7 +90,7 @@ function customShape(target: PatchedObject, catalog: KindCatalog): MergeSchema {
 
 /** From the table for a built-in kind. For any other, from its pod templates and from its CRD in the input. */
 export function mergeSchemaOf(target: PatchedObject, catalog: KindCatalog): MergeSchema {
-  const type = TABLE.kinds[`${target.kind}.${target.group || "core"}`];
+  const type = TABLE.kinds[kindId(target)];
   const body = type ? builtInShape({ type }) : customShape(target, catalog);
   return graft(body, ["metadata"], builtInShape({ type: "meta.v1.ObjectMeta" }));
 }

@@ -16,13 +16,12 @@ export type PatchResult<T extends Value = Value> =
 
 /** Thrown from deep inside a patch, and turned into a result by `attempt`. */
 export class PatchFailure extends Error {
-  readonly remedy: string;
-  readonly path: Path | undefined;
-
-  constructor(message: string, remedy: string, path?: Path) {
+  constructor(
+    message: string,
+    readonly remedy: string,
+    readonly path?: Path,
+  ) {
     super(message);
-    this.remedy = remedy;
-    this.path = path;
   }
 }
 

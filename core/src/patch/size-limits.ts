@@ -1,4 +1,5 @@
 import { LIMITS, megabytes } from "../limits.ts";
+import { memoize } from "../value/memoize.ts";
 import type { List, Mapping, Value } from "../value/value.ts";
 import { PatchFailure } from "./result.ts";
 
@@ -8,15 +9,13 @@ interface Size {
   readonly depth: number;
 }
 
-/** Copies share their parts, so remembering sizes keeps the measuring as cheap as the copying. */
-const sizes = new WeakMap<List | Mapping, Size>();
-
 function measure(value: Value): Size {
-  if (typeof value !== "object" || value === null) {
-    return { nodes: 1, characters: typeof value === "string" ? value.length : 0, depth: 0 };
-  }
-  const known = sizes.get(value);
-  if (known) return known;
+  if (typeof value === "object" && value !== null) return measureCollection(value);
+  return { nodes: 1, characters: typeof value === "string" ? value.length : 0, depth: 0 };
+}
+
+/** Copies share their parts, so remembering sizes keeps the measuring as cheap as the copying. */
+const measureCollection = memoize((value: List | Mapping): Size => {
   const size = { nodes: 1, characters: 0, depth: 1 };
   for (const [key, inner] of Object.entries(value)) {
     const { nodes, characters, depth } = measure(inner);
@@ -24,9 +23,8 @@ function measure(value: Value): Size {
     size.characters += key.length + characters;
     size.depth = Math.max(size.depth, depth + 1);
   }
-  sizes.set(value, size);
   return size;
-}
+});
 
 /** Refuses to put a value so deep that the object passes the limit on nesting. */
 export function checkDepth(level: number, value: Value): void {

@@ -2,9 +2,8 @@ import type { KindCatalog } from "../kinds/catalog.ts";
 import { getOrCreate } from "../value/maps.ts";
 import type { Path } from "../value/path.ts";
 import { listAt, mappingAt, valueAt } from "../value/value.ts";
-import { indexByLabels, matchesAny } from "./label-index.ts";
 import type { Selectable } from "./selectables.ts";
-import { allSelectables, createGraph, type GraphObject, graphOptions } from "./selector-graph.ts";
+import { createGraph, type GraphObject, graphOptions, searchGraph } from "./selector-graph.ts";
 
 /** A label map of one of the objects, which may be absent. */
 export interface LabelMap {
@@ -27,7 +26,7 @@ export function editableSelectors(
   namespace: string | undefined,
 ): EditableSelector[] {
   const graph = createGraph(objects, graphOptions(objects, catalog, namespace));
-  const search = indexByLabels(allSelectables(graph), ({ labels }) => labels);
+  const search = searchGraph(graph);
   const selected = new Map<string, LabelMap[]>();
 
   return objects.flatMap(({ value }, owner) =>
@@ -39,9 +38,7 @@ export function editableSelectors(
       const hasLabels = Object.values(mappingAt(value, mapPath) ?? {}).some((label) => label !== null);
       if (!hasExpressions && !hasLabels) return [];
       const selects = getOrCreate(selected, signature, () => {
-        const matches = [...new Set(search(alternatives).flat())].filter(({ labels }) =>
-          matchesAny(alternatives, labels),
-        );
+        const matches = search(alternatives);
         const keys = Object.keys(mappingAt(value, mapPath) ?? {});
         // What an operator adds to its pods is good enough for a warning, but not for an edit.
         const needsOperator = ({ byOperator, owner, path }: Selectable): boolean =>

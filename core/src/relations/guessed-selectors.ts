@@ -1,6 +1,6 @@
 import { lastKey, type ResourceNode, resourceNodes } from "../kinds/discover.ts";
 import type { KindedObject } from "../kinds/kind.ts";
-import { Refusal } from "../limits.ts";
+import { orRefusal, Refusal } from "../limits.ts";
 import { parseSelector } from "../match/parse-selector.ts";
 import {
   labelText,
@@ -149,12 +149,8 @@ function readExpression(text: string): Selector[] {
     .replace(/["']/g, "")
     .replaceAll("{", "(")
     .replaceAll("}", ")");
-  try {
-    return [parseSelector(translated, "labels")];
-  } catch (error) {
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
+  const selector = orRefusal(() => parseSelector(translated, "labels"));
+  return selector instanceof Refusal ? [] : [selector];
 }
 
 /** What a selector is for, as its key says (`podSelector`), or else the key above it (`pods.selector`). */

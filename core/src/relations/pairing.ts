@@ -1,5 +1,5 @@
 import { toJson } from "../value/json.ts";
-import { getOrCreate } from "../value/maps.ts";
+import { groupBy } from "../value/maps.ts";
 import { formatPath } from "../value/path.ts";
 import { PSEUDO_LABEL } from "./pseudo-labels.ts";
 import type { ResolvedSelector } from "./resolved-selectors.ts";
@@ -22,8 +22,7 @@ function pairBy<T>(
 ): BeforeAndAfter<T>[] {
   const [keyOf, ...laterKeys] = keys;
   if (!keyOf || before.length === 0 || after.length === 0) return [];
-  const waiting = new Map<string, T[]>();
-  for (const item of before.toReversed()) getOrCreate(waiting, keyOf(item), () => []).push(item);
+  const waiting = groupBy(before.toReversed(), keyOf);
   const pairs: BeforeAndAfter<T>[] = [];
   const unpaired: T[] = [];
   for (const item of after) {

@@ -1,6 +1,5 @@
 import type { SelectorRequirement } from "../match/selector.ts";
 import type { Mapping } from "../value/value.ts";
-import { NAMESPACE_NAME_LABEL } from "./pseudo-labels.ts";
 
 /** Stands for a value, or a numbered ending, that is only chosen in the cluster. */
 const ANY = "*";
@@ -60,10 +59,6 @@ export function isInjectedLabel(key: string): boolean {
 
 export function runTimePodLabels(type: string, name: string): Mapping {
   return POD_LABELS.get(type)?.(name) ?? {};
-}
-
-export function runTimeNamespaceLabels(name: string): Mapping {
-  return { [NAMESPACE_NAME_LABEL]: name };
 }
 
 /** Lets a requirement on a run-time label match the pods that may come to have the value it asks for. */

@@ -5,8 +5,8 @@ import type { MetadataPlaceName } from "../kinds/place.ts";
 import { isReserved, mapsAt, pathsOf, specAt } from "../kinds/place-spec.ts";
 import { formatPath, type Path } from "../value/path.ts";
 import { type Mapping, mappingAt, textAt } from "../value/value.ts";
-import { mapId, NAMESPACE, namespaceLabelKey, PSEUDO_LABEL } from "./pseudo-labels.ts";
-import { runTimeNamespaceLabels, runTimePodLabels } from "./runtime-labels.ts";
+import { mapId, NAMESPACE, NAMESPACE_NAME_LABEL, namespaceLabelKey, PSEUDO_LABEL } from "./pseudo-labels.ts";
+import { runTimePodLabels } from "./runtime-labels.ts";
 
 /** Something that a selector can match: an object, or what is made from it. */
 export interface Selectable {
@@ -24,13 +24,6 @@ export interface Selectable {
   readonly byOperator?: boolean;
   /** The input has no Namespace object for it, so its namespace's labels are unknown. */
   readonly inUnknownNamespace: boolean;
-}
-
-export interface ObjectContext {
-  readonly owner: number;
-  readonly namespace: string;
-  /** Undefined if the Namespace is not in the input. */
-  readonly namespaceLabels: Mapping | undefined;
 }
 
 /** A map of labels for what is made from an object. */
@@ -54,13 +47,20 @@ const KIND_BY_PLACE: readonly [RegExp, GroupKind][] = [
   [/secret/i, { group: "", kind: "Secret" }],
 ];
 
-export function readSelectables(object: KindedObject, catalog: KindCatalog, context: ObjectContext): Selectable[] {
-  const { kind, value } = object;
-  const { owner, namespace, namespaceLabels } = context;
+/** `namespaceLabels` is undefined if the Namespace is not in the input. */
+export function readSelectables(
+  value: Mapping,
+  { group, kind }: GroupKind,
+  catalog: KindCatalog,
+  owner: number,
+  namespace: string,
+  namespaceLabels: Mapping | undefined,
+): Selectable[] {
+  const object = { group, kind, value };
   const type = canonicalKindId(object);
   const name = textAt(value, ["metadata", "name"]) ?? "";
   const { builtIn } = catalog.knownPlacesOf(object);
-  const isNamespaced = catalog.isNamespaced(object.group, kind);
+  const isNamespaced = catalog.isNamespaced(group, kind);
   const where = isNamespaced ? namespacePseudoLabels(namespace, namespaceLabels) : {};
   const pseudoLabels = (made: GroupKind): Mapping => ({
     [PSEUDO_LABEL.ownerKind]: kind,
@@ -77,7 +77,7 @@ export function readSelectables(object: KindedObject, catalog: KindCatalog, cont
     inUnknownNamespace: isNamespaced && !namespaceLabels,
     labels: {
       ...mappingAt(value, OWN_LABELS),
-      ...(type === NAMESPACE && runTimeNamespaceLabels(name)),
+      ...(type === NAMESPACE && { [NAMESPACE_NAME_LABEL]: name }),
       ...where,
       ...pseudoLabels(object),
     },

@@ -1,8 +1,10 @@
 import type { KindCatalog } from "../kinds/catalog.ts";
 import { type GroupKind, kindId } from "../kinds/kind.ts";
 import { targetNamespace } from "../manifest/namespace.ts";
+import type { Selector } from "../match/selector.ts";
 import { memoize } from "../value/memoize.ts";
 import { type Mapping, mappingAt, textAt } from "../value/value.ts";
+import { indexByLabels, matchesAny } from "./label-index.ts";
 import { inNamespace, oneOf, PSEUDO_LABEL } from "./pseudo-labels.ts";
 import type { ObjectName } from "./relation.ts";
 import { type ResolvedSelector, readSelectors, resolvedSelector } from "./resolved-selectors.ts";
@@ -37,16 +39,7 @@ const cachedSelectors = memoize((value: Mapping, { group, kind }: GroupKind, cat
   readSelectors({ group, kind, value }, catalog, namespace),
 );
 
-const cachedSelectables = memoize(
-  (
-    value: Mapping,
-    { group, kind }: GroupKind,
-    catalog: KindCatalog,
-    owner: number,
-    namespace: string,
-    namespaceLabels: Mapping | undefined,
-  ) => readSelectables({ group, kind, value }, catalog, { owner, namespace, namespaceLabels }),
-);
+const cachedSelectables = memoize(readSelectables);
 
 function nameOf(value: Mapping): string {
   return textAt(value, ["metadata", "name"]) ?? "";
@@ -121,4 +114,11 @@ export function createGraph(objects: readonly (GraphObject | undefined)[], optio
 
 export function allSelectables(graph: SelectorGraph): Selectable[] {
   return Array.from({ length: graph.size }, (_, owner) => graph.selectablesOf(owner)).flat();
+}
+
+/** Returns a search for what a selector's alternatives match in a graph. */
+export function searchGraph(graph: SelectorGraph): (alternatives: readonly Selector[]) => Selectable[] {
+  const search = indexByLabels(allSelectables(graph), ({ labels }) => labels);
+  return (alternatives) =>
+    [...new Set(search(alternatives).flat())].filter(({ labels }) => matchesAny(alternatives, labels));
 }

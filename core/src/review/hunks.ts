@@ -1,6 +1,5 @@
 import { type RuleRef, ruleRef } from "../findings/finding.ts";
-import { readMasked } from "../manifest/embedded.ts";
-import { maskTemplate } from "../manifest/template.ts";
+import { readTemplate } from "../manifest/template.ts";
 import { excerptOf, objectText } from "../manifest/write.ts";
 import { type Change, changeAt, type Outcome } from "../rules/outcome.ts";
 import { maskDocument } from "../secrets/mask-document.ts";
@@ -9,6 +8,7 @@ import { followPath } from "../value/diff.ts";
 import { once } from "../value/memoize.ts";
 import { formatPath, type Path, startsWith } from "../value/path.ts";
 import { splitLines } from "../yaml/lines.ts";
+import { readIfValid } from "../yaml/read.ts";
 import { type DiffRow, diffRows } from "./line-diff.ts";
 import { pathsByLine } from "./line-paths.ts";
 
@@ -64,7 +64,7 @@ export function reviewObject(
   const { manifest, value } = outcome;
   const excerpt = excerptOf(manifest);
   const text = objectText(manifest, value, excerpt);
-  const reread = text === excerpt.text ? undefined : readMasked(manifest.host ? maskTemplate(text).masked : text, text);
+  const reread = text === excerpt.text ? undefined : (manifest.host ? readTemplate : readIfValid)(text);
   const document = reread ?? excerpt.document;
   const hide = (shown: string): string => (revealSecrets ? shown : mask(shown));
   const before = revealSecrets ? excerpt.text : maskDocument(excerpt.text, excerpt.document);

@@ -10,7 +10,7 @@ import { parseSelector } from "../match/parse-selector.ts";
 import { matchesSelector } from "../match/selector.ts";
 import type { Path } from "../value/path.ts";
 import { type Mapping, mappingAt, textAt, valueAt } from "../value/value.ts";
-import type { Filter, MetadataField, Rule } from "./model.ts";
+import { type Filter, METADATA_FIELDS, type MetadataField, type Rule } from "./model.ts";
 
 /** An object as earlier rules left it. */
 export interface CurrentObject extends KindedObject {
@@ -71,6 +71,15 @@ export function textAsTyped(
 export function placesFor(rule: Rule, object: CurrentObject, catalog: KindCatalog): Place[] {
   const places = catalog.placesOf(object).filter(({ name }) => rule.places.includes(name));
   return places.filter(({ labels }, index) => index === 0 || labels?.[0] !== "metadata");
+}
+
+/** Each map of labels or annotations that the places have. */
+export function metadataMaps<P extends Pick<Place, MetadataField>>(
+  places: readonly P[],
+): { place: P; field: MetadataField; path: Path }[] {
+  return places.flatMap((place) =>
+    METADATA_FIELDS.flatMap((field) => (place[field] ? { place, field, path: place[field] } : [])),
+  );
 }
 
 export function sourceOf({ manifest }: CurrentObject): string {

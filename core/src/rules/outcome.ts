@@ -1,17 +1,13 @@
 import type { PlaceName, PlaceOrigin } from "../kinds/place.ts";
 import type { Manifest } from "../manifest/model.ts";
+import type { ValueDifference } from "../value/diff.ts";
+import { memoize } from "../value/memoize.ts";
 import { overlaps, type Path } from "../value/path.ts";
 import type { Mapping, Value } from "../value/value.ts";
 import type { Rule } from "./model.ts";
 
 /** One net difference between an object as it came and as the rules leave it. A new map is one change per key. */
-export interface Change {
-  /** In the edited object. For a removed list item, the last step is its old index. */
-  readonly path: Path;
-  /** Undefined for what was added. */
-  readonly before: Value | undefined;
-  /** Undefined for what was removed. */
-  readonly after: Value | undefined;
+export interface Change extends ValueDifference {
   readonly rule: Rule;
   /** Set when a label or annotation operation made the change, and not a patch. */
   readonly place?: { readonly name: PlaceName; readonly origin: PlaceOrigin };
@@ -33,6 +29,12 @@ export interface Outcome {
 export interface RuleUsage {
   readonly rule: Rule;
   readonly matched: readonly Manifest[];
+}
+
+const matchedSet = memoize(({ matched }: RuleUsage) => new Set(matched));
+
+export function didMatch(usage: RuleUsage, manifest: Manifest): boolean {
+  return matchedSet(usage).has(manifest);
 }
 
 /** The change to blame for something at a path: the one by the latest rule among those that touch it. */

@@ -1,5 +1,5 @@
 import type { CustomPlace } from "../kinds/place.ts";
-import { LIMITS, megabytes, Refusal } from "../limits.ts";
+import { LIMITS, megabytes, orRefusal, Refusal } from "../limits.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import { parsePathPattern } from "../match/path-pattern.ts";
 import type { Path } from "../value/path.ts";
@@ -55,15 +55,11 @@ class RuleSetBuilder {
 
   private addContent(written: RawRuleFile, text: RuleDocument, file: number): void {
     const guard: Guard = (path, read) => {
-      try {
-        return read();
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        this.problems.push(
-          text.problemAt(path, "value", error.message, error instanceof OverLimit ? "limit" : undefined),
-        );
-        return undefined;
-      }
+      const result = orRefusal(read);
+      if (!(result instanceof Refusal)) return result;
+      const check = result instanceof OverLimit ? "limit" : undefined;
+      this.problems.push(text.problemAt(path, "value", result.message, check));
+      return undefined;
     };
     if (written.layers && written.rules) {
       this.problems.push(

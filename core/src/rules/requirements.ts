@@ -5,13 +5,12 @@ import { dependsOnTemplate } from "../manifest/write-embedded.ts";
 import { compileGlob } from "../match/glob.ts";
 import { editableSelectors } from "../relations/editable.ts";
 import { groupBy } from "../value/maps.ts";
-import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { equal, isMapping, mappingAt, valueAt } from "../value/value.ts";
 import { type CurrentObject, placesFor, type RuleContext, textAsTyped } from "./filter.ts";
 import type { MetadataField, MetadataRequirement, Rule } from "./model.ts";
 import { computedValueOf } from "./operations.ts";
-import type { Outcome, RuleUsage } from "./outcome.ts";
+import { didMatch, type Outcome, type RuleUsage } from "./outcome.ts";
 import { type RequiredMap, requiredMaps } from "./required-places.ts";
 
 /** `unknown`: only running a template in a ConfigMap tells, or only the operator. */
@@ -54,8 +53,6 @@ export function testRequirements(
     ({ owner }) => objects[owner],
   );
 
-  const objectsOf = memoize(({ matched }: RuleUsage) => new Set(matched));
-
   return policies.flatMap(({ rule, matched }) => {
     const tested = matched.flatMap((manifest) => byManifest.get(manifest) ?? []);
     const mapsOf = (object: CurrentObject, field: MetadataField): RequiredMap[] => {
@@ -76,9 +73,7 @@ export function testRequirements(
           [target, target.slice(0, -1)].every((each) => isMapping(valueAt(object.value, each) ?? {}));
         const targets = [path.slice(0, -1), ...(allowed && map.inherited ? [map.inherited] : [])];
         // A rule that already tries this, such as an earlier fix, shows that the map cannot be edited.
-        const last = writers.findLast(
-          (each) => each.rule.places.includes(place) && objectsOf(each).has(object.manifest),
-        );
+        const last = writers.findLast((each) => each.rule.places.includes(place) && didMatch(each, object.manifest));
         const isTried = last?.rule[field].some(
           (each) => each.key === key && each.op === (allowed ? "default" : "remove") && !computedValueOf(each),
         );

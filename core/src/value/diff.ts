@@ -5,6 +5,7 @@ import { child, equal, isList, isMapping, type Mapping, type Value } from "./val
 export interface ValueDifference {
   /** In `after`. For a removed list item, the last step is its position in `before`. */
   readonly path: Path;
+  /** Undefined for what was added, as `after` is for what was removed. */
   readonly before: Value | undefined;
   readonly after: Value | undefined;
 }

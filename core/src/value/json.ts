@@ -20,3 +20,12 @@ export function toJson(value: Value, indent: number | string = 0): string {
   };
   return print(value, unit === "" ? "" : "\n");
 }
+
+/** Undefined if the text is not JSON. */
+export function parseJson(text: string | undefined): Value | undefined {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}

@@ -66,39 +66,45 @@ export function entriesOf(document: YamlDocument, mapping: NodeId): MappingEntry
   return entries;
 }
 
-export interface NodeLocation {
-  /** The value's node. */
-  readonly node: NodeId;
-  /** Where its entry or item starts. */
+/** An item of a list or an entry of a mapping. */
+export interface NodeChild {
+  /** Undefined for an entry that has no name. */
+  readonly step: string | number | undefined;
+  /** Where the item or the key starts. */
   readonly offset: number;
+  readonly node: NodeId;
+}
+
+export function childrenOf(document: YamlDocument, parent: NodeId): NodeChild[] {
+  const { layout } = document;
+  if (isListNode(document, parent))
+    return layout.children(parent).map((node, step) => ({ step, offset: layout.start(node), node }));
+  const entries = isMappingNode(document, parent) ? entriesOf(document, parent) : [];
+  return entries.map(({ key, value, name }) => ({ step: name, offset: layout.start(key), node: value }));
+}
+
+export interface NodeLocation extends Omit<NodeChild, "step"> {
   /** How many steps of the path exist as written. */
   readonly depth: number;
 }
 
 /** Follows a path as far as the text goes. It stops at an alias, and at a mapping that has the key only through `<<`. */
 export function locate(document: YamlDocument, path: Path): NodeLocation {
-  const { layout } = document;
-  let found: NodeLocation = { node: 0, offset: layout.start(0), depth: 0 };
+  let found: NodeLocation = { node: 0, offset: document.layout.start(0), depth: 0 };
   for (const step of path) {
     const inner = childrenByStep(document, found.node).get(step);
     if (!inner) break;
-    const [first, node] = inner;
-    found = { node, offset: layout.start(first), depth: found.depth + 1 };
+    found = { node: inner.node, offset: inner.offset, depth: found.depth + 1 };
   }
   return found;
 }
 
-type Children = Map<string | number, readonly [first: NodeId, value: NodeId]>;
+type Children = Map<NodeChild["step"], NodeChild>;
 
 const indexesOf = memoize((_: YamlDocument) => new Map<NodeId, Children>());
 
 /** Large collections are remembered, because a `kind: List` is asked for each of its thousands of items. */
 function childrenByStep(document: YamlDocument, node: NodeId): Children {
-  const { layout } = document;
-  const build = (): Children => {
-    if (isListNode(document, node)) return new Map(layout.children(node).map((item, index) => [index, [item, item]]));
-    const entries = isMappingNode(document, node) ? entriesOf(document, node) : [];
-    return new Map(entries.flatMap(({ name, key, value }) => (name === undefined ? [] : [[name, [key, value]]])));
-  };
-  return layout.next(node) - node > 1000 ? getOrCreate(indexesOf(document), node, build) : build();
+  const build = (): Children => new Map(childrenOf(document, node).map((each) => [each.step, each]));
+  return document.layout.next(node) - node > 1000 ? getOrCreate(indexesOf(document), node, build) : build();
 }

@@ -4,10 +4,9 @@ import { equal, type Value } from "../value/value.ts";
 import { isMappingNode, locate, outerStart, type YamlDocument } from "./document.ts";
 import type { EditOptions } from "./edit/context.ts";
 import { detectStyle } from "./edit/style.ts";
-import { YamlError } from "./error.ts";
 import type { NodeId } from "./layout.ts";
 import { lineEnding, lineStart } from "./lines.ts";
-import { type ReadOptions, readDocument, tryReadDocument } from "./read.ts";
+import { type ReadOptions, readDocument, readIfValid } from "./read.ts";
 import { type Rewrite, rewriteDocument } from "./rewrite.ts";
 
 /**
@@ -24,8 +23,8 @@ export function rewriteKeepingAliases(
   const aliasesIn = ({ text }: Rewrite): number => readDocument(text, options).aliases.size;
   // `<<` cannot take a key away, so a key that only the anchor's own place gains has to go outside the anchor.
   for (const anchor of new Set(first.expanded.flatMap((path) => anchorsUsedAt(document, path)))) {
-    const read = tryReadDocument(moveUnderMerge(document, anchor), options);
-    if (read instanceof YamlError || !equal(read.value, document.value)) continue;
+    const read = readIfValid(moveUnderMerge(document, anchor), options);
+    if (!read || !equal(read.value, document.value)) continue;
     // The items of a list are recognised by identity.
     const moved = { ...read, value: document.value };
     if (aliasesIn(rewriteDocument(moved, after, options)) > aliasesIn(first)) {

@@ -1,3 +1,4 @@
+import { parseJson } from "../value/json.ts";
 import { isMappingNode, type YamlDocument } from "./document.ts";
 import { membersOf } from "./edit/members.ts";
 import type { NodeId } from "./layout.ts";
@@ -41,14 +42,7 @@ function firstOf(problems: readonly (SyntaxProblem | undefined)[]): SyntaxProble
 
 /** Whether kubectl reads a text with its JSON parser, which has none of these limits. */
 export function isStrictJson(text: string): boolean {
-  if (!/^\s*[{[]/.test(text)) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch (error) {
-    if (error instanceof SyntaxError) return false;
-    throw error;
-  }
+  return /^\s*[{[]/.test(text) && parseJson(text) !== undefined;
 }
 
 /** A character as Unicode names it, such as `U+00A0`. */

@@ -46,12 +46,18 @@ export function tryReadDocument(text: string, options?: ReadOptions): YamlDocume
   }
 }
 
+/** As `readDocument`, but undefined for a text that cannot be read. */
+export function readIfValid(text: string, options?: ReadOptions): YamlDocument | undefined {
+  const document = tryReadDocument(text, options);
+  return document instanceof YamlError ? undefined : document;
+}
+
 /** A line break that editors do not show is harmless inside a value, where the document keeps its structure. */
 function hiddenLineBreak({ text, layout }: YamlDocument): SyntaxProblem | undefined {
   const offset = text.search(UNICODE_LINE_BREAK);
   if (offset === -1) return undefined;
-  const broken = tryReadDocument(text.replace(UNICODE_LINE_BREAK, "\n"), { strict: true });
-  if (!(broken instanceof YamlError) && broken.layout.startsLike(layout)) return undefined;
+  const broken = readIfValid(text.replace(UNICODE_LINE_BREAK, "\n"), { strict: true });
+  if (broken?.layout.startsLike(layout)) return undefined;
   const remedy = "Remove it, or write it as an escape inside double quotes.";
   return { offset, cause: `kubectl reads the character ${codePointAt(text, offset)} as a line break`, remedy };
 }

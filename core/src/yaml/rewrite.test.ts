@@ -2,7 +2,13 @@ import { describe, expect, it } from "vitest";
 import type { Path } from "../value/path.ts";
 import { removeAt, setAt } from "../value/update.ts";
 import type { Value } from "../value/value.ts";
-import { rewriteYaml } from "./rewrite.ts";
+import { readDocument } from "./read.ts";
+import { rewriteDocument } from "./rewrite.ts";
+
+function rewriteYaml(text, update) {
+  const document = readDocument(text);
+  return rewriteDocument(document, update(document.value)).text;
+}
 
 const LABEL = ["labels", "team"];
 

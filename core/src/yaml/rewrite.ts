@@ -4,10 +4,9 @@ import type { YamlDocument } from "./document.ts";
 import type { EditOptions } from "./edit/context.ts";
 import { planEdits } from "./edit/plan.ts";
 import { detectStyle } from "./edit/style.ts";
-import { YamlError } from "./error.ts";
 import { formatYaml } from "./format.ts";
 import { applyEdits, lineEnding, type TextEdit } from "./lines.ts";
-import { type ReadOptions, readDocument, tryReadDocument } from "./read.ts";
+import { type ReadOptions, readIfValid } from "./read.ts";
 
 export interface Rewrite {
   readonly text: string;
@@ -17,12 +16,7 @@ export interface Rewrite {
   readonly reprinted: boolean;
 }
 
-/** Changes a one-document text so that it reads as `update` says, and leaves every other line as it is. Throws `YamlError`. */
-export function rewriteYaml(text: string, update: (value: Value) => Value): string {
-  const document = readDocument(text);
-  return rewriteDocument(document, update(document.value)).text;
-}
-
+/** Changes a document so that it reads as `after`, and leaves every other line as it is. */
 export function rewriteDocument(
   document: YamlDocument,
   after: Value,
@@ -31,7 +25,8 @@ export function rewriteDocument(
   if (after === document.value) return { text: document.text, expanded: [], reprinted: false };
   const { edits, expanded } = planEdits(document, after, options);
   const text = applyToText(document.text, edits);
-  if (edits.every(isHarmless) || readsAs(text, after, options)) return { text, expanded, reprinted: false };
+  const isRight = edits.every(isHarmless) || equal(readIfValid(text, options)?.value, after);
+  if (isRight) return { text, expanded, reprinted: false };
 
   const opening = /^---/m.test(document.text) ? "---\n" : "";
   const reprint = (opening + formatYaml(after, detectStyle(document))).replaceAll("\n", lineEnding(document.text));
@@ -52,9 +47,4 @@ export function applyToText(text: string, edits: readonly TextEdit[]): string {
  */
 function isHarmless(edit: TextEdit): boolean {
   return edit.start === edit.end && edit.text.endsWith("\n") && !/\s[|>][-+0-9]*\s/.test(edit.text);
-}
-
-function readsAs(text: string, value: Value, options: ReadOptions): boolean {
-  const document = tryReadDocument(text, options);
-  return !(document instanceof YamlError) && equal(document.value, value);
 }

@@ -1,8 +1,9 @@
 import { type Environment, EvaluationError, Optional } from "@marcbachmann/cel-js";
+import { schemaOfKey } from "../../kinds/discover.ts";
 import { toJson } from "../../value/json.ts";
 import { isList, isMapping, type List, type Mapping, mappingAt, type Value } from "../../value/value.ts";
 import { createEnvironment } from "./environment.ts";
-import { itemKey, itemSchema, propertySchema, type TransitionRule } from "./schema.ts";
+import { itemKey, itemSchema, type TransitionRule } from "./schema.ts";
 
 /** `broken`: the rule reads a field that is not there, which the server counts as a failure. */
 export type CelResult = "holds" | "fails" | "broken" | "unknown";
@@ -39,7 +40,7 @@ function toCel(value: Value, schema: Mapping | undefined, environment: Environme
     return new Map(
       Object.entries(value).map(([key, item]) => [
         isObject ? key.replace(/__|[./-]/g, (text) => ESCAPES[text] ?? text) : key,
-        convert(item, propertySchema(schema, key)),
+        convert(item, schemaOfKey(schema, key)),
       ]),
     );
   }

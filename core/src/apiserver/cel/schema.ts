@@ -1,3 +1,4 @@
+import { schemaOfKey } from "../../kinds/discover.ts";
 import { memoize } from "../../value/memoize.ts";
 import { withKey } from "../../value/update.ts";
 import { child, isList, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
@@ -19,10 +20,6 @@ export function transitionRulesOf(schema: Mapping): TransitionRule[] {
     if (!/\boldSelf\b/.test(rule.replace(STRING_LITERAL, ""))) return [];
     return { rule, message: textAt(entry, ["message"]), optionalOldSelf: child(entry, "optionalOldSelf") === true };
   });
-}
-
-export function propertySchema(schema: Mapping | undefined, key: string): Mapping | undefined {
-  return mappingAt(schema, ["properties", key]) ?? mappingAt(schema, ["additionalProperties"]);
 }
 
 export function itemSchema(schema: Mapping | undefined): Mapping | undefined {
@@ -49,12 +46,12 @@ export function withSchemaDefaults(value: Value, schema: Mapping | undefined): V
   if (!isMapping(value)) return value;
 
   let filled = mapEntries(value, (item, key) => {
-    const property = propertySchema(schema, key);
+    const property = schemaOfKey(schema, key);
     return item === null && property && property.nullable !== true ? undefined : item;
   });
   for (const [key, property] of Object.entries(mappingAt(schema, ["properties"]) ?? {})) {
     const fallback = child(property, "default");
     if (fallback !== undefined && !Object.hasOwn(filled, key)) filled = withKey(filled, key, fallback);
   }
-  return mapEntries(filled, (item, key) => withSchemaDefaults(item, propertySchema(schema, key)));
+  return mapEntries(filled, (item, key) => withSchemaDefaults(item, schemaOfKey(schema, key)));
 }

@@ -1,4 +1,5 @@
 import { code } from "../../findings/words.ts";
+import { schemaOfKey } from "../../kinds/discover.ts";
 import { mergeSchemaOf } from "../../patch/merge-schema.ts";
 import { diffValues } from "../../value/diff.ts";
 import type { Path } from "../../value/path.ts";
@@ -14,7 +15,6 @@ import {
   hasTransitionRules,
   itemKey,
   itemSchema,
-  propertySchema,
   type TransitionRule,
   transitionRulesOf,
   withSchemaDefaults,
@@ -52,7 +52,7 @@ function* walk(
   if (isMapping(after)) {
     for (const [key, item] of Object.entries(after)) {
       if (path.length === 0 && key === "status") continue;
-      yield* walk(propertySchema(schema, key), child(before, key), item, [...path, key]);
+      yield* walk(schemaOfKey(schema, key), child(before, key), item, [...path, key]);
     }
   } else if (isList(after)) {
     // Only the items of a `map` list can be paired, and a CRD may have no transition rule below any other.

@@ -2,7 +2,7 @@ import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { child, equal, listAt, mappingAt, type Value, valueAt } from "../../value/value.ts";
 import { APP_ARMOR_PREFIX, MIRROR } from "../metadata/pod-annotations.ts";
-import { allowing, ignoringEmpty, immutableAt, type ObjectUpdate, type UpdateError } from "./update.ts";
+import { allowing, ignoringEmpty, immutableAt, keysAt, type ObjectUpdate, type UpdateError } from "./update.ts";
 
 type AllowedChange = (before: Value | undefined, after: Value | undefined) => boolean;
 
@@ -48,10 +48,6 @@ function mutablePaths({ before, after }: ObjectUpdate): Path[] {
   );
   const allowed = allowances.filter(([path, test]) => test(valueAt(before, path), valueAt(after, path)));
   return [...images, ...allowed.map(([path]) => path)];
-}
-
-function keysAt({ before, after }: ObjectUpdate, path: Path): string[] {
-  return Object.keys({ ...mappingAt(before, path), ...mappingAt(after, path) });
 }
 
 export function* podRule(update: ObjectUpdate): Iterable<UpdateError> {

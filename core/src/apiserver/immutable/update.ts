@@ -1,7 +1,7 @@
 import { diffValues, type ValueDifference } from "../../value/diff.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
-import { equal, type Mapping, valueAt } from "../../value/value.ts";
+import { equal, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
 import type { Submission } from "../submission.ts";
 
 /** An object before and after an apply, as the server compares the two. */
@@ -34,6 +34,11 @@ export function differencesAt({ before, after }: Versions, path: Path): ValueDif
     ...difference,
     path: [...path, ...difference.path],
   }));
+}
+
+/** The keys that a mapping has in either version. */
+export function keysAt({ before, after }: Versions, path: Path): string[] {
+  return Object.keys({ ...mappingAt(before, path), ...mappingAt(after, path) });
 }
 
 export function differs({ before, after }: Versions, path: Path): boolean {

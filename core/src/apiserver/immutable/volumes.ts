@@ -1,16 +1,20 @@
 import { code } from "../../findings/words.ts";
 import type { Path } from "../../value/path.ts";
-import { type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
+import { type Mapping, textAt, valueAt } from "../../value/value.ts";
 import { parseQuantity } from "../quantity.ts";
-import { allowing, differencesAt, differs, immutableAt, type ObjectUpdate, type UpdateError } from "./update.ts";
+import {
+  allowing,
+  differencesAt,
+  differs,
+  immutableAt,
+  keysAt,
+  type ObjectUpdate,
+  type UpdateError,
+} from "./update.ts";
 
 const CLASS = ["spec", "storageClassName"];
 const CLASS_ANNOTATION = ["metadata", "annotations", "volume.beta.kubernetes.io/storage-class"];
 const SIZE = ["spec", "resources", "requests", "storage"];
-
-function fieldsOfSpec({ before, after }: ObjectUpdate): string[] {
-  return Object.keys({ ...mappingAt(before, ["spec"]), ...mappingAt(after, ["spec"]) });
-}
 
 function isBound(claim: Mapping): boolean {
   return textAt(claim, ["status", "phase"]) === "Bound";
@@ -63,7 +67,7 @@ export function* claimRule(update: ObjectUpdate): Iterable<UpdateError> {
 
   const rest = allowing(update, open);
   const reason = "A claim's spec is fixed once the claim exists, except for its size.";
-  for (const field of fieldsOfSpec(rest)) yield* immutableAt(rest, ["spec", field], reason);
+  for (const field of keysAt(rest, ["spec"])) yield* immutableAt(rest, ["spec", field], reason);
   if ((textAt(rest.before, CLASS_ANNOTATION) ?? "") !== (textAt(after, CLASS_ANNOTATION) ?? "")) {
     yield* immutableAt(rest, CLASS_ANNOTATION, "This annotation names the claim's storage class, which is fixed.");
   }
@@ -92,5 +96,5 @@ export function* volumeRule(update: ObjectUpdate): Iterable<UpdateError> {
     ...SET_ONCE_ON_VOLUME.filter((path) => valueAt(update.before, path) === undefined),
   ]);
   const reason = "A PersistentVolume keeps its source, its mode and its node affinity.";
-  for (const field of fieldsOfSpec(rest)) yield* immutableAt(rest, ["spec", field], reason);
+  for (const field of keysAt(rest, ["spec"])) yield* immutableAt(rest, ["spec", field], reason);
 }

@@ -1,6 +1,6 @@
 import { code } from "../../findings/words.ts";
+import { parseJson } from "../../value/json.ts";
 import { child, isList, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
-import { parseJson } from "../parse-json.ts";
 import { labelKeyProblem, labelValueProblem } from "./syntax.ts";
 
 export const MIRROR = "kubernetes.io/config.mirror";

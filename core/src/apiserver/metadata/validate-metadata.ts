@@ -1,8 +1,9 @@
+import { schemaOfKey } from "../../kinds/discover.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
 import { child, isList, isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
-import { itemSchema, propertySchema } from "../cel/schema.ts";
+import { itemSchema } from "../cel/schema.ts";
 import { POD_TEMPLATE } from "../pod-template.ts";
 import type { Submission } from "../submission.ts";
 import { mapErrors } from "./maps.ts";
@@ -54,7 +55,7 @@ function schemaErrors(value: Value, schema: Mapping | undefined, path: Path): Me
     if (key === "metadata" && (embedded || path.length === 0)) {
       return embedded ? withPathPrefix(path, objectMetaErrors(value, true, false)) : [];
     }
-    return schemaErrors(item, propertySchema(schema, key), [...path, key]);
+    return schemaErrors(item, schemaOfKey(schema, key), [...path, key]);
   });
 }
 

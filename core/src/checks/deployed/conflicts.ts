@@ -2,7 +2,7 @@ import { managersOf } from "../../apiserver/managed-fields.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { labelText } from "../../match/selector.ts";
-import { METADATA_FIELDS } from "../../rules/model.ts";
+import { metadataMaps } from "../../rules/filter.ts";
 import { changeAt } from "../../rules/outcome.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { mappingAt } from "../../value/value.ts";
@@ -20,10 +20,8 @@ export function* fieldConflicts(context: CheckContext): Iterable<RawFinding> {
   for (const { outcome, submission } of pairsOf(context).paired) {
     const { deployed, value, method } = submission;
     if (!deployed || method !== "server-side") continue;
-    const maps = context.catalog
-      .placesOf(submission)
-      .flatMap((place) => METADATA_FIELDS.flatMap((field) => (place[field] ? [place[field]] : [])));
-    for (const map of new Map(maps.map((path) => [formatPath(path), path])).values()) {
+    const maps = metadataMaps(context.catalog.placesOf(submission));
+    for (const map of new Map(maps.map(({ path }) => [formatPath(path), path])).values()) {
       const [sent, live] = [mappingAt(value, map), mappingAt(deployed, map)];
       for (const key of Object.keys(sent ?? {})) {
         if ((labelText(sent, key) ?? "") === labelText(live, key) || isOverwritten(map, key)) continue;

@@ -6,10 +6,11 @@ import type { RawFinding } from "../../findings/finding.ts";
 import { code, enumerate } from "../../findings/words.ts";
 import { HELM_RELEASE_NAME, LAST_APPLIED } from "../../kinds/keys.ts";
 import { compileGlob } from "../../match/glob.ts";
+import { metadataMaps } from "../../rules/filter.ts";
 import type { MetadataField } from "../../rules/model.ts";
+import { didMatch } from "../../rules/outcome.ts";
 import { formatPath } from "../../value/path.ts";
 import { child, mappingAt, textAt } from "../../value/value.ts";
-import { didMatch } from "../blame.ts";
 import type { CheckContext } from "../check.ts";
 import type { SubmittedOutcome } from "../submissions.ts";
 import { pairsOf } from "./pairing.ts";
@@ -49,9 +50,7 @@ function* lossesOf(submitted: SubmittedOutcome, context: CheckContext): Iterable
   if (isUnsure && !textAt(deployed, ["metadata", "annotations", HELM_RELEASE_NAME])) return;
   const previous = isUnsure ? deployed : previouslySent({ ...submission, deployed });
   const places = context.catalog.placesOf(submission).filter(({ name }) => !isUnsure || name !== "object");
-  const maps = places.flatMap((place) =>
-    (["labels", "annotations"] as const).flatMap((field) => (place[field] ? { field, path: place[field] } : [])),
-  );
+  const maps = metadataMaps(places);
 
   for (const { field, path } of new Map(maps.map((map) => [formatPath(map.path), map])).values()) {
     const lost = Object.keys(mappingAt(previous, path) ?? {}).filter(

@@ -4,7 +4,7 @@ import type { Place } from "../../kinds/place.ts";
 import { isReadFrom, wellKnownKey } from "../../kinds/well-known.ts";
 import type { WellKnownKey } from "../../kinds/well-known-key.ts";
 import { labelText } from "../../match/selector.ts";
-import type { MetadataField } from "../../rules/model.ts";
+import { METADATA_FIELDS, type MetadataField } from "../../rules/model.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { type Mapping, mappingAt } from "../../value/value.ts";
@@ -34,8 +34,6 @@ export interface Misplacement {
 
 export type MisplacedKey = KeyInUse & Misplacement;
 
-const FIELDS: readonly MetadataField[] = ["labels", "annotations"];
-
 /** A template describes an object of another kind, so only keys that suit any kind belong in one. */
 export function isReadAt(known: WellKnownKey, place: Place, object: KindedObject, catalog: KindCatalog): boolean {
   return known.locations.some(({ place: name, kinds }) => {
@@ -59,7 +57,7 @@ export const wellKnownKeysIn = memoize(
       if (!judged.includes(place) || (isRightPlace && isRightField)) return undefined;
       const rightPlaces = judged.filter((other) => isReadAt(known, other, object, catalog));
       const valueInRightPlace = rightPlaces
-        .flatMap((other) => FIELDS.map((field) => [field, labelText(mapOf(other, field), key)] as const))
+        .flatMap((other) => METADATA_FIELDS.map((field) => [field, labelText(mapOf(other, field), key)] as const))
         .find(([field, text]) => text !== undefined && isReadFrom(known, field, text))?.[1];
       const isRefused = known.refusedOn?.some((each) => catalog.kindMatcher(each)(object)) ?? false;
       return { rightPlace: isRightPlace ? place : rightPlaces[0], valueInRightPlace, isRefused };
@@ -67,7 +65,7 @@ export const wellKnownKeysIn = memoize(
 
     const found: KeyInUse[] = [];
     for (const place of places) {
-      for (const field of FIELDS) {
+      for (const field of METADATA_FIELDS) {
         const map = mapOf(place, field);
         for (const key of Object.keys(map ?? {})) {
           const known = wellKnownKey(key);

@@ -1,6 +1,7 @@
 import { previouslySent } from "../../apiserver/apply.ts";
 import { labelText } from "../../match/selector.ts";
-import { METADATA_FIELDS, type MetadataField } from "../../rules/model.ts";
+import { metadataMaps } from "../../rules/filter.ts";
+import type { MetadataField } from "../../rules/model.ts";
 import { type Change, changeAt, type Outcome } from "../../rules/outcome.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
@@ -33,26 +34,22 @@ export const lostKeysOf = memoize((context: CheckContext): LostKey[] => {
 
 function lostKeysIn(outcome: Outcome, deployed: Mapping | undefined, { catalog }: CheckContext): LostKey[] {
   const { manifest, value } = outcome;
-  return catalog.placesOf(manifest).flatMap((place) =>
-    METADATA_FIELDS.flatMap((field) => {
-      const map = place[field];
-      if (!map) return [];
-      const [old, input, now] = [deployed, manifest.value, value].map((object) => mappingAt(object, map));
-      return Object.keys({ ...old, ...input }).flatMap((key): LostKey | [] => {
-        const [before, after] = [labelText(old, key) ?? labelText(input, key), labelText(now, key)];
-        if (before === undefined || before === after) return [];
-        const change = labelText(input, key) === after ? undefined : changeAt(outcome, [...map, key]);
-        return {
-          outcome,
-          change,
-          field,
-          key,
-          before,
-          isRemoved: after === undefined,
-          map,
-          isOfPods: place.name === "pods",
-        };
-      });
-    }),
-  );
+  return metadataMaps(catalog.placesOf(manifest)).flatMap(({ place, field, path: map }) => {
+    const [old, input, now] = [deployed, manifest.value, value].map((object) => mappingAt(object, map));
+    return Object.keys({ ...old, ...input }).flatMap((key): LostKey | [] => {
+      const [before, after] = [labelText(old, key) ?? labelText(input, key), labelText(now, key)];
+      if (before === undefined || before === after) return [];
+      const change = labelText(input, key) === after ? undefined : changeAt(outcome, [...map, key]);
+      return {
+        outcome,
+        change,
+        field,
+        key,
+        before,
+        isRemoved: after === undefined,
+        map,
+        isOfPods: place.name === "pods",
+      };
+    });
+  });
 }

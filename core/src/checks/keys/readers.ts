@@ -3,7 +3,6 @@ import type { KindCatalog } from "../../kinds/catalog.ts";
 import { isPolicy, lastKey } from "../../kinds/discover.ts";
 import { type GroupKind, type KindedObject, kindId } from "../../kinds/kind.ts";
 import { findAll, parsePathPattern } from "../../match/path-pattern.ts";
-import { textsAt } from "../../relations/relation.ts";
 import { type Path, startsWith } from "../../value/path.ts";
 import { isList, isMapping, textAt, type Value } from "../../value/value.ts";
 import { effectOf, type KeyReader, type ReadFrom, type StringField } from "./key-reader.ts";
@@ -119,7 +118,7 @@ function monitorField({ kind }: KindedObject, { path, text: key }: StringField):
 /** What a policy or a webhook applies to. Undefined for any other object. */
 function governedKinds({ value }: KindedObject, texts: readonly StringField[]): string[] | undefined {
   const resources = POLICY_RULES.flatMap((pattern) => findAll(value, pattern)).flatMap((found) =>
-    textsAt([found.value], []),
+    typeof found.value === "string" ? found.value : [],
   );
   if (resources.length === 0 && !isPolicy(value)) return undefined;
   const kinds = texts

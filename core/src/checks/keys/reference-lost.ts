@@ -3,10 +3,9 @@ import { code, enumerate, ruleName } from "../../findings/words.ts";
 import { kindId } from "../../kinds/kind.ts";
 import { requiredLabel } from "../../kinds/required-labels.ts";
 import { describeObject, refOf } from "../../manifest/describe.ts";
-import { indexByLabels, matchesAny } from "../../relations/label-index.ts";
 import { PSEUDO_LABEL } from "../../relations/pseudo-labels.ts";
 import type { Selectable } from "../../relations/selectables.ts";
-import { allSelectables, createGraph, graphOptions } from "../../relations/selector-graph.ts";
+import { createGraph, graphOptions, searchGraph } from "../../relations/selector-graph.ts";
 import type { Outcome } from "../../rules/outcome.ts";
 import { getOrCreate, groupBy } from "../../value/maps.ts";
 import { formatPath, startsWith } from "../../value/path.ts";
@@ -55,7 +54,7 @@ function createSearch(
   const byObject = groupBy(lost, ({ outcome }) => outcome.manifest.index);
   const byKey = groupBy(lost, ({ key }) => spellForPrometheus(key));
   const known = new Map<string, readonly LostKey[]>();
-  let monitors: Monitors | undefined;
+  let targetsOf: TargetSearch | undefined;
 
   return (reader, owner) => {
     const { from, field, key, isMetricLabel, needsSameValue } = reader;
@@ -81,8 +80,8 @@ function createSearch(
         candidates.filter((each) => isRead(each) && isOfKind(each)),
       );
     }
-    monitors ??= createMonitors(context);
-    const targets = monitors.targetsOf(owner.manifest.index, from.monitored);
+    targetsOf ??= searchMonitored(context);
+    const targets = targetsOf(owner.manifest.index, from.monitored);
     return getOrCreate(known, JSON.stringify([field, key, isMetricLabel, needsSameValue, targets.id]), () =>
       targets
         .list()
@@ -93,33 +92,26 @@ function createSearch(
   };
 }
 
-interface Monitors {
-  /** Monitors with equal selectors have the same `id`. */
-  targetsOf(monitor: number, role: "services" | "pods"): { readonly id: string; list(): Selectable[] };
-}
+/** Monitors with equal selectors have the same `id`. */
+type TargetSearch = (monitor: number, role: "services" | "pods") => { readonly id: string; list(): Selectable[] };
 
 /** Works on the result of the rules: a monitor that loses its target altogether has a finding of its own. */
-function createMonitors({ outcomes, catalog, namespace }: CheckContext): Monitors {
+function searchMonitored({ outcomes, catalog, namespace }: CheckContext): TargetSearch {
   const graph = createGraph(outcomes, graphOptions(outcomes, catalog, namespace));
-  const search = indexByLabels(allSelectables(graph), ({ labels }) => labels);
+  const search = searchGraph(graph);
   const selectorOf = (owner: number) =>
     graph.selectorsOf(owner).find(({ path }) => formatPath(path) === "spec.selector");
-  const selectedBy = (owner: number): Selectable[] => {
-    const alternatives = selectorOf(owner)?.alternatives ?? [];
-    return [...new Set(search(alternatives).flat())].filter(({ labels }) => matchesAny(alternatives, labels));
-  };
+  const selectedBy = (owner: number): Selectable[] => search(selectorOf(owner)?.alternatives ?? []);
   const ofKind = (targets: readonly Selectable[], kind: string): Selectable[] =>
     targets.filter(({ labels }) => labels[PSEUDO_LABEL.kind] === kind);
-  return {
-    targetsOf(monitor, role) {
-      const selectsPods = outcomes[monitor]?.manifest.kind.includes("Pod");
-      const list = (): Selectable[] => {
-        if (selectsPods) return role === "pods" ? ofKind(selectedBy(monitor), "Pod") : [];
-        const services = ofKind(selectedBy(monitor), "Service");
-        return role === "services" ? services : services.flatMap(({ owner }) => selectedBy(owner));
-      };
-      return { id: `${role} ${selectsPods} ${selectorOf(monitor)?.signature}`, list };
-    },
+  return (monitor, role) => {
+    const selectsPods = outcomes[monitor]?.manifest.kind.includes("Pod");
+    const list = (): Selectable[] => {
+      if (selectsPods) return role === "pods" ? ofKind(selectedBy(monitor), "Pod") : [];
+      const services = ofKind(selectedBy(monitor), "Service");
+      return role === "services" ? services : services.flatMap(({ owner }) => selectedBy(owner));
+    };
+    return { id: `${role} ${selectsPods} ${selectorOf(monitor)?.signature}`, list };
   };
 }
 

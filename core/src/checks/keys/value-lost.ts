@@ -4,10 +4,9 @@ import { isCommaList } from "../../kinds/well-known.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import type { Operation, Rule } from "../../rules/model.ts";
 import { commaItems } from "../../rules/operations.ts";
-import type { Change, RuleUsage } from "../../rules/outcome.ts";
+import { type Change, didMatch, type RuleUsage } from "../../rules/outcome.ts";
 import { toJson } from "../../value/json.ts";
 import type { Value } from "../../value/value.ts";
-import { didMatch } from "../blame.ts";
 import type { CheckContext } from "../check.ts";
 
 /** `value-lost` for comma-separated annotations. */

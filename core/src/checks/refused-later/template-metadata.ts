@@ -9,6 +9,7 @@ import { resourceNodes } from "../../kinds/discover.ts";
 import { type KindedObject, kindId } from "../../kinds/kind.ts";
 import type { PlaceName } from "../../kinds/place.ts";
 import { mapsAt, type PlaceSpec, specAt } from "../../kinds/place-spec.ts";
+import { metadataMaps } from "../../rules/filter.ts";
 import { changeAt, type Outcome } from "../../rules/outcome.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { isMapping, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
@@ -80,12 +81,12 @@ function uncheckedMaps(object: KindedObject, { changes }: Outcome, catalog: Kind
     .filter(({ place }) => place?.name === "selectors")
     .map(({ path }) => path.slice(0, -1));
   return [
-    ...places.flatMap((place) =>
-      (["labels", "annotations"] as const).flatMap((type) => {
-        const path = place[type];
-        return path ? { place: place.name, type, path, spec: specAt(table, path) } : [];
-      }),
-    ),
+    ...metadataMaps(places).map(({ place, field, path }) => ({
+      place: place.name,
+      type: field,
+      path,
+      spec: specAt(table, path),
+    })),
     ...[...editedSelectors, ...(!builtIn && changes.some(({ place }) => !place) ? selectorMapsIn(object) : [])].map(
       (path) => ({ place: "selectors" as const, type: "labels" as const, path }),
     ),

@@ -5,15 +5,13 @@ import type { CustomPlace } from "../../kinds/place.ts";
 import { mapsAt } from "../../kinds/place-spec.ts";
 import { compileGlob } from "../../match/glob.ts";
 import { formatForEveryItem } from "../../match/path-pattern.ts";
-import type { MetadataField } from "../../rules/model.ts";
+import { METADATA_FIELDS, type MetadataField } from "../../rules/model.ts";
 import { getOrCreate } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { mappingAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";
 import type { MatchedObject, PlaceSuggestion } from "./suggestion.ts";
-
-const FIELDS: readonly MetadataField[] = ["labels", "annotations"];
 
 const MAY_BE_PATTERN =
   "It looks like a pod template, but in a policy it may be a pattern, and a label would change what that matches.";
@@ -24,7 +22,7 @@ export function* suggestCustomPlace(object: MatchedObject, context: CheckContext
   const kind = kindId(object);
   for (const { path, guesses, caution, inPolicy } of context.catalog.possiblePlacesOf(object)) {
     const place = guesses.find((name) => rule.places.includes(name));
-    if (!place || !FIELDS.some((field) => wouldEdit(object, field, mapsAt(path)[field]))) continue;
+    if (!place || !METADATA_FIELDS.some((field) => wouldEdit(object, field, mapsAt(path)[field]))) continue;
     const entry: CustomPlace = { kind, path: formatForEveryItem(path), place };
     const guess = `It looks like metadata for ${code(place)}, but only the operator's docs can tell.`;
     const addEntry = `add \`{ kind: ${kind}, path: ${JSON.stringify(entry.path)}, place: ${place} }\` to \`customPlaces\``;

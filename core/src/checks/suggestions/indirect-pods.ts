@@ -2,10 +2,10 @@ import { code, ruleName } from "../../findings/words.ts";
 import { kindId } from "../../kinds/kind.ts";
 import { describeObject, refOf } from "../../manifest/describe.ts";
 import type { Manifest } from "../../manifest/model.ts";
+import { didMatch } from "../../rules/outcome.ts";
 import { memoize } from "../../value/memoize.ts";
 import { formatPath } from "../../value/path.ts";
 import { textAt } from "../../value/value.ts";
-import { didMatch } from "../blame.ts";
 import type { CheckContext } from "../check.ts";
 import type { MatchedObject, PlaceSuggestion } from "./suggestion.ts";
 

@@ -1,9 +1,8 @@
 import { getOrCreate } from "../../value/maps.ts";
-import { marginAt } from "../../yaml/lines.ts";
+import { countUpTo, lineStartsOf, marginAt } from "../../yaml/lines.ts";
 import type { TemplatePosition } from "../chart/error.ts";
 import type { Frame } from "../template/execution.ts";
 import type { Statement } from "../template/syntax.ts";
-import { countUpTo, lineStartsOf } from "../template/template-file.ts";
 import type { LineOrigin } from "./types.ts";
 
 /** What one run of a template wrote. */

@@ -1,4 +1,5 @@
 import { once } from "../../value/memoize.ts";
+import { countUpTo, lineStartsOf } from "../../yaml/lines.ts";
 import { parseTemplate } from "./parse.ts";
 import type { TemplateTree } from "./syntax.ts";
 
@@ -15,21 +16,4 @@ export class TemplateFile {
   lineAt(offset: number): number {
     return countUpTo(this.lineStarts(), offset);
   }
-}
-
-export function lineStartsOf(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return starts;
-}
-
-/** How many of the sorted numbers are at most `limit`. */
-export function countUpTo(sorted: readonly number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] ?? 0) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

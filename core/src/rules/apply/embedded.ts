@@ -9,7 +9,7 @@ import { dependsOnTemplate, writeEmbedded } from "../../manifest/write-embedded.
 import { formatPath, startsWith } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
 import { textAt, type Value } from "../../value/value.ts";
-import type { RuleMatcher } from "../filter.ts";
+import { metadataMaps, type RuleMatcher } from "../filter.ts";
 import type { Rule } from "../model.ts";
 import type { ReportFinding } from "./metadata.ts";
 import { ObjectState } from "./state.ts";
@@ -89,16 +89,13 @@ export function reportUncertain(
 ): void {
   const { text, document } = manifest.section;
   if (!document || !text.includes("{{")) return;
-  for (const place of places) {
-    for (const field of ["labels", "annotations"] as const) {
-      const map = place[field];
-      for (const operation of map ? rule[field] : []) {
-        const path = [...(map ?? []), "from" in operation ? operation.from : operation.key];
-        const wasDone = writes.some((write) => startsWith(write.path, [...(map ?? []), operation.key]));
-        if (wasDone || !dependsOnTemplate(text, document, [...manifest.root, ...path])) continue;
-        const message = `${ruleName(rule, "Rule")} leaves \`${formatPath(path)}\` of ${describeObject(manifest)} alone: only running the template tells whether it is there.`;
-        report({ check: "not-edited", object: manifest, rule, path, message, remedy: EDIT_AT_SOURCE });
-      }
+  for (const { field, path: map } of metadataMaps(places)) {
+    for (const operation of rule[field]) {
+      const path = [...map, "from" in operation ? operation.from : operation.key];
+      const wasDone = writes.some((write) => startsWith(write.path, [...map, operation.key]));
+      if (wasDone || !dependsOnTemplate(text, document, [...manifest.root, ...path])) continue;
+      const message = `${ruleName(rule, "Rule")} leaves \`${formatPath(path)}\` of ${describeObject(manifest)} alone: only running the template tells whether it is there.`;
+      report({ check: "not-edited", object: manifest, rule, path, message, remedy: EDIT_AT_SOURCE });
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { diffValues, type ValueDifference } from "../../value/diff.ts";
-import { getOrCreate } from "../../value/maps.ts";
+import { groupBy } from "../../value/maps.ts";
 import { formatPath, overlaps, startsWith } from "../../value/path.ts";
 import { equal } from "../../value/value.ts";
 import type { Change } from "../outcome.ts";
@@ -10,9 +10,7 @@ import type { ObjectState, RuleWrite } from "./state.ts";
 /** An object's net changes, each with the rule that made it, and a note for each write that a later rule undid. */
 export function netChanges(state: ObjectState): { changes: Change[]; overridden: RawFinding[] } {
   const { manifest, value, writes } = state;
-  const byPath = new Map<string, RuleWrite[]>();
-  for (const write of writes) getOrCreate(byPath, keyOf(write), () => []).push(write);
-
+  const byPath = groupBy(writes, keyOf);
   const hasOneAuthor = writes.every((write) => write.rule === writes[0]?.rule);
 
   const changes: Change[] = [];

@@ -1,4 +1,3 @@
-import type { RawFinding } from "../../findings/finding.ts";
 import { ruleName } from "../../findings/words.ts";
 import type { KindCatalog } from "../../kinds/catalog.ts";
 import { describeObject } from "../../manifest/describe.ts";
@@ -10,6 +9,7 @@ import { memoize } from "../../value/memoize.ts";
 import { removeAt, setAt } from "../../value/update.ts";
 import { equal, isMapping, type Mapping, valueAt } from "../../value/value.ts";
 import type { Rule } from "../model.ts";
+import type { ReportFinding } from "./metadata.ts";
 import type { ObjectState } from "./state.ts";
 
 const IDENTITY = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]];
@@ -21,12 +21,7 @@ const withoutIdentity = memoize((patch: Mapping): Mapping => {
 });
 
 /** Applies a rule's `patch` and `jsonPatch`, both or neither. Returns whether they applied. */
-export function applyPatches(
-  state: ObjectState,
-  rule: Rule,
-  catalog: KindCatalog,
-  report: (finding: RawFinding) => void,
-): boolean {
+export function applyPatches(state: ObjectState, rule: Rule, catalog: KindCatalog, report: ReportFinding): boolean {
   if (!rule.patch && !rule.jsonPatch) return true;
   const object = state.manifest;
   const result = patched(state, rule, catalog);

@@ -1,16 +1,12 @@
 import type { Manifest } from "../../manifest/model.ts";
-import { diffValues, followPath } from "../../value/diff.ts";
-import type { Path } from "../../value/path.ts";
-import type { Mapping, Value } from "../../value/value.ts";
+import { diffValues, followPath, type ValueDifference } from "../../value/diff.ts";
+import type { Mapping } from "../../value/value.ts";
 import type { CurrentObject } from "../filter.ts";
 import type { Rule } from "../model.ts";
 import type { Change } from "../outcome.ts";
 
 /** One thing that one rule did, whether or not a later rule undid it. */
-export interface RuleWrite {
-  readonly path: Path;
-  readonly before: Value | undefined;
-  readonly after: Value | undefined;
+export interface RuleWrite extends ValueDifference {
   readonly rule: Rule;
   readonly place?: Change["place"];
   /** Set where the write adds to the existing value, and so overrides nothing. */

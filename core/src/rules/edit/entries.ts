@@ -3,9 +3,8 @@ import { formatPath, type Path } from "../../value/path.ts";
 import { equal, type Value } from "../../value/value.ts";
 import { isListNode, isMappingNode, type YamlDocument } from "../../yaml/document.ts";
 import { type Member, membersOf } from "../../yaml/edit/members.ts";
-import { YamlError } from "../../yaml/error.ts";
 import type { NodeId } from "../../yaml/layout.ts";
-import { tryReadDocument } from "../../yaml/read.ts";
+import { readIfValid } from "../../yaml/read.ts";
 
 /** A key such as `on` or `1.10` is the text that it is written as. */
 export const READ_OPTIONS = { typeKey: String, carryComments: true };
@@ -40,6 +39,6 @@ export function entryAt(document: YamlDocument, path: Path | undefined): Located
 
 /** The text as a document, if it says just this. */
 export function readIfEqual(text: string | undefined, wanted: Value): YamlDocument | undefined {
-  const document = text === undefined ? undefined : tryReadDocument(text, READ_OPTIONS);
-  return document && !(document instanceof YamlError) && equal(document.value, wanted) ? document : undefined;
+  const document = text === undefined ? undefined : readIfValid(text, READ_OPTIONS);
+  return equal(document?.value, wanted) ? document : undefined;
 }

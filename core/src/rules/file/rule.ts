@@ -4,7 +4,7 @@ import { parseSelector } from "../../match/parse-selector.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, type List, type Mapping, type Value } from "../../value/value.ts";
 import { YamlError } from "../../yaml/error.ts";
-import { readYaml } from "../../yaml/read.ts";
+import { tryReadDocument } from "../../yaml/read.ts";
 import { variablesOfEntry } from "../computed.ts";
 import {
   type Filter,
@@ -102,12 +102,8 @@ function readJsonPatch(written: Value): List {
 }
 
 function readIfText(written: Value): Value {
-  try {
-    return typeof written === "string" ? readYaml(written) : written;
-  } catch (error) {
-    if (!(error instanceof YamlError)) throw error;
-    throw new (error.overLimit ? OverLimit : Refusal)(
-      `Line ${error.line} of the patch cannot be read: ${error.message}.`,
-    );
-  }
+  if (typeof written !== "string") return written;
+  const read = tryReadDocument(written);
+  if (!(read instanceof YamlError)) return read.value;
+  throw new (read.overLimit ? OverLimit : Refusal)(`Line ${read.line} of the patch cannot be read: ${read.message}.`);
 }

@@ -62,13 +62,14 @@ export function extentEnd(text: string, member: Pick<Member, "start" | "end">): 
   return end;
 }
 
-/** Where the comment lines directly above an offset begin, counting only those in its own column. */
-export function commentsStart(text: string, offset: number): number {
+/** Where the comment lines directly above an offset begin, counting only those in its own column, and below any that `stop` matches. */
+export function commentsStart(text: string, offset: number, stop?: RegExp): number {
   const column = columnOf(text, offset);
   let start = offset;
   while (startsLine(text, start) && start > column) {
     const above = lineStart(text, start - column - 1) + column;
     if (above >= start - column || text[above] !== "#" || !startsLine(text, above)) break;
+    if (stop?.test(text.slice(above, start))) break;
     start = above;
   }
   return start;
@@ -80,15 +81,7 @@ const COMMENTED_OUT_ITEM = /^#+(\s*- |\s{2,}["']?[\w./*-]+["']?:(\s|$))/;
 
 /** The same for the comments that are about a member. YAML that is commented out is about no other. */
 export function ownCommentsStart(text: string, member: Member): number {
-  const commentedOut = member.key === undefined ? COMMENTED_OUT_ITEM : COMMENTED_OUT_ENTRY;
-  const [first, column] = [commentsStart(text, member.start), columnOf(text, member.start)];
-  let start = member.start;
-  while (start > first) {
-    const above = lineStart(text, start - column - 1) + column;
-    if (commentedOut.test(text.slice(above, start))) break;
-    start = above;
-  }
-  return start;
+  return commentsStart(text, member.start, member.key === undefined ? COMMENTED_OUT_ITEM : COMMENTED_OUT_ENTRY);
 }
 
 /**
