@@ -28,6 +28,16 @@ describe("immutable", () => {
     ]);
   });
 
+  it("does not call a claim's size immutable, since it may grow", () => {
+    const claim = object(
+      "v1 PersistentVolumeClaim data",
+      "spec: { storageClassName: fast, resources: { requests: { storage: 2Gi } } }, status: { phase: Bound }",
+    );
+    const shrink = rules("patch: { spec: { resources: { requests: { storage: 1Gi } } } }");
+    const [finding] = found("immutable", claim, shrink);
+    expect(finding.message).toContain("`spec.resources.requests.storage` cannot change in this way.");
+  });
+
   it("is silent on a first install", () => {
     expect(found("immutable", web + job(), owner("pods, selectors"), { firstInstall: true })).toEqual([]);
   });

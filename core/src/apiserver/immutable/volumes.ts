@@ -22,7 +22,7 @@ function isBound(claim: Mapping): boolean {
 
 function resize(update: ObjectUpdate): UpdateError | undefined {
   const { before, after, submission } = update;
-  const error = { path: SIZE, inPart: true, differences: differencesAt(update, SIZE) };
+  const error = { path: SIZE, restricted: true, differences: differencesAt(update, SIZE) };
   if (!isBound(before)) {
     return {
       ...error,
