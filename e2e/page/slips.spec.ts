@@ -146,6 +146,6 @@ test("further files join the open manifests", async ({ page }) => {
   await expectAccessible(page);
   await add(file("values.yaml", "password: hunter2\n"));
   await expect(notices(page)).toContainText("values.yaml holds no manifests");
-  await button(notices(page), "Undo").click();
+  await button(page, "Bring back the previous manifests").click();
   await expect(region(page, "Manifests")).toContainText("1 object");
 });
