@@ -23,7 +23,7 @@ export async function archive(name, files, metadata = "version: 1.0.0\n") {
 }
 
 export async function openFiles(page, files) {
-  await region(page, "Manifests").locator("input[type=file]").setInputFiles(files);
+  await region(page, "Manifests").locator("input[type=file]").first().setInputFiles(files);
   await settled(page);
 }
 

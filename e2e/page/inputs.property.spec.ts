@@ -51,7 +51,7 @@ const STEPS = {
       const objects = [`${name}-1`, `${name}-2`, `${name}-${mark}`];
       const text = joined(...(isSecret ? [SECRET] : []), ...objects.map(configMap)).trimEnd();
       await openFiles(state.page, file(`${mark}.yaml`, text));
-      open(state, { type: "manifests", name, objects: [...(isSecret ? ["db"] : []), ...objects], isSecret });
+      open(state, { type: "manifests", name, objects, isSecret });
     },
   },
   "open a chart": {
@@ -135,8 +135,10 @@ const STEPS = {
   },
 };
 
-async function expectShown(page, { type, objects, namespace, deployed, lacksDeployed, lacksValues }) {
-  await expect(listed(page)).toHaveText(objects.map((name) => new RegExp(` ${name} `)));
+async function expectShown(page, { type, objects, isSecret, namespace, deployed, lacksDeployed, lacksValues }) {
+  await expect(listed(page)).toHaveText(
+    [...objects, ...(isSecret ? ["db"] : [])].map((name) => new RegExp(` ${name} `)),
+  );
   await settled(page);
   const preview = previewPane(page);
   await expect(preview.getByText(/deployed state was not kept|sender's deployed state/)).toHaveCount(+lacksDeployed);
