@@ -27,6 +27,6 @@ export interface CheckContext {
 
 /**
  * A check only looks. To tell what the rules introduced, it may be run a second time on outcomes with no changes.
- * `outcomes` are all of the context's, unless touched.ts lists the check.
+ * `outcomes` are all of the context's, unless all-checks.ts names fewer for the check.
  */
 export type Check = (context: CheckContext, outcomes: readonly Outcome[]) => Iterable<RawFinding>;

@@ -2,7 +2,8 @@ import type { RawFinding } from "../findings/finding.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { once } from "../value/memoize.ts";
 import { formatPath } from "../value/path.ts";
-import type { Check, CheckContext } from "./check.ts";
+import { ALL_CHECKS } from "./all-checks.ts";
+import type { CheckContext } from "./check.ts";
 import { touchedObjects } from "./touched.ts";
 
 export interface CheckResult {
@@ -14,12 +15,12 @@ export interface CheckResult {
  * Runs each check, and where it finds something, runs it again without the rules to see what was there before.
  * With `onlyCaused`, it looks at no more than the rules touched, and leaves out what the input had already.
  */
-export function runChecks(checks: readonly Check[], context: CheckContext, onlyCaused = false): CheckResult[] {
+export function runChecks(context: CheckContext, onlyCaused = false): CheckResult[] {
   const anyChange = context.outcomes.some((outcome) => outcome.changes.length > 0);
   const touched = onlyCaused ? touchedObjects(context) : undefined;
   const bare = once((): CheckContext => ({ ...context, outcomes: context.outcomes.map(unchanged), usage: [] }));
-  const results = checks.flatMap((check) => {
-    const outcomes = touched?.get(check) ?? context.outcomes;
+  const results = ALL_CHECKS.flatMap(([check, part]) => {
+    const outcomes = touched && part ? touched[part] : context.outcomes;
     const findings = [...check(context, outcomes)];
     if (!anyChange || findings.length === 0) {
       return findings.map((finding) => ({ finding, introduced: finding.rule !== undefined }));

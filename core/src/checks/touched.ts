@@ -4,26 +4,16 @@ import { ANNOTATION_LIMIT } from "../apiserver/size.ts";
 import { wellKnownKey } from "../kinds/well-known.ts";
 import type { Change, Outcome } from "../rules/outcome.ts";
 import { getOrCreate } from "../value/maps.ts";
-import type { Check, CheckContext } from "./check.ts";
-import { deployerDependent } from "./deployed/deployer-dependent.ts";
-import { immutable } from "./immutable.ts";
-import { invalidMetadata } from "./invalid-metadata.ts";
-import { ineffectiveValue } from "./keys/ineffective.ts";
-import { lifeCycle } from "./keys/lifecycle.ts";
-import { misplaced } from "./keys/misplaced.ts";
-import { notChecked } from "./not-checked.ts";
-import { changedCustomWorkload } from "./refused-later/custom-workloads.ts";
-import { templateMetadata } from "./refused-later/template-metadata.ts";
-import { restart } from "./restart.ts";
-import { selectorMismatch } from "./selector-mismatch.ts";
-import { tooLarge } from "./too-large.ts";
-import { unknownApi } from "./unknown-api.ts";
+import type { CheckContext } from "./check.ts";
 
-/** The checks in which an ordinary entry plays no part. */
-const BLIND_TO_ORDINARY = [
-  ...[immutable, invalidMetadata, notChecked, unknownApi, templateMetadata, changedCustomWorkload],
-  ...[misplaced, ineffectiveValue, lifeCycle],
-];
+export interface Touched {
+  /** Those that got anything but ordinary entries. */
+  readonly unusual: readonly Outcome[];
+  /** Those, and the workloads whose pods got an entry. */
+  readonly relabelled: readonly Outcome[];
+  /** Those, and the changed objects that may be near the size limit. */
+  readonly large: readonly Outcome[];
+}
 
 /** Keys that the API server or a deployer may read. `app.kubernetes.io` is for people. */
 const RESERVED_KEY = /(?<!^app\.)kubernetes\.io\/|k8s\.io\/|helm\.sh\/|argoproj\.io\/|fluxcd\.io\/|^deprecated\./;
@@ -43,8 +33,8 @@ function mayBeTooLarge({ manifest: { section }, changes }: Outcome): boolean {
   return length * JSON_GROWTH > ANNOTATION_LIMIT || Boolean(section.document?.aliases.size);
 }
 
-/** A check that is not among the keys looks at every object, as those on selectors must. */
-export function touchedObjects({ outcomes, catalog }: CheckContext): Map<Check, readonly Outcome[]> {
+/** Undefined if the rules may have an effect on any object. */
+export function touchedObjects({ outcomes, catalog }: CheckContext): Touched | undefined {
   const verdicts = new Map<string, boolean>();
   /** A valid entry that means nothing to any tool, on an object itself or on the pods of a workload in `apps`. */
   const isOrdinary = ({ path, after, place }: Change, group: string): boolean => {
@@ -61,17 +51,10 @@ export function touchedObjects({ outcomes, catalog }: CheckContext): Map<Check, 
   const isUnusual = ({ manifest: { group, kind }, changes }: Outcome): boolean =>
     catalog.crdOf(group, kind) !== undefined || !changes.every((change) => isOrdinary(change, group));
   const unusual = new Set(changed.filter(isUnusual));
-  if ([...unusual].some(({ manifest }) => READ_BY_OTHERS.includes(manifest.kind))) return new Map();
+  if ([...unusual].some(({ manifest }) => READ_BY_OTHERS.includes(manifest.kind))) return undefined;
 
   const unusualOr = (isAlso: (outcome: Outcome) => boolean) =>
     changed.filter((each) => unusual.has(each) || isAlso(each));
   const relabelled = unusualOr(({ changes }) => changes.some(({ place }) => place?.name === "pods"));
-  const large = unusualOr(mayBeTooLarge);
-  return new Map([
-    ...BLIND_TO_ORDINARY.map((check): [Check, Outcome[]] => [check, [...unusual]]),
-    [selectorMismatch, relabelled],
-    [restart, relabelled],
-    [tooLarge, large],
-    [deployerDependent, large],
-  ]);
+  return { unusual: [...unusual], relabelled, large: unusualOr(mayBeTooLarge) };
 }

@@ -1,10 +1,7 @@
 import { ANY_DEPLOYER, DEPLOYERS, type DeployerName } from "../apiserver/deployers.ts";
-import { ADVISORY_CHECKS } from "../checks/advisory-checks.ts";
 import type { CheckContext } from "../checks/check.ts";
 import { type DeployedPairing, pairsOf } from "../checks/deployed/pairing.ts";
-import { required } from "../checks/required.ts";
 import { runChecks } from "../checks/run-checks.ts";
-import { SERVER_CHECKS } from "../checks/server-checks.ts";
 import { FATAL_CHECKS } from "../findings/catalog.ts";
 import type { Finding, RawFinding, RenderDetails } from "../findings/finding.ts";
 import { createCatalog, type KindCatalog } from "../kinds/catalog.ts";
@@ -126,8 +123,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
     fixFile: Math.max(0, request.rules.length - 1),
   };
   const findings = once(() => {
-    const checks = [...SERVER_CHECKS, required, ...ADVISORY_CHECKS];
-    const judged = runChecks(checks, checkContext, request.onlyCaused && !against);
+    const judged = runChecks(checkContext, request.onlyCaused && !against);
     return inReadingOrder([
       ...early(() => true),
       ...(request.render?.findings() ?? []).map((finding) => toFinding(context, finding, false)),
