@@ -72,6 +72,12 @@ test("a release that cannot be written spoils the patch's summary and the verdic
   await expect(preview(page)).not.toContainText("No problems");
 });
 
+test("a change that an Argo CD release cannot take says how the page can make it", async ({ page }, testInfo) => {
+  const rules = "version: 1\nrules: [{ patch: { metadata: { finalizers: [example.com/keep] } } }]\n";
+  await openWith(page, testInfo, { "rules.yaml": rules });
+  await expect(await openPatch(page)).toContainText("Open the chart by itself, and export it for Argo CD.");
+});
+
 test("a patch that git can place only by a password says so, and shows none", async ({ page }, testInfo) => {
   await openWith(page, testInfo, { "argocd/billing.yaml": `${BILLING}        password: Hunter2Xyz99\n` });
   const dialog = await openPatch(page);

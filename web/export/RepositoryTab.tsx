@@ -6,6 +6,7 @@ import { countPlanned, groupCaveats, groupFindings } from "#core/releases/descri
 import { bySeverity, countReleases } from "#core/report/summary.ts";
 import { TaskProgress } from "../repository/TaskProgress.tsx";
 import { useRepositoryTask } from "../repository/use-repository-task.ts";
+import { remedyOf } from "../review/remedy.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import type { RepositoryPatch } from "../worker/repository/worker.ts";
@@ -79,13 +80,10 @@ function Limits({ releases, findings }: RepositoryPatch): ReactNode {
   const sorted = bySeverity(findings.filter(({ release = "" }) => !skipped.has(release)));
   return (
     <>
-      {groupFindings(sorted).map(({ finding: { severity, release, message, remedy }, objects }) => (
-        <Callout
-          key={`${release} ${message}`}
-          tone={severity}
-          title={release}
-          text={`${objects && `${objects}: `}${message} ${remedy}`}
-        />
+      {groupFindings(sorted).map(({ finding, objects }) => (
+        <Callout key={`${finding.release} ${finding.message}`} tone={finding.severity} title={finding.release}>
+          <Prose text={`${objects && `${objects}: `}${finding.message} ${remedyOf(finding)}`} />
+        </Callout>
       ))}
       {skipped.size > 0 && (
         <Callout tone="error" title="Not checked, and not in the patch">

@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CheckName } from "#core/findings/catalog.ts";
-import type { Finding, Hint } from "#core/findings/finding.ts";
+import type { Finding } from "#core/findings/finding.ts";
 import { count } from "#core/findings/words.ts";
 import { describeObject } from "#core/manifest/describe.ts";
 import { groupBy } from "#core/value/maps.ts";
@@ -21,14 +21,7 @@ import { Prose } from "../ui/Prose.tsx";
 import type { FindingList } from "../worker/review/queries.ts";
 import styles from "./Card.module.css";
 import { PlaceButton, SettingButton } from "./FindingButtons.tsx";
-
-/** How the page carries out a remedy, where that is not plain. */
-const HINTS: Partial<Record<Hint, string>> = {
-  repository: "Drop its folder on this page.",
-  capabilities: "They are under Cluster, in the top bar.",
-  "export-kustomize": "Open the chart by itself, and export it for kustomize.",
-  "export-argocd": "Open the chart by itself, and export it for Argo CD.",
-};
+import { remedyOf } from "./remedy.ts";
 
 const MAX_RELATED = 4;
 /** More would push the first object out of sight. */
@@ -79,19 +72,7 @@ export function Findings({ findings }: { readonly findings: readonly Finding[] }
 }
 
 function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
-  const {
-    severity,
-    check,
-    message,
-    remedy,
-    hint,
-    fix,
-    ruleAddress,
-    related = [],
-    setting,
-    commands = [],
-    introduced,
-  } = finding;
+  const { severity, check, message, fix, ruleAddress, related = [], setting, commands = [], introduced } = finding;
   const stale = usePreview(isStale);
   const [, headline = message, detail = ""] =
     /^((?:`[^`]*`|“[^”]*”|[^`“])*?[.!?]) (?=[A-Z`])(.*)$/s.exec(message) ?? [];
@@ -118,7 +99,7 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
   );
   return (
     <Callout flush tone={severity} title={<Prose text={headline} />} actions={actions}>
-      <Prose text={[detail, remedy, hint && HINTS[hint]].filter(Boolean).join(" ")} />
+      <Prose text={`${detail} ${remedyOf(finding)}`.trim()} />
       {commands.length > 0 && (
         <div className={styles.commands}>
           <Command text={commands.join("\n")} />
