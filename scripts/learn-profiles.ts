@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { compareRenders } from "#core/helm/compare/compare.ts";
 import { createTrialRender, readRender } from "#core/helm/compare/read-render.ts";
-import { builtInRender, type ConfiguredChart, traceRelease, valuesOfRelease } from "#core/helm/configured-chart.ts";
+import { builtInRender, type ConfiguredChart, effectiveValues, traceChart } from "#core/helm/configured-chart.ts";
 import { isOutsideLists, type ValuesKey } from "#core/helm/values-file.ts";
 import { toProfile } from "#core/helm-values/profile/build-profile.ts";
 import { INDEX_FILE, type ProfileIndex } from "#core/helm-values/profile/built-in.ts";
@@ -17,8 +17,8 @@ import { Refusal } from "#core/limits.ts";
 import type { Path } from "#core/value/path.ts";
 import { setAt } from "#core/value/update.ts";
 import { type Mapping, valueAt } from "#core/value/value.ts";
+import { renderOptions } from "../core/cli/helm/chart-renderer.ts";
 import { loadChart } from "../core/cli/helm/load-chart.ts";
-import { renderOptions } from "../core/cli/helm/open-release.ts";
 import { pathsIn } from "../core/src/value/value.ts";
 
 const PROFILES = fileURLToPath(new URL("../public/profiles", import.meta.url));
@@ -35,7 +35,7 @@ function isOptionalFeature(key: ValuesKey): boolean {
 
 /** Switches on each feature that adds objects and takes none away, so that the profile knows those too. */
 async function withOptionalObjects(release: ConfiguredChart): Promise<ConfiguredChart> {
-  const defaults = valuesOfRelease(release);
+  const defaults = effectiveValues(release);
   const isOff = (key: ValuesKey): boolean => valueAt(defaults, key) === false;
   const render = builtInRender(release);
   let [values, current] = [{} as Mapping, readRender(await render({}))];
@@ -53,7 +53,7 @@ async function withOptionalObjects(release: ConfiguredChart): Promise<Configured
 }
 
 async function learn(release: ConfiguredChart): Promise<ChartProfile> {
-  const traced = await traceRelease(release);
+  const traced = await traceChart(release);
   const baseline = readRender(traced.text);
   return toProfile(await learnChart({ ...release, traced, baseline, render: builtInRender(release) }));
 }

@@ -31,8 +31,8 @@ export async function readInput(paths: readonly string[], options: InputOptions)
   checkSources(paths, options);
   const { chart, release, namespace } = options;
   if (chart !== undefined) {
-    const { withRelease } = await import("./helm/open-release.ts");
-    return withRelease(chart, { ...options, trace: true }, async ({ request }) => request());
+    const { withChartRenderer } = await import("./helm/chart-renderer.ts");
+    return withChartRenderer(chart, { ...options, trace: true }, async ({ request }) => request());
   }
   const files = await readManifestFiles(paths.length > 0 ? paths : [STANDARD_INPUT]);
   return (await render({ key: "manifests", release, namespace, source: { type: "manifests", files } })).request();

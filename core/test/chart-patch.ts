@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { builtInRender, traceRelease } from "../src/helm/configured-chart.ts";
+import { builtInRender, traceChart } from "../src/helm/configured-chart.ts";
 import { renderChart } from "../src/helm/render/render.ts";
 import { applyChartPatch, planChartPatch } from "../src/helm-values/chart-patch/chart-patch.ts";
 import type { ChartPatch } from "../src/helm-values/chart-patch/model.ts";
@@ -40,7 +40,7 @@ function objectsOf(text: string): unknown[] {
 /** The patch that a list of rules, in YAML's flow style, needs of a chart named `app`. */
 export async function patchFor(files: Files, rules: string, { values, moveCrds }: PatchOptions = {}): Promise<Patched> {
   const release = await releaseOf(files, values);
-  const traced = await traceRelease(release);
+  const traced = await traceChart(release);
   const result = run({ files: [{ name: "app", text: traced.text }], rules: [`rules: [${rules}]`] });
   expect(result.fatal).toEqual([]);
   const plan = await verifyValues({ ...release, traced, run: result });

@@ -3,13 +3,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { traceRelease } from "#core/helm/configured-chart.ts";
+import { traceChart } from "#core/helm/configured-chart.ts";
 import type { ValuesPlan } from "#core/helm-values/plan/plan.ts";
 import { formatSnippet } from "#core/helm-values/plan/snippet.ts";
 import { verifyValues } from "#core/helm-values/plan/verify.ts";
 import { run } from "#core/run/run.ts";
+import { renderOptions } from "../../core/cli/helm/chart-renderer.ts";
 import { loadChart } from "../../core/cli/helm/load-chart.ts";
-import { renderOptions } from "../../core/cli/helm/open-release.ts";
 import { countDuplicateKeys, differing, leavesOf, template } from "./independent.ts";
 
 const WITH_PODS = "[Deployment, StatefulSet, DaemonSet, Job, CronJob]";
@@ -33,7 +33,7 @@ async function measure(path: string, values: readonly string[]): Promise<Row> {
     chart: await loadChart(path),
     options: await renderOptions({ release: "demo", namespace: "demo", values }),
   };
-  const traced = await traceRelease(release);
+  const traced = await traceChart(release);
   const helms = template(path, { flags });
   const baseline = leavesOf(helms);
   const random = new Set(differing(baseline, leavesOf(template(path, { flags }))));

@@ -6,8 +6,8 @@ import { planValues } from "#core/helm-values/plan/plan-values.ts";
 import { formatSnippet } from "#core/helm-values/plan/snippet.ts";
 import type { ChartProfile } from "#core/helm-values/profile/profile.ts";
 import { type Run, run } from "#core/run/run.ts";
+import { withChartRenderer } from "../../core/cli/helm/chart-renderer.ts";
 import { learnProfile } from "../../core/cli/helm/learn-profile.ts";
-import { withRelease } from "../../core/cli/helm/open-release.ts";
 import { proveOnChart } from "../../core/cli/helm/resolve-values.ts";
 import { hasPrograms, program } from "../programs.ts";
 import { countDuplicateKeys, differing, leavesOf, template } from "./independent.ts";
@@ -61,7 +61,7 @@ export async function learn(name: string, values: string[] = []): Promise<Learne
     profile,
     plan: (rules, allowSpill) => planValues(runRules(file.text, rules), { profile, allowSpill }),
     prove: (rules, allowSpill) =>
-      withRelease(path, { ...options, trace: true }, async (release) => {
+      withChartRenderer(path, { ...options, trace: true }, async (release) => {
         const result = runRules(release.file.text, rules);
         const plan = await proveOnChart(result, release, { ...options, allowSpill });
         const flags = values.flatMap((file) => ["-f", file]);

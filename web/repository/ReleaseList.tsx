@@ -8,11 +8,11 @@ import { updateInput } from "../state/workspace.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
-import type { ListedRelease } from "../worker/repository/worker.ts";
+import type { ReleaseOverview } from "../worker/repository/worker.ts";
 import styles from "./repository.module.css";
 
 interface ReleaseListProps {
-  readonly releases: readonly ListedRelease[];
+  readonly releases: readonly ReleaseOverview[];
   /** A part of a release's name, chart or file. */
   readonly filter: string;
   /** Its counts are from before the last edit. */
@@ -41,7 +41,7 @@ export function ReleaseList({ releases, filter, isStale }: ReleaseListProps): Re
   );
 }
 
-function ReleaseRow({ release }: { readonly release: ListedRelease }): ReactNode {
+function ReleaseRow({ release }: { readonly release: ReleaseOverview }): ReactNode {
   const { id, kind, chart, file, line, checked, objects, changed } = release;
   const isShown = usePreview((preview) => preview.shownRelease?.id === id);
   function show(): void {

@@ -10,7 +10,7 @@ import { CopyButton } from "../ui/CopyButton.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Input, Select } from "../ui/fields.tsx";
 import { Prose } from "../ui/Prose.tsx";
-import type { ListedRelease } from "../worker/repository/worker.ts";
+import type { ReleaseOverview } from "../worker/repository/worker.ts";
 import { addArchives, openAsManifests } from "./open-repository.ts";
 import { ReleaseList } from "./ReleaseList.tsx";
 import styles from "./repository.module.css";
@@ -72,7 +72,7 @@ function Releases({ repository }: { readonly repository: PackedRepository }): Re
   );
 }
 
-function MissingCharts({ releases }: { readonly releases: readonly ListedRelease[] }): ReactNode {
+function MissingCharts({ releases }: { readonly releases: readonly ReleaseOverview[] }): ReactNode {
   const commands = [...new Set(releases.flatMap(({ pull }) => pull ?? []))];
   if (commands.length === 0) return null;
   const copy = (

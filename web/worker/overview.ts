@@ -9,7 +9,7 @@ import type { Run } from "#core/run/run.ts";
 import { objectKey, ruleKey } from "../common/keys.ts";
 import type { ChartStatus } from "./chart/render.ts";
 import { everyOutcome, ownChanges } from "./outcomes.ts";
-import type { ShownRelease, Source } from "./source.ts";
+import type { ReleaseStatus, Source } from "./source.ts";
 
 export interface ListedObject {
   readonly key: string;
@@ -46,7 +46,7 @@ export interface Overview {
   /** Where the input or the deployed state is a chart. */
   readonly chart?: ChartStatus;
   readonly deployedChart?: ChartStatus;
-  readonly shownRelease?: ShownRelease;
+  readonly shownRelease?: ReleaseStatus;
   /** By object key, for the objects that change. */
   readonly changes: ReadonlyMap<string, ChangeCount>;
   readonly rules: readonly (RuleRef & { readonly line: number })[];

@@ -1,4 +1,4 @@
-import { findRelease } from "#core/manifest/detect-release.ts";
+import { detectRelease } from "#core/manifest/detect-release.ts";
 import type { Input, SourceFile } from "#core/manifest/model.ts";
 import { readManifests } from "#core/manifest/read.ts";
 import type { Run } from "#core/run/run.ts";
@@ -13,7 +13,7 @@ export function deployedCount({ request }: Run): number {
 export function isSameRelease(run: Run, files: readonly SourceFile[]): boolean {
   const { input } = run;
   const other = readManifests(files);
-  const [ours, theirs] = [findRelease(input), findRelease(other)];
+  const [ours, theirs] = [detectRelease(input), detectRelease(other)];
   const differs = (["name", "namespace"] as const).some(
     (field) => ours[field] && theirs[field] && ours[field] !== theirs[field],
   );

@@ -13,11 +13,11 @@ export interface Source {
   readonly pasted?: readonly SourceFile[];
   readonly deployedChart?: ChartStatus;
   /** For a repository: its release under review, and which findings that one alone can vouch for. */
-  readonly release?: ShownRelease;
+  readonly release?: ReleaseStatus;
   readonly keeps?: (finding: Finding, run: Run) => boolean;
 }
 
-export interface ShownRelease {
+export interface ReleaseStatus {
   readonly id: string;
   /** Why it cannot be rendered. */
   readonly failure?: string;

@@ -9,7 +9,7 @@ import { type Run, run as runRules } from "../../src/run/run.ts";
 import type { ExportOptions } from "../export/chart-patch.ts";
 import { chartSourceOf, inRepositoryOf, requireLocalValues } from "../export/chart-source.ts";
 import { requireOutsideTemplates, writeFolder, writeMainFile } from "../export/write.ts";
-import { configuredChartOf, type OpenRelease } from "../helm/open-release.ts";
+import { type ChartRenderer, configuredChartOf } from "../helm/chart-renderer.ts";
 import { planFromProfile, proveOnChart, withChartRun, withValuesOptions } from "../helm/resolve-values.ts";
 import { readCluster, readRequest } from "../input.ts";
 import { type FailOn, failOnOption, withClusterOptions, withInput } from "../options.ts";
@@ -67,7 +67,7 @@ async function exportTo(
 
   const folder = output === undefined ? defaultFolder(name) : isFolder ? output : posix.dirname(output);
   const settings = { ...options, deployer: options.deployer ?? target.deployer };
-  const build = async (run: Run, opened?: OpenRelease): Promise<Export | undefined> => {
+  const build = async (run: Run, opened?: ChartRenderer): Promise<Export | undefined> => {
     // The run on a chart knows nothing of the cluster yet.
     const checked = opened ? runRules({ ...run.request, ...(await readCluster(settings, run.request.files)) }) : run;
     if (reportFindings(checked.findings(), failOn) === EXIT.refused) return undefined;

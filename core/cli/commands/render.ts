@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { withRelease } from "../helm/open-release.ts";
+import { withChartRenderer } from "../helm/chart-renderer.ts";
 import { type ChartOptions, withChartOptions } from "../options.ts";
 import { print } from "../output.ts";
 
@@ -8,6 +8,6 @@ export function renderCommand(): Command {
     .description("print what `helm template --include-crds` prints for a chart; it needs no helm")
     .argument("<CHART>", "a folder, an archive, or any reference that `helm pull` takes");
   return withChartOptions(command).action((chart: string, options: ChartOptions) =>
-    withRelease(chart, options, async ({ file }) => print(file.text)),
+    withChartRenderer(chart, options, async ({ file }) => print(file.text)),
   );
 }

@@ -11,10 +11,10 @@ import { Refusal } from "../../src/limits.ts";
 import { decodeBytes } from "../../src/manifest/decode.ts";
 import { run as runRules } from "../../src/run/run.ts";
 import { pathInside } from "../git-root.ts";
+import { configuredChartOf } from "../helm/chart-renderer.ts";
 import { withHelm } from "../helm/helm-binary.ts";
 import { helmTemplate, writeChart } from "../helm/helm-commands.ts";
 import { showProgress } from "../helm/learn-profile.ts";
-import { configuredChartOf } from "../helm/open-release.ts";
 import { formatPlanText } from "../helm/plan-report.ts";
 import { proveOnChart, type ValuesOptions, withChartRun } from "../helm/resolve-values.ts";
 import { readCluster } from "../input.ts";
@@ -46,13 +46,13 @@ export async function writeChartPatch(paths: readonly string[], options: ExportO
   // Values take effect only through Helm.
   const { deployer = "helm4" } = options;
   const patch = await withChartRun(reference, options, async (run, opened) => {
-    const judged = runRules({ ...run.request, ...(await readCluster({ ...options, deployer }, run.request.files)) });
+    const checked = runRules({ ...run.request, ...(await readCluster({ ...options, deployer }, run.request.files)) });
     // What the chart's own render does wrong is for `check` to say, unless the user asks about an upgrade.
-    const isUpgrade = judged.request.against !== undefined;
-    const shown = judged
+    const isUpgrade = checked.request.against !== undefined;
+    const shown = checked
       .findings()
       .filter(({ introduced, severity }) => (introduced || isUpgrade) && severity !== "note");
-    if (reportFindings(judged.fatal.length > 0 ? judged.fatal : shown, failOn) === EXIT.refused) return undefined;
+    if (reportFindings(checked.fatal.length > 0 ? checked.fatal : shown, failOn) === EXIT.refused) return undefined;
     const release = configuredChartOf(opened);
     if (!opened.builtIn)
       throw new Refusal("A chart patch rests on the built-in renderer, which does not render this chart as helm does.");

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../../src/limits.ts";
-import { findRelease } from "../../src/manifest/detect-release.ts";
+import { detectRelease } from "../../src/manifest/detect-release.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
 import { readManifests } from "../../src/manifest/read.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
-import { withRelease } from "./open-release.ts";
+import { withChartRenderer } from "./chart-renderer.ts";
 
 /** The deployed state as the `--against-…` options describe it: the same release with another chart, or other values. */
 export async function readDeployedChart(
@@ -16,7 +16,7 @@ export async function readDeployedChart(
   if (reference === undefined)
     throw new Refusal("Name the chart that is deployed with --against-chart, or give --chart.");
   const isSameChart = againstChart === undefined;
-  const detected = options.chart === undefined ? findRelease(readManifests(input), options) : undefined;
+  const detected = options.chart === undefined ? detectRelease(readManifests(input), options) : undefined;
   const deployed = {
     ...options,
     ...(detected && { release: detected.name, namespace: detected.namespace }),
@@ -26,7 +26,7 @@ export async function readDeployedChart(
     upgrade: false,
   };
   try {
-    return await withRelease(reference, deployed, async ({ file }) => [file]);
+    return await withChartRenderer(reference, deployed, async ({ file }) => [file]);
   } catch (error) {
     throw error instanceof Refusal ? new Refusal(`The deployed state cannot be rendered. ${error.message}`) : error;
   }

@@ -7,7 +7,7 @@ import type { ChartProfile } from "../../src/helm-values/profile/profile.ts";
 import type { SourceFile } from "../../src/manifest/model.ts";
 import type { ChartOptions } from "../options.ts";
 import { notice } from "../output.ts";
-import { configuredChartOf, type OpenRelease, withRelease } from "./open-release.ts";
+import { type ChartRenderer, configuredChartOf, withChartRenderer } from "./chart-renderer.ts";
 
 /** The chart's render and its profile. Shows its progress on standard error. */
 export function learnProfile(
@@ -15,7 +15,7 @@ export function learnProfile(
   options: ChartOptions,
 ): Promise<{ file: SourceFile; profile: ChartProfile }> {
   showProgress(`Rendering ${reference}`);
-  return withRelease(reference, { ...options, trace: true }, async (opened) => {
+  return withChartRenderer(reference, { ...options, trace: true }, async (opened) => {
     const { file, builtIn: traced } = opened;
     const release = configuredChartOf(opened);
     const probing =
@@ -27,7 +27,7 @@ export function learnProfile(
 }
 
 /** helm's errors are only text. So where it fails, the built-in renderer is asked for the template or the value that causes it. */
-export function helmRender(release: OpenRelease): Render {
+export function helmRender(release: ChartRenderer): Render {
   return async (values) => {
     try {
       return await release.render({ values });

@@ -14,8 +14,8 @@ import { PAGE_FOLDER } from "../installation.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
 import { readRules } from "../rules.ts";
 import { tryTo } from "../system-error.ts";
+import { type ChartRenderer, configuredChartOf, withChartRenderer } from "./chart-renderer.ts";
 import { helmRender, showProgress } from "./learn-profile.ts";
-import { configuredChartOf, type OpenRelease, withRelease } from "./open-release.ts";
 
 export interface ValuesOptions extends InputOptions, Pick<ClusterOptions, "deployer"> {
   readonly profile?: string;
@@ -56,16 +56,16 @@ export async function planFromProfile(run: Run, { profile: path, allowSpill }: V
 export async function withChartRun<T>(
   reference: string,
   options: ValuesOptions,
-  use: (run: Run, release: OpenRelease) => Promise<T>,
+  use: (run: Run, release: ChartRenderer) => Promise<T>,
 ): Promise<T> {
   const rules = await readRules(options);
   showProgress(`Rendering ${reference}`);
-  return withRelease(reference, { ...options, trace: true }, (release) =>
+  return withChartRenderer(reference, { ...options, trace: true }, (release) =>
     use(runRules({ ...release.request(), rules, deployer: options.deployer }), release),
   );
 }
 
-export async function proveOnChart(run: Run, release: OpenRelease, options: ValuesOptions): Promise<ValuesPlan> {
+export async function proveOnChart(run: Run, release: ChartRenderer, options: ValuesOptions): Promise<ValuesPlan> {
   if (run.fatal.length > 0) return planValues(run);
   let shown = "";
   return verifyValues({

@@ -6,7 +6,7 @@ import { encodeLike } from "../../src/manifest/encode.ts";
 import { STANDARD_INPUT } from "../files.ts";
 import { checkSources } from "../input.ts";
 import { changedMeanwhile, readIfRegular, writeAllOrNone } from "../write-files.ts";
-import { configuredChartOf } from "./open-release.ts";
+import { configuredChartOf } from "./chart-renderer.ts";
 import { proveOnChart, type ResolvedValues, type ValuesOptions, withChartRun } from "./resolve-values.ts";
 import { isUrl } from "./values-files.ts";
 

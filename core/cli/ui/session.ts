@@ -1,11 +1,11 @@
 import { formatProfile } from "../../src/helm-values/profile/profile.ts";
 import { joinRules } from "../../src/share/join-rules.ts";
 import type { Session } from "../../src/share/session.ts";
+import { renderOptions, requireLocalFiles } from "../helm/chart-renderer.ts";
 import { withHelm } from "../helm/helm-binary.ts";
 import { locateChart } from "../helm/helm-commands.ts";
 import { learnProfile } from "../helm/learn-profile.ts";
 import { loadChart } from "../helm/load-chart.ts";
-import { renderOptions, requireLocalFiles } from "../helm/open-release.ts";
 import { checkSources, readInput } from "../input.ts";
 import type { InputOptions, RepositoryOptions } from "../options.ts";
 import { readRules } from "../rules.ts";

@@ -78,7 +78,7 @@ function innerAnnotations({ kindId, value }: Submission): Path[] {
   const pod = POD_TEMPLATE.get(kindId);
   if (!pod) return [];
   const claims = findAll(value, [...pod, ...EPHEMERAL_CLAIMS]).map(({ path }) => path);
-  return [...(pod.length > 0 ? [pod] : []), ...claims].map((holder) => [...holder, ...ANNOTATIONS]);
+  return [...(pod.length > 0 ? [pod] : []), ...claims].map((parent) => [...parent, ...ANNOTATIONS]);
 }
 
 export function oversizedFields(submission: Submission): OversizedField[] {

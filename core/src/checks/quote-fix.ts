@@ -30,11 +30,11 @@ function hasTwin(context: CheckContext, manifest: Manifest): boolean {
 /** The part of a rule that sets one value. Labels and annotations can become Helm values, and a patch cannot. */
 function setting(manifest: Manifest, path: Path, text: string): Mapping {
   if (isInMetadataMap(path)) {
-    const holder = path.slice(0, -2);
+    const parent = path.slice(0, -2);
     const entry = { [String(path.at(-2))]: { [String(path.at(-1))]: text } };
     const template = POD_TEMPLATE.get(kindId(manifest));
-    if (equal(holder, ["metadata"])) return entry;
-    if (template && equal(holder, [...template, "metadata"])) return { places: ["pods"], ...entry };
+    if (equal(parent, ["metadata"])) return entry;
+    if (template && equal(parent, [...template, "metadata"])) return { places: ["pods"], ...entry };
   }
   return { jsonPatch: [{ op: "replace", path: formatPointer(path), value: text }] };
 }

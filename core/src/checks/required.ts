@@ -36,8 +36,8 @@ function explain(
   fix: Fix,
 ): RawFinding {
   const entry = `${field === "labels" ? "label" : "annotation"} ${code(String(path.at(-1)))}`;
-  const holder = describeObject(object);
-  const where = place === "object" || object.kind === "Pod" ? holder : `the ${PLACE_NOUNS[place]} of ${holder}`;
+  const subject = describeObject(object);
+  const where = place === "object" || object.kind === "Pod" ? subject : `the ${PLACE_NOUNS[place]} of ${subject}`;
   const wanted = allowed?.includes("*") ? "it" : `it to be ${allowed?.map(code).join(" or ")}`;
   const demand = `Rule ${ruleName(rule)} ${allowed ? `requires ${wanted}` : "forbids it"}.`;
   if (status === "unknown" && !object.host) {

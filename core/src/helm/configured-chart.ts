@@ -14,13 +14,13 @@ export interface ConfiguredChart {
 }
 
 /** The user's values over the defaults of the chart and its subcharts. */
-export function valuesOfRelease({ chart, options }: ConfiguredChart): Mapping {
+export function effectiveValues({ chart, options }: ConfiguredChart): Mapping {
   return coalesce(options, chart);
 }
 
 const coalesce = memoize((options: RenderOptions, chart: Chart) => chartValues(chart, options));
 
-export function traceRelease({ chart, options }: ConfiguredChart): Promise<ChartRender> {
+export function traceChart({ chart, options }: ConfiguredChart): Promise<ChartRender> {
   return renderChart(chart, { ...options, trace: true });
 }
 

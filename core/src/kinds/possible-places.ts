@@ -107,7 +107,7 @@ export function isClaimTemplate({ path, value }: ResourceNode): boolean {
   );
 }
 
-/** A map named `labels` proves little: alerts, metrics and selectors have them too. So the holder's name counts. */
+/** A map named `labels` proves little: alerts, metrics and selectors have them too. So the parent's name counts. */
 function looksLikeMetadata(node: ResourceNode, key: string): boolean {
   const value = child(node.value, key);
   const schema = schemaOfKey(node.schema, key);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { hasShared, readShared, sharedYamlFiles } from "../../test/shared.ts";
-import { findRelease, releaseNameOf } from "./detect-release.ts";
+import { detectRelease, releaseNameOf } from "./detect-release.ts";
 import { readManifests } from "./read.ts";
 
 const object = (metadata, kind = "ConfigMap", body = "", chart = "shop") =>
@@ -8,7 +8,7 @@ const object = (metadata, kind = "ConfigMap", body = "", chart = "shop") =>
 const instance = (name) => `labels: { app.kubernetes.io/instance: ${name} }`;
 const owner = (name) => `annotations: { meta.helm.sh/release-name: ${name}, meta.helm.sh/release-namespace: live }`;
 const read = (text) => readManifests([{ name: "in.yaml", text }]);
-const releaseIn = (text, options) => findRelease(read(text), options);
+const releaseIn = (text, options) => detectRelease(read(text), options);
 
 describe("the release name", () => {
   it.each([
@@ -31,7 +31,7 @@ describe("the release name", () => {
 
   it("is each object's own where a cluster holds several", () => {
     const input = read(object(`name: a, ${owner("one")}`) + object(`name: b, ${owner("two")}`));
-    const namesWith = (options) => input.objects.map((each) => releaseNameOf(each, findRelease(input, options)));
+    const namesWith = (options) => input.objects.map((each) => releaseNameOf(each, detectRelease(input, options)));
     expect(namesWith({})).toEqual(["one", "two"]);
     expect(namesWith({ release: "web" })).toEqual(["web", "web"]);
   });
@@ -91,7 +91,7 @@ it("gives the objects of several renders their own release, or none", () => {
       object(`name: d, ${instance("db")}`, "Secret", "", "postgres") +
       object("name: e", "Secret", "", "postgres"),
   );
-  const names = (options) => input.objects.slice(2).map((each) => releaseNameOf(each, findRelease(input, options)));
+  const names = (options) => input.objects.slice(2).map((each) => releaseNameOf(each, detectRelease(input, options)));
   expect(names({})).toEqual(["web", "db", undefined]);
   expect(names({ release: "all" })).toEqual(["all", "all", "all"]);
 });

@@ -41,7 +41,7 @@ const SYSTEM_NAMESPACES = ["kube-system", "kube-public"];
 const FIRST_CONTAINER = ["spec", "template", "spec", "containers", 0, "name"];
 
 /** The one place that decides on the release: the options first, then what Helm recorded, then a guess. */
-export function findRelease(input: Input, { release, namespace, isRendered }: ReleaseOptions = {}): ReleaseIdentity {
+export function detectRelease(input: Input, { release, namespace, isRendered }: ReleaseOptions = {}): ReleaseIdentity {
   const marks = marksIn(input);
   const stated = { name: release || marks.name, namespace: namespace || marks.namespace };
   const found = isRendered

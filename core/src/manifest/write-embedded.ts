@@ -7,7 +7,7 @@ import { columnOf, nextToken, type TextEdit } from "../yaml/lines.ts";
 import { applyToText, rewriteDocument } from "../yaml/rewrite.ts";
 import { type MaskedTemplate, maskTemplate, readTemplate, type TextRange } from "./template.ts";
 
-export type EmbeddedWrite = { readonly text: string; readonly obstacle?: undefined } | { readonly obstacle: string };
+export type EmbeddedWrite = { readonly text: string; readonly failure?: undefined } | { readonly failure: string };
 
 /**
  * Edits a manifest that a ConfigMap holds as `text`. In a Go template the edit must hold whatever the template is given, so
@@ -19,21 +19,21 @@ export function writeEmbedded(text: string, document: YamlDocument, after: Value
 
   for (const { path } of diffValues(document.value, after)) {
     if (mayBePrinted(template, document, path)) {
-      return { obstacle: `a template action may print \`${formatPath(path)}\`, or what surrounds it` };
+      return { failure: `a template action may print \`${formatPath(path)}\`, or what surrounds it` };
     }
   }
   const mayInsertAt = (offset: number): boolean =>
     !touchesTemplate(text, template, { start: offset, end: offset, text: "" });
   const { edits } = planEdits(document, after, { mayInsertAt });
   if (edits.some((edit) => touchesTemplate(text, template, edit))) {
-    return { obstacle: "the edit would change a template action, or fall inside an `if`, `range` or `with`" };
+    return { failure: "the edit would change a template action, or fall inside an `if`, `range` or `with`" };
   }
   if (edits.some((edit) => edit.text.includes("{{")))
-    return { obstacle: "the new text has `{{`, which the template would run" };
+    return { failure: "the new text has `{{`, which the template would run" };
 
   const edited = applyToText(text, edits);
   const readsRight = equal(readTemplate(edited)?.value, after);
-  return readsRight ? { text: edited } : { obstacle: "the template would not read as intended afterwards" };
+  return readsRight ? { text: edited } : { failure: "the template would not read as intended afterwards" };
 }
 
 /** Whether it takes running the template to tell if the entry at a path is there. */

@@ -109,5 +109,5 @@ export function objectText(manifest: Manifest, value: Mapping, excerpt = excerpt
   if (value === manifest.value) return excerpt.text;
   if (!manifest.host) return rewriteDocument(excerpt.document, value).text;
   const written = writeEmbedded(excerpt.text, excerpt.document, value);
-  return written.obstacle === undefined ? written.text : formatYaml(value);
+  return written.failure === undefined ? written.text : formatYaml(value);
 }

@@ -116,8 +116,8 @@ function selectorsAt({
     return alternatives.length > 0 ? { path: [...path, key], alternatives } : [];
   });
   // The items of a list of selectors are alternatives, and were read with the list.
-  const hasNoHolder = equal(path, ["spec"]) || (typeof path.at(-1) === "number" && !isItem);
-  return hasNoHolder && isLabelSelector(value) ? [{ path, alternatives: [selectorFromValue(value)] }, ...found] : found;
+  const isBare = equal(path, ["spec"]) || (typeof path.at(-1) === "number" && !isItem);
+  return isBare && isLabelSelector(value) ? [{ path, alternatives: [selectorFromValue(value)] }, ...found] : found;
 }
 
 function isLabelSelector(value: Mapping): boolean {
@@ -165,8 +165,8 @@ function subjectOf(path: Path): string {
 function kindsBeside(object: Mapping, path: Path): string[] {
   const selector = valueAt(object, path);
   const parent = path.length > 1 ? valueAt(object, path.slice(0, -1)) : undefined;
-  const holders = [parent, ...(isList(selector) ? selector : [selector])];
-  const kinds = holders.flatMap((holder) => [textAt(holder, ["kind"]) ?? [], textsAt(holder, ["kinds"])].flat());
+  const bases = [parent, ...(isList(selector) ? selector : [selector])];
+  const kinds = bases.flatMap((base) => [textAt(base, ["kind"]) ?? [], textsAt(base, ["kinds"])].flat());
   return kinds.some((kind) => kind.includes("*")) ? [] : kinds.map((kind) => kind.slice(kind.lastIndexOf("/") + 1));
 }
 

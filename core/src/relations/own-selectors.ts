@@ -21,8 +21,8 @@ export function findOwnSelectors(object: KindedObject, catalog: KindCatalog): Ow
   // Where pods and a Service are side by side, the selector is for the pods.
   for (const wanted of ["pods", "children"]) {
     for (const { place, path: labels } of templates) {
-      const holder = labels.at(-1) === "labels" ? labels.slice(0, -1) : labels;
-      const template = holder.at(-1) === "metadata" ? holder.slice(0, -1) : holder;
+      const base = labels.at(-1) === "labels" ? labels.slice(0, -1) : labels;
+      const template = base.at(-1) === "metadata" ? base.slice(0, -1) : base;
       if (place !== wanted || template.length < 2 || (place === "children" && !/template$/i.test(lastKey(template))))
         continue;
       for (const key of SELECTOR_KEYS) {

@@ -2,12 +2,12 @@ import type { Finding } from "../findings/finding.ts";
 import { count, enumerate } from "../findings/words.ts";
 import { describeObject } from "../manifest/describe.ts";
 import { groupBy } from "../value/maps.ts";
-import type { PlannedRelease } from "./plan-repository.ts";
+import type { PlanSummary } from "./plan-repository.ts";
 
 const MAX_NAMED = 4;
 
 /** "5 changes (1 by verified values, 4 by patches)". */
-export function countPlanned(releases: readonly PlannedRelease[]): string {
+export function countPlanned(releases: readonly PlanSummary[]): string {
   const [byValues = 0, byPatches = 0, unreached = 0] = (["byValues", "byPatches", "unreached"] as const).map((way) =>
     releases.reduce((sum, { changes }) => sum + (changes?.[way] ?? 0), 0),
   );
@@ -29,7 +29,7 @@ export function groupFindings(findings: readonly Finding[]): { finding: Finding;
 }
 
 /** Each caveat about the values that are written, once, with the releases that it is about. */
-export function groupCaveats(releases: readonly PlannedRelease[]): { caveat: string; releases: string }[] {
+export function groupCaveats(releases: readonly PlanSummary[]): { caveat: string; releases: string }[] {
   const all = releases.flatMap(({ id, files, caveats = [] }) =>
     files.length > 0 ? caveats.map((caveat) => ({ id, caveat })) : [],
   );

@@ -3,7 +3,7 @@ import { openChart } from "../helm/chart/open.ts";
 import { Refusal } from "../limits.ts";
 import type { ChartPackage } from "./charts.ts";
 import { type CheckSettings, checkRelease, type ReleaseReport } from "./check/check-release.ts";
-import type { Release } from "./check/render-release.ts";
+import type { RenderableApp } from "./check/render-release.ts";
 import { type PlanSettings, planRelease, type ReleasePlan } from "./write/plan-release.ts";
 
 interface Tasks {
@@ -16,13 +16,13 @@ export type SettingsOf<Task extends TaskName> = Tasks[Task]["settings"];
 type ResultOf<Task extends TaskName> = Tasks[Task]["result"];
 
 const TASKS: {
-  [Task in TaskName]: (chart: Chart, release: Release, settings: SettingsOf<Task>) => Promise<ResultOf<Task>>;
+  [Task in TaskName]: (chart: Chart, release: RenderableApp, settings: SettingsOf<Task>) => Promise<ResultOf<Task>>;
 } = { check: checkRelease, plan: planRelease };
 
 /** The work on one release. It and its answer are plain data, so that a worker can do it. */
 export interface Job<Task extends TaskName = TaskName> {
   readonly task: Task;
-  readonly release: Release;
+  readonly release: RenderableApp;
   readonly settings: SettingsOf<Task>;
   /** Absent if it is the chart of the runner's last job. */
   readonly chart?: ChartPackage;

@@ -1,6 +1,6 @@
 import type { DeployerName } from "../apiserver/deployers.ts";
 import type { HelmChart, ValuesText } from "../apps/model.ts";
-import type { ReportedRelease } from "../run/preview.ts";
+import type { ReleaseSummary } from "../run/preview.ts";
 
 /** The values that are written in the HelmRelease or the Application itself. They are what `--write` edits. */
 export interface InlineValues extends ValuesText {
@@ -17,7 +17,7 @@ export interface ReleaseSpec extends Omit<HelmChart, "type"> {
 }
 
 /** What is known of a release before it is rendered. */
-export type ReleaseInfo = Omit<ReportedRelease, "chart" | "checked" | "reason" | "nested" | "assumptions">;
+export type ReleaseInfo = Omit<ReleaseSummary, "chart" | "checked" | "reason" | "nested" | "assumptions">;
 
 /** A literal text as the value of a `--set`. */
 export function escapeSetValue(text: string): string {

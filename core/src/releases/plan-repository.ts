@@ -1,23 +1,23 @@
 import { enumerate } from "../findings/words.ts";
 import { groupBy } from "../value/maps.ts";
 import { equal } from "../value/value.ts";
-import { type FoundRelease, findReleases } from "./discover/find-releases.ts";
+import { type DiscoveredApp, findReleases } from "./discover/find-releases.ts";
 import { homeOf } from "./discover/resource.ts";
 import type { Answer } from "./jobs.ts";
-import { aboutRelease, brokenRules, type CheckedRelease, combine, type RepositoryReport } from "./report.ts";
+import { aboutRelease, brokenRules, type CheckSummary, combine, type RepositoryReport } from "./report.ts";
 import { type ReleaseBatch, runReleases } from "./run-releases.ts";
 import { documentsOf, editFiles, type FileEdit, wantedValues, withEdits } from "./write/edit-files.ts";
 import type { PlanSettings, ReleaseEdit, ReleasePlan } from "./write/plan-release.ts";
 import { equalButForTitles } from "./write/post-renderer.ts";
 
-export interface PlannedRelease extends CheckedRelease, Partial<Pick<ReleasePlan, "values" | "changes" | "caveats">> {
+export interface PlanSummary extends CheckSummary, Partial<Pick<ReleasePlan, "values" | "changes" | "caveats">> {
   /** Those that change for it. */
   readonly files: readonly string[];
   /** Why it needs an edit and gets none. */
   readonly obstacle?: string;
 }
 
-export interface RepositoryPlan extends RepositoryReport<PlannedRelease> {
+export interface RepositoryPlan extends RepositoryReport<PlanSummary> {
   readonly files: readonly FileEdit[];
 }
 
@@ -28,9 +28,9 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
   const broken = brokenRules(settings.rules);
   if (broken) return { ...broken, files: [] };
   const answers = await runReleases(batch, "plan", settings);
-  const { files, filesOf, obstacles } = await provenEdits(batch, settings, editsIn(answers));
+  const { files, filesOf, unwritten } = await provenEdits(batch, settings, editsIn(answers));
   const report = combine(batch, answers);
-  const notWritten = [...obstacles].map(([{ info }, reason]) =>
+  const notWritten = [...unwritten].map(([{ info }, reason]) =>
     aboutRelease(
       info,
       "unreached",
@@ -39,13 +39,13 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
       "values",
     ),
   );
-  const releases = [...answers].map(([release, answer], index): PlannedRelease => {
+  const releases = [...answers].map(([release, answer], index): PlanSummary => {
     const { values, changes, caveats }: Partial<ReleasePlan> = "edit" in answer ? answer : {};
-    const written = { files: filesOf.get(release) ?? [], obstacle: obstacles.get(release) };
+    const written = { files: filesOf.get(release) ?? [], obstacle: unwritten.get(release) };
     const warnings = files.flatMap(({ path, warning }) =>
       warning && written.files.includes(path) ? `${path}: ${warning}` : [],
     );
-    const checked = report.releases[index] as CheckedRelease;
+    const checked = report.releases[index] as CheckSummary;
     return { ...checked, values, changes, caveats: caveats?.concat(warnings), ...written };
   });
   const exposed = [...answers]
@@ -67,7 +67,7 @@ export async function planRepository(batch: ReleaseBatch, settings: PlanSettings
   };
 }
 
-function editsIn(answers: ReadonlyMap<FoundRelease, Answer<"plan">>): Map<FoundRelease, ReleaseEdit> {
+function editsIn(answers: ReadonlyMap<DiscoveredApp, Answer<"plan">>): Map<DiscoveredApp, ReleaseEdit> {
   return new Map([...answers].flatMap(([release, answer]) => ("edit" in answer ? [[release, answer.edit]] : [])));
 }
 
@@ -75,25 +75,25 @@ function editsIn(answers: ReadonlyMap<FoundRelease, Answer<"plan">>): Map<FoundR
 async function provenEdits(
   batch: ReleaseBatch,
   settings: PlanSettings,
-  edits: ReadonlyMap<FoundRelease, ReleaseEdit>,
+  edits: ReadonlyMap<DiscoveredApp, ReleaseEdit>,
 ): Promise<ReturnType<typeof editFiles>> {
   const { repository, path, releases } = batch;
   const result = editFiles(repository, path, releases, edits);
   if (path === "" || result.files.length === 0) return result;
 
   const unproven = await unprovenOutside(batch, settings, result.files);
-  const blocked = [...result.filesOf.keys()].flatMap((release): [FoundRelease, string][] => {
+  const blocked = [...result.filesOf.keys()].flatMap((release): [DiscoveredApp, string][] => {
     const documents = documentsOf(release);
     const others = unproven
       .filter((other) => documentsOf(other).some((document) => documents.includes(document)))
-      .map(({ info, holder }) => `${info.name} in ${holder ? homeOf(holder.resource) : info.file}`);
+      .map(({ info, definition }) => `${info.name} in ${definition ? homeOf(definition.resource) : info.file}`);
     const reason = `They would also change ${enumerate(others, MAX_RELEASES_NAMED)}, for which they are not proven. Give a folder that holds them all.`;
     return others.length > 0 ? [[release, reason]] : [];
   });
   if (blocked.length === 0) return result;
   const rest = [...edits].filter(([release]) => !blocked.some(([other]) => other === release));
   const next = await provenEdits(batch, settings, new Map(rest));
-  return { ...next, obstacles: new Map([...blocked, ...next.obstacles]) };
+  return { ...next, unwritten: new Map([...blocked, ...next.unwritten]) };
 }
 
 /** Overlays and clusters elsewhere in the repository may read an edited file. Each must need the very edit that it gets. */
@@ -101,18 +101,21 @@ async function unprovenOutside(
   batch: ReleaseBatch,
   settings: PlanSettings,
   files: readonly FileEdit[],
-): Promise<FoundRelease[]> {
+): Promise<DiscoveredApp[]> {
   const { repository } = batch;
   const inside = groupBy(batch.releases, ({ info }) => info.name);
   const after = findReleases(withEdits(repository, files), "");
   const affected = findReleases(repository, "").flatMap((release, index) => {
-    const [value, edited] = [release, after[index]].map((each) => each?.holder?.resource.value);
-    const isInside = inside.get(release.info.name)?.some(({ holder }) => equal(holder?.resource.value, value));
+    const [value, edited] = [release, after[index]].map((each) => each?.definition?.resource.value);
+    const isInside = inside.get(release.info.name)?.some(({ definition }) => equal(definition?.resource.value, value));
     return isInside || equal(value, edited) ? [] : { release, edited };
   });
   const releases = affected.map(({ release }) => release);
   const wanted = wantedValues(editsIn(await runReleases({ ...batch, releases }, "plan", settings)));
   return affected
-    .filter(({ release: { holder }, edited }) => !equalButForTitles(holder && wanted.get(holder.resource), edited))
+    .filter(
+      ({ release: { definition }, edited }) =>
+        !equalButForTitles(definition && wanted.get(definition.resource), edited),
+    )
     .map(({ release }) => release);
 }

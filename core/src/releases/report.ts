@@ -2,20 +2,20 @@ import { deploysObjects } from "../checks/gitops-objects.ts";
 import { type Finding, type Hint, type ObjectRef, plainFinding } from "../findings/finding.ts";
 import type { SourceFile } from "../manifest/model.ts";
 import type { FullReport, ObjectDiff } from "../report/report.ts";
-import type { ReportedObject, ReportedRelease } from "../run/preview.ts";
+import type { ReleaseSummary, ReportedObject } from "../run/preview.ts";
 import { run } from "../run/run.ts";
 import { maskAddresses } from "../secrets/masker.ts";
 import { groupBy } from "../value/maps.ts";
 import type { CheckSettings, ReleaseReport } from "./check/check-release.ts";
-import type { FoundRelease } from "./discover/find-releases.ts";
+import type { DiscoveredApp } from "./discover/find-releases.ts";
 import type { Answer, Failure } from "./jobs.ts";
 import type { ReleaseInfo } from "./model.ts";
 import { type ReleaseBatch, runReleases } from "./run-releases.ts";
 
-export type CheckedRelease = ReportedRelease & Pick<Failure, "pull">;
+export type CheckSummary = ReleaseSummary & Pick<Failure, "pull">;
 
-export interface RepositoryReport<Release extends CheckedRelease = CheckedRelease> extends FullReport {
-  readonly releases: readonly Release[];
+export interface RepositoryReport<Summary extends CheckSummary = CheckSummary> extends FullReport {
+  readonly releases: readonly Summary[];
 }
 
 /** Applies the rules to what each release renders, and checks the result. */
@@ -30,12 +30,12 @@ export function brokenRules(rules: readonly SourceFile[]): RepositoryReport<neve
 }
 
 /** One report, in which objects are numbered across the releases. */
-export function combine(batch: ReleaseBatch, answers: ReadonlyMap<FoundRelease, Answer>): RepositoryReport {
+export function combine(batch: ReleaseBatch, answers: ReadonlyMap<DiscoveredApp, Answer>): RepositoryReport {
   const objects: ReportedObject[] = [];
   const findings: Finding[] = [];
   const diffs: ObjectDiff[] = [];
   const reports: ReleaseReport[] = [];
-  const releases = [...answers].map(([{ info }, answer]): CheckedRelease => {
+  const releases = [...answers].map(([{ info }, answer]): CheckSummary => {
     if ("failure" in answer) {
       const [failure, pull] = [maskAddresses(answer.failure), answer.pull && maskAddresses(answer.pull)];
       findings.push(notChecked(info, { failure, pull }));

@@ -4,7 +4,7 @@ import { compileGlob } from "../match/glob.ts";
 import { groupBy } from "../value/maps.ts";
 import { once } from "../value/memoize.ts";
 import { type ChartPackage, type ChartStore, chartId, MissingChart, pullCommand, readChart } from "./charts.ts";
-import type { FoundRelease } from "./discover/find-releases.ts";
+import type { DiscoveredApp } from "./discover/find-releases.ts";
 import type { Answer, Failure, JobRunner, SettingsOf, TaskName } from "./jobs.ts";
 import type { Repository } from "./repository.ts";
 
@@ -13,7 +13,7 @@ export interface ReleaseBatch {
   readonly repository: Repository;
   /** The file or folder in which they were found. */
   readonly path: string;
-  readonly releases: readonly FoundRelease[];
+  readonly releases: readonly DiscoveredApp[];
   /** What the search has to say about no one release. */
   readonly notes?: readonly Finding[];
   /** Globs for the names or ids of the releases that are neither checked nor changed. */
@@ -29,8 +29,8 @@ export async function runReleases<Task extends TaskName>(
   { repository, releases, skip, charts, runners, onProgress }: ReleaseBatch,
   task: Task,
   settings: SettingsOf<Task>,
-): Promise<Map<FoundRelease, Answer<Task>>> {
-  const answers = new Map<FoundRelease, Answer<Task>>();
+): Promise<Map<DiscoveredApp, Answer<Task>>> {
+  const answers = new Map<DiscoveredApp, Answer<Task>>();
   const renderable = withoutSkipped(releases, skip).flatMap((found) => {
     const { info, spec } = found;
     // This entry also holds the release's place in the order.
@@ -71,7 +71,7 @@ export async function runReleases<Task extends TaskName>(
   return answers;
 }
 
-export function withoutSkipped(releases: readonly FoundRelease[], skip: readonly string[] = []): FoundRelease[] {
+export function withoutSkipped(releases: readonly DiscoveredApp[], skip: readonly string[] = []): DiscoveredApp[] {
   const globs = skip.map(compileGlob);
   return releases.filter(({ info }) => !globs.some((matches) => matches(info.name) || matches(info.id)));
 }

@@ -1,6 +1,6 @@
 import type { ObjectRef } from "../findings/finding.ts";
 import type { Outcome } from "../rules/outcome.ts";
-import type { Report, ReportedRelease } from "../run/preview.ts";
+import type { ReleaseSummary, Report } from "../run/preview.ts";
 import type { Masker } from "../secrets/masker.ts";
 
 export interface ObjectDiff {
@@ -16,7 +16,7 @@ export interface FullReport extends Report {
   /** For the diffs of `outcomes`. */
   readonly mask?: Masker;
   /** Set for a repository. It is too large to keep its outcomes, so it has finished `diffs` in their place. */
-  readonly releases?: readonly ReportedRelease[];
+  readonly releases?: readonly ReleaseSummary[];
   /** The ids of the releases that the user left out. */
   readonly skipped?: readonly string[];
   readonly diffs?: readonly ObjectDiff[];

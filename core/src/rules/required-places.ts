@@ -30,8 +30,8 @@ export function requiredMaps(
   const edited = places.flatMap(({ name, [field]: path }) => (path ? { place: name, path } : []));
   if (builtIn) return edited;
 
-  const mapAt = (place: PlaceName, holder: Path, isUncertain = false): RequiredMap[] => {
-    const path = mapsAt(holder)[field];
+  const mapAt = (place: PlaceName, parent: Path, isUncertain = false): RequiredMap[] => {
+    const path = mapsAt(parent)[field];
     return path ? [{ place, path, isUncertain }] : [];
   };
   const guessed = catalog.possiblePlacesOf(object).flatMap(({ path, guesses, caution, inPolicy }) => {

@@ -33,7 +33,7 @@ export interface ReportedObject extends ObjectRef {
 }
 
 /** A release of a repository, or something that may hold releases and could not be followed. */
-export interface ReportedRelease {
+export interface ReleaseSummary {
   /** Its name, or a longer form where that is needed to tell it from the others. */
   readonly id: string;
   /** Unlike the id, it stays the same when another release appears. */

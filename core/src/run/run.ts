@@ -5,7 +5,7 @@ import { runChecks } from "../checks/run-checks.ts";
 import { FATAL_CHECKS } from "../findings/catalog.ts";
 import type { Finding, RawFinding, RenderDetails } from "../findings/finding.ts";
 import { createCatalog, type KindCatalog } from "../kinds/catalog.ts";
-import { findRelease, type ReleaseIdentity, type ReleaseOptions } from "../manifest/detect-release.ts";
+import { detectRelease, type ReleaseIdentity, type ReleaseOptions } from "../manifest/detect-release.ts";
 import type { Input, Manifest, SourceFile } from "../manifest/model.ts";
 import { type DocumentCache, readManifests } from "../manifest/read.ts";
 import { writeManifests } from "../manifest/write.ts";
@@ -87,7 +87,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
   const ruleSet = parseRules(
     request.rules.map((file, index) => (typeof file === "string" ? { name: rulesName(index), text: file } : file)),
   );
-  const release = findRelease(input, request);
+  const release = detectRelease(input, request);
   const scope = {
     catalog: createCatalog(input.objects, ruleSet.customPlaces),
     release,
@@ -123,11 +123,11 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
     fixFile: Math.max(0, request.rules.length - 1),
   };
   const findings = once(() => {
-    const judged = runChecks(checkContext, request.onlyCaused && !against);
+    const results = runChecks(checkContext, request.onlyCaused && !against);
     return inReadingOrder([
       ...early(() => true),
       ...(request.render?.findings() ?? []).map((finding) => toFinding(context, finding, false)),
-      ...judged.map(({ finding, introduced }) => toFinding(context, finding, introduced)),
+      ...results.map(({ finding, introduced }) => toFinding(context, finding, introduced)),
       ...[...aliasExpansions(outcomes)].map((raw) => toFinding(context, raw, true)),
     ]);
   });

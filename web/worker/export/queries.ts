@@ -58,7 +58,7 @@ const LINES_SHOWN = 500;
 /** The first error, by preference one that the rules bring. */
 export function firstError(run: Run, tab: string): FirstError | undefined {
   const errorsOf = ({ findings }: Run) => findings().filter(({ severity }) => severity === "error");
-  const errors = errorsOf(judgedBy(run, tab));
+  const errors = errorsOf(checkedFor(run, tab));
   const first = run.fatal[0] ?? errors.find(({ introduced }) => introduced) ?? errors[0];
   if (!first) return undefined;
   const subject = first.object ? describeObject(first.object) : locationOf(first);
@@ -68,7 +68,7 @@ export function firstError(run: Run, tab: string): FirstError | undefined {
 }
 
 /** An export is applied by its own tool, unless the user named another. */
-function judgedBy(run: Run, tab: string): Run {
+function checkedFor(run: Run, tab: string): Run {
   const own =
     tab === "values" || tab === "chart-patch"
       ? "helm4"

@@ -4,7 +4,7 @@ import { Refusal } from "#core/limits.ts";
 import { readChart } from "#core/releases/charts.ts";
 import { appliesTo } from "#core/releases/check/check-release.ts";
 import { renderRelease } from "#core/releases/check/render-release.ts";
-import type { FoundRelease } from "#core/releases/discover/find-releases.ts";
+import type { DiscoveredApp } from "#core/releases/discover/find-releases.ts";
 import { type ReleaseBatch, withoutSkipped } from "#core/releases/run-releases.ts";
 import type { RepositoryInput } from "../../common/input.ts";
 import type { RunInputs } from "../run-inputs.ts";
@@ -53,7 +53,7 @@ async function firstWithChart({
   repository,
   releases,
   charts,
-}: Omit<ReleaseBatch, "runners">): Promise<FoundRelease | undefined> {
+}: Omit<ReleaseBatch, "runners">): Promise<DiscoveredApp | undefined> {
   for (const release of releases) {
     const { spec } = release;
     if (!(spec instanceof Refusal) && (await readChart(repository, charts, spec.chart).catch(() => false)))

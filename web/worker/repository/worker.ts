@@ -5,8 +5,8 @@ import type { Finding } from "#core/findings/finding.ts";
 import { forbidsWriting } from "#core/findings/writing.ts";
 import { orRefusal, Refusal } from "#core/limits.ts";
 import { countWorkers, createJobRunner, type JobRunner } from "#core/releases/jobs.ts";
-import { type PlannedRelease, planRepository } from "#core/releases/plan-repository.ts";
-import { type CheckedRelease, checkRepository } from "#core/releases/report.ts";
+import { type PlanSummary, planRepository } from "#core/releases/plan-repository.ts";
+import { type CheckSummary, checkRepository } from "#core/releases/report.ts";
 import type { ReleaseBatch } from "#core/releases/run-releases.ts";
 import { formatGitPatch } from "#core/releases/write/git-patch.ts";
 import type { PlanSettings } from "#core/releases/write/plan-release.ts";
@@ -19,13 +19,13 @@ import { withMaskedErrors } from "../masked-errors.ts";
 import { openRepository } from "./open.ts";
 import { problemsOf, type RepositoryProblem } from "./problems.ts";
 
-export interface ListedRelease extends CheckedRelease, Record<Exclude<Severity, "note">, number> {
+export interface ReleaseOverview extends CheckSummary, Record<Exclude<Severity, "note">, number> {
   readonly objects: number;
   readonly changed: number;
 }
 
 export interface ReleaseList {
-  readonly releases: readonly ListedRelease[];
+  readonly releases: readonly ReleaseOverview[];
   readonly summary: string;
   readonly problems: readonly RepositoryProblem[];
   /** Those about the rules, which belong to no release. */
@@ -39,7 +39,7 @@ export interface RepositoryPatch {
   readonly holdsSecrets: boolean;
   readonly problems: readonly RepositoryProblem[];
   readonly diffs: readonly FileDiff[];
-  readonly releases: readonly PlannedRelease[];
+  readonly releases: readonly PlanSummary[];
   readonly findings: readonly Finding[];
 }
 

@@ -68,8 +68,8 @@ export function mapErrors(map: Value | undefined, type: MapType, dropsNulls: boo
 }
 
 /** The keys and values of `matchExpressions`. */
-export function expressionErrors(holder: Value, checksValues: boolean): MetadataError[] {
-  return listAt(holder, ["matchExpressions"]).flatMap((expression, index) => {
+export function expressionErrors(parent: Value, checksValues: boolean): MetadataError[] {
+  return listAt(parent, ["matchExpressions"]).flatMap((expression, index) => {
     const key = child(expression, "key") ?? "";
     const errors = typeof key === "string" ? badKey(["key"], key, "labels") : [notText(["key"], "`key`", key)];
     for (const [at, value] of listAt(expression, ["values"]).entries()) {

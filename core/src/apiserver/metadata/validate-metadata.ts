@@ -17,10 +17,10 @@ const ANNOTATIONS = ["metadata", "annotations"];
 const NAMESPACE_NAME = [...LABELS, "kubernetes.io/metadata.name"];
 const LABEL_FIELD = /(labels|annotations|selector)$/i;
 
-function objectMetaErrors(holder: Value | undefined, dropsNulls: boolean, isTopLevel: boolean): MetadataError[] {
+function objectMetaErrors(parent: Value | undefined, dropsNulls: boolean, isTopLevel: boolean): MetadataError[] {
   return [
-    ...withPathPrefix(LABELS, mapErrors(valueAt(holder, LABELS), "labels", dropsNulls)),
-    ...withPathPrefix(ANNOTATIONS, mapErrors(valueAt(holder, ANNOTATIONS), "annotations", dropsNulls && !isTopLevel)),
+    ...withPathPrefix(LABELS, mapErrors(valueAt(parent, LABELS), "labels", dropsNulls)),
+    ...withPathPrefix(ANNOTATIONS, mapErrors(valueAt(parent, ANNOTATIONS), "annotations", dropsNulls && !isTopLevel)),
   ];
 }
 

@@ -44,8 +44,8 @@ export const POD_SPEC_FIELDS: readonly ValidatedField[] = [
   ...fields((term) => expressionErrors(term, false))(`affinity.nodeAffinity.${PREFERRED}[].preference`),
 ];
 
-const bothSelectors = (holder: string): string[] => [`${holder}.objectSelector`, `${holder}.namespaceSelector`];
-const bothMaps = (holder: string): string[] => [`${holder}.metadata.labels`, `${holder}.metadata.annotations`];
+const bothSelectors = (parent: string): string[] => [`${parent}.objectSelector`, `${parent}.namespaceSelector`];
+const bothMaps = (parent: string): string[] => [`${parent}.metadata.labels`, `${parent}.metadata.annotations`];
 const PEERS = ["spec.ingress[].from[]", "spec.egress[].to[]"];
 
 /** Besides the object's own metadata and its pod template. */

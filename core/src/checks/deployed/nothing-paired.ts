@@ -1,7 +1,7 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import { code, count } from "../../findings/words.ts";
 import { HELM_RELEASE_NAME } from "../../kinds/keys.ts";
-import { findRelease, type ReleaseIdentity } from "../../manifest/detect-release.ts";
+import { detectRelease, type ReleaseIdentity } from "../../manifest/detect-release.ts";
 import type { Input } from "../../manifest/model.ts";
 import { commonest } from "../../value/maps.ts";
 import { textAt } from "../../value/value.ts";
@@ -35,7 +35,7 @@ function wrongRelease(
   { release, isRendered }: CheckContext,
   against: Input,
 ): Cause | undefined {
-  const deployed = findRelease(against);
+  const deployed = detectRelease(against);
   if (added.length === 0 || !release.name || !deployed.name || release.name === deployed.name) return undefined;
   // The deployed state may hold many releases, and this one among them.
   const isThere = against.objects.some(
@@ -53,7 +53,7 @@ function wrongState(release: ReleaseIdentity, against: Input): Cause | undefined
   if (against.objects.length === 0) {
     return { message: "The deployed state holds no objects.", remedy, setting: { name: "against" } };
   }
-  const [ours, theirs] = [release.chart?.name, findRelease(against).chart?.name];
+  const [ours, theirs] = [release.chart?.name, detectRelease(against).chart?.name];
   if (!ours || !theirs || ours === theirs) return undefined;
   const message = `The input comes from the chart ${code(ours)}, and the deployed state from ${code(theirs)}.`;
   return { message, remedy, setting: { name: "against" } };

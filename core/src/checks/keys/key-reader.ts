@@ -19,8 +19,8 @@ export interface KeyReader {
 }
 
 export type ReadFrom =
-  /** The reader's own object: these maps' holders in it. */
-  | { readonly holders: readonly Path[] }
+  /** The reader's own object: these maps' bases in it. */
+  | { readonly bases: readonly Path[] }
   /** What a monitor selects, or the pods behind the Services that it selects. */
   | { readonly monitored: "services" | "pods" }
   /** Any object whose kind or resource is among these, in lower case. Any at all if there are none. */

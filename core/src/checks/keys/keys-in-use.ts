@@ -48,14 +48,14 @@ export const wellKnownKeysIn = memoize(
     const places = catalog.placesOf(object);
     // An operator may hand an object's own metadata down to its pods, and `children` may be of any kind.
     const isUnderstood = catalog.knownPlacesOf(object).builtIn || catalog.podTemplatesOf(object).length > 0;
-    const judged = isUnderstood ? places.filter(({ name }) => name !== "children") : [];
+    const checked = isUnderstood ? places.filter(({ name }) => name !== "children") : [];
     const mapOf = (place: Place, field: MetadataField): Mapping | undefined =>
       place[field] && mappingAt(value, place[field]);
 
     const misplacementOf = ({ known, key, place, isRightField }: KeyInUse): Misplacement | undefined => {
       const isRightPlace = isReadAt(known, place, object, catalog);
-      if (!judged.includes(place) || (isRightPlace && isRightField)) return undefined;
-      const rightPlaces = judged.filter((other) => isReadAt(known, other, object, catalog));
+      if (!checked.includes(place) || (isRightPlace && isRightField)) return undefined;
+      const rightPlaces = checked.filter((other) => isReadAt(known, other, object, catalog));
       const valueInRightPlace = rightPlaces
         .flatMap((other) => METADATA_FIELDS.map((field) => [field, labelText(mapOf(other, field), key)] as const))
         .find(([field, text]) => text !== undefined && isReadFrom(known, field, text))?.[1];

@@ -23,25 +23,25 @@ export function isMonitor(object: GroupKind): boolean {
 export function findReaders(object: KindedObject, catalog: KindCatalog): KeyReader[] {
   const texts = textsIn(object.value, []).filter(({ path }) => path[0] !== "status" && path[0] !== "metadata");
   const templates = catalog.podTemplatesOf(object);
-  const podHolders = catalog
+  const podMetadata = catalog
     .placesOf(object)
     .flatMap(({ name, labels, annotations }) => (name === "pods" ? [labels ?? [], annotations ?? []] : []));
   const ownPods = (path: Path): ReadFrom => {
     const template = templates.find((each) => startsWith(path, each));
-    return { holders: template ? [[...template, "metadata"]] : podHolders };
+    return { bases: template ? [[...template, "metadata"]] : podMetadata };
   };
   const monitors = isMonitor(object);
   const governed = governedKinds(object, texts);
 
   return texts.flatMap((text): KeyReader[] => {
     const { path } = text;
-    const holder = lastKey(path);
-    if (holder === "fieldPath") return downwardApi(object, text, ownPods(path));
-    if (/^(mis)?matchLabelKeys$/.test(holder)) {
+    const parentKey = lastKey(path);
+    if (parentKey === "fieldPath") return downwardApi(object, text, ownPods(path));
+    if (/^(mis)?matchLabelKeys$/.test(parentKey)) {
       const effect = "The scheduler ignores a key that the pod lacks, so other pods would count too.";
-      return [{ path, field: "labels", key: text.text, from: ownPods(path), subject: code(holder), effect }];
+      return [{ path, field: "labels", key: text.text, from: ownPods(path), subject: code(parentKey), effect }];
     }
-    if (holder === "value" && textAt(object.value, [...path.slice(0, -1), "name"]) === "LABEL") {
+    if (parentKey === "value" && textAt(object.value, [...path.slice(0, -1), "name"]) === "LABEL") {
       const effect = "A sidecar that collects dashboards or rules by that label would drop them.";
       return [
         {
@@ -54,9 +54,9 @@ export function findReaders(object: KindedObject, catalog: KindCatalog): KeyRead
         },
       ];
     }
-    if (holder === "topologyKey") {
+    if (parentKey === "topologyKey") {
       const effect = "The scheduler would no longer count that node as part of a domain.";
-      return [{ path, field: "labels", key: text.text, from: { kinds: ["node"] }, subject: code(holder), effect }];
+      return [{ path, field: "labels", key: text.text, from: { kinds: ["node"] }, subject: code(parentKey), effect }];
     }
     const sure = [
       ...(monitors ? monitorField(object, text) : namedKey(text, governed)),
@@ -84,9 +84,7 @@ function downwardApi({ value }: KindedObject, { path, text }: StringField, pods:
   const effect = "It would be empty.";
   // The arguments of a Rollout's analysis read the Rollout itself.
   if (path.includes("args"))
-    return [
-      { path, field, key, from: { holders: [["metadata"]] }, subject: `The argument ${code(name ?? "")}`, effect },
-    ];
+    return [{ path, field, key, from: { bases: [["metadata"]] }, subject: `The argument ${code(name ?? "")}`, effect }];
   const subject = name
     ? `The variable ${code(name)}`
     : `The file ${code(textAt(value, [...path.slice(0, -2), "path"]) ?? "")}`;
@@ -146,8 +144,9 @@ function namedKey({ path, text: key }: StringField, governed: readonly string[] 
 
 /** A key that a Kyverno pattern demands. One in an anchor, such as `=(team)`, is optional and equals no real key. */
 function patternKey({ path }: StringField, governed: readonly string[]): KeyReader[] {
-  const [holder, field, key] = path.slice(-3);
-  if (!path.includes("pattern") || holder !== "metadata" || (field !== "labels" && field !== "annotations")) return [];
+  const [parentKey, field, key] = path.slice(-3);
+  if (!path.includes("pattern") || parentKey !== "metadata" || (field !== "labels" && field !== "annotations"))
+    return [];
   const kinds = path.includes("template") ? ["pod"] : governed;
   return [{ path, field, key: String(key), from: { kinds }, subject: "A pattern", ...effectOf(governed) }];
 }

@@ -64,9 +64,9 @@ function createSearch(
       (isMetricLabel ? spellForPrometheus(each.key) : each.key) === key;
     const candidates = byKey.get(spellForPrometheus(key));
     if (!candidates) return [];
-    if ("holders" in from) {
+    if ("bases" in from) {
       const own = byObject.get(owner.manifest.index) ?? [];
-      return own.filter((each) => isRead(each) && from.holders.some((holder) => startsWith(each.map, holder)));
+      return own.filter((each) => isRead(each) && from.bases.some((base) => startsWith(each.map, base)));
     }
     if ("kinds" in from) {
       const isOfKind = ({ outcome: { manifest }, isOfPods, map }: LostKey): boolean => {

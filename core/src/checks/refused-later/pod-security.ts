@@ -82,7 +82,7 @@ function unknownPods(
 }
 
 /** A pod that exists is judged again only when one of its images changes. */
-function isJudgedNow({ kindId, value, deployed }: Submission): boolean {
+function isEvaluatedNow({ kindId, value, deployed }: Submission): boolean {
   const images = (pod: Mapping): (string | null)[] =>
     ["containers", "initContainers"].flatMap((list) =>
       listAt(pod, ["spec", list]).map((each) => textAt(each, ["image"]) ?? null),
@@ -112,7 +112,7 @@ function toFinding(
   const paths = violations.map(({ path }) => [...template, ...path]);
   const relabelling = namespace.outcome ? changesAt(namespace.outcome, LEVEL_PATHS) : [];
   const name = code(submission.namespace ?? "");
-  const isRefused = policy !== undefined && isJudgedNow(submission);
+  const isRefused = policy !== undefined && isEvaluatedNow(submission);
   const subject =
     submission.kindId === "Pod.core"
       ? `This Pod${isRefused ? "" : ", when it is created again,"}`

@@ -70,7 +70,7 @@ function* reportMatchChanges(context: CheckContext, direction: Direction): Itera
 function lossesOf({ selector: { relation, guess }, matches }: SelectorChange): Report[] {
   const { lost, emptied } = relation.effects;
   const judge = (list: readonly MatchChange[]): Pick<Report, "matches" | "asNote"> =>
-    guess ? getOrCreate(judged(list), guess.id, () => likeliest(list, matches, guess)) : { matches: list };
+    guess ? getOrCreate(guessesAbout(list), guess.id, () => likeliest(list, matches, guess)) : { matches: list };
   return [
     { ...judge(matches.lost), effect: emptied && isEmptied(matches) ? emptied : lost },
     ...matches.conditionallyLost.map((loss) => ({ ...judge(loss.matches), effect: lost, assumed: loss.assumed })),
@@ -78,7 +78,7 @@ function lossesOf({ selector: { relation, guess }, matches }: SelectorChange): R
 }
 
 const isEmptied = memoize((matches: MatchChanges) => matches.lost.length > 0 && !matches.stillMatches(() => true));
-const judged = memoize((_lost: readonly MatchChange[]) => new Map<string, Pick<Report, "matches" | "asNote">>());
+const guessesAbout = memoize((_lost: readonly MatchChange[]) => new Map<string, Pick<Report, "matches" | "asNote">>());
 
 /** An unknown selector may match by chance. Its loss is only a note if it keeps something that it is likelier to be for. */
 function likeliest(

@@ -36,10 +36,10 @@ export function describeSelected(
   if (!first || named.some(({ role }) => role === "object")) return list;
   const wrapper = wrappedManifestAt(outcomes[owner]?.value ?? {}, selector.path)?.path ?? [];
   const isOwn = matches.every(({ after }) => after.owner === owner && startsWith(after.path, wrapper));
-  const holder = code(formatPath(first.path));
-  if (named.some(({ role }) => role === "children")) return `what is made from ${holder}${isOwn ? "" : ` of ${list}`}`;
+  const parent = code(formatPath(first.path));
+  if (named.some(({ role }) => role === "children")) return `what is made from ${parent}${isOwn ? "" : ` of ${list}`}`;
   const pods = isOwn ? "its own pods" : `the pods of ${list}`;
-  return first.isGuess ? `${pods}, if ${holder} holds their labels` : pods;
+  return first.isGuess ? `${pods}, if ${parent} holds their labels` : pods;
 }
 
 /** The terms of a selector that the input cannot answer, as a sentence. */

@@ -30,13 +30,13 @@ export class Branches {
 
   /** Edits after which every way through these statements writes the entries. */
   cover(statements: readonly Statement[]): TextEdit[] | undefined {
-    const holders = statements.filter((statement) => this.headersIn(statement).length > 0);
-    const [holder] = holders;
-    if (!holder) return undefined;
-    if (holders.length > 1) return this.coverSeveral(holders);
-    if (!isControl(holder)) return this.entriesUnder(this.headersIn(holder));
-    if (holder.type === "range") return undefined;
-    return this.widen(holder) ?? this.coverBranches(holder);
+    const withHeaders = statements.filter((statement) => this.headersIn(statement).length > 0);
+    const [enclosing] = withHeaders;
+    if (!enclosing) return undefined;
+    if (withHeaders.length > 1) return this.coverSeveral(withHeaders);
+    if (!isControl(enclosing)) return this.entriesUnder(this.headersIn(enclosing));
+    if (enclosing.type === "range") return undefined;
+    return this.widen(enclosing) ?? this.coverBranches(enclosing);
   }
 
   private headersIn(statement: Statement): TextLine[] {
@@ -90,12 +90,12 @@ export class Branches {
   }
 
   /** Several `if`s in a row, each with its own line for the map. */
-  private coverSeveral(holders: readonly Statement[]): TextEdit[] | undefined {
-    const controls = holders.filter(isControl).filter((control) => control.type !== "range" && !control.elseTag);
+  private coverSeveral(withHeaders: readonly Statement[]): TextEdit[] | undefined {
+    const controls = withHeaders.filter(isControl).filter((control) => control.type !== "range" && !control.elseTag);
     const last = controls.at(-1);
     const isSimple = (control: Control) =>
       this.headersIn(control).every(({ offset }) => contextAt(this.file, offset).siblings === control.body);
-    if (!last || controls.length < holders.length || !controls.every(isSimple)) return undefined;
+    if (!last || controls.length < withHeaders.length || !controls.every(isSimple)) return undefined;
     const margin = spaces(this.request.column);
     const guard = `${margin}{{- if not (or ${controls.map((control) => this.conditionOf(control)).join(" ")}) }}`;
     const otherwise = insertLines(this.source, last.endTag.end, [

@@ -23,11 +23,11 @@ import { trackProgress, type VerifyRequest } from "../plan/verify.ts";
 import { type WantedChange, wantedChanges } from "../plan/wanted.ts";
 import {
   type ChartPatch,
+  FAILURE_MESSAGES,
   type Insertion,
-  OBSTACLES,
   type PatchedFile,
   type PatchedKey,
-  type PatchObstacle,
+  type PatchFailure,
 } from "./model.ts";
 import { instancesOf, type Move, moveCrds } from "./move-crds.ts";
 import { keysWith, ownerOf } from "./needed-keys.ts";
@@ -70,7 +70,7 @@ export async function planChartPatch(request: ChartPatchRequest): Promise<ChartP
   }
 
   const wanted = [...searched.values()];
-  const { draft, insertions, obstacles } = await searchEdits({
+  const { draft, insertions, reasons } = await searchEdits({
     release: { chart, options },
     proof: { baselineText, baseline, wanted, catalog: run.catalog, renderOf },
     editable: wanted.filter(isAddedEntry),
@@ -89,11 +89,12 @@ export async function planChartPatch(request: ChartPatchRequest): Promise<ChartP
   const missed = all.flatMap((change): Unreached | [] => {
     const counterpart = searched.get(change);
     if (counterpart && draft.changes.reached.has(counterpart)) return [];
-    const before = missedBefore.get(fieldId(change)) ?? unreached(change, "not-in-render", OBSTACLES.ineffective);
+    const before =
+      missedBefore.get(fieldId(change)) ?? unreached(change, "not-in-render", FAILURE_MESSAGES.ineffective);
     if (!isAddedEntry(change))
-      return before.reason === "no-key" ? { ...before, message: OBSTACLES["not-added"] } : before;
-    const obstacle = counterpart ? obstacles.get(counterpart) : whyNotMoved(request, change);
-    return obstacle ? { ...before, message: OBSTACLES[obstacle] } : before;
+      return before.reason === "no-key" ? { ...before, message: FAILURE_MESSAGES["not-added"] } : before;
+    const reason = counterpart ? reasons.get(counterpart) : whyNotMoved(request, change);
+    return reason ? { ...before, message: FAILURE_MESSAGES[reason] } : before;
   });
   const keys = patchedKeys(insertions, inRun);
   const movedCrds = objects.filter((object) => isFromCrdsFolder(object) && inBaseline(object));
@@ -129,7 +130,7 @@ function isAddedEntry({ object, path, change }: WantedChange): boolean {
   return isMetadata && !object.host && change.before === undefined && typeof change.after === "string";
 }
 
-function whyNotMoved(request: ChartPatchRequest, change: WantedChange): PatchObstacle | undefined {
+function whyNotMoved(request: ChartPatchRequest, change: WantedChange): PatchFailure | undefined {
   if (!isFromCrdsFolder(change.object)) return undefined;
   if (ownerOf(request.chart, change.object)?.folder === undefined) return "packed";
   return request.moveCrds ? "crds-in-use" : "crds";

@@ -10,7 +10,7 @@ import type { TextEdit } from "../../yaml/lines.ts";
 import { Branches } from "./branches.ts";
 import { asOperand, calledHelper } from "./helper-calls.ts";
 import { expressionsAt, handOver, type KeyExpression, mentionOf } from "./key-expressions.ts";
-import type { ChartFileEdit, Insertion, KeyAssignment, MissedMap, PatchObstacle } from "./model.ts";
+import type { ChartFileEdit, Insertion, KeyAssignment, MissedMap, PatchFailure } from "./model.ts";
 import { type Alternatives, addEntries, blockLines, insertLines, positionsUnder, STEP, spaces } from "./snippets.ts";
 import {
   blockUnder,
@@ -168,7 +168,7 @@ export function templateInsertions(traced: TracedObjects, assignment: KeyAssignm
     ({ map, anchors: [first] }) => first && `${first.path} ${first.offset} ${map.path.at(-1)}`,
   );
   const insertions: Insertion[] = [];
-  const blocked: { maps: MissedMap[]; obstacle: PatchObstacle }[] = [];
+  const blocked: { maps: MissedMap[]; reason: PatchFailure }[] = [];
   for (const group of groups.values()) {
     const members = group.map(({ map }) => map);
     const anchorsAt = (index: number) => group.flatMap(({ anchors }) => anchors[index] ?? []);
@@ -177,7 +177,7 @@ export function templateInsertions(traced: TracedObjects, assignment: KeyAssignm
     else
       blocked.push({
         maps: members,
-        obstacle: anchorsAt(0).some(({ path }) => path === undefined) ? "packed" : "computed",
+        reason: anchorsAt(0).some(({ path }) => path === undefined) ? "packed" : "computed",
       });
   }
   return { insertions, blocked };

@@ -30,7 +30,7 @@ export const isOwnMetadata = ({ path }: Pick<MissedMap, "path">): boolean =>
   path.length === 2 && path[0] === "metadata";
 
 /** What holds a map: the object's kind, `Pod` for a pod template, or else the kind and the field. */
-export function holderOf({ object, path }: Pick<MissedMap, "object" | "path">): string {
+export function targetKindOf({ object, path }: Pick<MissedMap, "object" | "path">): string {
   if (isOwnMetadata({ path })) return object.kind;
   const field = String(path.slice(0, -1).findLast((step) => typeof step === "string" && step !== "metadata"));
   return /^(?:template|podTemplate|podMetadata)$/.test(field)
@@ -75,12 +75,13 @@ export function sectionOf(component: readonly string[], values: Mapping): readon
   return sections.find((path) => isMapping(valueAt(values, path))) ?? [];
 }
 
-/** For the maps of one holder, in all of the chart or in one component. A name goes under a mapping that the chart has. */
-export function namesFor(field: Field, holder: string, component: readonly string[], values: Mapping): KeyNames {
-  const plural = PLURALS[holder] ?? `${holder.replace(/(?<![aeiou])y$/, "ie").replace(/s$/, "se")}s`;
-  const subject = component.length > 0 ? `${component.join(" ")} ${holder === "Pod" ? plural : holder}` : plural;
+/** For the maps of one target kind, in all of the chart or in one component. A name goes under a mapping that the chart has. */
+export function namesFor(field: Field, targetKind: string, component: readonly string[], values: Mapping): KeyNames {
+  const plural = PLURALS[targetKind] ?? `${targetKind.replace(/(?<![aeiou])y$/, "ie").replace(/s$/, "se")}s`;
+  const subject =
+    component.length > 0 ? `${component.join(" ")} ${targetKind === "Pod" ? plural : targetKind}` : plural;
   const description = `${capitalized(field)} to add to the ${subject}`;
-  const word = holder === CRD ? "crd" : holder;
+  const word = targetKind === CRD ? "crd" : targetKind;
   const isSection = (path: readonly string[]) => isMapping(valueAt(values, path));
 
   const section = sectionOf(component, values);

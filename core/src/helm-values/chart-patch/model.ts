@@ -77,7 +77,7 @@ export interface Insertion {
 }
 
 /** Why the patch leaves a change unmade. */
-export const OBSTACLES = {
+export const FAILURE_MESSAGES = {
   packed: "It comes from a packed subchart. Unpack that under `charts/`, or patch its own source.",
   crds: "The chart's `crds/` folder takes no values. Move its files into `templates/` to reach them.",
   "crds-in-use":
@@ -96,4 +96,4 @@ export const OBSTACLES = {
   ineffective: "An edit was dropped, because the render did not have the entry, or had a key twice.",
 } as const;
 
-export type PatchObstacle = keyof typeof OBSTACLES;
+export type PatchFailure = keyof typeof FAILURE_MESSAGES;

@@ -15,12 +15,12 @@ import {
   CRD,
   commonNames,
   componentOf,
-  holderOf,
   isCommonName,
   isOwnMetadata,
   type KeyNames,
   namesFor,
   sectionOf,
+  targetKindOf,
   WORKLOADS,
 } from "./key-names.ts";
 import { type ChartKey, type Field, type KeyAssignment, keyId, type MissedMap } from "./model.ts";
@@ -116,7 +116,7 @@ class ChartKeyFinder {
     const isForAll =
       new Set([...marked].map(({ kind }) => kind)).size > 1 &&
       this.keyContext.objects.every((object) => marked.has(object) || object.kind === CRD);
-    const needs = isForAll ? [this.commonKey(maps)] : this.keysByHolder(maps);
+    const needs = isForAll ? [this.commonKey(maps)] : this.keysByKind(maps);
     const isUntried = (key: ChartKey) => !this.keyContext.failedKeys.has(keyId(key));
     return needs.map((need) => ({ ...need, keys: need.keys.filter(isUntried) }));
   }
@@ -124,8 +124,8 @@ class ChartKeyFinder {
   /** Pods and CRDs often have keys of their own, so they get one if nothing else is missed. */
   private commonKey(maps: readonly MissedMap[]): NeededKey {
     const { values } = ownValuesOf(this.owner);
-    const holders = new Set(maps.map(holderOf));
-    const apart = holders.size === 1 ? ["Pod", CRD].find((holder) => holders.has(holder)) : undefined;
+    const targetKinds = new Set(maps.map(targetKindOf));
+    const apart = targetKinds.size === 1 ? ["Pod", CRD].find((targetKind) => targetKinds.has(targetKind)) : undefined;
     const names = apart ? namesFor(this.field, apart, [], values) : commonNames(this.field, values);
     const isCommon = ({ path, fullPaths }: ChartKey) => {
       const planned = this.keyContext.plannedKeys.find(({ key }) => key === keyName(fullPaths[0] ?? []));
@@ -136,31 +136,33 @@ class ChartKeyFinder {
   }
 
   /** One key for each kind, or else for each of its templates. */
-  private keysByHolder(maps: readonly MissedMap[]): NeededKey[] {
+  private keysByKind(maps: readonly MissedMap[]): NeededKey[] {
     const { values } = ownValuesOf(this.owner);
-    const whole = new Set([...new Set(maps.map(holderOf))].filter((holder) => this.isMissedByAll(holder, maps)));
+    const whole = new Set(
+      [...new Set(maps.map(targetKindOf))].filter((targetKind) => this.isMissedByAll(targetKind, maps)),
+    );
     const groups = groupBy(maps, (map) =>
-      whole.has(holderOf(map)) ? holderOf(map) : `${holderOf(map)} ${map.object.source}`,
+      whole.has(targetKindOf(map)) ? targetKindOf(map) : `${targetKindOf(map)} ${map.object.source}`,
     );
     return [...groups.values()].map((group) => {
       const first = group[0];
-      const holder = holderOf(first);
+      const targetKind = targetKindOf(first);
       const component = componentOf(first.object, this.owner.metadata.name);
       // The only object of its kind may have siblings that are switched off, so a section of its own is the better place.
-      const hasSection = group.length === 1 && holder !== CRD && sectionOf(component, values).length > 0;
-      const names = namesFor(this.field, holder, whole.has(holder) && !hasSection ? [] : component, values);
+      const hasSection = group.length === 1 && targetKind !== CRD && sectionOf(component, values).length > 0;
+      const names = namesFor(this.field, targetKind, whole.has(targetKind) && !hasSection ? [] : component, values);
       const keys = this.keysFor(group, names);
       return { folder: this.folder, entries: this.entries, maps: group, keys, isCommon: false };
     });
   }
 
   /** A key for a whole kind is right only if every object of that kind is to have the entries, and none has them yet. */
-  private isMissedByAll(holder: string, maps: readonly MissedMap[]): boolean {
-    const ofHolder = (all: readonly MissedMap[]) => all.filter((map) => holderOf(map) === holder);
-    const missed = new Set(ofHolder(maps).map(({ object }) => object));
-    const kinds = holder === "Pod" ? WORKLOADS : [holder];
+  private isMissedByAll(targetKind: string, maps: readonly MissedMap[]): boolean {
+    const ofKind = (all: readonly MissedMap[]) => all.filter((map) => targetKindOf(map) === targetKind);
+    const missed = new Set(ofKind(maps).map(({ object }) => object));
+    const kinds = targetKind === "Pod" ? WORKLOADS : [targetKind];
     return (
-      ofHolder(this.wantedMaps).length === ofHolder(maps).length &&
+      ofKind(this.wantedMaps).length === ofKind(maps).length &&
       this.keyContext.objects.every((object) => missed.has(object) || !kinds.includes(object.kind))
     );
   }

@@ -13,7 +13,7 @@ import {
   type KeyAssignment,
   keyId,
   type MissedMap,
-  type PatchObstacle,
+  type PatchFailure,
 } from "./model.ts";
 import { fieldOf, keysWith, mapsOf, type NeededKey, ownerOf } from "./needed-keys.ts";
 import {
@@ -37,7 +37,7 @@ export interface PatchPassRequest {
   /** Keys of the unpatched chart, with what they reach. A helper may make them needless. */
   readonly plannedKeys: readonly PlannedKey[];
   /** `key` is the one that was tried, if any was. */
-  onObstacle(maps: readonly MissedMap[], obstacle: PatchObstacle, key?: ChartKey): void;
+  onFailure(maps: readonly MissedMap[], reason: PatchFailure, key?: ChartKey): void;
 }
 
 /** One pass over a chart, for keys whose maps are in different objects. All of a pass's edits count their offsets in the same chart. */
@@ -52,13 +52,13 @@ export class PatchPass {
   }
 
   async run(needs: readonly NeededKey[]): Promise<{ draft: ProvenPatch; insertions: readonly Insertion[] }> {
-    const { traced, onObstacle } = this.request;
+    const { traced, onFailure } = this.request;
     const inTemplates: Insertion[] = [];
     for (const chosen of await this.chooseKeys(needs)) {
       const assignment = chosen.isCommon ? await this.spread(chosen) : chosen;
       const { insertions, blocked } = templateInsertions(traced, assignment, assignment.maps);
       inTemplates.push(...insertions);
-      for (const { maps, obstacle } of blocked) onObstacle(maps, obstacle);
+      for (const { maps, reason } of blocked) onFailure(maps, reason);
     }
     await this.accept(inTemplates);
     return { draft: this.result, insertions: this.insertions };
@@ -81,7 +81,7 @@ export class PatchPass {
 
   /** A key that the values do not set yet must change nothing: a schema may refuse it, or a template print its parent whole. */
   private async chooseKeys(needs: readonly NeededKey[]): Promise<KeyAssignment[]> {
-    const { proof, draft, onObstacle } = this.request;
+    const { proof, draft, onFailure } = this.request;
     const isHarmless = async (assignments: readonly KeyAssignment[]) =>
       assignments.every(({ key }) => key.fullPaths.every((path) => mappingAt(draft.values, path))) ||
       !isFailure(await tryProposal(proof, draft, { insertions: [], assignments, fewerValues: this.fewerValues }));
@@ -101,7 +101,7 @@ export class PatchPass {
     const chosen = (await isHarmless(first)) ? first : await choose((assignment) => isHarmless([assignment]));
     for (const { maps } of needs) {
       const isOfNeed = (assignment: KeyAssignment) => assignment.maps === maps;
-      if (!chosen.some(isOfNeed)) onObstacle(maps, first.some(isOfNeed) ? "key-has-effect" : "no-name");
+      if (!chosen.some(isOfNeed)) onFailure(maps, first.some(isOfNeed) ? "key-has-effect" : "no-name");
     }
     return chosen;
   }
@@ -216,9 +216,9 @@ export class PatchPass {
   }
 
   /** Where a value is to blame, the next pass tries the key again without it. */
-  private giveUp({ maps, assignment }: Insertion, { obstacle, altered = [] }: ProposalFailure): void {
+  private giveUp({ maps, assignment }: Insertion, { reason, altered = [] }: ProposalFailure): void {
     const blamed = maps.map((map) => ({ ...map, changes: map.changes.filter((change) => altered.includes(change)) }));
-    if (blamed.some(({ changes }) => changes.length > 0)) this.request.onObstacle(blamed, obstacle);
-    else this.request.onObstacle(maps, altered.length > 0 ? "ineffective" : obstacle, assignment.key);
+    if (blamed.some(({ changes }) => changes.length > 0)) this.request.onFailure(blamed, reason);
+    else this.request.onFailure(maps, altered.length > 0 ? "ineffective" : reason, assignment.key);
   }
 }

@@ -15,7 +15,7 @@ import { type ClassifiedChanges, classifyChanges } from "../plan/classify.ts";
 import type { ExtraChange } from "../plan/plan.ts";
 import type { WantedChange } from "../plan/wanted.ts";
 import { declareInSchema, declareInValues } from "./declare-key.ts";
-import type { ChartKey, Insertion, KeyAssignment, PatchObstacle } from "./model.ts";
+import type { ChartKey, Insertion, KeyAssignment, PatchFailure } from "./model.ts";
 
 /** A chart and values that two renders have proven. */
 export interface ProvenPatch {
@@ -39,7 +39,7 @@ export interface Proposal {
 }
 
 export interface ProposalFailure {
-  readonly obstacle: PatchObstacle;
+  readonly reason: PatchFailure;
   /** The insertions that may have caused it, if the render tells. */
   readonly suspects: readonly Insertion[];
   /** Those of them that did not write their entries. */
@@ -134,19 +134,19 @@ export async function tryProposal(
       );
       const added = new Set(unasked.filter(({ change }) => change === "added").map(fieldId));
       const altered = proof.wanted.filter((change) => added.has(fieldId(change)));
-      const obstacle = altered.length > 0 ? "value-altered" : obstacleOf(unasked, assignments);
-      return { obstacle, suspects, ineffective, altered };
+      const reason = altered.length > 0 ? "value-altered" : reasonOf(unasked, assignments);
+      return { reason, suspects, ineffective, altered };
     }
     return (await render({})) === proof.baselineText
       ? { chart, values, changes }
-      : { obstacle: "changes-render", suspects: [], ineffective: [] };
+      : { reason: "changes-render", suspects: [], ineffective: [] };
   } catch (error) {
-    if (error instanceof Refusal) return { obstacle: "breaks-render", suspects: [], ineffective: [] };
+    if (error instanceof Refusal) return { reason: "breaks-render", suspects: [], ineffective: [] };
     throw error;
   }
 }
 
-function obstacleOf(unasked: readonly ExtraChange[], assignments: readonly KeyAssignment[]): PatchObstacle {
+function reasonOf(unasked: readonly ExtraChange[], assignments: readonly KeyAssignment[]): PatchFailure {
   const others = unasked.filter(({ change }) => change !== "duplicated");
   const isOwnEntry = ({ path, change }: ExtraChange): boolean =>
     change === "added" && assignments.some(({ entries }) => Object.hasOwn(entries, String(path.at(-1))));
@@ -154,4 +154,4 @@ function obstacleOf(unasked: readonly ExtraChange[], assignments: readonly KeyAs
   return others.length > 0 ? "side-effect" : "ineffective";
 }
 
-export const isFailure = (result: ProvenPatch | ProposalFailure): result is ProposalFailure => "obstacle" in result;
+export const isFailure = (result: ProvenPatch | ProposalFailure): result is ProposalFailure => "reason" in result;

@@ -57,11 +57,12 @@ export function contextAt(file: TemplateFile, offset: number): StatementContext 
   const body = definition?.body ?? tree.body;
   let [siblings, isDotChanged] = [body, false];
   for (;;) {
-    const holder = siblings.find((statement) => holds(statement, offset));
-    if (!holder || !isControl(holder) || offset < holder.tag.end) return { definition, body, siblings, isDotChanged };
-    const isInBody = offset < (holder.elseTag ?? holder.endTag).start;
-    siblings = isInBody ? holder.body : holder.otherwise;
-    isDotChanged ||= isInBody && holder.type !== "if";
+    const enclosing = siblings.find((statement) => holds(statement, offset));
+    if (!enclosing || !isControl(enclosing) || offset < enclosing.tag.end)
+      return { definition, body, siblings, isDotChanged };
+    const isInBody = offset < (enclosing.elseTag ?? enclosing.endTag).start;
+    siblings = isInBody ? enclosing.body : enclosing.otherwise;
+    isDotChanged ||= isInBody && enclosing.type !== "if";
   }
 }
 

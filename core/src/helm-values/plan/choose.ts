@@ -48,7 +48,7 @@ function repeatsFor(
       !chosen.some((entry) => entry.key === key && entry.name === name);
     return chosen.filter(isLost).map(({ name, value }) => {
       const same = entries.find((entry) => entry.key === key && entry.name === name && entry.value === value);
-      return { key, repeat: same && !same.obstacle && same.conflicts.length === 0 ? same : undefined };
+      return { key, repeat: same && !same.reason && same.conflicts.length === 0 ? same : undefined };
     });
   });
 }

@@ -17,7 +17,7 @@ const NOTHING: Cover = { entries: [], reached: 0, spill: 0 };
  * first. As that may shut out a better pair, it also tries doing without each one that it took.
  */
 export function coverChanges(entries: readonly ValuesEntry[]): readonly ValuesEntry[] {
-  const usable = entries.filter(({ obstacle, makes }) => !obstacle && makes.length > 0).sort(byPreference);
+  const usable = entries.filter(({ reason, makes }) => !reason && makes.length > 0).sort(byPreference);
   const exactFirst = usable.toSorted((a, b) => Math.sign(a.spill.length) - Math.sign(b.spill.length));
   const overlaps = findOverlaps(usable);
   const attempts = [exactFirst, usable].flatMap((order) => {

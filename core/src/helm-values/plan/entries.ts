@@ -7,7 +7,7 @@ import { encodeValue } from "./encode.ts";
 import type { UnreachedReason } from "./plan.ts";
 import type { WantedChange } from "./wanted.ts";
 
-export type Obstacle = Exclude<UnreachedReason, "crds-folder" | "not-metadata" | "unseen-object" | "no-key">;
+export type EntryFailure = Exclude<UnreachedReason, "crds-folder" | "not-metadata" | "unseen-object" | "no-key">;
 
 /** One line that the snippet could have: an entry under a key, with all that it would do. */
 export interface ValuesEntry {
@@ -25,13 +25,13 @@ export interface ValuesEntry {
   /** Where the rules want another value. Such an entry is of use only if other keys override it there. */
   readonly conflicts: readonly WantedChange[];
   readonly spill: readonly MetadataMap[];
-  readonly obstacle: Obstacle | undefined;
+  readonly reason: EntryFailure | undefined;
 }
 
 /** What a render showed of one entry. It outranks what the markers showed. */
 export interface EntryTest {
   readonly maps?: readonly MetadataMap[];
-  readonly obstacle?: Obstacle;
+  readonly reason?: EntryFailure;
 }
 
 export interface ChooseOptions {
@@ -82,7 +82,7 @@ function createEntry(
   const holdsEntry = [key.holds, key.assumed].some((names) => names?.includes(name));
   const mayHoldEntry = holdsEntry || key.text !== undefined || key.items !== undefined;
 
-  const obstacles: [Obstacle, boolean][] = [
+  const reasons: [EntryFailure, boolean][] = [
     ["selector", spill.some(({ path }) => isSelectorOrClaimTemplate(path))],
     ["side-effect", spill.some(({ path }) => !isPlainMetadata(path))],
     ["side-effect", key.sideEffect === true && !(willVerify && allowSpill)],
@@ -107,6 +107,6 @@ function createEntry(
     makes: met.filter((change) => wantedValue(change) === value),
     conflicts: met.filter((change) => wantedValue(change) !== value),
     spill,
-    obstacle: test?.obstacle ?? obstacles.find(([, applies]) => applies)?.[0],
+    reason: test?.reason ?? reasons.find(([, applies]) => applies)?.[0],
   };
 }

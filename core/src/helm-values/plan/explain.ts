@@ -7,12 +7,12 @@ import type { Manifest } from "../../manifest/model.ts";
 import { groupBy } from "../../value/maps.ts";
 import { isMapping } from "../../value/value.ts";
 import type { Choice } from "./choose.ts";
-import type { Obstacle, ValuesEntry } from "./entries.ts";
+import type { EntryFailure, ValuesEntry } from "./entries.ts";
 import type { Unreached, UnreachedReason } from "./plan.ts";
 import type { WantedChange } from "./wanted.ts";
 
 /** What is wrong with a key, from the mildest. A change is explained by the key that came closest. */
-const OBSTACLES: Record<Obstacle, (entry: ValuesEntry) => string> = {
+const FAILURE_MESSAGES: Record<EntryFailure, (entry: ValuesEntry) => string> = {
   "not-in-render": () => "was expected to make this change, but the render does not have it",
   spill: ({ spill, conflicts }) => `would also change ${count(spill.length + conflicts.length, "other place")}`,
   overlap: () => "would collide with another of the chosen keys",
@@ -34,18 +34,18 @@ const WITHOUT_KEY = {
   "not-metadata": "This is not a label or annotation, and only those are exported as values.",
   "unseen-object": "The profile never saw this object, so no key is known for it.",
   "no-key": "No key of the chart was found that reaches this place.",
-} as const satisfies Record<Exclude<UnreachedReason, Obstacle>, string>;
+} as const satisfies Record<Exclude<UnreachedReason, EntryFailure>, string>;
 
 export function explainUnreached(
   missed: readonly WantedChange[],
   choice: Choice,
   unseen: readonly Manifest[],
 ): Unreached[] {
-  const obstacleOf = (entry: ValuesEntry): Obstacle => {
+  const reasonOf = (entry: ValuesEntry): EntryFailure => {
     if (choice.chosen.includes(entry)) return "not-in-render";
-    return entry.obstacle ?? (entry.conflicts.length > 0 ? "spill" : "overlap");
+    return entry.reason ?? (entry.conflicts.length > 0 ? "spill" : "overlap");
   };
-  const severity = (entry: ValuesEntry): number => Object.keys(OBSTACLES).indexOf(obstacleOf(entry));
+  const severity = (entry: ValuesEntry): number => Object.keys(FAILURE_MESSAGES).indexOf(reasonOf(entry));
   const closestFirst = choice.considered.toSorted(
     (a, b) => severity(a) - severity(b) || a.spill.length - b.spill.length,
   );
@@ -61,8 +61,8 @@ export function explainUnreached(
       const reason = reasonWithoutKey(wanted, isUnseen.has(wanted.object.index));
       return unreached(wanted, reason, WITHOUT_KEY[reason]);
     }
-    const reason = obstacleOf(entry);
-    return unreached(wanted, reason, `\`${keyName(entry.key.key)}\` ${OBSTACLES[reason](entry)}.`);
+    const reason = reasonOf(entry);
+    return unreached(wanted, reason, `\`${keyName(entry.key.key)}\` ${FAILURE_MESSAGES[reason](entry)}.`);
   });
 }
 

@@ -89,7 +89,7 @@ function reconcile(
 ): void {
   if (!result || result.disallowed.length > 0) {
     const [leastUseful] = suspects.toSorted((a, b) => a.makes.length - b.makes.length);
-    if (leastUseful) tested.set(leastUseful.id, { obstacle: "overlap" });
+    if (leastUseful) tested.set(leastUseful.id, { reason: "overlap" });
     return;
   }
   for (const { id, makes, maps } of suspects) {

@@ -7,7 +7,7 @@ import { getOrCreate } from "../../value/maps.ts";
 import type { Mapping } from "../../value/value.ts";
 import { valuesFor } from "./choose.ts";
 import { type ClassifiedChanges, classifyChanges, type Expectations } from "./classify.ts";
-import type { EntryTest, Obstacle, ValuesEntry } from "./entries.ts";
+import type { EntryFailure, EntryTest, ValuesEntry } from "./entries.ts";
 import type { ExtraChange } from "./plan.ts";
 import type { ValuesRun } from "./plan-values.ts";
 import type { WantedChange } from "./wanted.ts";
@@ -66,11 +66,11 @@ function isMereSpill({ change, path }: ExtraChange): boolean {
 
 /** What the render of one line alone says about it. */
 export function toEntryTest({ name, value }: ValuesEntry, attempt: RenderResult | undefined): EntryTest {
-  if (!attempt) return { obstacle: "breaks-render" };
+  if (!attempt) return { reason: "breaks-render" };
   const own = attempt.differences.filter(({ path }) => path.at(-1) === name);
   const landed = new Set(own.map(fieldId));
   const others = attempt.disallowed.filter((extra) => extra.change === "duplicated" || !landed.has(fieldId(extra)));
-  const obstacles: [Obstacle, boolean][] = [
+  const reasons: [EntryFailure, boolean][] = [
     ["not-removable", value === null && (own.length === 0 || own.some(({ after }) => after !== undefined))],
     ["chart-writes-it", others.some(({ change, path }) => change === "duplicated" && path.at(-1) === name)],
     ["selector", others.some(({ path }) => isSelectorOrClaimTemplate(path))],
@@ -78,6 +78,6 @@ export function toEntryTest({ name, value }: ValuesEntry, attempt: RenderResult 
     ["value-altered", own.some(({ after }) => (after ?? null) !== value)],
     ["not-in-render", own.length === 0],
   ];
-  const obstacle = obstacles.find(([, applies]) => applies)?.[0];
-  return obstacle ? { obstacle } : { maps: own.map(({ object, path }) => ({ object, path: path.slice(0, -1) })) };
+  const reason = reasons.find(([, applies]) => applies)?.[0];
+  return reason ? { reason } : { maps: own.map(({ object, path }) => ({ object, path: path.slice(0, -1) })) };
 }

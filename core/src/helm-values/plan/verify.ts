@@ -6,9 +6,9 @@ import { createTrialRender, type Render, readRender } from "../../helm/compare/r
 import {
   builtInRender,
   type ConfiguredChart,
+  effectiveValues,
   templatedText,
-  traceRelease,
-  valuesOfRelease,
+  traceChart,
 } from "../../helm/configured-chart.ts";
 import type { ChartRender, RenderOptions } from "../../helm/render/types.ts";
 import { renderDetails } from "../../helm/render-details.ts";
@@ -74,7 +74,7 @@ export async function verifyValues(request: VerifyRequest | VerifyRulesRequest):
   }
   const { onStep, withProgress } = trackProgress(request);
   const release = { chart, options };
-  const traced = request.traced === null ? undefined : (request.traced ?? (await traceRelease(release)));
+  const traced = request.traced === null ? undefined : (request.traced ?? (await traceChart(release)));
   const builtIn = withProgress(builtInRender(release));
   const render = request.render ? withProgress(request.render) : builtIn;
 
@@ -88,7 +88,7 @@ export async function verifyValues(request: VerifyRequest | VerifyRulesRequest):
   const proven = await proveValues({
     run,
     learned,
-    values: valuesOfRelease(release),
+    values: effectiveValues(release),
     allowSpill,
     release: options.release ?? HELM_DEFAULTS.name,
     render: createTrialRender(render, run.input),

@@ -68,7 +68,7 @@ function describeKey(result: ProbeResult, targets: ProfileTarget[], wins: readon
     targets,
     ...(candidate.holds.length > 0 && { holds: candidate.holds }),
     ...(candidate.removable.length > 0 && { removable: candidate.removable }),
-    ...(candidate.singledOut.length > 0 && { singledOut: candidate.singledOut }),
+    ...(candidate.childrenRead.length > 0 && { singledOut: candidate.childrenRead }),
     ...(wins.length > 0 && { overrides: losers(wins) }),
     ...(replaced.length > 0 && { replaces: losers(replaced) }),
     ...(tpl && { tpl: tpl === -1 ? "mixed" : tpl }),

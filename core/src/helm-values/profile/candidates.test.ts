@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
 import { chartYaml, releaseOf } from "../../../test/charts.ts";
 import { mergeUserValues } from "../../helm/chart/user-values.ts";
-import { traceRelease, valuesOfRelease } from "../../helm/configured-chart.ts";
+import { effectiveValues, traceChart } from "../../helm/configured-chart.ts";
 import { keyName } from "../../helm/values-file.ts";
 import { findCandidates } from "./candidates.ts";
 
 /** With no render, so that every branch of a template counts. */
 async function candidates(files: Record<string, string>, mine = "") {
   const release = await releaseOf(files, mine);
-  const [values, userValues] = [valuesOfRelease(release), mergeUserValues(release.options)];
+  const [values, userValues] = [effectiveValues(release), mergeUserValues(release.options)];
   return findCandidates({ chart: release.chart, values, userValues })
     .map(({ key }) => keyName(key))
     .sort()
@@ -97,7 +97,7 @@ annotations: {{ if .Values.never }}{{ toJson .Values.notes }}{{ end }}`;
     chart: release.chart,
     values: {},
     userValues: {},
-    render: await traceRelease(release),
+    render: await traceChart(release),
   });
   expect(found.map(({ key }) => keyName(key))).toEqual(["pod.tags"]);
 });

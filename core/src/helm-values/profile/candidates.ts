@@ -17,7 +17,7 @@ export interface Candidate {
   readonly holds: readonly string[];
   readonly removable: readonly string[];
   /** Entries that a template reads by name, so that they may go where no marker does. */
-  readonly singledOut: readonly string[];
+  readonly childrenRead: readonly string[];
   /** The templates that read it, as `# Source:` names them. */
   readonly readIn: readonly string[];
   /** The candidate that contains it, as `labels` contains `labels.web`. At most one of the two is a map of entries. */
@@ -89,7 +89,7 @@ export function findCandidates({ chart, values, userValues, render }: CandidateR
       holds: Object.keys(mappingAt(values, key) ?? {}),
       // Whether `null` gets through to a subchart or to a global depends on the version of Helm.
       removable: isPassedDown(key) ? [] : Object.keys(mappingAt(ownValuesOf(chart).values, key) ?? {}),
-      singledOut: usage.singledOut(key),
+      childrenRead: usage.childrenRead(key),
       readIn: [...readIn],
       parent: parentsOf(key).findLast((parent) => mentions.has(keyName(parent))),
       ...(lists.has(keyName(key)) ? { items: lists.get(keyName(key)) } : { text: textOf(key) }),
@@ -116,7 +116,7 @@ function createReadTest(reads: readonly ValueRead[], values: Mapping): (key: Val
 function mayHoldEntries(key: ValuesKey, values: Mapping, usage: Usage): boolean {
   const isParent =
     Object.values(mappingAt(values, key) ?? {}).some((inner) => isMapping(inner) || isList(inner)) ||
-    usage.singledOut(key).some(isMetadataName);
+    usage.childrenRead(key).some(isMetadataName);
   return !isParent && (takesMap(key, values) || (textAt(values, key) ?? "").includes(":"));
 }
 

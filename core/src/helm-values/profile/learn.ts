@@ -1,7 +1,7 @@
 import type { Chart } from "../../helm/chart/chart.ts";
 import { mergeUserValues } from "../../helm/chart/user-values.ts";
 import { createTrialRender, type Render } from "../../helm/compare/read-render.ts";
-import { type ConfiguredChart, valuesOfRelease } from "../../helm/configured-chart.ts";
+import { type ConfiguredChart, effectiveValues } from "../../helm/configured-chart.ts";
 import type { ChartRender } from "../../helm/render/types.ts";
 import { HELM_DEFAULTS } from "../../manifest/detect-release.ts";
 import type { Input } from "../../manifest/model.ts";
@@ -33,7 +33,7 @@ const learnedOf = memoize((_: Chart) => new Map<string, LearnedChart>());
 export async function learnChart(request: LearnRequest): Promise<LearnedChart> {
   const { chart, options, traced, baseline, onStep } = request;
   const release = options.release ?? HELM_DEFAULTS.name;
-  const values = valuesOfRelease(request);
+  const values = effectiveValues(request);
   const candidates = findCandidates({ chart, values, userValues: mergeUserValues(options), render: traced });
   const known = learnedOf(chart);
   const situation = JSON.stringify([

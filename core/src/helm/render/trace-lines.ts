@@ -110,14 +110,14 @@ function candidatesFor(recording: Recording, firstOwn: number, callsEnded: numbe
   let looked = 0;
   let end = callsEnded;
   let pendingOffset: number | undefined;
-  for (let holder: Recording | undefined = recording; holder; holder = holder.caller) {
+  for (let frame: Recording | undefined = recording; frame; frame = frame.caller) {
     for (let index = end - 1; index >= 0 && looked++ < MAX_CANDIDATES; index--) {
-      const call = holder.calls[index] as Recording;
-      const isArgument = holder === recording ? index >= firstOwn : call.callOffset === pendingOffset;
+      const call = frame.calls[index] as Recording;
+      const isArgument = frame === recording ? index >= firstOwn : call.callOffset === pendingOffset;
       if (isArgument || !call.isPrinted) candidates.push(call);
     }
-    end = holder.callIndex;
-    pendingOffset = holder.callOffset;
+    end = frame.callIndex;
+    pendingOffset = frame.callOffset;
   }
   return candidates;
 }

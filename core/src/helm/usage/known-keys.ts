@@ -3,7 +3,7 @@ import { once } from "../../value/memoize.ts";
 import { pathsIn } from "../../value/value.ts";
 import { namesInSchemas, schemasAt } from "../chart/schema-parts.ts";
 import { chartsIn, inScope, ownValuesOf, withGlobalAtTop } from "../chart/subcharts.ts";
-import { type ConfiguredChart, valuesOfRelease } from "../configured-chart.ts";
+import { type ConfiguredChart, effectiveValues } from "../configured-chart.ts";
 import type { ValueRead } from "../render/types.ts";
 import { keyName, type ValuesKey } from "../values-file.ts";
 import { commentedKeys } from "./commented-keys.ts";
@@ -48,7 +48,7 @@ export function findKnownKeys({ chart, options }: ConfiguredChart, reads: readon
       }),
     ),
   );
-  const usage = once(() => findUsage({ chart, reads, values: valuesOfRelease({ chart, options }) }));
+  const usage = once(() => findUsage({ chart, reads, values: effectiveValues({ chart, options }) }));
   const referenced = once(() => index([...usage().uses.map(({ key }) => key), ...reads.map(({ path }) => path)]));
   const isIn = (names: Map<string, Set<string>>, key: ValuesKey): boolean =>
     names.get(idOf(key.slice(0, -1)))?.has(String(key.at(-1))) ?? false;
@@ -56,7 +56,7 @@ export function findKnownKeys({ chart, options }: ConfiguredChart, reads: readon
   const declaredIn = (parent: ValuesKey): string[] => [
     ...(declared().get(idOf(parent)) ?? []),
     ...namesInSchemas(chart, parent),
-    ...usage().singledOut(withGlobalAtTop(chart, parent)),
+    ...usage().childrenRead(withGlobalAtTop(chart, parent)),
   ];
 
   return {

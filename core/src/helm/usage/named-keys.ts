@@ -4,7 +4,7 @@ import type { ValuesKey } from "../values-file.ts";
 const METADATA_NAME = /[lL]abels(?![a-z])|[aA]nnotation(s(?![a-z])|$)/;
 
 /** Keys that take part of an object, and the path of the metadata in that part. */
-const HOLDERS: readonly (readonly [RegExp, ValuesKey])[] = [
+const PARENT_KEYS: readonly (readonly [RegExp, ValuesKey])[] = [
   [/metadata$|[a-z]Meta$/i, []],
   [/^(merge|overrides?|podTemplate|template)$/, ["metadata"]],
 ];
@@ -27,7 +27,7 @@ export function mapsNamedBy(
     if (components.length > 0) return components.map((component) => [...key, component]);
     return takesMap(key, values) ? [key] : [];
   }
-  const [, inside] = HOLDERS.find(([pattern]) => pattern.test(String(name))) ?? [];
+  const [, inside] = PARENT_KEYS.find(([pattern]) => pattern.test(String(name))) ?? [];
   return inside && isDeclared ? mapsInMetadata([...key, ...inside], values) : [];
 }
 

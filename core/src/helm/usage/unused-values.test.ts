@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { chartYaml, releaseOf } from "../../../test/charts.ts";
-import { traceRelease } from "../configured-chart.ts";
+import { traceChart } from "../configured-chart.ts";
 import { findUnusedValues } from "./unused-values.ts";
 
 const CHART = {
@@ -35,7 +35,7 @@ spec:
 async function unused(values: string, set: string[] = []) {
   const { chart, options } = await releaseOf(CHART, values);
   const release = { chart, options: { ...options, set } };
-  return findUnusedValues(release, await traceRelease(release));
+  return findUnusedValues(release, await traceChart(release));
 }
 
 it.each([

@@ -26,7 +26,7 @@ export interface Usage {
   readonly itemUses: readonly (KeyUse & { readonly field: string | undefined })[];
   isUsed(key: ValuesKey, use: Use): boolean;
   /** The entries of a key that are read by name. */
-  singledOut(key: ValuesKey): string[];
+  childrenRead(key: ValuesKey): string[];
 }
 
 export interface UsageRequest {
@@ -70,7 +70,7 @@ export function findUsage({ chart, values, reads, templates }: UsageRequest): Us
     uses,
     itemUses,
     isUsed: (key, use) => used.has(`${use} ${keyName(key)}`),
-    singledOut: (parent) => [...new Set(byParent.get(keyName(parent))?.map(({ key }) => String(key.at(-1))))],
+    childrenRead: (parent) => [...new Set(byParent.get(keyName(parent))?.map(({ key }) => String(key.at(-1))))],
   };
 }
 

@@ -11,7 +11,7 @@ import { createRunCache, type Run, type RunCache, run } from "../../run/run.ts";
 import { memoize } from "../../value/memoize.ts";
 import { formatPath } from "../../value/path.ts";
 import { pathsIn, textAt, type Value } from "../../value/value.ts";
-import { type CommonSettings, type Release, renderRelease } from "./render-release.ts";
+import { type CommonSettings, type RenderableApp, renderRelease } from "./render-release.ts";
 
 export interface CheckSettings extends CommonSettings {
   /** Asks for each changed object's diff. */
@@ -31,7 +31,11 @@ export interface ReleaseReport {
 const cacheOf = memoize((_: Chart["generated"]): RunCache => createRunCache());
 
 /** Rejects with a `Refusal` if the release cannot be rendered. */
-export async function checkRelease(chart: Chart, release: Release, settings: CheckSettings): Promise<ReleaseReport> {
+export async function checkRelease(
+  chart: Chart,
+  release: RenderableApp,
+  settings: CheckSettings,
+): Promise<ReleaseReport> {
   const rendered = await renderRelease(chart, release, settings);
   const run = runRules(rendered, settings);
   const { diffs } = settings;

@@ -18,7 +18,7 @@ export interface CommonSettings {
   readonly firstInstall?: boolean;
 }
 
-export interface Release {
+export interface RenderableApp {
   readonly info: ReleaseInfo;
   readonly spec: ReleaseSpec;
 }
@@ -26,7 +26,7 @@ export interface Release {
 /** Rejects with a `Refusal`. */
 export async function renderRelease(
   chart: Chart,
-  { info, spec }: Release,
+  { info, spec }: RenderableApp,
   cluster: Omit<CommonSettings, "rules">,
 ): Promise<RenderedChart> {
   requireAskedChart(chart, spec.chart);

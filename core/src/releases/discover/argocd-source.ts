@@ -84,7 +84,7 @@ export function readSource(repository: Repository, given: Resource, path: Path):
   }
   if (remote) throw notModelled(application, [...path, tool]);
   if (repository.list(folder).length === 0) throw new Refusal(`Its source ${code(folder)} is not in the repository.`);
-  const common = { folder, obstacle: problem?.message, assumptions: assumedOfBranch(repository, own.targetRevision) };
+  const common = { folder, unchecked: problem?.message, assumptions: assumedOfBranch(repository, own.targetRevision) };
   if (tool === "directory") return { deployed: { ...common, ...directoryFiles(repository, folder, source) } };
   if (!kustomization) throw new Refusal(`Its source ${code(folder)} has no kustomization.`);
   return {

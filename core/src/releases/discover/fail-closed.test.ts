@@ -263,7 +263,7 @@ describe("unquoted words and dates", () => {
     ["an Application's folder", { "c.yaml": application("c", "path: apps"), "apps/web.yaml": text }, RAW],
   ])("are read as they reach the cluster through %s", (_, files, values, path = "") => {
     expect(batchOf(files, path).releases).toMatchObject([
-      { spec: { assumptions: [] }, holder: { resource: { value: { spec: { values } } } } },
+      { spec: { assumptions: [] }, definition: { resource: { value: { spec: { values } } } } },
     ]);
   });
 

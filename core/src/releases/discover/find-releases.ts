@@ -12,7 +12,7 @@ import { argoRelease, argoReleaseName } from "./argocd.ts";
 import { readSource, sourcePaths } from "./argocd-source.ts";
 import { fluxRelease, fluxReleaseName } from "./flux.ts";
 import { createLookup, type Lookup } from "./lookup.ts";
-import type { Tree } from "./model.ts";
+import type { RootBuild } from "./model.ts";
 import {
   describePlainObjects,
   notesAbout,
@@ -30,47 +30,50 @@ import {
   type Resource,
   throughKustomize,
 } from "./resource.ts";
-import { findTrees } from "./trees.ts";
+import { findRootBuilds } from "./root-builds.ts";
 import { substituted } from "./variables.ts";
 
-export interface FoundRelease {
+export interface DiscoveredApp {
   readonly info: ReleaseInfo;
   /** Or why it cannot be rendered. */
   readonly spec: ReleaseSpec | Refusal;
   /** Its HelmRelease or Application, and the path of the part that holds its values. */
-  readonly holder?: { readonly resource: Resource; readonly path: Path };
+  readonly definition?: { readonly resource: Resource; readonly path: Path };
 }
 
-interface Unnamed extends Omit<FoundRelease, "info"> {
+interface Unnamed extends Omit<DiscoveredApp, "info"> {
   readonly info: Omit<ReleaseInfo, "id" | "key">;
-  readonly tree: Pick<Tree, "file" | "used">;
+  readonly rootBuild: Pick<RootBuild, "file" | "used">;
   /** Tells it from the other sources of its Application. */
   readonly suffix?: string;
 }
 
 /** The releases that a file or folder of the repository deploys, with all else that it deploys and that is not checked. */
-export function findReleases(repository: Repository, path: string): FoundRelease[] {
+export function findReleases(repository: Repository, path: string): DiscoveredApp[] {
   return searchRepository(repository, path).releases;
 }
 
 /** The same, with the notes that are about no one release. */
-export function searchRepository(repository: Repository, path: string): { releases: FoundRelease[]; notes: Finding[] } {
-  const all = findTrees(repository, path);
+export function searchRepository(
+  repository: Repository,
+  path: string,
+): { releases: DiscoveredApp[]; notes: Finding[] } {
+  const all = findRootBuilds(repository, path);
   const isUndeployed = undeployedTest(repository, path, all);
-  const trees = all.filter((tree) => !isUndeployed(tree));
-  const inPath = trees.flatMap((tree) => tree.resources);
+  const rootBuilds = all.filter((rootBuild) => !isUndeployed(rootBuild));
+  const inPath = rootBuilds.flatMap((rootBuild) => rootBuild.resources);
   const isPlain = plainObjectTest(inPath);
   const plain = inPath.filter(isPlain);
 
-  const found = trees.flatMap((tree): Unnamed[] => {
-    const own = tree.resources.filter(isPlain);
+  const found = rootBuilds.flatMap((rootBuild): Unnamed[] => {
+    const own = rootBuild.resources.filter(isPlain);
     return [
-      ...tree.resources
+      ...rootBuild.resources
         .filter(deploysOthers)
         .flatMap((resource) =>
-          releasesOf(repository, resource, tree, createLookup(repository, resource, tree, inPath), own),
+          releasesOf(repository, resource, rootBuild, createLookup(repository, resource, rootBuild, inPath), own),
         ),
-      ...tree.skipped.map((error) => sourceOf(error, tree)),
+      ...rootBuild.skipped.map((error) => sourceOf(error, rootBuild)),
     ];
   });
   const charts = found.flatMap(({ spec }) => (spec instanceof Refusal ? [] : chartsNeeded(repository, spec.chart)));
@@ -88,7 +91,7 @@ export function searchRepository(repository: Repository, path: string): { releas
   const byName = groupBy(entries, ({ info }) => `${info.kind} ${info.name}`);
   const rivals = rivalsAmong(charts);
   const releases = withIds(
-    entries.filter((entry) => entry.holder || byName.get(`Source ${entry.info.name}`)?.[0] === entry),
+    entries.filter((entry) => entry.definition || byName.get(`Source ${entry.info.name}`)?.[0] === entry),
   );
   const undeployed = all
     .filter(isUndeployed)
@@ -104,20 +107,20 @@ export function searchRepository(repository: Repository, path: string): { releas
   };
 }
 
-function sourceOf(error: FileError, tree?: Tree, name?: string): Unnamed {
-  const location = error.location ?? { file: tree?.file ?? "", line: 1 };
+function sourceOf(error: FileError, rootBuild?: RootBuild, name?: string): Unnamed {
+  const location = error.location ?? { file: rootBuild?.file ?? "", line: 1 };
   return {
     info: { ...location, name: name ?? formatLocation(location), namespace: null, kind: "Source", deployer: null },
     spec: error,
-    tree: tree ?? { file: location.file, used: new Set() },
+    rootBuild: rootBuild ?? { file: location.file, used: new Set() },
   };
 }
 
-/** `plain` has the objects of the tree that no release renders. */
+/** `plain` has the objects of the root build that no release renders. */
 function releasesOf(
   repository: Repository,
   resource: Resource,
-  tree: Tree,
+  rootBuild: RootBuild,
   find: Lookup,
   plain: readonly Resource[],
 ): Unnamed[] {
@@ -138,7 +141,7 @@ function releasesOf(
     info: Omit<Unnamed["info"], keyof typeof common>,
     read: (resource: Resource) => ReleaseSpec | Refusal,
   ): Unnamed => {
-    const spec = resource.obstacle ? new Refusal(resource.obstacle) : orRefusal(() => read(substituted(resource)));
+    const spec = resource.unchecked ? new Refusal(resource.unchecked) : orRefusal(() => read(substituted(resource)));
     const completed = (own: ReleaseSpec): ReleaseSpec => ({
       ...own,
       mayBeSubstituted: isHelmRelease(resource) && !hasOwner,
@@ -147,8 +150,8 @@ function releasesOf(
     return {
       info: { ...info, ...common },
       spec: spec instanceof Refusal ? spec : completed(spec),
-      holder: { resource, path },
-      tree,
+      definition: { resource, path },
+      rootBuild,
     };
   };
   if (isFluxKustomization(resource)) return [];
@@ -188,23 +191,25 @@ function locationOf({ base, overlay, patches }: Resource): Location {
 }
 
 /** The object that defines it, and the file that its build starts from. Neither depends on another release. */
-function keyOf({ info, holder, tree }: Unnamed): string {
-  if (!holder) return `${info.kind} ${info.name}`;
-  const { name, namespace } = metadataOf(holder.resource);
-  const index = holder.path.find((step) => typeof step === "number");
+function keyOf({ info, definition, rootBuild }: Unnamed): string {
+  if (!definition) return `${info.kind} ${info.name}`;
+  const { name, namespace } = metadataOf(definition.resource);
+  const index = definition.path.find((step) => typeof step === "number");
   const source = index ? ` source ${index + 1}` : "";
-  return `${info.kind} ${namespace ? `${namespace}/` : ""}${name}${source} in ${tree.file}`;
+  return `${info.kind} ${namespace ? `${namespace}/` : ""}${name}${source} in ${rootBuild.file}`;
 }
 
 /** Each id is the shortest of these forms that no other release has. */
-function withIds(releases: readonly Unnamed[]): FoundRelease[] {
-  const placeOf = ({ holder, tree }: Unnamed): string =>
-    tree.used.size > 1 ? folderOf(holder?.resource.overlay?.kustomization.file ?? tree.file) || "." : tree.file;
+function withIds(releases: readonly Unnamed[]): DiscoveredApp[] {
+  const placeOf = ({ definition, rootBuild }: Unnamed): string =>
+    rootBuild.used.size > 1
+      ? folderOf(definition?.resource.overlay?.kustomization.file ?? rootBuild.file) || "."
+      : rootBuild.file;
   const forms: ((release: Unnamed, index: number) => string)[] = [
     ({ info }) => info.name,
     ({ info }) => (info.namespace ? `${info.namespace}/${info.name}` : info.name),
     (release) => `${release.info.name} (${placeOf(release)})`,
-    ({ info, tree }) => `${info.name} (${folderOf(tree.file) || "."})`,
+    ({ info, rootBuild }) => `${info.name} (${folderOf(rootBuild.file) || "."})`,
     ({ info }, index) => `${info.name} #${index + 1}`,
   ];
   const choices = forms.map((form) => {
@@ -213,10 +218,10 @@ function withIds(releases: readonly Unnamed[]): FoundRelease[] {
   });
   const byKey = groupBy(releases, keyOf);
   return releases.map((release, index) => {
-    const { info, spec, holder } = release;
+    const { info, spec, definition } = release;
     const earlier = byKey.get(keyOf(release))?.indexOf(release);
     const key = keyOf(release) + (earlier ? ` #${earlier + 1}` : "");
     const id = choices.find(({ ids, users }) => users.get(ids[index] ?? "")?.length === 1)?.ids[index] ?? info.name;
-    return { info: { id, key, ...info }, spec, holder };
+    return { info: { id, key, ...info }, spec, definition };
   });
 }

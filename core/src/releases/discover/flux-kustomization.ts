@@ -46,7 +46,7 @@ export function deployedByFlux(repository: Repository, given: Resource, lookup: 
     files: files.filter((file) => !isIgnored(file)),
     leftOut: files.filter(isIgnored),
     settings: { ...spec, namespace: spec.targetNamespace ?? null },
-    obstacle: problem?.message ?? source.obstacle,
+    unchecked: problem?.message ?? source.unchecked,
     assumptions: source.assumptions,
   };
 }

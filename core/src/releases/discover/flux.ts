@@ -91,7 +91,7 @@ function chartOf(
   const find = (reference: Value | undefined, from: Resource): Resource | undefined => {
     const [kind = "", name = "", namespace] = ["kind", "name", "namespace"].map((field) => textAt(reference, [field]));
     const found = lookup(kind, name, namespace ?? metadataOf(from).namespace);
-    if (found?.obstacle) throw new Refusal(`Its chart comes from the ${kind} ${code(name)}. ${found.obstacle}`);
+    if (found?.unchecked) throw new Refusal(`Its chart comes from the ${kind} ${code(name)}. ${found.unchecked}`);
     return found && substituted(found);
   };
   const chartRef = mappingAt(resource.value, ["spec", "chartRef"]);
@@ -114,7 +114,7 @@ function chartOf(
   const source = find(sourceRef, referenced ?? resource);
   const isPackaged = child(sourceRef, "kind") === "HelmRepository";
   const git = isPackaged ? undefined : readFluxSource(repository, sourceRef, source, `Its chart ${code(name)}`);
-  if (git?.obstacle) throw new Refusal(git.obstacle);
+  if (git?.unchecked) throw new Refusal(git.unchecked);
 
   const isOptional = child(spec, "ignoreMissingValuesFiles") === true;
   const files = [child(spec, "valuesFile") ?? [], listAt(spec, ["valuesFiles"])]
@@ -208,7 +208,7 @@ function readReference(
   const isOptional = child(reference, "optional") === true;
   const configMap = lookup(kind, name, metadataOf(release).namespace, isOptional);
   if (!configMap) throw new Refusal(`${subject}, which is not in the repository.`);
-  if (configMap.obstacle) throw new Refusal(`${subject}. ${configMap.obstacle}`);
+  if (configMap.unchecked) throw new Refusal(`${subject}. ${configMap.unchecked}`);
   const isFollowed = release.hasNameReference && release.builtBy.some((file) => configMap.builtBy.includes(file));
   if ((configMap.isHashed || metadataOf(configMap).name !== name) && !isFollowed) {
     const change = configMap.isHashed ? "adds a hash to its name" : "renames it";

@@ -39,7 +39,7 @@ function generate(kustomization: FileObject, kind: string, item: Value, used: Se
     isHashed: [child(item, "options"), kustomization.value.generatorOptions].every(
       (options) => valueAt(options, ["disableNameSuffixHash"]) !== true,
     ),
-    obstacle:
+    unchecked:
       (child(item, "envs") ?? child(item, "env"))
         ? `The generator in ${formatLocation(locationIn(kustomization, ["configMapGenerator"]))} has \`envs\`, which are not read.`
         : undefined,
@@ -61,7 +61,7 @@ function withGenerated(resources: readonly Resource[], { behavior, ...generated 
       value: { ...resource.value, data: { ...mappingAt(kept?.value, ["data"]), ...literals } },
       generatedFrom: { ...Object.fromEntries(keptFiles), ...generated.generatedFrom },
       isHashed: resource.isHashed && generated.isHashed,
-      obstacle: resource.obstacle ?? generated.obstacle,
+      unchecked: resource.unchecked ?? generated.unchecked,
     };
   });
 }

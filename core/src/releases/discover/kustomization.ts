@@ -17,7 +17,7 @@ import { KUSTOMIZATION } from "./known-fields.ts";
 import { patchResources } from "./kustomize-patches.ts";
 import { kustomizationIn } from "./manifest-files.ts";
 import type { Additions, BuildLog } from "./model.ts";
-import { deploysOthers, metadataOf, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
+import { asUnchecked, deploysOthers, metadataOf, type Resource, resourceOf, throughKustomize } from "./resource.ts";
 import { markUnmodelled } from "./unmodelled-steps.ts";
 
 const REMOTE = /^([a-z][\w+.-]*:\/\/|git@|github\.com[/:])/i;
@@ -91,7 +91,7 @@ function accumulate(
     added,
   );
   const unknown = orRefusal(() => requireKnown(own, [], KUSTOMIZATION));
-  return obstruct(log, resources, unknown || undefined).map((resource) => ({
+  return markUnchecked(log, resources, unknown || undefined).map((resource) => ({
     ...resource,
     builtBy: [...resource.builtBy, file],
   }));
@@ -133,7 +133,11 @@ function runSteps(
       if (result instanceof Refusal) {
         // Nobody can tell what it would have done to the others.
         const location = locationIn(owner, ["components", index]);
-        resources = obstruct(log, resources, new FileError(`A component cannot be used: ${result.message}`, location));
+        resources = markUnchecked(
+          log,
+          resources,
+          new FileError(`A component cannot be used: ${result.message}`, location),
+        );
       } else resources = result;
     }
   }
@@ -155,18 +159,18 @@ function runSteps(
   return markUnmodelled(log, kustomization, folder, layers, resources);
 }
 
-/** kustomize fails the whole build if two resources have one id. With an obstacle, a resource may have another name. */
+/** kustomize fails the whole build if two resources have one id. With an unchecked, a resource may have another name. */
 function requireDistinct(log: BuildLog, resources: Resource[]): Resource[] {
   const idOf = (resource: Resource): string => {
     const { name, namespace = "default" } = metadataOf(resource);
     return `${resource.value.apiVersion} ${resource.value.kind} ${namespace} ${name}`;
   };
-  const certain = resources.filter(({ obstacle }) => !obstacle);
+  const certain = resources.filter(({ unchecked }) => !unchecked);
   const [first, second] = [...groupBy(certain, idOf).values()].find((same) => same.length > 1) ?? [];
   if (!first || !second) return resources;
   const places = [first, second].map(({ base }) => formatLocation(locationIn(base))).join(" and from ");
   const message = `kustomize fails, because it gets the ${first.value.kind} ${code(metadataOf(first).name)} twice: from ${places}.`;
-  return obstruct(log, resources, new FileError(message, locationIn(second.base)));
+  return markUnchecked(log, resources, new FileError(message, locationIn(second.base)));
 }
 
 function withOverlay(kustomization: FileObject, resource: Resource): Resource {
@@ -186,9 +190,13 @@ export function attempt<T>(log: BuildLog, location: Location, compute: () => rea
 }
 
 /** Marks the resources that a problem concerns. If no release is among them to report it, the log does. */
-export function obstruct(log: BuildLog, resources: readonly Resource[], problem: FileError | undefined): Resource[] {
+export function markUnchecked(
+  log: BuildLog,
+  resources: readonly Resource[],
+  problem: FileError | undefined,
+): Resource[] {
   if (problem && !resources.some(deploysOthers)) log.skipped.push(problem);
-  return resources.map((resource) => withObstacle(resource, problem?.message));
+  return resources.map((resource) => asUnchecked(resource, problem?.message));
 }
 
 function transform(resource: Resource, layers: readonly Mapping[]): Resource {

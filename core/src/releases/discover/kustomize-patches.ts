@@ -9,7 +9,7 @@ import { locate } from "../../yaml/document.ts";
 import { asKustomizeReads } from "../../yaml/kustomize-typing.ts";
 import { type FileObject, locationIn, readObjects } from "../repository.ts";
 import type { BuildLog } from "./model.ts";
-import { type ListedPatch, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
+import { asUnchecked, type ListedPatch, type Resource, resourceOf, throughKustomize } from "./resource.ts";
 
 /** Applies one list of patches. `kustomization` may be the Flux Kustomization or the Application that adds them. */
 export function patchResources(
@@ -25,8 +25,8 @@ export function patchResources(
       for (const patch of readPatches(log, folder, kustomization, item)) current = applyToAll(log, patch, current);
     });
     // It fails the whole build.
-    const obstacle = failure ? `A patch in ${placeOf(kustomization)} cannot be used: ${failure.message}` : undefined;
-    current = current.map((resource) => withObstacle(resource, obstacle));
+    const unchecked = failure ? `A patch in ${placeOf(kustomization)} cannot be used: ${failure.message}` : undefined;
+    current = current.map((resource) => asUnchecked(resource, unchecked));
   }
   return current;
 }
@@ -64,7 +64,7 @@ function applyToAll(log: BuildLog, patch: ListedPatch, resources: readonly Resou
     const isFirstMerge = isMapping(patch.body) && resource.patches.length === 0;
     const after = orRefusal(() => applyPatch(patch, isFirstMerge ? withoutBareNulls(resource) : resource.value));
     if (after instanceof Refusal)
-      return withObstacle(resource, `A patch in ${placeOf(patch.kustomization)} cannot be applied: ${after.message}`);
+      return asUnchecked(resource, `A patch in ${placeOf(patch.kustomization)} cannot be applied: ${after.message}`);
     if (!after) return [];
     const applied = { patch, before: resource.value, after, isShared: selected.size > 1 };
     return { ...resource, value: after, patches: [...resource.patches, applied] };

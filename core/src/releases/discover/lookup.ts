@@ -4,17 +4,17 @@ import { Refusal } from "../../limits.ts";
 import { equal, type Value } from "../../value/value.ts";
 import type { Repository } from "../repository.ts";
 import { objectsAnywhere } from "./manifest-files.ts";
-import type { Tree } from "./model.ts";
+import type { RootBuild } from "./model.ts";
 import { homeOf, metadataOf, nearestTo, type Resource } from "./resource.ts";
 
 /** Finds the object that a release refers to. Throws a `Refusal` if two fit equally well and differ. */
 export type Lookup = (kind: string, name: string, namespace?: string, isOptional?: boolean) => Resource | undefined;
 
-/** Looks in the release's own tree, then in the other trees that were found, and then in every file of the repository. */
+/** Looks in the release's own root build, then in the other root builds that were found, and then in every file of the repository. */
 export function createLookup(
   repository: Repository,
   release: Resource,
-  tree: Pick<Tree, "resources" | "used">,
+  rootBuild: Pick<RootBuild, "resources" | "used">,
   found: readonly Resource[] = [],
 ): Lookup {
   const home = homeOf(release);
@@ -28,8 +28,10 @@ export function createLookup(
       );
     // An optional object that a kustomization leaves out is most likely another cluster's.
     const elsewhere = (resources: readonly Resource[]): Resource[] =>
-      among(resources).filter(({ base }) => !isOptional || tree.used.size === 1 || isInside(base.file, folderOf(home)));
-    let candidates = among(tree.resources);
+      among(resources).filter(
+        ({ base }) => !isOptional || rootBuild.used.size === 1 || isInside(base.file, folderOf(home)),
+      );
+    let candidates = among(rootBuild.resources);
     if (candidates.length === 0) candidates = elsewhere(found);
     if (candidates.length === 0) candidates = elsewhere(objectsAnywhere(repository, kind, name)).map(asUnsearched);
 

@@ -4,7 +4,7 @@ import type { FileObject, Repository } from "../repository.ts";
 import type { Resource } from "./resource.ts";
 
 /** All that one file leads to, such as a cluster's kustomization. */
-export interface Tree {
+export interface RootBuild {
   readonly file: string;
   readonly resources: readonly Resource[];
   readonly skipped: readonly FileError[];
@@ -21,7 +21,7 @@ export interface Deployed {
   readonly leftOut: readonly string[];
   /** What the owner adds to the kustomization, in that file's fields. Undefined where kustomize does not run. */
   readonly settings?: Mapping;
-  readonly obstacle?: string;
+  readonly unchecked?: string;
   readonly assumptions?: readonly string[];
 }
 

@@ -7,7 +7,7 @@ import { equal, isMapping, type Value } from "../../value/value.ts";
 import { locationIn } from "../repository.ts";
 import { fluxReleaseName } from "./flux.ts";
 import { IDLE_FIELDS } from "./known-fields.ts";
-import { isHelmRelease, metadataOf, type Resource, resourceOf, throughKustomize, withObstacle } from "./resource.ts";
+import { asUnchecked, isHelmRelease, metadataOf, type Resource, resourceOf, throughKustomize } from "./resource.ts";
 
 /** `sameOrigin` has the resource as the whole repository deploys it. `build` gives a kustomization's resources with no owner. */
 export function withOuterOwners(
@@ -41,7 +41,7 @@ export function withOuterOwners(
     .filter((each) => (inner ? !hasSameEffect(each, resource) : isChangedByOwner(each)))
     .flatMap((each) => changerOf(each) ?? []);
   return {
-    ...withObstacle(resource, changer && describeChange(resource, changer, path)),
+    ...asUnchecked(resource, changer && describeChange(resource, changer, path)),
     isDeployedFromOutside: deployed.length > 0,
     substitutedBy: [resource, ...deployed].find((each) => each.substitutedBy)?.substitutedBy,
   };
@@ -53,7 +53,7 @@ function hasSameEffect(one: Resource, other: Resource): boolean {
     withoutIdleFields(resource.value.spec ?? null, []),
     resource.value.data ?? null,
   ];
-  return !one.obstacle === !other.obstacle && equal(effectOf(one), effectOf(other));
+  return !one.unchecked === !other.unchecked && equal(effectOf(one), effectOf(other));
 }
 
 function withoutIdleFields(value: Value, path: readonly string[]): Value {

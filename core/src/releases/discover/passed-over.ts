@@ -10,7 +10,7 @@ import { groupBy } from "../../value/maps.ts";
 import { child, isList, isMapping, mappingAt, textAt, type Value } from "../../value/value.ts";
 import { locationIn, type Repository } from "../repository.ts";
 import { chartFolders, isKustomization, kustomizationIn, peekText } from "./manifest-files.ts";
-import type { Tree } from "./model.ts";
+import type { RootBuild } from "./model.ts";
 import { deploysOthers, isFluxKustomization, isKind, metadataOf, type Resource } from "./resource.ts";
 
 const MAX_NAMED = 3;
@@ -73,12 +73,16 @@ export function describePlainObjects(objects: readonly Resource[]): string {
 }
 
 /** Whether nothing deploys what a file holds, as far as the repository shows. */
-export function undeployedTest(repository: Repository, path: string, trees: readonly Tree[]): (tree: Tree) => boolean {
-  const namesItsFolders = path === "" && trees.some(({ resources }) => resources.some((each) => each.deployedBy));
-  const leftOut = new Set(trees.flatMap((tree) => [...tree.leftOut]));
+export function undeployedTest(
+  repository: Repository,
+  path: string,
+  rootBuilds: readonly RootBuild[],
+): (rootBuild: RootBuild) => boolean {
+  const namesItsFolders = path === "" && rootBuilds.some(({ resources }) => resources.some((each) => each.deployedBy));
+  const leftOut = new Set(rootBuilds.flatMap((rootBuild) => [...rootBuild.leftOut]));
   const charts = chartFolders(repository.list(path));
   // Whatever applies the first owners applies their neighbours too, and Flux also the folders below.
-  const roots = trees.flatMap(({ file, resources }) => {
+  const roots = rootBuilds.flatMap(({ file, resources }) => {
     const owners = resources.filter((each) => deploysOthers(each) && !each.deployedBy);
     const folder = folderOf(file);
     return owners.length > 0 && !leftOut.has(file) && !isKustomization(file)
@@ -104,7 +108,7 @@ function mayHoldReleases(repository: Repository, file: string): boolean {
   return typeof text !== "string" || (RELEASE_KIND.test(text) && !/^kind: CustomResourceDefinition/m.test(text));
 }
 
-export function notesAbout(undeployed: readonly Tree[], deployed: readonly Resource[]): Finding[] {
+export function notesAbout(undeployed: readonly RootBuild[], deployed: readonly Resource[]): Finding[] {
   const notes: Finding[] = [];
 
   const files = undeployed.map(({ file }) => file);

@@ -40,7 +40,7 @@ export interface Resource {
   /** The Flux Kustomization whose `postBuild` fills in its variables. */
   readonly substitutedBy?: Resource;
   /** Why its value may not be what the cluster gets. */
-  readonly obstacle?: string;
+  readonly unchecked?: string;
   readonly assumptions?: readonly string[];
 }
 
@@ -92,9 +92,9 @@ export function deploysOthers({ value }: Resource): boolean {
   return deploysObjects({ apiVersion: String(value.apiVersion), kind: String(value.kind) });
 }
 
-/** The first obstacle stays. */
-export function withObstacle(resource: Resource, obstacle: string | undefined): Resource {
-  return obstacle && !resource.obstacle ? { ...resource, obstacle } : resource;
+/** The first unchecked stays. */
+export function asUnchecked(resource: Resource, unchecked: string | undefined): Resource {
+  return unchecked && !resource.unchecked ? { ...resource, unchecked } : resource;
 }
 
 export function metadataOf({ value }: { readonly value: Mapping }): { name: string; namespace: string | undefined } {

@@ -10,7 +10,7 @@ import { readYaml } from "../../yaml/read.ts";
 import type { FileObject } from "../repository.ts";
 import { notModelled } from "./fields.ts";
 import type { Additions, BuildLog } from "./model.ts";
-import { deploysOthers, type Resource, resourceOf, withObstacle } from "./resource.ts";
+import { asUnchecked, deploysOthers, type Resource, resourceOf } from "./resource.ts";
 
 /** It also notes whether the build follows a renamed ConfigMap, since the same `configurations` say that. */
 export function markUnmodelled(
@@ -36,7 +36,7 @@ export function markUnmodelled(
       : withImages &&
         /"(initC|c)ontainers":\[/.test(toJson(resource.value)) &&
         notModelled(resourceOf(withImages.owner), ["images"]);
-    return withObstacle({ ...resource, hasNameReference }, problem ? problem.message : undefined);
+    return asUnchecked({ ...resource, hasNameReference }, problem ? problem.message : undefined);
   });
 }
 

@@ -12,7 +12,7 @@ import { KUSTOMIZE_TYPING } from "../../yaml/kustomize-typing.ts";
 import { withOpenBlockLast } from "../../yaml/open-block.ts";
 import { readDocument } from "../../yaml/read.ts";
 import { rewriteDocument } from "../../yaml/rewrite.ts";
-import { type FoundRelease, findReleases } from "../discover/find-releases.ts";
+import { type DiscoveredApp, findReleases } from "../discover/find-releases.ts";
 import type { Resource } from "../discover/resource.ts";
 import { isEncrypted, type Repository, readObjects } from "../repository.ts";
 import { editResource, type ObjectEdit } from "./edit-resource.ts";
@@ -33,9 +33,9 @@ export interface FileEdit {
 export interface RepositoryEdit {
   readonly files: readonly FileEdit[];
   /** The files that change for each release that is edited. */
-  readonly filesOf: ReadonlyMap<FoundRelease, readonly string[]>;
+  readonly filesOf: ReadonlyMap<DiscoveredApp, readonly string[]>;
   /** Why a release that needs an edit gets none. */
-  readonly obstacles: ReadonlyMap<FoundRelease, string>;
+  readonly unwritten: ReadonlyMap<DiscoveredApp, string>;
 }
 
 /**
@@ -45,8 +45,8 @@ export interface RepositoryEdit {
 export function editFiles(
   repository: Repository,
   path: string,
-  releases: readonly FoundRelease[],
-  edits: ReadonlyMap<FoundRelease, ReleaseEdit>,
+  releases: readonly DiscoveredApp[],
+  edits: ReadonlyMap<DiscoveredApp, ReleaseEdit>,
 ): RepositoryEdit {
   const wanted = wantedValues(edits);
   const planned = new Map(
@@ -70,11 +70,12 @@ export function editFiles(
     if (planned.size < count) continue;
 
     const reread = count > 0 ? findReleases(withEdits(repository, files), path) : releases;
-    const wrong = releases.filter(({ holder }, index) => {
-      const expected = holder && planned.has(holder.resource) ? wanted.get(holder.resource) : holder?.resource.value;
-      const found = reread[index]?.holder?.resource;
+    const wrong = releases.filter(({ definition }, index) => {
+      const expected =
+        definition && planned.has(definition.resource) ? wanted.get(definition.resource) : definition?.resource.value;
+      const found = reread[index]?.definition?.resource;
       // A patch outside the path may come to matter only once there is something for it to undo.
-      return !equalButForTitles(found?.value, expected) || (found?.obstacle && !holder?.resource.obstacle);
+      return !equalButForTitles(found?.value, expected) || (found?.unchecked && !definition?.resource.unchecked);
     });
     if (wrong.length === 0) return { files, ...byRelease(releases, planned, refused) };
     for (const release of wrong) {
@@ -94,11 +95,11 @@ export function editFiles(
 }
 
 /** Each HelmRelease and Application as its edits would leave it. An Application has one edit for each chart. */
-export function wantedValues(edits: ReadonlyMap<FoundRelease, ReleaseEdit>): Map<Resource, Mapping> {
+export function wantedValues(edits: ReadonlyMap<DiscoveredApp, ReleaseEdit>): Map<Resource, Mapping> {
   const wanted = new Map<Resource, Mapping>();
-  for (const [{ holder }, edit] of edits) {
-    if (!holder) continue;
-    const { resource, path } = holder;
+  for (const [{ definition }, edit] of edits) {
+    if (!definition) continue;
+    const { resource, path } = definition;
     const isSubstituted = resource.substitutedBy !== undefined;
     wanted.set(resource, withEdit(wanted.get(resource) ?? resource.value, path, edit, isSubstituted));
   }
@@ -112,28 +113,28 @@ export function withEdits(repository: Repository, files: readonly FileEdit[]): R
 }
 
 /** The documents that make a release, with the one that it would be written to first. */
-export function documentsOf({ holder }: FoundRelease): unknown[] {
-  if (!holder) return [];
-  const { overlay, base, patches } = holder.resource;
+export function documentsOf({ definition }: DiscoveredApp): unknown[] {
+  if (!definition) return [];
+  const { overlay, base, patches } = definition.resource;
   return [overlay?.kustomization ?? base, base, ...patches.flatMap(({ patch }) => patch.source ?? [])].map(
     ({ document }) => document,
   );
 }
 
 function byRelease(
-  releases: readonly FoundRelease[],
+  releases: readonly DiscoveredApp[],
   planned: ReadonlyMap<Resource, readonly ObjectEdit[]>,
   refused: ReadonlyMap<Resource, string>,
 ): Omit<RepositoryEdit, "files"> {
-  const [filesOf, obstacles] = [new Map<FoundRelease, string[]>(), new Map<FoundRelease, string>()];
+  const [filesOf, unwritten] = [new Map<DiscoveredApp, string[]>(), new Map<DiscoveredApp, string>()];
   for (const release of releases) {
-    const resource = release.holder?.resource;
+    const resource = release.definition?.resource;
     const [edits, reason] = resource ? [planned.get(resource), refused.get(resource)] : [];
     const files = edits?.map(({ object }) => object.file);
     if (files) filesOf.set(release, files);
-    if (reason) obstacles.set(release, reason);
+    if (reason) unwritten.set(release, reason);
   }
-  return { filesOf, obstacles };
+  return { filesOf, unwritten };
 }
 
 function withEdit(resource: Mapping, path: Path, edit: ReleaseEdit, isSubstituted: boolean): Mapping {

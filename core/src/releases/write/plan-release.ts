@@ -30,7 +30,7 @@ import { equal, type List, type Mapping, mappingAt, valueAt } from "../../value/
 import { formatYaml } from "../../yaml/format.ts";
 import { describeExpanded } from "../../yaml/keep-aliases.ts";
 import { type ReleaseReport, reportOf, runRules } from "../check/check-release.ts";
-import { type CommonSettings, type Release, renderRelease } from "../check/render-release.ts";
+import { type CommonSettings, type RenderableApp, renderRelease } from "../check/render-release.ts";
 import type { InlineValues, ReleaseSpec } from "../model.ts";
 import { findStartingPoint, updatedInPlace } from "./post-renderer.ts";
 import { unreached } from "./unreached.ts";
@@ -62,7 +62,7 @@ export interface ReleasePlan extends ReleaseReport {
 }
 
 /** Finds the values, and for Flux the patches, that make the rules' changes, and renders the edited release to prove them. */
-export async function planRelease(chart: Chart, release: Release, settings: PlanSettings): Promise<ReleasePlan> {
+export async function planRelease(chart: Chart, release: RenderableApp, settings: PlanSettings): Promise<ReleasePlan> {
   const rendered = await renderRelease(chart, release, settings);
   const { postRendering } = release.spec;
   const { run, kept, isDone } = postRendering

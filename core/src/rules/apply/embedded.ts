@@ -41,8 +41,8 @@ export class EmbeddedState {
         continue;
       }
       const written = writeEmbedded(section.text, section.document, value);
-      if (written.obstacle !== undefined) {
-        const message = `${ruleName(rule, "Rule")} leaves ${describeObject(edited.manifest)} alone: ${written.obstacle}.`;
+      if (written.failure !== undefined) {
+        const message = `${ruleName(rule, "Rule")} leaves ${describeObject(edited.manifest)} alone: ${written.failure}.`;
         report({ check: "not-edited", object: edited.manifest, rule, message, remedy: EDIT_AT_SOURCE });
         return false;
       }

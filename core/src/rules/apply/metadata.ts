@@ -117,9 +117,9 @@ function withoutLeftovers({ value, manifest }: ObjectState, path: Path): Mapping
 }
 
 /** A new `metadata` goes where people expect it: before `spec`, and not after its last line. */
-function withMetadata(root: Mapping, holder: Path): Mapping {
-  if (holder.at(-1) !== "metadata" || valueAt(root, holder) !== undefined) return root;
-  const parent = holder.slice(0, -1);
+function withMetadata(root: Mapping, base: Path): Mapping {
+  if (base.at(-1) !== "metadata" || valueAt(root, base) !== undefined) return root;
+  const parent = base.slice(0, -1);
   const entries = Object.entries(mappingAt(root, parent) ?? {});
   const position = entries.findIndex(([key]) => key !== "apiVersion" && key !== "kind");
   return position === -1

@@ -107,12 +107,12 @@ export function restoreComments(
     }
     // The entry that ends last before the comment, or else the one that holds it.
     const earlier = oldEntries.filter((entry) => entry.start < comment.start && successor(entry));
-    const holder = earlier.findLast(
+    const parent = earlier.findLast(
       ({ end, path }) => end > comment.start || startsWith(comment.owner?.path ?? [], path),
     );
-    const depth = (holder?.path.length ?? 0) + 1;
-    const sibling = earlier.findLast(({ path, start }) => path.length === depth && start >= (holder?.start ?? 0));
-    const [previous, now] = [sibling ?? holder, successor(sibling ?? holder)];
+    const depth = (parent?.path.length ?? 0) + 1;
+    const sibling = earlier.findLast(({ path, start }) => path.length === depth && start >= (parent?.start ?? 0));
+    const [previous, now] = [sibling ?? parent, successor(sibling ?? parent)];
     if (!previous || !now) return insert(0, comment.text + eol);
     const shifted = column + columnOf(text, now.start) - columnOf(before.text, previous.start);
     // Any further right, a comment after a block of text would become part of it.

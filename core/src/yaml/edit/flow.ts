@@ -95,11 +95,12 @@ export function mergeAliasInFlow(context: EditContext, { node, end }: Member, ow
   context.edits.push({ start, end, text: `{<<: ${[context.text.slice(start, end), ...entries].join(", ")}}` });
 }
 
-/** Replaces a node with a value in flow style. `holder` is where the node's entry or item starts. */
-export function replaceInFlow(context: EditContext, node: NodeId, holder: number, value: Value): void {
+/** Replaces a node with a value in flow style. `entryStart` is where the node's entry or item starts. */
+export function replaceInFlow(context: EditContext, node: NodeId, entryStart: number, value: Value): void {
   const { document, style } = context;
   const [start, end] = [outerStart(document, node), document.layout.end(node)];
-  const text = requote(document.layout.kind(node), value) ?? formatFlow(value, style, true, breaksAt(context, holder));
+  const text =
+    requote(document.layout.kind(node), value) ?? formatFlow(value, style, true, breaksAt(context, entryStart));
   context.edits.push({ start, end, text: start === end ? ` ${text}` : text });
 }
 

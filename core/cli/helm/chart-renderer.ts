@@ -18,7 +18,7 @@ import { loadChart } from "./load-chart.ts";
 import { isUrl, readValuesFiles } from "./values-files.ts";
 
 /** A chart that has been rendered as one release, and can be again. */
-export interface OpenRelease {
+export interface ChartRenderer {
   /** The error, if only helm can open the chart. */
   readonly chart: Chart | ChartError;
   readonly options: RenderOptions;
@@ -39,10 +39,10 @@ export interface ReleaseRequest extends ChartOptions {
 }
 
 /** Renders a chart with the renderer that the options ask for. Under `auto`, helm and the built-in one check each other. */
-export function withRelease<T>(
+export function withChartRenderer<T>(
   reference: string,
   request: ReleaseRequest,
-  use: (release: OpenRelease) => Promise<T>,
+  use: (release: ChartRenderer) => Promise<T>,
 ): Promise<T> {
   return withHelm(async (helm) => {
     const { renderer = "auto" } = request;
@@ -63,7 +63,7 @@ export function withRelease<T>(
 }
 
 /** Keys are found in the chart's own files, so for values it is not enough that helm can render it. */
-export function configuredChartOf({ chart, options }: OpenRelease): ConfiguredChart {
+export function configuredChartOf({ chart, options }: ChartRenderer): ConfiguredChart {
   if (chart instanceof ChartError) throw chart;
   return { chart, options };
 }
@@ -88,12 +88,12 @@ interface Source {
   renderOwn(chart: Chart): Promise<RenderedChart>;
 }
 
-async function openBuiltIn({ options, path, renderOwn }: Source): Promise<OpenRelease> {
+async function openBuiltIn({ options, path, renderOwn }: Source): Promise<ChartRenderer> {
   requireLocalFiles(options);
-  return builtInRelease(await renderOwn(await loadChart(path)));
+  return builtInRenderer(await renderOwn(await loadChart(path)));
 }
 
-function builtInRelease({ app, chart, options, traced, request }: RenderedChart): OpenRelease {
+function builtInRenderer({ app, chart, options, traced, request }: RenderedChart): ChartRenderer {
   for (const { message } of traced.warnings) notice(`warning: ${message}`);
   return {
     chart,
@@ -106,14 +106,14 @@ function builtInRelease({ app, chart, options, traced, request }: RenderedChart)
   };
 }
 
-async function openWithHelm(source: Source, { renderer = "auto", trace }: ReleaseRequest): Promise<OpenRelease> {
+async function openWithHelm(source: Source, { renderer = "auto", trace }: ReleaseRequest): Promise<ChartRenderer> {
   const { helm, app, options, renderOwn } = source;
   const reference = app.key;
   const chart = await attempt(loadChart(source.path, { isTrusted: renderer === "helm" }), ChartError);
   if (renderer === "auto") refuseIfOverLimit(chart);
   const isBuilt = !(chart instanceof ChartError) && chart.subcharts.some(({ path }) => path.endsWith(BUILT_DEPENDENCY));
   const path = isBuilt ? writeChart(helm, chart) : source.path;
-  const renderByHelm: OpenRelease["render"] = (changes) =>
+  const renderByHelm: ChartRenderer["render"] = (changes) =>
     helmTemplate(helm, path, reference, { ...options, ...changes });
 
   const canRender = (renderer === "auto" || trace) && !options.valuesFiles?.some(({ name }) => isUrl(name));
@@ -123,7 +123,7 @@ async function openWithHelm(source: Source, { renderer = "auto", trace }: Releas
       notice(
         "warning: helm is not run, because it would fetch a schema that the chart names. --renderer helm allows that.",
       );
-      return builtInRelease(rendered);
+      return builtInRenderer(rendered);
     }
   }
 

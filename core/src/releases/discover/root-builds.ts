@@ -7,56 +7,58 @@ import { equal, type Mapping, textAt } from "../../value/value.ts";
 import { locationIn, type Repository } from "../repository.ts";
 import { deployedByArgo } from "./argocd-source.ts";
 import { deployedByFlux } from "./flux-kustomization.ts";
-import { attempt, buildKustomization, customize, obstruct } from "./kustomization.ts";
+import { attempt, buildKustomization, customize, markUnchecked } from "./kustomization.ts";
 import { createLookup } from "./lookup.ts";
 import { entryPoints, filesWith, isKustomization, resourcesIn } from "./manifest-files.ts";
-import type { Additions, BuildLog, Deployed, Tree } from "./model.ts";
+import type { Additions, BuildLog, Deployed, RootBuild } from "./model.ts";
 import { withOuterOwners } from "./outer-owners.ts";
 import { deploysOthers, isApplication, isFluxKustomization, metadataOf, type Resource } from "./resource.ts";
 import { withPostBuild } from "./variables.ts";
 
-/** The trees that start at a file or in a folder. A base that an overlay uses is a part of the overlay's, and no tree of its own. */
-export function findTrees(repository: Repository, path: string): Tree[] {
-  const trees = outermostTrees(repository, repository.read(path) ? [path] : entryPoints(repository, path));
-  const isWhole = trees.every((tree) => tree.resources.every((each) => each.deployedBy || !deploysOthers(each)));
-  if (path === "" || isWhole) return trees;
+/** The root builds that start at a file or in a folder. A base that an overlay uses is a part of the overlay's, and no root build of its own. */
+export function findRootBuilds(repository: Repository, path: string): RootBuild[] {
+  const rootBuilds = outermostBuilds(repository, repository.read(path) ? [path] : entryPoints(repository, path));
+  const isWhole = rootBuilds.every((rootBuild) =>
+    rootBuild.resources.every((each) => each.deployedBy || !deploysOthers(each)),
+  );
+  if (path === "" || isWhole) return rootBuilds;
   const owners = [...new Set(["Kustomization", "Application"].flatMap((kind) => filesWith(repository, kind)))].filter(
     (file) => !isKustomization(file),
   );
-  const deployed = outermostTrees(repository, owners).flatMap(({ resources }) =>
+  const deployed = outermostBuilds(repository, owners).flatMap(({ resources }) =>
     resources.filter((each) => each.deployedBy),
   );
   const byOrigin = groupBy(deployed, ({ base }) => base.value);
   const built = new Map<string, readonly Resource[]>();
   const buildAlone = (file: string) => getOrCreate(built, file, () => build(emptyLog(repository), file));
-  return trees.map((tree) => ({
-    ...tree,
-    resources: tree.resources.map((resource) =>
+  return rootBuilds.map((rootBuild) => ({
+    ...rootBuild,
+    resources: rootBuild.resources.map((resource) =>
       withOuterOwners(resource, byOrigin.get(resource.base.value) ?? [], path, buildAlone),
     ),
   }));
 }
 
-function outermostTrees(repository: Repository, files: readonly string[]): Tree[] {
-  const trees = files.map((file) => growTree(repository, file));
+function outermostBuilds(repository: Repository, files: readonly string[]): RootBuild[] {
+  const rootBuilds = files.map((file) => buildFrom(repository, file));
   const used = new Set<string>();
   const outermost = new Set(
-    trees
+    rootBuilds
       .toSorted((a, b) => b.used.size - a.used.size)
-      .filter((tree) => {
-        if (used.has(tree.file)) return false;
-        for (const file of tree.used) used.add(file);
+      .filter((rootBuild) => {
+        if (used.has(rootBuild.file)) return false;
+        for (const file of rootBuild.used) used.add(file);
         return true;
       }),
   );
-  return trees.filter((tree) => outermost.has(tree));
+  return rootBuilds.filter((rootBuild) => outermost.has(rootBuild));
 }
 
 function emptyLog(repository: Repository): BuildLog {
   return { repository, used: new Set(), skipped: [], builds: 0 };
 }
 
-function growTree(repository: Repository, file: string): Tree {
+function buildFrom(repository: Repository, file: string): RootBuild {
   const log = emptyLog(repository);
   const leftOut = new Set<string>();
   /** Flux's sources, as they are after their kustomizations. */
@@ -80,8 +82,10 @@ function growTree(repository: Repository, file: string): Tree {
     return resources.flatMap((resource) => {
       // Folders that all deploy each other would otherwise be walked in every order.
       const seen = getOrCreate(followed, resource.base.value, () => []);
-      const isSame = ({ value, obstacle, substitutedBy }: Resource): boolean =>
-        equal(value, resource.value) && !obstacle === !resource.obstacle && !substitutedBy === !resource.substitutedBy;
+      const isSame = ({ value, unchecked, substitutedBy }: Resource): boolean =>
+        equal(value, resource.value) &&
+        !unchecked === !resource.unchecked &&
+        !substitutedBy === !resource.substitutedBy;
       if (!deploysOthers(resource) || seen.some(isSame)) return resource;
       seen.push(resource);
       const deployed = attempt(log, locationIn(resource.base), () =>
@@ -117,9 +121,9 @@ function buildFor(log: BuildLog, owner: Resource, deployed: Deployed): Resource[
   const own = files.find((file) => isKustomization(file) && folderOf(file) === folder);
   const listed = own ? build(log, own, added) : files.flatMap((file) => build(log, file));
   const built = added && !own ? customize(log, listed, added) : listed;
-  const obstacle = deployed.obstacle ?? owner.obstacle;
+  const unchecked = deployed.unchecked ?? owner.unchecked;
   const namespace = textAt(owner.value, ["spec", "destination", "namespace"]);
-  return obstruct(log, built, obstacle ? new FileError(obstacle, locationIn(owner.base)) : undefined).map(
+  return markUnchecked(log, built, unchecked ? new FileError(unchecked, locationIn(owner.base)) : undefined).map(
     (resource) => {
       const isPlaced = !namespace || metadataOf(resource).namespace;
       return withPostBuild(owner, {
