@@ -1,10 +1,9 @@
 import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Finding, plainFinding } from "../src/findings/finding.ts";
+import { type Finding, plainFinding } from "../src/findings/index.ts";
 import { LIMITS, megabytes, Refusal } from "../src/limits.ts";
-import { decodeText } from "../src/manifest/decode.ts";
-import type { SourceFile } from "../src/manifest/model.ts";
-import { getOrCreate } from "../src/value/maps.ts";
+import { decodeText, type SourceFile } from "../src/manifest/index.ts";
+import { getOrCreate } from "../src/value/index.ts";
 import { walkFolder } from "./folders.ts";
 import { notice } from "./output.ts";
 import { cannot } from "./system-error.ts";

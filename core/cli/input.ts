@@ -1,8 +1,7 @@
-import type { AppRequest } from "../src/apps/model.ts";
-import { render } from "../src/apps/render.ts";
+import { type AppRequest, render } from "../src/apps/index.ts";
 import { Refusal } from "../src/limits.ts";
-import type { SourceFile } from "../src/manifest/model.ts";
-import type { RunRequest } from "../src/run/run.ts";
+import type { SourceFile } from "../src/manifest/index.ts";
+import type { RunRequest } from "../src/run/index.ts";
 import { readManifestFiles, STANDARD_INPUT } from "./files.ts";
 import { AGAINST_CHART_OPTIONS, type ClusterOptions, type InputOptions } from "./options.ts";
 import { readRules } from "./rules.ts";

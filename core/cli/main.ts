@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { Refusal } from "../src/limits.ts";
-import { messageLines } from "../src/report/terminal.ts";
+import { messageLines } from "../src/report/index.ts";
 import { WORKER_ARGUMENT } from "./installation.ts";
 import { notice } from "./output.ts";
 import { runProgram } from "./program.ts";

@@ -1,11 +1,8 @@
-import { isCommaList } from "../src/kinds/well-known.ts";
+import { isCommaList } from "../src/kinds/index.ts";
 import { Refusal } from "../src/limits.ts";
-import type { MetadataField } from "../src/rules/model.ts";
-import type { Value } from "../src/value/value.ts";
-import { YamlError } from "../src/yaml/error.ts";
-import { formatYaml } from "../src/yaml/format.ts";
-import { readYaml } from "../src/yaml/read.ts";
-import { typePlain } from "../src/yaml/scalar.ts";
+import type { MetadataField } from "../src/rules/index.ts";
+import type { Value } from "../src/value/index.ts";
+import { formatYaml, readYaml, typePlain, YamlError } from "../src/yaml/index.ts";
 
 export interface OneLineRule {
   readonly field: MetadataField;

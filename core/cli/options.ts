@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { DEPLOYER_NAMES, type DeployerName, deployerOf } from "../src/apiserver/deployers.ts";
+import { DEPLOYER_NAMES, type DeployerName, deployerOf } from "../src/apiserver/index.ts";
 import { Refusal } from "../src/limits.ts";
 
 export interface RuleOptions {

@@ -1,5 +1,5 @@
-import { printable } from "../src/report/terminal.ts";
-import { maskAddresses } from "../src/secrets/masker.ts";
+import { printable } from "../src/report/index.ts";
+import { maskAddresses } from "../src/secrets/index.ts";
 
 /** Writes a command's result. Nothing calls `process.exit` after it, so Node flushes all of it before it ends. */
 export function print(text: string): void {

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
-import { messageLines } from "../src/report/terminal.ts";
-import { maskAssignment } from "../src/secrets/masker.ts";
+import { messageLines } from "../src/report/index.ts";
+import { maskAssignment } from "../src/secrets/index.ts";
 import { VERSION } from "./installation.ts";
 import { notice } from "./output.ts";
 

@@ -1,5 +1,4 @@
-import { FATAL_CHECKS, type Severity } from "../src/findings/catalog.ts";
-import { type Finding, plainFinding } from "../src/findings/finding.ts";
+import { FATAL_CHECKS, type Finding, plainFinding, type Severity } from "../src/findings/index.ts";
 import type { FailOn } from "./options.ts";
 import { formatFindings } from "./report/text.ts";
 

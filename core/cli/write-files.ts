@@ -6,7 +6,7 @@ import { createHash, randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "../src/limits.ts";
-import { getOrCreate } from "../src/value/maps.ts";
+import { getOrCreate } from "../src/value/index.ts";
 import { causeOf, tryTo } from "./system-error.ts";
 
 export interface FileChange {

@@ -7,7 +7,7 @@ test.each([
   ["core/src/rules/a.ts", '// import { x } from "node:fs";'],
   ["core/cli/commands/a.ts", 'import { x } from "node:fs"; import { y } from "../../src/run.ts";'],
   ["web/review/a.ts", 'import { x } from "../state/b.ts"; import type { Y } from "../worker/b.ts";'],
-  ["web/app/a.tsx", 'import { x } from "react"; import { y } from "#core/run/run.ts"; export const a = <b />;'],
+  ["web/app/a.tsx", 'import { x } from "react"; import { y } from "#core/run/index.ts"; export const a = <b />;'],
 ])("%s may have %s", (path, text) => {
   expect(importErrors(path, text)).toEqual([]);
 });
@@ -23,6 +23,9 @@ test.each([
   ["web/state/a.ts", 'import type { X } from "../review/b.ts";', "higher layer"],
   ["web/worker/a.ts", 'import { x } from "../state/b.ts";', "higher layer"],
   ["web/review/a.ts", 'import { x, type Y } from "../worker/b.ts";', "its types only"],
+  ["web/app/a.ts", 'import type { X } from "#core/run/run.ts";', "import core/src/run/index.ts"],
+  ["core/cli/a.ts", 'import { x } from "../src/helm/chart/open.ts";', "import core/src/helm/index.ts"],
+  ["web/app/a.ts", 'await import("#core/run/index.ts");', "all of that part"],
   ["web/new/a.ts", "", "not listed"],
   ["web/app/a.ts", 'import { x } from "../../core/cli/files.ts";', "outside web/"],
   ["core/cli/a.ts", 'import { x } from "../../web/a.ts";', "outside core/cli/"],

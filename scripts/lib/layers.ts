@@ -76,6 +76,7 @@ export const CHECKED_FOLDERS = [...REACH.keys()];
 interface Import {
   readonly specifier: string;
   readonly isTypeOnly: boolean;
+  readonly isDynamic?: boolean;
 }
 
 /** What is wrong with one source file's imports. The path starts at the project's root. */
@@ -102,11 +103,12 @@ function importsOf(path: string, text: string): Import[] {
     ...dynamicImports.map(({ moduleRequest }) => ({
       specifier: text.slice(moduleRequest.start + 1, moduleRequest.end - 1),
       isTypeOnly: false,
+      isDynamic: true,
     })),
   ];
 }
 
-function errorOf(path: string, { specifier, isTypeOnly }: Import): string | undefined {
+function errorOf(path: string, { specifier, isTypeOnly, isDynamic }: Import): string | undefined {
   if (!/^[.#]/.test(specifier)) {
     return path.startsWith(ENGINE) && !isEngineLibrary(specifier)
       ? "which is not among the libraries in core/package.json"
@@ -117,6 +119,10 @@ function errorOf(path: string, { specifier, isTypeOnly }: Import): string | unde
     : posix.join(posix.dirname(path), specifier);
   const reach = [...REACH].find(([folder]) => path.startsWith(folder))?.[1] ?? [];
   if (!reach.some((allowed) => target.startsWith(allowed))) return `which is outside ${reach.join(", ")}`;
+  const entry = target.replace(/^(core\/src\/[^/]+)\/.*/, "$1/index.ts");
+  if (entry !== target && !path.startsWith(ENGINE)) return `which is inside a part of the engine: import ${entry}`;
+  if (isDynamic && target.startsWith(ENGINE) && !path.startsWith(ENGINE))
+    return "on demand, which would load all of that part: move the import into a module that is loaded on demand";
   if (target.startsWith(WORKER) && !path.startsWith(WORKER) && !isTypeOnly) {
     return "which runs in the worker: import its types only";
   }

@@ -1,5 +1,5 @@
 import { Refusal } from "#core/limits.ts";
-import { SESSION_HEADER, type Session } from "#core/share/session.ts";
+import { SESSION_HEADER, type Session } from "#core/share/index.ts";
 import { unflatten } from "../common/flat-input.ts";
 import { openInput } from "../examples/open-input.ts";
 import { openRelease } from "../state/workspace.ts";

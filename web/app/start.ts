@@ -1,6 +1,5 @@
 import { Refusal } from "#core/limits.ts";
-import { isLink } from "#core/share/link.ts";
-import { SESSION_KEY } from "#core/share/session.ts";
+import { isLink, SESSION_KEY } from "#core/share/index.ts";
 import { flatten, leavingOut, unflatten } from "../common/flat-input.ts";
 import { type Inputs, NO_INPUT, NO_SETTINGS } from "../common/input.ts";
 import { EXAMPLES, type Example, FIRST_EXAMPLE } from "../examples/examples.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { TemplateLine } from "#core/findings/finding.ts";
+import type { TemplateLine } from "#core/findings/index.ts";
 import type { FileLine } from "../common/marker.ts";
 import { shortPlace } from "../common/wording.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";

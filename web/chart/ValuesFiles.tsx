@@ -1,6 +1,6 @@
 import { Download, FilePlus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { editableFiles, setsValues } from "../common/input.ts";
 import { listNames } from "../common/wording.ts";
 import { queryWorker } from "../engine/client.ts";
@@ -11,7 +11,8 @@ import { IconButton } from "../ui/Button.tsx";
 import { download } from "../ui/copy-and-download.ts";
 import { Checkbox, Select } from "../ui/fields.tsx";
 import { Menu, MenuItem } from "../ui/Menu.tsx";
-import { pickFiles, readFiles } from "../ui/read-files.ts";
+import { pickFiles } from "../ui/pick-files.ts";
+import { readFiles } from "../ui/read-files.ts";
 import styles from "./chart.module.css";
 import { openValues } from "./open-values.ts";
 

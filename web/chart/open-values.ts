@@ -1,4 +1,4 @@
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { type ChartInput, hasText, uneditedBefore, withoutMissing, withUniqueNames } from "../common/input.ts";
 import { openInput } from "../examples/open-input.ts";
 import { useView } from "../state/view.ts";

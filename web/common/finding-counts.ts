@@ -1,6 +1,5 @@
-import { type CheckName, isFullyChecked } from "#core/findings/catalog.ts";
-import type { Finding } from "#core/findings/finding.ts";
-import type { Pairing } from "#core/run/preview.ts";
+import { type CheckName, type Finding, isFullyChecked } from "#core/findings/index.ts";
+import type { Pairing } from "#core/run/index.ts";
 import { objectKey, ruleKey } from "./keys.ts";
 
 export interface SeverityCounts {

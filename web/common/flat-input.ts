@@ -1,6 +1,6 @@
 /** Links, `kubestamp ui` and the browser's storage hold an input as flat JSON. Only this module knows both forms. */
-import { deployerOf, isDeployerName } from "#core/apiserver/deployers.ts";
-import type { Session } from "#core/share/session.ts";
+import { deployerOf, isDeployerName } from "#core/apiserver/index.ts";
+import type { Session } from "#core/share/index.ts";
 import {
   type ChartInput,
   type Deployed,

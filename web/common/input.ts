@@ -1,5 +1,5 @@
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { LeftOut, PackedChart, PackedRepository } from "#core/share/inputs.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { LeftOut, PackedChart, PackedRepository } from "#core/share/index.ts";
 
 /** What the rules are applied to, with all that belongs to it. It is replaced, saved, shared and brought back as one. */
 export type PageInput = ReleaseInput | RepositoryInput;

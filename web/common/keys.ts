@@ -1,4 +1,4 @@
-import type { ObjectRef, RuleAddress } from "#core/findings/finding.ts";
+import type { ObjectRef, RuleAddress } from "#core/findings/index.ts";
 
 /** Identifies an object, embedded or not, by its position in the input. */
 export function objectKey({ index, embeddedAt }: ObjectRef): string {

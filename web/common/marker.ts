@@ -1,4 +1,4 @@
-import type { Severity } from "#core/findings/catalog.ts";
+import type { Severity } from "#core/findings/index.ts";
 
 /** Something to underline in an editor. With no columns it covers its line's text. */
 export interface Marker {

@@ -1,6 +1,6 @@
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { RawRule } from "#core/rules/schema.ts";
-import { isLink } from "#core/share/link.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { RawRule } from "#core/rules/index.ts";
+import { isLink } from "#core/share/index.ts";
 
 const RULE_KEYS: Record<keyof RawRule, true> = {
   ...{ name: true, enabled: true, match: true, exclude: true, places: true, embedded: true },

@@ -1,6 +1,5 @@
-import type { RuleRef } from "#core/findings/finding.ts";
-import { code, enumerate } from "#core/findings/words.ts";
-import type { PlaceOrigin } from "#core/kinds/place.ts";
+import { code, enumerate, type RuleRef } from "#core/findings/index.ts";
+import type { PlaceOrigin } from "#core/kinds/index.ts";
 import type { MissingPart } from "./input.ts";
 import type { FileLine } from "./marker.ts";
 

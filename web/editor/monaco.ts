@@ -21,7 +21,7 @@ import "./editor.css";
 import * as monaco from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
 import { conf, language } from "monaco-editor/languages/definitions/yaml/yaml";
-import { once } from "#core/value/memoize.ts";
+import { once } from "#core/value/index.ts";
 import { useTheme } from "../state/theme.ts";
 import { themeFromPage } from "./theme.ts";
 

@@ -1,6 +1,6 @@
 import { expose, wrap } from "comlink";
 import { create } from "zustand";
-import type { Progress } from "#core/helm-values/plan/verify.ts";
+import type { Progress } from "#core/helm-values/index.ts";
 import { withoutHeld } from "../common/held.ts";
 import type { ModuleName } from "../worker/queries.ts";
 import type { RunInputs } from "../worker/run-inputs.ts";

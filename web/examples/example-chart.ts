@@ -1,4 +1,4 @@
-import { packChart } from "#core/share/packed-chart.ts";
+import { packChart } from "#core/share/index.ts";
 
 const TEXTS = import.meta.glob<string>("./chart/**", { query: "?raw", import: "default", eager: true });
 

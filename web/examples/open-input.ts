@@ -1,5 +1,5 @@
-import { count } from "#core/findings/words.ts";
-import { equal } from "#core/value/value.ts";
+import { count } from "#core/findings/index.ts";
+import { equal } from "#core/value/index.ts";
 import { asRelease, type Inputs } from "../common/input.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { replaceWorkspace } from "../state/replace.ts";

@@ -1,6 +1,5 @@
-import type { Path } from "#core/value/path.ts";
-import { listAt, type Value } from "#core/value/value.ts";
-import { tryReadDocument } from "#core/yaml/read.ts";
+import { listAt, type Path, type Value } from "#core/value/index.ts";
+import { tryReadDocument } from "#core/yaml/index.ts";
 
 /** The rules of a rule file as they are written, also those that have an error. */
 export function rulesByPath(text: string): { readonly path: Path; readonly rule: Value }[] {

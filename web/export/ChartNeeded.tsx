@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { isManifest, isProfile } from "../common/recognize.ts";
 import { queryWorker } from "../engine/client.ts";
 import { type Picked, pickFolder } from "../manifests/folders.ts";

@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
-import type { Confidence } from "#core/helm-values/plan/plan.ts";
+import { count } from "#core/findings/index.ts";
+import type { Confidence } from "#core/helm-values/index.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
 import { Chip } from "../ui/Chip.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
+import { count } from "#core/findings/index.ts";
 import { hasBrokenRules, hasObjects, isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
 import { Callout } from "../ui/Callout.tsx";

@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ExportStep } from "#core/export/model.ts";
+import type { ExportStep } from "#core/export/index.ts";
 import { useProgress } from "../engine/connection.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { useInputType } from "../state/workspace.ts";

@@ -1,5 +1,5 @@
 import { type DragEvent, type ReactNode, useState } from "react";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { messageOf } from "../state/notices.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";

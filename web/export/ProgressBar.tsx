@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
+import { count } from "#core/findings/index.ts";
 import { queryWorker } from "../engine/client.ts";
 import { useProgress } from "../engine/connection.ts";
 import { Button } from "../ui/Button.tsx";

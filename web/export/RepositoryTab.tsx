@@ -1,9 +1,7 @@
 import type { ReactNode } from "react";
-import { FATAL_CHECKS } from "#core/findings/catalog.ts";
-import { count, enumerate } from "#core/findings/words.ts";
-import { WHY_NOT_WRITTEN } from "#core/findings/writing.ts";
-import { countPlanned, groupCaveats, groupFindings } from "#core/releases/describe.ts";
-import { bySeverity, countReleases } from "#core/report/summary.ts";
+import { count, enumerate, FATAL_CHECKS, WHY_NOT_WRITTEN } from "#core/findings/index.ts";
+import { countPlanned, groupCaveats, groupFindings } from "#core/releases/index.ts";
+import { bySeverity, countReleases } from "#core/report/index.ts";
 import { TaskProgress } from "../repository/TaskProgress.tsx";
 import { useRepositoryTask } from "../repository/use-repository-task.ts";
 import { remedyOf } from "../review/remedy.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ExportStep } from "#core/export/model.ts";
+import type { ExportStep } from "#core/export/index.ts";
 import { hasBrokenRules, usePreview } from "../engine/preview.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Callout } from "../ui/Callout.tsx";

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { ExportScope } from "#core/export/build-export.ts";
-import type { ExportTargetName } from "#core/export/targets.ts";
+import type { ExportScope, ExportTargetName } from "#core/export/index.ts";
 import { ReleaseFields } from "../chart/ReleaseFields.tsx";
 import { queryWorker } from "../engine/client.ts";
 import { useQuery } from "../engine/use-query.ts";

@@ -1,7 +1,7 @@
 import { Merge } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { worstSeverity } from "../common/finding-counts.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";

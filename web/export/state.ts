@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import type { ExportTargetName } from "#core/export/targets.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { ExportTargetName } from "#core/export/index.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { type ExportOptions, withoutMissing } from "../common/input.ts";
 import { inputOf, openRelease, updateRelease, useInput, useRelease, useWorkspace } from "../state/workspace.ts";
 import type { PlanOptions } from "../worker/export/plan.ts";

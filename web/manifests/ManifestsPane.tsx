@@ -1,6 +1,6 @@
 import { Eraser, FilePlus, FolderOpen } from "lucide-react";
 import { type ComponentType, lazy, type ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
+import { count } from "#core/findings/index.ts";
 import { editableFiles, hasText, isEmpty, NO_INPUT, type PageInput } from "../common/input.ts";
 import { usePreview } from "../engine/preview.ts";
 import { openInput } from "../examples/open-input.ts";
@@ -11,7 +11,7 @@ import { CodeBlock } from "../ui/Code.tsx";
 import { Deferred } from "../ui/Deferred.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Pane } from "../ui/Pane.tsx";
-import { pickFiles } from "../ui/read-files.ts";
+import { pickFiles } from "../ui/pick-files.ts";
 import { BringBack } from "./BringBack.tsx";
 import { describeCarriedOver } from "./carry-over.ts";
 import { pickFolder } from "./folders.ts";

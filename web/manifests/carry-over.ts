@@ -1,4 +1,4 @@
-import { enumerate } from "#core/findings/words.ts";
+import { enumerate } from "#core/findings/index.ts";
 import {
   asRelease,
   isEmpty,

@@ -1,4 +1,4 @@
-import type { PackedChart } from "#core/share/inputs.ts";
+import type { PackedChart } from "#core/share/index.ts";
 import { type ReadChart, severalCharts } from "./read-picked.ts";
 
 /** The chart with those of the others that it lacks as dependencies, or undefined if it lacks none of them. */

@@ -1,7 +1,7 @@
-import { enumerate } from "#core/findings/words.ts";
+import { enumerate } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { PackedChart } from "#core/share/index.ts";
 import { withValues } from "../chart/open-values.ts";
 import {
   type ChartInput,

@@ -1,6 +1,6 @@
-import { count } from "#core/findings/words.ts";
+import { count } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { openValues } from "../chart/open-values.ts";
 import {
   asRelease,

@@ -1,12 +1,9 @@
-import { listerOf } from "#core/files/files.ts";
-import { nameOf } from "#core/files/paths.ts";
-import { code } from "#core/findings/words.ts";
-import type { ChartFile } from "#core/helm/chart/chart.ts";
-import type { FolderFiles } from "#core/helm/chart/folder.ts";
+import { listerOf, nameOf } from "#core/files/index.ts";
+import { code } from "#core/findings/index.ts";
+import { type ChartFile, type FolderFiles, readChartFolder } from "#core/helm/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
-import { packChart } from "#core/share/packed-chart.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import { type PackedChart, packChart } from "#core/share/index.ts";
 import { isManifest } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
 import { askWorker } from "../engine/client.ts";
@@ -124,7 +121,6 @@ async function packArchive(file: File): Promise<PackedChart> {
 
 /** The charts at `roots`, but for those that another has as a `file://` dependency. */
 async function readChartFolders(folder: readonly File[], roots: readonly string[]): Promise<ChartFolder[]> {
-  const { readChartFolder } = await import("#core/helm/chart/folder.ts");
   const byPath = new Map(folder.map((file) => [file.name, file]));
   const list = listerOf(byPath.keys());
   const dependencies = new Set<string>();

@@ -1,6 +1,6 @@
 import { CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
-import { code, count } from "#core/findings/words.ts";
+import { code, count } from "#core/findings/index.ts";
 import { usePreview } from "../engine/preview.ts";
 import { resetReview } from "../state/review.ts";
 import { showPane } from "../state/view.ts";

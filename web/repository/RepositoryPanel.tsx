@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { count } from "#core/findings/words.ts";
-import type { PackedRepository } from "#core/share/inputs.ts";
+import { count } from "#core/findings/index.ts";
+import type { PackedRepository } from "#core/share/index.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { openDialog } from "../state/view.ts";
 import { updateInput, useInput } from "../state/workspace.ts";

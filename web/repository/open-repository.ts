@@ -1,12 +1,10 @@
-import type { GitFacts } from "#core/files/files.ts";
-import { count } from "#core/findings/words.ts";
-import { LIMITS as CHART_LIMITS } from "#core/helm/template/limits.ts";
+import type { GitFacts } from "#core/files/index.ts";
+import { count } from "#core/findings/index.ts";
+import { LIMITS as CHART_LIMITS } from "#core/helm/index.ts";
 import { LIMITS, Refusal } from "#core/limits.ts";
-import { decodeBytes, decodeText } from "#core/manifest/decode.ts";
-import { gitFactsOf } from "#core/releases/git.ts";
-import { fromBase64Url } from "#core/share/base64url.ts";
-import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
-import { packFile } from "#core/share/packed-chart.ts";
+import { decodeBytes, decodeText } from "#core/manifest/index.ts";
+import { gitFactsOf } from "#core/releases/index.ts";
+import { fromBase64Url, type PackedFile, type PackedRepository, packFile } from "#core/share/index.ts";
 import { NO_INPUT } from "../common/input.ts";
 import { openInput } from "../examples/open-input.ts";
 import { notify } from "../state/notices.ts";

@@ -1,7 +1,6 @@
 import { Fragment, type ReactNode } from "react";
-import type { Finding } from "#core/findings/finding.ts";
-import { count } from "#core/findings/words.ts";
-import type { Hunk } from "#core/review/hunks.ts";
+import { count, type Finding } from "#core/findings/index.ts";
+import type { Hunk } from "#core/review/index.ts";
 import { showsUpgrade, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { useReview } from "../state/review.ts";

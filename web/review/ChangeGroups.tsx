@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { count } from "#core/findings/words.ts";
+import { count } from "#core/findings/index.ts";
 import { worstSeverity } from "../common/finding-counts.ts";
 import { ruleKey } from "../common/keys.ts";
 import { ruleLabel } from "../common/wording.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from "react";
-import { bySeverity } from "#core/report/summary.ts";
+import { bySeverity } from "#core/report/index.ts";
 import { worstSeverity } from "../common/finding-counts.ts";
 import { usePreview } from "../engine/preview.ts";
 import { reviewCheck, setFilter, useReview } from "../state/review.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { PLACE_NOUNS } from "#core/kinds/place.ts";
-import type { Hunk } from "#core/review/hunks.ts";
+import { PLACE_NOUNS } from "#core/kinds/index.ts";
+import type { Hunk } from "#core/review/index.ts";
 import { ORIGIN_WORDS, ruleLabel } from "../common/wording.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { showRule } from "../state/view.ts";

@@ -1,6 +1,6 @@
 import { FileCode } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Finding, SettingChange, TemplateLine } from "#core/findings/finding.ts";
+import type { Finding, SettingChange, TemplateLine } from "#core/findings/index.ts";
 import { editableFiles } from "../common/input.ts";
 import { shortPlace } from "../common/wording.ts";
 import { replaceWorkspace } from "../state/replace.ts";

@@ -1,10 +1,8 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CheckName } from "#core/findings/catalog.ts";
-import type { Finding } from "#core/findings/finding.ts";
-import { count } from "#core/findings/words.ts";
-import { describeObject } from "#core/manifest/describe.ts";
-import { groupBy } from "#core/value/maps.ts";
+import { type CheckName, count, type Finding } from "#core/findings/index.ts";
+import { describeObject } from "#core/manifest/index.ts";
+import { groupBy } from "#core/value/index.ts";
 import { objectKey } from "../common/keys.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";

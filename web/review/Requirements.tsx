@@ -1,7 +1,7 @@
 import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { CheckName } from "#core/findings/catalog.ts";
-import { compileGlob } from "#core/match/glob.ts";
+import type { CheckName } from "#core/findings/index.ts";
+import { compileGlob } from "#core/match/index.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, History, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
-import { countPairs } from "#core/report/summary.ts";
+import { count } from "#core/findings/index.ts";
+import { countPairs } from "#core/report/index.ts";
 import type { FindingCounts } from "../common/finding-counts.ts";
 import { hasUncomparedEdits, missingParts } from "../common/input.ts";
 import { stopWorker } from "../engine/client.ts";

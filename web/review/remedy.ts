@@ -1,4 +1,4 @@
-import type { Finding, Hint } from "#core/findings/finding.ts";
+import type { Finding, Hint } from "#core/findings/index.ts";
 
 /** How the page carries out a remedy, where that is not plain. */
 const HINTS: Partial<Record<Hint, string>> = {

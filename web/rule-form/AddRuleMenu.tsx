@@ -1,8 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { RECIPES } from "#core/rules/recipes.ts";
-import { toJson } from "#core/value/json.ts";
-import { groupBy } from "#core/value/maps.ts";
+import { RECIPES } from "#core/rules/index.ts";
+import { groupBy, toJson } from "#core/value/index.ts";
 import { usePreferences } from "../state/preferences.ts";
 import { showPane } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";

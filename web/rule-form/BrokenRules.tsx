@@ -1,6 +1,6 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { RuleProblem } from "#core/rules/model.ts";
+import type { RuleProblem } from "#core/rules/index.ts";
 import { undo, useRuleHistory } from "../state/rule-history.ts";
 import { showRuleText } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type CustomPlace, PLACE_NAMES } from "#core/kinds/place.ts";
+import { type CustomPlace, PLACE_NAMES } from "#core/kinds/index.ts";
 import { Input, Select } from "../ui/fields.tsx";
 import { removeItem, writeCustomPlace } from "./edits/options.ts";
 import styles from "./pickers.module.css";

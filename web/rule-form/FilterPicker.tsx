@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { MenuItem } from "react-aria-components";
-import { RESOURCES } from "#core/kinds/resources.ts";
+import { RESOURCES } from "#core/kinds/index.ts";
 import { matching } from "../common/suggestion.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Checkbox } from "../ui/fields.tsx";

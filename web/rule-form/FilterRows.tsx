@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Button as PlainButton } from "react-aria-components";
-import type { Rule } from "#core/rules/model.ts";
+import type { Rule } from "#core/rules/index.ts";
 import { Button } from "../ui/Button.tsx";
 import { Chip } from "../ui/Chip.tsx";
 import {

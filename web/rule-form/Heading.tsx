@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, CopyPlus, Ellipsis, GripVertical, Trash2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
-import type { Layer, Rule } from "#core/rules/model.ts";
+import type { Layer, Rule } from "#core/rules/index.ts";
 import { partLabel } from "../common/wording.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Checkbox, Input } from "../ui/fields.tsx";

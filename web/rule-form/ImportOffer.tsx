@@ -1,10 +1,10 @@
 import { FileInput } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { folderOf, joinPath, nameOf } from "#core/files/paths.ts";
-import { code, enumerate } from "#core/findings/words.ts";
+import { folderOf, joinPath, nameOf } from "#core/files/index.ts";
+import { code, enumerate } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import { type ImportedRules, importKustomization } from "#core/rules/kustomize/import.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import { type ImportedRules, importKustomization } from "#core/rules/index.ts";
 import { messageOf, notifyFailure } from "../state/notices.ts";
 import { offerUndo, setRules } from "../state/rule-history.ts";
 import { useInput, useWorkspace } from "../state/workspace.ts";

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Layer } from "#core/rules/model.ts";
+import type { Layer } from "#core/rules/index.ts";
 import { Button } from "../ui/Button.tsx";
 import { MenuItem } from "../ui/Menu.tsx";
 import { addRule } from "./actions.ts";

@@ -1,7 +1,7 @@
 import { Check, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { count } from "#core/findings/words.ts";
-import type { Rule } from "#core/rules/model.ts";
+import { count } from "#core/findings/index.ts";
+import type { Rule } from "#core/rules/index.ts";
 import { partLabel } from "../common/wording.ts";
 import { hasObjects, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";

@@ -1,9 +1,9 @@
 import { WrapText } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { code, enumerate } from "#core/findings/words.ts";
-import { isCommaList } from "#core/kinds/well-known.ts";
-import type { MetadataField } from "#core/rules/model.ts";
+import { code, enumerate } from "#core/findings/index.ts";
+import { isCommaList } from "#core/kinds/index.ts";
+import type { MetadataField } from "#core/rules/index.ts";
 import { notify, notifyFailure } from "../state/notices.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { replaceSelection } from "../ui/event-targets.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { toJson } from "#core/value/json.ts";
+import { toJson } from "#core/value/index.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { Input, Select, TextArea } from "../ui/fields.tsx";

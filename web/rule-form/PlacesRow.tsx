@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { PLACE_NAMES, type PlaceName } from "#core/kinds/place.ts";
-import type { Rule } from "#core/rules/model.ts";
+import { PLACE_NAMES, type PlaceName } from "#core/kinds/index.ts";
+import type { Rule } from "#core/rules/index.ts";
 import { ToggleChip } from "../ui/Chip.tsx";
 import { togglePlace } from "./edits/options.ts";
 import { Row } from "./Row.tsx";

@@ -1,7 +1,7 @@
 import { Check, FileCode, ListFilter, Plus } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
-import type { Rule } from "#core/rules/model.ts";
+import { count } from "#core/findings/index.ts";
+import type { Rule } from "#core/rules/index.ts";
 import { reviewRule } from "../state/review.ts";
 import { Button } from "../ui/Button.tsx";
 import { Chip, ToggleChip } from "../ui/Chip.tsx";

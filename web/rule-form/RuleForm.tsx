@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import type { RuleSet } from "#core/rules/model.ts";
-import { equal } from "#core/value/value.ts";
+import type { RuleSet } from "#core/rules/index.ts";
+import { equal } from "#core/value/index.ts";
 import { useCheckedQuery, useQuery } from "../engine/use-query.ts";
 import { ExampleNote } from "../examples/ExampleNote.tsx";
 import { useShowRequest } from "../state/view.ts";

@@ -1,7 +1,13 @@
 import { ArrowRight, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ComputedValue, MetadataField, Rule } from "#core/rules/model.ts";
-import { formatVariable, VARIABLES, type VariableName } from "#core/rules/template.ts";
+import {
+  type ComputedValue,
+  formatVariable,
+  type MetadataField,
+  type Rule,
+  VARIABLES,
+  type VariableName,
+} from "#core/rules/index.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Button } from "../ui/Button.tsx";
 import { Input } from "../ui/fields.tsx";

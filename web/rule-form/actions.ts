@@ -1,5 +1,5 @@
-import type { Layer, Rule } from "#core/rules/model.ts";
-import { type Mapping, textAt } from "#core/value/value.ts";
+import type { Layer, Rule } from "#core/rules/index.ts";
+import { type Mapping, textAt } from "#core/value/index.ts";
 import { uniqueName } from "../common/unique-name.ts";
 import { partLabel } from "../common/wording.ts";
 import { offerUndo } from "../state/rule-history.ts";

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { MetadataField } from "#core/rules/model.ts";
+import type { MetadataField } from "#core/rules/index.ts";
 import type { Position } from "./edits/structure.ts";
 
 /** Where the focus goes after an edit. With no position it goes to the form itself. */

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import { count } from "#core/findings/words.ts";
-import { WELL_KNOWN_KEYS, wellKnownKey } from "#core/kinds/well-known.ts";
-import type { MetadataField } from "#core/rules/model.ts";
+import { count } from "#core/findings/index.ts";
+import { WELL_KNOWN_KEYS, wellKnownKey } from "#core/kinds/index.ts";
+import type { MetadataField } from "#core/rules/index.ts";
 import type { Suggestion } from "../common/suggestion.ts";
 import { queryWorker } from "../engine/client.ts";
 import { usePreview } from "../engine/preview.ts";

@@ -1,5 +1,5 @@
 import { createContext } from "react";
-import type { Rule, RuleSet } from "#core/rules/model.ts";
+import type { Rule, RuleSet } from "#core/rules/index.ts";
 
 /** The id of the rule, or of the rule set, that the drafts of the rows inside belong to. */
 export const DraftOwner = createContext("");

@@ -1,12 +1,8 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import { editRules, ruleSources } from "#core/rules/edit/edit.ts";
-import { cleanRuleText } from "#core/rules/file/clean.ts";
-import type { RuleSet } from "#core/rules/model.ts";
-import { parseRules } from "#core/rules/parse.ts";
-import type { Path } from "#core/value/path.ts";
-import type { Value } from "#core/value/value.ts";
-import { readYaml } from "#core/yaml/read.ts";
+import { cleanRuleText, editRules, parseRules, type RuleSet, ruleSources } from "#core/rules/index.ts";
+import type { Path, Value } from "#core/value/index.ts";
+import { readYaml } from "#core/yaml/index.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { notifyExpanded } from "../state/rule-edits.ts";
 import { type Drafts, setRules } from "../state/rule-history.ts";

@@ -1,6 +1,6 @@
 import { use, useId, useState } from "react";
-import type { RuleEdit } from "#core/findings/finding.ts";
-import type { Value } from "#core/value/value.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
+import type { Value } from "#core/value/index.ts";
 import { messageOf } from "../state/notices.ts";
 import { type Drafts, setRules, useDrafts } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";

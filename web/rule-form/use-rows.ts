@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Rule } from "#core/rules/model.ts";
+import type { Rule } from "#core/rules/index.ts";
 import { rowName, useHasDraft } from "./use-draft.ts";
 
 export interface ListRow {

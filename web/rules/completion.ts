@@ -1,7 +1,7 @@
 import { configureMonacoYaml } from "monaco-yaml";
 import YamlWorker from "monaco-yaml/yaml.worker?worker";
-import { ruleFileJsonSchema } from "#core/rules/schema.ts";
-import { once } from "#core/value/memoize.ts";
+import { ruleFileJsonSchema } from "#core/rules/index.ts";
+import { once } from "#core/value/index.ts";
 import { monaco } from "../editor/monaco.ts";
 
 /** monaco-yaml starts its worker as older Monacos did: one message to wake it, then one with its settings. */

@@ -1,6 +1,6 @@
 import { type ClipboardEvent, type ReactNode, useState } from "react";
-import { count, enumerate } from "#core/findings/words.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
+import { count, enumerate } from "#core/findings/index.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import { type Deployed, setsValues } from "../common/input.ts";
 import type { FileLine } from "../common/marker.ts";
 import { usePreview } from "../engine/preview.ts";

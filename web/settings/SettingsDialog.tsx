@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
-import { DEPLOYER_NAMES, DEPLOYERS } from "#core/apiserver/deployers.ts";
+import { DEPLOYER_NAMES, DEPLOYERS } from "#core/apiserver/index.ts";
 import { ReleaseFields } from "../chart/ReleaseFields.tsx";
 import { useFileDrop } from "../manifests/use-file-drop.ts";
 import { useInputType, useRelease, useWorkspace } from "../state/workspace.ts";

@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { code, enumerate } from "#core/findings/words.ts";
-import type { LinkPayload } from "#core/share/link.ts";
+import { code, enumerate } from "#core/findings/index.ts";
+import type { LinkPayload } from "#core/share/index.ts";
 import { flatten } from "../common/flat-input.ts";
 import { asRelease, isEmpty, setsValues } from "../common/input.ts";
 import { describeLeftOut } from "../common/wording.ts";

@@ -1,4 +1,4 @@
-import type { SharedInputs } from "#core/share/inputs.ts";
+import type { SharedInputs } from "#core/share/index.ts";
 import { settingsIn, unflatten } from "../common/flat-input.ts";
 import { asRelease, isEmpty, type Settings } from "../common/input.ts";
 import { describeLeftOut } from "../common/wording.ts";
@@ -8,7 +8,7 @@ import { importRules, openRules, type RuleSetChoice } from "../storage/rule-sets
 
 /** Opens a link from any origin. Throws a refusal, and changes nothing, if it cannot be read. */
 export async function openLink(link: string): Promise<void> {
-  const { decodeLink } = await import("#core/share/decode-link.ts");
+  const { decodeLink } = await import("./decode-link.ts");
   const { rules, manifests, ...shared } = decodeLink(link);
   const ruleSet = importRules("From a link", rules);
   if (manifests === undefined && !shared.chart) {

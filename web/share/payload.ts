@@ -1,6 +1,4 @@
-import type { LeftOut } from "#core/share/inputs.ts";
-import type { LinkPayload } from "#core/share/link.ts";
-import { withoutDefaults } from "#core/share/schema.ts";
+import { type LeftOut, type LinkPayload, withoutDefaults } from "#core/share/index.ts";
 import { flatten, withoutDeployed, withoutValues } from "../common/flat-input.ts";
 import { asRelease } from "../common/input.ts";
 import { useUnappliedRows } from "../state/rule-history.ts";

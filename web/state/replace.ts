@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import { count } from "#core/findings/words.ts";
-import { equal } from "#core/value/value.ts";
+import { count } from "#core/findings/index.ts";
+import { equal } from "#core/value/index.ts";
 import { flatten } from "../common/flat-input.ts";
 import {
   type Inputs,

@@ -1,7 +1,6 @@
 import { create } from "zustand";
 import { shallow } from "zustand/shallow";
-import type { CheckName } from "#core/findings/catalog.ts";
-import type { RuleAddress } from "#core/findings/finding.ts";
+import type { CheckName, RuleAddress } from "#core/findings/index.ts";
 import { ruleKey } from "../common/keys.ts";
 import { openDialog, showPane } from "./view.ts";
 import { useWorkspace } from "./workspace.ts";

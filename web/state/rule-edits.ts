@@ -1,8 +1,8 @@
 // This brings a YAML parser with it: import it only from what loads on demand, or through `import()`.
-import type { RuleEdit } from "#core/findings/finding.ts";
-import { editRules } from "#core/rules/edit/edit.ts";
-import type { Path } from "#core/value/path.ts";
-import { describeExpanded } from "#core/yaml/keep-aliases.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
+import { editRules } from "#core/rules/index.ts";
+import type { Path } from "#core/value/index.ts";
+import { describeExpanded } from "#core/yaml/index.ts";
 import { notify, notifyFailure } from "./notices.ts";
 import { setRules } from "./rule-history.ts";
 import { useWorkspace } from "./workspace.ts";

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
-import type { RuleAddress, TemplateLine } from "#core/findings/finding.ts";
+import type { RuleAddress, TemplateLine } from "#core/findings/index.ts";
 import type { FileLine } from "../common/marker.ts";
 import { usePreferences } from "./preferences.ts";
 

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { SourceFile } from "#core/manifest/model.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
 import {
   asRelease,
   type Deployed,

@@ -1,5 +1,5 @@
 import { clear, createStore, delMany, get, keys, set } from "idb-keyval";
-import { once } from "#core/value/memoize.ts";
+import { once } from "#core/value/index.ts";
 import type { FlatInputs } from "../common/flat-input.ts";
 import type { Settings } from "../common/input.ts";
 import {

@@ -5,9 +5,8 @@
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { bytesToUtf8, managedNonce, randomBytes, utf8ToBytes } from "@noble/ciphers/utils.js";
 import { createStore, delMany, get, keys, set } from "idb-keyval";
-import { fromBase64Url, toBase64Url } from "#core/share/base64url.ts";
-import { getOrCreate } from "#core/value/maps.ts";
-import { memoize, once } from "#core/value/memoize.ts";
+import { fromBase64Url, toBase64Url } from "#core/share/index.ts";
+import { getOrCreate, memoize, once } from "#core/value/index.ts";
 import { type FlatInputs, flatten, unflatten } from "../common/flat-input.ts";
 import type { Inputs } from "../common/input.ts";
 import { newId } from "../common/unique-name.ts";

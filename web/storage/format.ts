@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { LEFT_OUT } from "#core/share/inputs.ts";
-import { INPUT_FIELDS, packedFiles } from "#core/share/schema.ts";
+import { INPUT_FIELDS, LEFT_OUT, packedFiles } from "#core/share/index.ts";
 import type { FlatInputs } from "../common/flat-input.ts";
 
 /** docs/page.md describes these records. Every later release must read them: add fields, never change one. */

@@ -1,6 +1,6 @@
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
-import { memoize } from "#core/value/memoize.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { PackedChart } from "#core/share/index.ts";
+import { memoize } from "#core/value/index.ts";
 import {
   type FlatInputs,
   flatten,

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "#core/findings/words.ts";
+import { count } from "#core/findings/index.ts";
 import styles from "./Code.module.css";
 import { CopyButton } from "./CopyButton.tsx";
 

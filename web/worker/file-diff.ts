@@ -1,6 +1,6 @@
-import { hunksOf } from "#core/export/chart-patch.ts";
-import type { PatchedFile } from "#core/helm-values/chart-patch/model.ts";
-import type { DiffRow } from "#core/review/line-diff.ts";
+import { hunksOf } from "#core/export/index.ts";
+import type { PatchedFile } from "#core/helm-values/index.ts";
+import type { DiffRow } from "#core/review/index.ts";
 
 const LINE_TYPES: Partial<Record<string, DiffRow["type"]>> = { " ": "same", "+": "added", "-": "removed" };
 

@@ -1,5 +1,5 @@
 import { type Endpoint, wrap } from "comlink";
-import type { Progress } from "#core/helm-values/plan/verify.ts";
+import type { Progress } from "#core/helm-values/index.ts";
 import { Refusal } from "#core/limits.ts";
 
 export interface LongTask {

@@ -1,4 +1,4 @@
-import { maskAddresses } from "#core/secrets/masker.ts";
+import { maskAddresses } from "#core/secrets/index.ts";
 
 /** For what a worker offers the page, which shows its errors. One may quote an address with a password in it. */
 export function withMaskedErrors<Args extends unknown[], Result>(

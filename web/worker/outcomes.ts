@@ -1,6 +1,6 @@
-import type { Finding } from "#core/findings/finding.ts";
-import type { Change, Outcome } from "#core/rules/outcome.ts";
-import type { Run } from "#core/run/run.ts";
+import type { Finding } from "#core/findings/index.ts";
+import type { Change, Outcome } from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
 
 export function* everyOutcome(run: Run): Generator<Outcome> {
   for (const outcome of run.outcomes) {

@@ -1,11 +1,14 @@
-import { type RuleRef, ruleRef } from "#core/findings/finding.ts";
-import { displayName } from "#core/manifest/describe.ts";
-import { detectChart, type ReleaseIdentity } from "#core/manifest/detect-release.ts";
-import { embeddedManifests } from "#core/manifest/embedded.ts";
-import type { Input, Manifest } from "#core/manifest/model.ts";
-import type { RuleProblem } from "#core/rules/model.ts";
-import type { Outcome } from "#core/rules/outcome.ts";
-import type { Run } from "#core/run/run.ts";
+import { type RuleRef, ruleRef } from "#core/findings/index.ts";
+import {
+  detectChart,
+  displayName,
+  embeddedManifests,
+  type Input,
+  type Manifest,
+  type ReleaseIdentity,
+} from "#core/manifest/index.ts";
+import type { Outcome, RuleProblem } from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
 import { objectKey, ruleKey } from "../common/keys.ts";
 import type { ChartStatus } from "./chart/render.ts";
 import { everyOutcome, ownChanges } from "./outcomes.ts";

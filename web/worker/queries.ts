@@ -1,4 +1,4 @@
-import type { Run } from "#core/run/run.ts";
+import type { Run } from "#core/run/index.ts";
 
 /**
  * What the page can ask the worker. Each module exports functions that take the current run first and return plain

@@ -1,5 +1,4 @@
-import type { HelmChart } from "#core/apps/model.ts";
-import { render } from "#core/apps/render.ts";
+import { type HelmChart, render } from "#core/apps/index.ts";
 import { type Deployed, NO_VALUES, type ReleaseInput } from "../common/input.ts";
 import type { RunInputs } from "./run-inputs.ts";
 import type { Source } from "./source.ts";

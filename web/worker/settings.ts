@@ -1,7 +1,5 @@
-import { detectRelease } from "#core/manifest/detect-release.ts";
-import type { Input, SourceFile } from "#core/manifest/model.ts";
-import { readManifests } from "#core/manifest/read.ts";
-import type { Run } from "#core/run/run.ts";
+import { detectRelease, type Input, readManifests, type SourceFile } from "#core/manifest/index.ts";
+import type { Run } from "#core/run/index.ts";
 import { chartOf } from "./source.ts";
 
 /** How many objects the deployed state has. */

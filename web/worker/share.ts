@@ -1,13 +1,15 @@
-import type { SourceFile } from "#core/manifest/model.ts";
-import { readManifests } from "#core/manifest/read.ts";
-import { parseRules } from "#core/rules/parse.ts";
-import type { Run } from "#core/run/run.ts";
-import { holdsSecrets } from "#core/secrets/documents.ts";
-import { decodeLink } from "#core/share/decode-link.ts";
-import { encodeLink } from "#core/share/encode-link.ts";
-import type { LeftOut, PackedChart } from "#core/share/inputs.ts";
-import type { LinkPayload } from "#core/share/link.ts";
-import { mayHoldSecretValues } from "#core/share/secret-rules.ts";
+import { readManifests, type SourceFile } from "#core/manifest/index.ts";
+import { parseRules } from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { holdsSecrets } from "#core/secrets/index.ts";
+import {
+  decodeLink,
+  encodeLink,
+  type LeftOut,
+  type LinkPayload,
+  mayHoldSecretValues,
+  type PackedChart,
+} from "#core/share/index.ts";
 
 export function holdSecrets({ request, input }: Run, files: readonly SourceFile[]): boolean {
   const isInput =

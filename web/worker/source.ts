@@ -1,8 +1,8 @@
-import type { AppRequest } from "#core/apps/model.ts";
-import type { Finding } from "#core/findings/finding.ts";
+import type { AppRequest } from "#core/apps/index.ts";
+import type { Finding } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { Run } from "#core/run/run.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { Run } from "#core/run/index.ts";
 import type { ChartResult, ChartStatus, Rendered } from "./chart/render.ts";
 
 /** The manifests that a run is given, and the charts that they were rendered from. */

@@ -1,7 +1,7 @@
 import { expose } from "comlink";
-import { isDeployerName } from "#core/apiserver/deployers.ts";
-import { createRunCache, type Run, run } from "#core/run/run.ts";
-import { once } from "#core/value/memoize.ts";
+import { isDeployerName } from "#core/apiserver/index.ts";
+import { createRunCache, type Run, run } from "#core/run/index.ts";
+import { once } from "#core/value/index.ts";
 import { withHeld } from "../common/held.ts";
 import { withMaskedErrors } from "./masked-errors.ts";
 import { type Overview, overviewOf } from "./overview.ts";

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { run } from "../../src/run/run.ts";
+import { run } from "../../src/run/index.ts";
 import { readRequest } from "../input.ts";
 import { failOnOption, type RunOptions, withClusterOptions, withInput } from "../options.ts";
 import { notice, print } from "../output.ts";

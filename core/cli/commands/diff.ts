@@ -1,11 +1,17 @@
 import { Command } from "commander";
-import type { Finding } from "../../src/findings/finding.ts";
+import type { Finding } from "../../src/findings/index.ts";
 import { Refusal } from "../../src/limits.ts";
-import { formatDiff, formatUpgrade, titledDiff } from "../../src/report/diff.ts";
-import { countChanges, countPairs, countReleases, countUpgrade } from "../../src/report/summary.ts";
-import { upgradeChanges } from "../../src/review/upgrade.ts";
-import { summarize } from "../../src/run/preview.ts";
-import { type Run, run } from "../../src/run/run.ts";
+import {
+  countChanges,
+  countPairs,
+  countReleases,
+  countUpgrade,
+  formatDiff,
+  formatUpgrade,
+  titledDiff,
+} from "../../src/report/index.ts";
+import { upgradeChanges } from "../../src/review/index.ts";
+import { type Run, run, summarize } from "../../src/run/index.ts";
 import { readRequest } from "../input.ts";
 import {
   failOnOption,

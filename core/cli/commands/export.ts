@@ -1,11 +1,15 @@
 import { posix } from "node:path";
 import { Argument, Command, InvalidArgumentError } from "commander";
-import { buildExport } from "../../src/export/build-export.ts";
-import type { Export } from "../../src/export/model.ts";
-import { chartIn } from "../../src/export/request.ts";
-import { defaultFolder, EXPORT_TARGETS, type ExportTargetName } from "../../src/export/targets.ts";
+import {
+  buildExport,
+  chartIn,
+  defaultFolder,
+  EXPORT_TARGETS,
+  type Export,
+  type ExportTargetName,
+} from "../../src/export/index.ts";
 import { Refusal } from "../../src/limits.ts";
-import { type Run, run as runRules } from "../../src/run/run.ts";
+import { type Run, run as runRules } from "../../src/run/index.ts";
 import type { ExportOptions } from "../export/chart-patch.ts";
 import { chartSourceOf, inRepositoryOf, requireLocalValues } from "../export/chart-source.ts";
 import { requireOutsideTemplates, writeFolder, writeMainFile } from "../export/write.ts";

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Command } from "commander";
 import { LIMITS, Refusal } from "../../src/limits.ts";
-import { importKustomization } from "../../src/rules/kustomize/import.ts";
+import { importKustomization } from "../../src/rules/index.ts";
 import { readTextFile, STANDARD_INPUT } from "../files.ts";
 import { notice, print } from "../output.ts";
 

@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { count } from "../../src/findings/words.ts";
-import { formatProfile } from "../../src/helm-values/profile/profile.ts";
+import { count } from "../../src/findings/index.ts";
+import { formatProfile } from "../../src/helm-values/index.ts";
 import { learnProfile } from "../helm/learn-profile.ts";
 import { type ChartOptions, withChartOptions } from "../options.ts";
 import { notice, print } from "../output.ts";

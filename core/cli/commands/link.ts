@@ -1,10 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../../src/limits.ts";
-import { parseRules } from "../../src/rules/parse.ts";
-import { encodeLink } from "../../src/share/encode-link.ts";
-import { joinRules } from "../../src/share/join-rules.ts";
-import { LOCAL_PAGE } from "../../src/share/link.ts";
-import { mayHoldSecretValues, secretRules } from "../../src/share/secret-rules.ts";
+import { parseRules } from "../../src/rules/index.ts";
+import { encodeLink, joinRules, LOCAL_PAGE, mayHoldSecretValues, secretRules } from "../../src/share/index.ts";
 import { type RuleOptions, withRuleOptions } from "../options.ts";
 import { notice, print } from "../output.ts";
 import { readRules } from "../rules.ts";

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { Command, InvalidArgumentError } from "commander";
-import { DEFAULT_PORT } from "../../src/share/link.ts";
-import { SESSION_KEY } from "../../src/share/session.ts";
+import { DEFAULT_PORT, SESSION_KEY } from "../../src/share/index.ts";
 import { PAGE_FOLDER } from "../installation.ts";
 import { type InputOptions, type RepositoryOptions, withInput, withRepositoryOptions } from "../options.ts";
 import { notice, print } from "../output.ts";

@@ -1,8 +1,7 @@
 import { Command } from "commander";
-import { count } from "../../src/findings/words.ts";
-import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
-import { formatSnippet } from "../../src/helm-values/plan/snippet.ts";
-import { toFindings } from "../../src/run/run.ts";
+import { count, forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/index.ts";
+import { formatSnippet } from "../../src/helm-values/index.ts";
+import { toFindings } from "../../src/run/index.ts";
 import { formatPlanJson, formatPlanText, unreachedFindings } from "../helm/plan-report.ts";
 import { resolveValues, withValuesOptions } from "../helm/resolve-values.ts";
 import { planValuesEdit } from "../helm/write-values.ts";

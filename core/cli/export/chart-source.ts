@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, relative, resolve, sep } from "node:path";
-import type { ChartSource } from "../../src/export/model.ts";
-import type { Chart } from "../../src/helm/chart/chart.ts";
+import type { ChartSource } from "../../src/export/index.ts";
+import type { Chart } from "../../src/helm/index.ts";
 import { Refusal } from "../../src/limits.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import { isUrl } from "../helm/values-files.ts";

@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
-import type { Export } from "../../src/export/model.ts";
-import { comment } from "../../src/export/text.ts";
-import { enumerate } from "../../src/findings/words.ts";
+import { comment, type Export } from "../../src/export/index.ts";
+import { enumerate } from "../../src/findings/index.ts";
 import { Refusal } from "../../src/limits.ts";
 import { walkFolder } from "../folders.ts";
 import { pathInside, realPath } from "../git-root.ts";

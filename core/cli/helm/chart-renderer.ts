@@ -1,15 +1,27 @@
-import type { App, AppRequest, HelmChart, Manifests, RenderedChart } from "../../src/apps/model.ts";
-import { render } from "../../src/apps/render.ts";
-import { BUILT_DEPENDENCY, type Chart } from "../../src/helm/chart/chart.ts";
-import { ChartError } from "../../src/helm/chart/error.ts";
-import { hasRemoteSchema } from "../../src/helm/chart/schema.ts";
-import { readableUserValues } from "../../src/helm/chart/user-values.ts";
-import { RenderFailure } from "../../src/helm/compare/read-render.ts";
-import { type ConfiguredChart, renderAfresh } from "../../src/helm/configured-chart.ts";
-import type { ChartRender, RenderOptions } from "../../src/helm/render/types.ts";
-import type { RendererName } from "../../src/helm-values/plan/plan.ts";
+import {
+  type App,
+  type AppRequest,
+  type HelmChart,
+  type Manifests,
+  type RenderedChart,
+  render,
+} from "../../src/apps/index.ts";
+import {
+  BUILT_DEPENDENCY,
+  type Chart,
+  ChartError,
+  type ChartRender,
+  type ConfiguredChart,
+  describeDifferences,
+  hasRemoteSchema,
+  RenderFailure,
+  type RenderOptions,
+  readableUserValues,
+  renderAfresh,
+} from "../../src/helm/index.ts";
+import type { RendererName } from "../../src/helm-values/index.ts";
 import { Refusal } from "../../src/limits.ts";
-import type { SourceFile } from "../../src/manifest/model.ts";
+import type { SourceFile } from "../../src/manifest/index.ts";
 import type { ChartOptions } from "../options.ts";
 import { notice } from "../output.ts";
 import { type Helm, isHelmOnPath, withHelm } from "./helm-binary.ts";
@@ -166,7 +178,6 @@ async function findDisagreement(
 ): Promise<string | undefined> {
   if (ours instanceof ChartError) return `The built-in one fails: ${ours.message.split("\n", 1)[0]}`;
   if (ours.text === helms) return undefined;
-  const { describeDifferences } = await import("../../src/helm/compare/differences.ts");
   return describeDifferences(helms, ours.text, renderAgain);
 }
 

@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../../src/limits.ts";
-import { detectRelease } from "../../src/manifest/detect-release.ts";
-import type { SourceFile } from "../../src/manifest/model.ts";
-import { readManifests } from "../../src/manifest/read.ts";
+import { detectRelease, readManifests, type SourceFile } from "../../src/manifest/index.ts";
 import type { ClusterOptions, InputOptions } from "../options.ts";
 import { withChartRenderer } from "./chart-renderer.ts";
 

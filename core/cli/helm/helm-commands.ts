@@ -1,14 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Chart } from "../../src/helm/chart/chart.ts";
-import { mergeUserValues, readableUserValues, type ValuesFile } from "../../src/helm/chart/user-values.ts";
-import { RenderFailure } from "../../src/helm/compare/read-render.ts";
-import { maskerOfFailure } from "../../src/helm/render/mask-error.ts";
-import type { RenderOptions } from "../../src/helm/render/types.ts";
+import {
+  type Chart,
+  maskerOfFailure,
+  mergeUserValues,
+  RenderFailure,
+  type RenderOptions,
+  readableUserValues,
+  type ValuesFile,
+} from "../../src/helm/index.ts";
 import { Refusal } from "../../src/limits.ts";
-import { HELM_DEFAULTS } from "../../src/manifest/detect-release.ts";
-import { formatYaml } from "../../src/yaml/format.ts";
+import { HELM_DEFAULTS } from "../../src/manifest/index.ts";
+import { formatYaml } from "../../src/yaml/index.ts";
 import type { ChartOptions } from "../options.ts";
 import { type Helm, isHelmOnPath } from "./helm-binary.ts";
 import { isUrl } from "./values-files.ts";

@@ -1,10 +1,6 @@
-import { ChartError } from "../../src/helm/chart/error.ts";
-import { type Render, RenderFailure, readRender } from "../../src/helm/compare/read-render.ts";
-import { builtInRender } from "../../src/helm/configured-chart.ts";
-import { toProfile } from "../../src/helm-values/profile/build-profile.ts";
-import { learnChart } from "../../src/helm-values/profile/learn.ts";
-import type { ChartProfile } from "../../src/helm-values/profile/profile.ts";
-import type { SourceFile } from "../../src/manifest/model.ts";
+import { builtInRender, ChartError, type Render, RenderFailure, readRender } from "../../src/helm/index.ts";
+import { type ChartProfile, learnChart, toProfile } from "../../src/helm-values/index.ts";
+import type { SourceFile } from "../../src/manifest/index.ts";
 import type { ChartOptions } from "../options.ts";
 import { notice } from "../output.ts";
 import { type ChartRenderer, configuredChartOf, withChartRenderer } from "./chart-renderer.ts";

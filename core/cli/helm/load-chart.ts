@@ -1,11 +1,15 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { joinPath } from "../../src/files/paths.ts";
-import type { Chart, ChartFile } from "../../src/helm/chart/chart.ts";
-import { ChartError } from "../../src/helm/chart/error.ts";
-import { type FolderFiles, readChartFolder } from "../../src/helm/chart/folder.ts";
-import { openChart } from "../../src/helm/chart/open.ts";
-import { LIMITS } from "../../src/helm/template/limits.ts";
+import { joinPath } from "../../src/files/index.ts";
+import {
+  type Chart,
+  ChartError,
+  type ChartFile,
+  type FolderFiles,
+  LIMITS,
+  openChart,
+  readChartFolder,
+} from "../../src/helm/index.ts";
 import { megabytes } from "../../src/limits.ts";
 import { readBytes } from "../files.ts";
 import { walkFolder } from "../folders.ts";

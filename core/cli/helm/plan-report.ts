@@ -1,15 +1,17 @@
-import type { Finding, RawFinding } from "../../src/findings/finding.ts";
-import type { FieldRef } from "../../src/helm/compare/field-ref.ts";
+import type { Finding, RawFinding } from "../../src/findings/index.ts";
+import type { FieldRef } from "../../src/helm/index.ts";
 import {
   describeChecksums,
   describeExtraChange,
   describeField,
   describeReach,
   groupUnreached,
-} from "../../src/helm-values/plan/describe.ts";
-import type { Unreached, UnreachedReason, ValuesPlan } from "../../src/helm-values/plan/plan.ts";
-import { describeObject } from "../../src/manifest/describe.ts";
-import { formatPath } from "../../src/value/path.ts";
+  type Unreached,
+  type UnreachedReason,
+  type ValuesPlan,
+} from "../../src/helm-values/index.ts";
+import { describeObject } from "../../src/manifest/index.ts";
+import { formatPath } from "../../src/value/index.ts";
 
 /** Keys may be added within a version, but none is removed or given another meaning. */
 const REPORT_VERSION = 1;

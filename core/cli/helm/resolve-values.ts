@@ -1,13 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
-import type { ValuesPlan } from "../../src/helm-values/plan/plan.ts";
-import { planValues } from "../../src/helm-values/plan/plan-values.ts";
-import { verifyValues } from "../../src/helm-values/plan/verify.ts";
-import { loadBuiltInProfile } from "../../src/helm-values/profile/built-in.ts";
-import { type ChartProfile, readProfile } from "../../src/helm-values/profile/profile.ts";
+import {
+  type ChartProfile,
+  loadBuiltInProfile,
+  planValues,
+  readProfile,
+  type ValuesPlan,
+  verifyValues,
+} from "../../src/helm-values/index.ts";
 import { orRefusal, Refusal } from "../../src/limits.ts";
-import { type Run, run as runRules } from "../../src/run/run.ts";
+import { type Run, run as runRules } from "../../src/run/index.ts";
 import { readTextFile } from "../files.ts";
 import { readRequest } from "../input.ts";
 import { PAGE_FOLDER } from "../installation.ts";

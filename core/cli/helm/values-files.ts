@@ -1,8 +1,7 @@
-import type { ValuesFile } from "../../src/helm/chart/user-values.ts";
-import { valuesFileWarnings } from "../../src/helm/chart/values-warnings.ts";
+import { type ValuesFile, valuesFileWarnings } from "../../src/helm/index.ts";
 import { LIMITS } from "../../src/limits.ts";
-import { isUtf16 } from "../../src/manifest/encode.ts";
-import { memoize } from "../../src/value/memoize.ts";
+import { isUtf16 } from "../../src/manifest/index.ts";
+import { memoize } from "../../src/value/index.ts";
 import { decodeFile, readBytes } from "../files.ts";
 import { notice } from "../output.ts";
 

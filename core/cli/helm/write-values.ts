@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
-import { mergeIntoValues } from "../../src/helm-values/plan/merge.ts";
+import { mergeIntoValues } from "../../src/helm-values/index.ts";
 import { Refusal } from "../../src/limits.ts";
-import { decodeBytes } from "../../src/manifest/decode.ts";
-import { encodeLike } from "../../src/manifest/encode.ts";
+import { decodeBytes, encodeLike } from "../../src/manifest/index.ts";
 import { STANDARD_INPUT } from "../files.ts";
 import { checkSources } from "../input.ts";
 import { changedMeanwhile, readIfRegular, writeAllOrNone } from "../write-files.ts";

@@ -1,16 +1,20 @@
 /** What `check`, `diff` and `values` do with `--releases`. They load this only then. */
 
-import type { Finding } from "../../src/findings/finding.ts";
-import { count, enumerate } from "../../src/findings/words.ts";
-import { forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/writing.ts";
-import type { CheckSettings } from "../../src/releases/check/check-release.ts";
-import { countPlanned, groupCaveats, groupFindings } from "../../src/releases/describe.ts";
-import { planRepository, type RepositoryPlan } from "../../src/releases/plan-repository.ts";
-import { checkRepository, isUncheckedRelease, type RepositoryReport } from "../../src/releases/report.ts";
-import { formatChangedLines } from "../../src/releases/write/git-patch.ts";
-import { formatJson } from "../../src/report/report.ts";
-import { countReleases } from "../../src/report/summary.ts";
-import { groupBy } from "../../src/value/maps.ts";
+import { count, enumerate, type Finding, forbidsWriting, WHY_NOT_WRITTEN } from "../../src/findings/index.ts";
+import {
+  type CheckSettings,
+  checkRepository,
+  countPlanned,
+  formatChangedLines,
+  groupCaveats,
+  groupFindings,
+  isUncheckedRelease,
+  planRepository,
+  type RepositoryPlan,
+  type RepositoryReport,
+} from "../../src/releases/index.ts";
+import { countReleases, formatJson } from "../../src/report/index.ts";
+import { groupBy } from "../../src/value/index.ts";
 import type { ValuesOptions } from "../helm/resolve-values.ts";
 import type { FailOn } from "../options.ts";
 import { notice, print } from "../output.ts";

@@ -1,9 +1,8 @@
 /** Where a repository's edits go: into its files, or into a patch. */
 import { join } from "node:path";
 import { orRefusal, Refusal } from "../../src/limits.ts";
-import { encodeLike } from "../../src/manifest/encode.ts";
-import type { FileEdit } from "../../src/releases/write/edit-files.ts";
-import { formatGitPatch } from "../../src/releases/write/git-patch.ts";
+import { encodeLike } from "../../src/manifest/index.ts";
+import { type FileEdit, formatGitPatch } from "../../src/releases/index.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import { type FileChange, writeAllOrNone } from "../write-files.ts";
 import type { DiskRepository } from "./repository.ts";

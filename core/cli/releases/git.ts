@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { GitFacts } from "../../src/files/files.ts";
+import type { GitFacts } from "../../src/files/index.ts";
 import { LIMITS } from "../../src/limits.ts";
-import { remotesIn } from "../../src/releases/git.ts";
+import { remotesIn } from "../../src/releases/index.ts";
 
 /** Without git, or outside a checkout, nothing is ignored and no remote is known. */
 export function askGit(root: string): GitFacts {

@@ -1,15 +1,22 @@
 import { readFileSync } from "node:fs";
 import { clearLine, cursorTo } from "node:readline";
-import type { RemoteChart } from "../../src/apps/model.ts";
-import { code } from "../../src/findings/words.ts";
+import type { RemoteChart } from "../../src/apps/index.ts";
+import { code } from "../../src/findings/index.ts";
 import { Refusal } from "../../src/limits.ts";
-import { archiveName, type ChartStore, MissingChart, pullArguments, remoteId } from "../../src/releases/charts.ts";
-import type { CommonSettings } from "../../src/releases/check/render-release.ts";
-import { searchRepository } from "../../src/releases/discover/find-releases.ts";
-import { repositoryOf } from "../../src/releases/repository.ts";
-import { type ReleaseBatch, withoutSkipped } from "../../src/releases/run-releases.ts";
-import { printable } from "../../src/report/terminal.ts";
-import { getOrCreate } from "../../src/value/maps.ts";
+import {
+  archiveName,
+  type ChartStore,
+  type CommonSettings,
+  MissingChart,
+  pullArguments,
+  type ReleaseBatch,
+  remoteId,
+  repositoryOf,
+  searchRepository,
+  withoutSkipped,
+} from "../../src/releases/index.ts";
+import { printable } from "../../src/report/index.ts";
+import { getOrCreate } from "../../src/value/index.ts";
 import { type Helm, isHelmOnPath, withHelm } from "../helm/helm-binary.ts";
 import { locateChart } from "../helm/helm-commands.ts";
 import type { ClusterOptions, InputOptions, RepositoryOptions } from "../options.ts";

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import type { GitFacts, IsIgnored } from "../../src/files/files.ts";
-import { joinPath } from "../../src/files/paths.ts";
+import { type GitFacts, type IsIgnored, joinPath } from "../../src/files/index.ts";
 import { FatalRefusal, LIMITS, megabytes, orRefusal, Refusal } from "../../src/limits.ts";
-import type { Repository } from "../../src/releases/repository.ts";
-import { getOrCreate } from "../../src/value/maps.ts";
+import type { Repository } from "../../src/releases/index.ts";
+import { getOrCreate } from "../../src/value/index.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside } from "../git-root.ts";
 import { cannot, errorCode, tryTo } from "../system-error.ts";

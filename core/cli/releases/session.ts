@@ -1,11 +1,8 @@
 import { basename } from "node:path";
-import { nameOf } from "../../src/files/paths.ts";
+import { nameOf } from "../../src/files/index.ts";
 import { orRefusal, Refusal } from "../../src/limits.ts";
-import { chartId, readChart, remoteId } from "../../src/releases/charts.ts";
-import { findReleases } from "../../src/releases/discover/find-releases.ts";
-import { withoutSkipped } from "../../src/releases/run-releases.ts";
-import type { PackedRepository } from "../../src/share/inputs.ts";
-import { packFile } from "../../src/share/packed-chart.ts";
+import { chartId, findReleases, readChart, remoteId, withoutSkipped } from "../../src/releases/index.ts";
+import { type PackedRepository, packFile } from "../../src/share/index.ts";
 import { notice } from "../output.ts";
 import { type ReleasesOptions, withReleases } from "./open-releases.ts";
 

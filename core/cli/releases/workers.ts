@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { type Endpoint, expose, wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
 import { Refusal } from "../../src/limits.ts";
-import { countWorkers, createJobRunner, type Job, type JobRunner } from "../../src/releases/jobs.ts";
+import { countWorkers, createJobRunner, type Job, type JobRunner } from "../../src/releases/index.ts";
 import { WORKER_ARGUMENT } from "../installation.ts";
 
 /** Lends a runner for each core that is worth using. A worker is this same program, in a process of its own. */

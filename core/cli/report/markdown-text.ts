@@ -1,4 +1,4 @@
-import { printable } from "../../src/report/terminal.ts";
+import { printable } from "../../src/report/index.ts";
 
 /** A word that no Markdown flavour makes anything of: no emphasis, link, tag, mention, reference or emoji. */
 const HARMLESS_WORD = /^(?!.*www\.)[\p{L}\p{N}(),.;'"“”’%/=?-]*:?$/iu;

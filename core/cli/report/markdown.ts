@@ -1,10 +1,14 @@
-import type { Finding } from "../../src/findings/finding.ts";
-import { count } from "../../src/findings/words.ts";
-import { describeObject } from "../../src/manifest/describe.ts";
-import { formatHunks } from "../../src/report/diff.ts";
-import type { FullReport, ObjectDiff } from "../../src/report/report.ts";
-import { bySeverity, locationOf, summaryOf } from "../../src/report/summary.ts";
-import type { Outcome } from "../../src/rules/outcome.ts";
+import { count, type Finding } from "../../src/findings/index.ts";
+import { describeObject } from "../../src/manifest/index.ts";
+import {
+  bySeverity,
+  type FullReport,
+  formatHunks,
+  locationOf,
+  type ObjectDiff,
+  summaryOf,
+} from "../../src/report/index.ts";
+import type { Outcome } from "../../src/rules/index.ts";
 import { codeBlock, codeSpan, prose } from "./markdown-text.ts";
 import { remedyOf } from "./remedy.ts";
 

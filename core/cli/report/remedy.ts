@@ -1,5 +1,4 @@
-import type { Finding, Hint, SettingChange } from "../../src/findings/finding.ts";
-import { code } from "../../src/findings/words.ts";
+import { code, type Finding, type Hint, type SettingChange } from "../../src/findings/index.ts";
 
 const FLAGS: Record<SettingChange["name"], readonly [flag: string, placeholder: string]> = {
   namespace: ["-n", "NAMESPACE"],

@@ -1,11 +1,7 @@
 import type { Location, Log, Result } from "sarif";
-import { CHECKS } from "../../src/findings/catalog.ts";
-import type { Finding } from "../../src/findings/finding.ts";
-import { count } from "../../src/findings/words.ts";
-import { describeObject } from "../../src/manifest/describe.ts";
-import type { FullReport } from "../../src/report/report.ts";
-import { bySeverity } from "../../src/report/summary.ts";
-import { printable } from "../../src/report/terminal.ts";
+import { CHECKS, count, type Finding } from "../../src/findings/index.ts";
+import { describeObject } from "../../src/manifest/index.ts";
+import { bySeverity, type FullReport, printable } from "../../src/report/index.ts";
 import { remedyOf } from "./remedy.ts";
 
 /** GitHub refuses a file with more results than this, or with a result that has no location. */

@@ -1,10 +1,8 @@
 import { styleText } from "node:util";
-import type { Severity } from "../../src/findings/catalog.ts";
-import type { Finding } from "../../src/findings/finding.ts";
-import { describeObject } from "../../src/manifest/describe.ts";
-import { locationOf, summaryOf } from "../../src/report/summary.ts";
-import { printable } from "../../src/report/terminal.ts";
-import type { Report } from "../../src/run/preview.ts";
+import type { Finding, Severity } from "../../src/findings/index.ts";
+import { describeObject } from "../../src/manifest/index.ts";
+import { locationOf, printable, summaryOf } from "../../src/report/index.ts";
+import type { Report } from "../../src/run/index.ts";
 import { remedyOf } from "./remedy.ts";
 
 type Style = Parameters<typeof styleText>[0];

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server } from "node:http";
-import { SESSION_HEADER, SESSION_KEY, type Session } from "../../src/share/session.ts";
+import { SESSION_HEADER, SESSION_KEY, type Session } from "../../src/share/index.ts";
 import { listPage, type PageFile } from "./page-files.ts";
 
 /** What the page may start from, and the secret that it must show to get it. */

@@ -1,6 +1,5 @@
-import { formatProfile } from "../../src/helm-values/profile/profile.ts";
-import { joinRules } from "../../src/share/join-rules.ts";
-import type { Session } from "../../src/share/session.ts";
+import { formatProfile } from "../../src/helm-values/index.ts";
+import { joinRules, type Session } from "../../src/share/index.ts";
 import { renderOptions, requireLocalFiles } from "../helm/chart-renderer.ts";
 import { withHelm } from "../helm/helm-binary.ts";
 import { locateChart } from "../helm/helm-commands.ts";

@@ -1,7 +1,6 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
-import type { Filter, Rule } from "#core/rules/model.ts";
-import type { Path } from "#core/value/path.ts";
-import { isList, type Value, valueAt } from "#core/value/value.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
+import type { Filter, Rule } from "#core/rules/index.ts";
+import { isList, type Path, type Value, valueAt } from "#core/value/index.ts";
 
 export type FilterKey = keyof Filter;
 

@@ -1,9 +1,16 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
-import { code } from "#core/findings/words.ts";
+import { code, type RuleEdit } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { ComputedValue, MetadataField, Operation, OperationName, Rule } from "#core/rules/model.ts";
-import { commaItems, computedValueOf, writeOperation } from "#core/rules/operations.ts";
-import { equal } from "#core/value/value.ts";
+import {
+  type ComputedValue,
+  commaItems,
+  computedValueOf,
+  type MetadataField,
+  type Operation,
+  type OperationName,
+  type Rule,
+  writeOperation,
+} from "#core/rules/index.ts";
+import { equal } from "#core/value/index.ts";
 import { removeItem } from "./options.ts";
 
 /** The choices of a row's menu: each operation, and `default` once more for a computed value. */

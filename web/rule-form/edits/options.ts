@@ -1,10 +1,8 @@
-import type { CheckName } from "#core/findings/catalog.ts";
-import type { RuleEdit } from "#core/findings/finding.ts";
-import type { CustomPlace, PlaceName } from "#core/kinds/place.ts";
+import type { CheckName, RuleEdit } from "#core/findings/index.ts";
+import type { CustomPlace, PlaceName } from "#core/kinds/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { Rule } from "#core/rules/model.ts";
-import type { Path } from "#core/value/path.ts";
-import { isList, type Value, valueAt } from "#core/value/value.ts";
+import type { Rule } from "#core/rules/index.ts";
+import { isList, type Path, type Value, valueAt } from "#core/value/index.ts";
 
 export function togglePlace(written: Value, rule: Rule, place: PlaceName): RuleEdit[] {
   if (rule.places.every((other) => other === place)) {

@@ -1,16 +1,15 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
-import { code, enumerate } from "#core/findings/words.ts";
+import { code, enumerate, type RuleEdit } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import { ruleSources } from "#core/rules/edit/edit.ts";
-import type { MetadataField, Operation, Rule } from "#core/rules/model.ts";
-import { writeOperation } from "#core/rules/operations.ts";
-import { parseRules } from "#core/rules/parse.ts";
-import { formatPath, type Path } from "#core/value/path.ts";
-import { isMapping, type Value } from "#core/value/value.ts";
-import { YamlError } from "#core/yaml/error.ts";
-import { indentLines } from "#core/yaml/format.ts";
-import { splitLines } from "#core/yaml/lines.ts";
-import { tryReadDocument } from "#core/yaml/read.ts";
+import {
+  type MetadataField,
+  type Operation,
+  parseRules,
+  type Rule,
+  ruleSources,
+  writeOperation,
+} from "#core/rules/index.ts";
+import { formatPath, isMapping, type Path, type Value } from "#core/value/index.ts";
+import { indentLines, splitLines, tryReadDocument, YamlError } from "#core/yaml/index.ts";
 
 export interface Pasted {
   readonly entries: readonly { readonly field: MetadataField; readonly operation: Operation }[];

@@ -1,12 +1,8 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { Rule } from "#core/rules/model.ts";
-import { toJson } from "#core/value/json.ts";
-import type { Path } from "#core/value/path.ts";
-import { child, equal, isMapping, type Mapping, textAt, type Value } from "#core/value/value.ts";
-import { YamlError } from "#core/yaml/error.ts";
-import { formatYaml } from "#core/yaml/format.ts";
-import { readYaml } from "#core/yaml/read.ts";
+import type { Rule } from "#core/rules/index.ts";
+import { child, equal, isMapping, type Mapping, type Path, textAt, toJson, type Value } from "#core/value/index.ts";
+import { formatYaml, readYaml, YamlError } from "#core/yaml/index.ts";
 import { rawRulesOf, ruleSourcesOf } from "../rule-text.ts";
 import { removeItem } from "./options.ts";
 

@@ -1,9 +1,8 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { MetadataField, MetadataRequirement, Rule } from "#core/rules/model.ts";
-import { commaItems } from "#core/rules/operations.ts";
-import { equal } from "#core/value/value.ts";
-import { splitLines } from "#core/yaml/lines.ts";
+import { commaItems, type MetadataField, type MetadataRequirement, type Rule } from "#core/rules/index.ts";
+import { equal } from "#core/value/index.ts";
+import { splitLines } from "#core/yaml/index.ts";
 import { uniqueKey } from "./operations.ts";
 
 /** A requirement as its row of fields holds it. */

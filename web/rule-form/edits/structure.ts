@@ -1,7 +1,6 @@
-import type { RuleEdit } from "#core/findings/finding.ts";
-import type { Layer, Rule } from "#core/rules/model.ts";
-import type { Path } from "#core/value/path.ts";
-import type { Value } from "#core/value/value.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
+import type { Layer, Rule } from "#core/rules/index.ts";
+import type { Path, Value } from "#core/value/index.ts";
 import { uniqueName } from "../../common/unique-name.ts";
 
 /** The path of a layer, or with `rule` of a rule, whichever shape the file has. */

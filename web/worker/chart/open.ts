@@ -1,8 +1,6 @@
 import { shallow } from "zustand/shallow";
-import type { Chart } from "#core/helm/chart/chart.ts";
-import { openChart, withFiles } from "#core/helm/chart/open.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
-import { unpackChart } from "#core/share/packed-chart.ts";
+import { type Chart, openChart, withFiles } from "#core/helm/index.ts";
+import { type PackedChart, unpackChart } from "#core/share/index.ts";
 
 /** The new chart, the deployed one, and one that is being looked at before it replaces either. */
 const CHARTS_KEPT = 3;

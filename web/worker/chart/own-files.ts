@@ -1,8 +1,6 @@
 import { packTar } from "modern-tar";
-import type { Chart, ChartFile } from "#core/helm/chart/chart.ts";
-import { neededFiles } from "#core/helm/chart/needed-files.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
-import { packChart } from "#core/share/packed-chart.ts";
+import { type Chart, type ChartFile, neededFiles } from "#core/helm/index.ts";
+import { type PackedChart, packChart } from "#core/share/index.ts";
 import { openPacked } from "./open.ts";
 
 /** A chart without the files that people keep in it, such as `values-prod.yaml` or `.env`. Undefined if it has none. */

@@ -1,11 +1,15 @@
-import type { TemplateLine } from "#core/findings/finding.ts";
-import { type Chart, chartFileAt } from "#core/helm/chart/chart.ts";
-import { type ChartError, type ChartErrorCode, valuesPathName } from "#core/helm/chart/error.ts";
-import { valuesDocuments } from "#core/helm/values-file.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { Path } from "#core/value/path.ts";
-import { locate } from "#core/yaml/document.ts";
-import { countBreaks } from "#core/yaml/lines.ts";
+import type { TemplateLine } from "#core/findings/index.ts";
+import {
+  type Chart,
+  type ChartError,
+  type ChartErrorCode,
+  chartFileAt,
+  valuesDocuments,
+  valuesPathName,
+} from "#core/helm/index.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { Path } from "#core/value/index.ts";
+import { countBreaks, locate } from "#core/yaml/index.ts";
 import type { FileLine } from "../../common/marker.ts";
 
 /** Why a chart is not rendered, with the places that the page can lead to. */

@@ -1,11 +1,8 @@
 import { shallow } from "zustand/shallow";
-import type { App, AppRequest, HelmChart, RenderedChart } from "#core/apps/model.ts";
-import { render } from "#core/apps/render.ts";
-import { type Chart, type Dependency, missingDependencies } from "#core/helm/chart/chart.ts";
-import { ChartError } from "#core/helm/chart/error.ts";
-import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import type { PackedChart } from "#core/share/inputs.ts";
+import { type App, type AppRequest, type HelmChart, type RenderedChart, render } from "#core/apps/index.ts";
+import { type Chart, ChartError, type Dependency, missingDependencies, valuesFileWarnings } from "#core/helm/index.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import type { PackedChart } from "#core/share/index.ts";
 import { openPacked } from "./open.ts";
 import { type ChartProblem, problemOf } from "./problem.ts";
 

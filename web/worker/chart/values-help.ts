@@ -1,12 +1,25 @@
-import type { Chart } from "#core/helm/chart/chart.ts";
-import { namesInSchemas, schemasAt } from "#core/helm/chart/schema-parts.ts";
-import { ownersOf, ownValuesOf } from "#core/helm/chart/subcharts.ts";
-import { chartValues } from "#core/helm/chart/values.ts";
-import type { ValuesKey } from "#core/helm/values-file.ts";
-import type { Run } from "#core/run/run.ts";
-import { memoize } from "#core/value/memoize.ts";
-import { child, isList, isMapping, listAt, mappingAt, textAt, type Value, valueAt } from "#core/value/value.ts";
-import { formatYaml } from "#core/yaml/format.ts";
+import {
+  type Chart,
+  chartValues,
+  namesInSchemas,
+  ownersOf,
+  ownValuesOf,
+  schemasAt,
+  type ValuesKey,
+} from "#core/helm/index.ts";
+import type { Run } from "#core/run/index.ts";
+import {
+  child,
+  isList,
+  isMapping,
+  listAt,
+  mappingAt,
+  memoize,
+  textAt,
+  type Value,
+  valueAt,
+} from "#core/value/index.ts";
+import { formatYaml } from "#core/yaml/index.ts";
 import { keyOn, type OutlinePath, parentPath } from "../../common/yaml-outline.ts";
 import { chartOf } from "../source.ts";
 

@@ -1,9 +1,6 @@
-import { describeChartPatch, exportChartPatch } from "#core/export/chart-patch.ts";
-import type { Export } from "#core/export/model.ts";
-import { zipExport } from "#core/export/zip.ts";
-import { planChartPatch } from "#core/helm-values/chart-patch/chart-patch.ts";
-import type { ChartPatch } from "#core/helm-values/chart-patch/model.ts";
-import type { Run } from "#core/run/run.ts";
+import { describeChartPatch, type Export, exportChartPatch, zipExport } from "#core/export/index.ts";
+import { type ChartPatch, planChartPatch } from "#core/helm-values/index.ts";
+import type { Run } from "#core/run/index.ts";
 import { diffOf, type FileDiff } from "../file-diff.ts";
 import { runLongTask } from "../long-task.ts";
 import { renderedOf } from "../source.ts";

@@ -1,12 +1,14 @@
-import type { TemplateLine } from "#core/findings/finding.ts";
-import type { FieldRef } from "#core/helm/compare/field-ref.ts";
+import type { TemplateLine } from "#core/findings/index.ts";
+import type { FieldRef } from "#core/helm/index.ts";
 import {
+  type Confidence,
   describeChecksums,
   describeExtraChange,
   describeField,
+  type ExtraChange,
   groupUnreached,
-} from "#core/helm-values/plan/describe.ts";
-import type { Confidence, ExtraChange, ValuesPlan } from "#core/helm-values/plan/plan.ts";
+  type ValuesPlan,
+} from "#core/helm-values/index.ts";
 
 export interface Line {
   readonly text: string;

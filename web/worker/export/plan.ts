@@ -1,11 +1,14 @@
-import type { ValuesPlan } from "#core/helm-values/plan/plan.ts";
-import { planValues } from "#core/helm-values/plan/plan-values.ts";
-import { loadBuiltInProfile } from "#core/helm-values/profile/built-in.ts";
-import { similarity } from "#core/helm-values/profile/match.ts";
-import { type ChartProfile, readProfile } from "#core/helm-values/profile/profile.ts";
-import type { Run } from "#core/run/run.ts";
-import { getOrCreate } from "#core/value/maps.ts";
-import { memoize } from "#core/value/memoize.ts";
+import {
+  type ChartProfile,
+  loadBuiltInProfile,
+  planValues,
+  readProfile,
+  similarity,
+  type ValuesPlan,
+  verifyValues,
+} from "#core/helm-values/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { getOrCreate, memoize } from "#core/value/index.ts";
 import { runLongTask } from "../long-task.ts";
 import { chartOf, renderedOf } from "../source.ts";
 
@@ -75,7 +78,6 @@ export function planOf(run: Run, options: PlanOptions): Promise<Planned> {
 }
 
 async function planFromChart(run: Run, { allowSpill }: PlanOptions): Promise<Planned> {
-  const { verifyValues } = await import("#core/helm-values/plan/verify.ts");
   const { chart, options, traced } = renderedOf(run);
   const plan = await runLongTask((task) => verifyValues({ chart, options, run, allowSpill, traced, ...task }));
   return { plan, hasOwnProfile: false };

@@ -1,16 +1,22 @@
-import type { DeployerName } from "#core/apiserver/deployers.ts";
-import { buildExport, type ExportScope } from "#core/export/build-export.ts";
-import { HELM_FOLDER } from "#core/export/kustomize.ts";
-import type { Export, ExportStep } from "#core/export/model.ts";
-import { chartIn } from "#core/export/request.ts";
-import { defaultFolder, EXPORT_TARGETS, type ExportTargetName } from "#core/export/targets.ts";
-import { zipExport } from "#core/export/zip.ts";
-import { readValues } from "#core/helm/values-file.ts";
-import { describeObject } from "#core/manifest/describe.ts";
-import { countChanges, locationOf } from "#core/report/summary.ts";
-import { type Run, run as runRules } from "#core/run/run.ts";
-import { holdsSecrets } from "#core/secrets/documents.ts";
-import { memoize } from "#core/value/memoize.ts";
+import type { DeployerName } from "#core/apiserver/index.ts";
+import {
+  buildExport,
+  chartIn,
+  defaultFolder,
+  EXPORT_TARGETS,
+  type Export,
+  type ExportScope,
+  type ExportStep,
+  type ExportTargetName,
+  HELM_FOLDER,
+  zipExport,
+} from "#core/export/index.ts";
+import { readValues } from "#core/helm/index.ts";
+import { describeObject } from "#core/manifest/index.ts";
+import { countChanges, locationOf } from "#core/report/index.ts";
+import { type Run, run as runRules } from "#core/run/index.ts";
+import { holdsSecrets } from "#core/secrets/index.ts";
+import { memoize } from "#core/value/index.ts";
 import { chartOf } from "../source.ts";
 import { type PlanOptions, planOf } from "./plan.ts";
 

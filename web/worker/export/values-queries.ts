@@ -1,16 +1,21 @@
-import { shellQuote } from "#core/findings/words.ts";
-import { valuesFileWarnings } from "#core/helm/chart/values-warnings.ts";
-import { upgradeCommand } from "#core/helm-values/plan/helm-command.ts";
-import type { MergedValues } from "#core/helm-values/plan/merge.ts";
-import { formatSnippet, mergeSnippet, SNIPPET_FILE } from "#core/helm-values/plan/snippet.ts";
-import { similarity } from "#core/helm-values/profile/match.ts";
-import { readProfile } from "#core/helm-values/profile/profile.ts";
+import { shellQuote } from "#core/findings/index.ts";
+import { valuesFileWarnings } from "#core/helm/index.ts";
+import {
+  formatSnippet,
+  type MergedValues,
+  mergeIntoValues,
+  mergeSnippet,
+  readProfile,
+  SNIPPET_FILE,
+  similarity,
+  upgradeCommand,
+} from "#core/helm-values/index.ts";
 import { Refusal } from "#core/limits.ts";
-import type { SourceFile } from "#core/manifest/model.ts";
-import { computedValueOf } from "#core/rules/operations.ts";
-import type { Run } from "#core/run/run.ts";
-import type { Path } from "#core/value/path.ts";
-import { describeExpanded } from "#core/yaml/keep-aliases.ts";
+import type { SourceFile } from "#core/manifest/index.ts";
+import { computedValueOf } from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
+import type { Path } from "#core/value/index.ts";
+import { describeExpanded } from "#core/yaml/index.ts";
 import { chartOf, renderedOf } from "../source.ts";
 import { type CoverageAnswer, coverageOf } from "./coverage.ts";
 import { type PlanOptions, planOf } from "./plan.ts";
@@ -85,10 +90,7 @@ function commandFor(run: Run, own: SourceFile | undefined): string {
 
 /** The user's last values file with the verified values in it. It was rendered, and gave the same objects. */
 export async function mergedValues(run: Run, options: PlanOptions): Promise<MergedValues> {
-  const [{ plan }, { mergeIntoValues }] = await Promise.all([
-    planOf(run, options),
-    import("#core/helm-values/plan/merge.ts"),
-  ]);
+  const { plan } = await planOf(run, options);
   return mergeIntoValues(renderedOf(run), plan.values);
 }
 

@@ -1,12 +1,16 @@
-import type { GitFacts } from "#core/files/files.ts";
-import { code } from "#core/findings/words.ts";
-import { archiveName, MissingChart, remoteId } from "#core/releases/charts.ts";
-import { searchRepository } from "#core/releases/discover/find-releases.ts";
-import { type Repository, repositoryOf } from "#core/releases/repository.ts";
-import type { ReleaseBatch } from "#core/releases/run-releases.ts";
-import { fromBase64Url } from "#core/share/base64url.ts";
-import type { PackedFile, PackedRepository } from "#core/share/inputs.ts";
-import { memoize } from "#core/value/memoize.ts";
+import type { GitFacts } from "#core/files/index.ts";
+import { code } from "#core/findings/index.ts";
+import {
+  archiveName,
+  MissingChart,
+  type ReleaseBatch,
+  type Repository,
+  remoteId,
+  repositoryOf,
+  searchRepository,
+} from "#core/releases/index.ts";
+import { fromBase64Url, type PackedFile, type PackedRepository } from "#core/share/index.ts";
+import { memoize } from "#core/value/index.ts";
 
 function unpack(files: readonly PackedFile[], git?: GitFacts): Repository {
   return repositoryOf(new Map(files.map(({ path, base64 }) => [path, fromBase64Url(base64)])), git);

@@ -1,7 +1,5 @@
-import { isFullyChecked, type Severity } from "#core/findings/catalog.ts";
-import { count } from "#core/findings/words.ts";
-import { forbidsWriting } from "#core/findings/writing.ts";
-import { isUncheckedRelease, type RepositoryReport } from "#core/releases/report.ts";
+import { count, forbidsWriting, isFullyChecked, type Severity } from "#core/findings/index.ts";
+import { isUncheckedRelease, type RepositoryReport } from "#core/releases/index.ts";
 
 export interface RepositoryProblem {
   readonly severity: Severity;

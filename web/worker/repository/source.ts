@@ -1,11 +1,14 @@
 import { shallow } from "zustand/shallow";
-import { openChart } from "#core/helm/chart/open.ts";
+import { openChart } from "#core/helm/index.ts";
 import { Refusal } from "#core/limits.ts";
-import { readChart } from "#core/releases/charts.ts";
-import { appliesTo } from "#core/releases/check/check-release.ts";
-import { renderRelease } from "#core/releases/check/render-release.ts";
-import type { DiscoveredApp } from "#core/releases/discover/find-releases.ts";
-import { type ReleaseBatch, withoutSkipped } from "#core/releases/run-releases.ts";
+import {
+  appliesTo,
+  type DiscoveredApp,
+  type ReleaseBatch,
+  readChart,
+  renderRelease,
+  withoutSkipped,
+} from "#core/releases/index.ts";
 import type { RepositoryInput } from "../../common/input.ts";
 import type { RunInputs } from "../run-inputs.ts";
 import type { Source } from "../source.ts";

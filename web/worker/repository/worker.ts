@@ -1,19 +1,23 @@
 /** Works on all releases of a repository. It is a worker of its own, so that the review of one never waits for it. */
 import { type Endpoint, expose, wrap } from "comlink";
-import type { Severity } from "#core/findings/catalog.ts";
-import type { Finding } from "#core/findings/finding.ts";
-import { forbidsWriting } from "#core/findings/writing.ts";
+import { type Finding, forbidsWriting, type Severity } from "#core/findings/index.ts";
 import { orRefusal, Refusal } from "#core/limits.ts";
-import { countWorkers, createJobRunner, type JobRunner } from "#core/releases/jobs.ts";
-import { type PlanSummary, planRepository } from "#core/releases/plan-repository.ts";
-import { type CheckSummary, checkRepository } from "#core/releases/report.ts";
-import type { ReleaseBatch } from "#core/releases/run-releases.ts";
-import { formatGitPatch } from "#core/releases/write/git-patch.ts";
-import type { PlanSettings } from "#core/releases/write/plan-release.ts";
-import { summaryOf } from "#core/report/summary.ts";
-import { maskSecretLines } from "#core/secrets/documents.ts";
-import type { PackedRepository } from "#core/share/inputs.ts";
-import { groupBy } from "#core/value/maps.ts";
+import {
+  type CheckSummary,
+  checkRepository,
+  countWorkers,
+  createJobRunner,
+  formatGitPatch,
+  type JobRunner,
+  type PlanSettings,
+  type PlanSummary,
+  planRepository,
+  type ReleaseBatch,
+} from "#core/releases/index.ts";
+import { summaryOf } from "#core/report/index.ts";
+import { maskSecretLines } from "#core/secrets/index.ts";
+import type { PackedRepository } from "#core/share/index.ts";
+import { groupBy } from "#core/value/index.ts";
 import { diffOf, type FileDiff } from "../file-diff.ts";
 import { withMaskedErrors } from "../masked-errors.ts";
 import { openRepository } from "./open.ts";

@@ -1,12 +1,10 @@
-import { type RuleRef, ruleRef } from "#core/findings/finding.ts";
-import { PLACE_NOUNS } from "#core/kinds/place.ts";
-import type { Change, Outcome } from "#core/rules/outcome.ts";
-import type { Run } from "#core/run/run.ts";
-import { isSecretAt, isSecretKind } from "#core/secrets/paths.ts";
-import { toJson } from "#core/value/json.ts";
-import { getOrCreate } from "#core/value/maps.ts";
-import { formatPath } from "#core/value/path.ts";
-import { formatYaml } from "#core/yaml/format.ts";
+import { type RuleRef, ruleRef } from "#core/findings/index.ts";
+import { PLACE_NOUNS } from "#core/kinds/index.ts";
+import type { Change, Outcome } from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { isSecretAt, isSecretKind } from "#core/secrets/index.ts";
+import { formatPath, getOrCreate, toJson } from "#core/value/index.ts";
+import { formatYaml } from "#core/yaml/index.ts";
 import { objectKey } from "../../common/keys.ts";
 import { everyOutcome, ownChanges } from "../outcomes.ts";
 

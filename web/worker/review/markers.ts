@@ -1,9 +1,8 @@
-import type { Finding } from "#core/findings/finding.ts";
-import { count } from "#core/findings/words.ts";
-import { describeObject } from "#core/manifest/describe.ts";
-import { bySeverity } from "#core/report/summary.ts";
-import type { Run } from "#core/run/run.ts";
-import { groupBy } from "#core/value/maps.ts";
+import { count, type Finding } from "#core/findings/index.ts";
+import { describeObject } from "#core/manifest/index.ts";
+import { bySeverity } from "#core/report/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { groupBy } from "#core/value/index.ts";
 import { ruleKey } from "../../common/keys.ts";
 import type { Marker } from "../../common/marker.ts";
 import { findingsToShow } from "../outcomes.ts";

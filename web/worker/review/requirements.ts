@@ -1,12 +1,14 @@
-import { requirementFix, suggestedDefault } from "#core/checks/required.ts";
-import type { RuleEdit } from "#core/findings/finding.ts";
-import { describeObject } from "#core/manifest/describe.ts";
-import type { MetadataRequirement } from "#core/rules/model.ts";
-import { type RequirementResult, type TestedRequirement, testRequirements } from "#core/rules/requirements.ts";
-import type { Run } from "#core/run/run.ts";
-import { groupBy } from "#core/value/maps.ts";
-import { memoize } from "#core/value/memoize.ts";
-import { formatPath } from "#core/value/path.ts";
+import { requirementFix, suggestedDefault } from "#core/checks/index.ts";
+import type { RuleEdit } from "#core/findings/index.ts";
+import { describeObject } from "#core/manifest/index.ts";
+import {
+  type MetadataRequirement,
+  type RequirementResult,
+  type TestedRequirement,
+  testRequirements,
+} from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { formatPath, groupBy, memoize } from "#core/value/index.ts";
 import { objectKey } from "../../common/keys.ts";
 
 export interface Compliance {

@@ -1,8 +1,7 @@
-import { countUpgrade } from "#core/report/summary.ts";
-import { type UpgradeChange, upgradeChanges } from "#core/review/upgrade.ts";
-import type { Run } from "#core/run/run.ts";
-import { diffValues } from "#core/value/diff.ts";
-import { memoize } from "#core/value/memoize.ts";
+import { countUpgrade } from "#core/report/index.ts";
+import { type UpgradeChange, upgradeChanges } from "#core/review/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { diffValues, memoize } from "#core/value/index.ts";
 import { deployedKey, objectKey } from "../../common/keys.ts";
 import { type ChangeCount, type ListedObject, listed } from "../overview.ts";
 

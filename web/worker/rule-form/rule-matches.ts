@@ -1,10 +1,8 @@
-import { type CheckName, FATAL_CHECKS } from "#core/findings/catalog.ts";
-import type { PlaceName } from "#core/kinds/place.ts";
-import { displayName } from "#core/manifest/describe.ts";
-import { embeddedManifests } from "#core/manifest/embedded.ts";
-import type { Manifest } from "#core/manifest/model.ts";
-import type { Run } from "#core/run/run.ts";
-import { formatPath } from "#core/value/path.ts";
+import { type CheckName, FATAL_CHECKS } from "#core/findings/index.ts";
+import type { PlaceName } from "#core/kinds/index.ts";
+import { displayName, embeddedManifests, type Manifest } from "#core/manifest/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { formatPath } from "#core/value/index.ts";
 import { objectKey, ruleKey } from "../../common/keys.ts";
 
 export interface MatchCounts {

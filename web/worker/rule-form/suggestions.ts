@@ -1,13 +1,9 @@
-import { isHook } from "#core/apiserver/hooks.ts";
-import { count } from "#core/findings/words.ts";
-import { releaseNameOf } from "#core/manifest/detect-release.ts";
-import { embeddedManifests } from "#core/manifest/embedded.ts";
-import type { Manifest } from "#core/manifest/model.ts";
-import type { Filter, MetadataField } from "#core/rules/model.ts";
-import type { Run } from "#core/run/run.ts";
-import { getOrCreate } from "#core/value/maps.ts";
-import type { Path } from "#core/value/path.ts";
-import { mappingAt } from "#core/value/value.ts";
+import { isHook } from "#core/apiserver/index.ts";
+import { count } from "#core/findings/index.ts";
+import { embeddedManifests, type Manifest, releaseNameOf } from "#core/manifest/index.ts";
+import type { Filter, MetadataField } from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { getOrCreate, mappingAt, type Path } from "#core/value/index.ts";
 import type { Suggestion } from "../../common/suggestion.ts";
 
 export interface FilterSuggestion extends Suggestion {

@@ -1,11 +1,16 @@
-import { describeObject } from "#core/manifest/describe.ts";
-import { applyRules } from "#core/rules/apply/apply.ts";
-import { computeEntries, containersAt, readVariables, variablesOfEntry } from "#core/rules/computed.ts";
-import { placesFor } from "#core/rules/filter.ts";
-import type { MetadataField } from "#core/rules/model.ts";
-import { computedValueOf } from "#core/rules/operations.ts";
-import type { Run } from "#core/run/run.ts";
-import { isSecretKind } from "#core/secrets/paths.ts";
+import { describeObject } from "#core/manifest/index.ts";
+import {
+  applyRules,
+  computedValueOf,
+  computeEntries,
+  containersAt,
+  type MetadataField,
+  placesFor,
+  readVariables,
+  variablesOfEntry,
+} from "#core/rules/index.ts";
+import type { Run } from "#core/run/index.ts";
+import { isSecretKind } from "#core/secrets/index.ts";
 
 export interface TemplateExample {
   readonly object: string;

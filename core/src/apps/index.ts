@@ -1,0 +1,2 @@
+export type { App, AppRequest, HelmChart, Manifests, RemoteChart, RenderedChart } from "./model.ts";
+export { render } from "./render.ts";

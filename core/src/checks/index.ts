@@ -1,0 +1,2 @@
+export { cannotFail } from "./cannot-fail.ts";
+export { requirementFix, suggestedDefault } from "./required.ts";

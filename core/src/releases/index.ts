@@ -1,0 +1,14 @@
+export { archiveName, type ChartStore, chartId, MissingChart, pullArguments, readChart, remoteId } from "./charts.ts";
+export { appliesTo, type CheckSettings } from "./check/check-release.ts";
+export { type CommonSettings, renderRelease } from "./check/render-release.ts";
+export { countPlanned, groupCaveats, groupFindings } from "./describe.ts";
+export { type DiscoveredApp, findReleases, searchRepository } from "./discover/find-releases.ts";
+export { gitFactsOf, remotesIn } from "./git.ts";
+export { countWorkers, createJobRunner, type Job, type JobRunner } from "./jobs.ts";
+export { type PlanSummary, planRepository, type RepositoryPlan } from "./plan-repository.ts";
+export { type CheckSummary, checkRepository, isUncheckedRelease, type RepositoryReport } from "./report.ts";
+export { type Repository, repositoryOf } from "./repository.ts";
+export { type ReleaseBatch, withoutSkipped } from "./run-releases.ts";
+export type { FileEdit } from "./write/edit-files.ts";
+export { formatChangedLines, formatGitPatch } from "./write/git-patch.ts";
+export type { PlanSettings } from "./write/plan-release.ts";

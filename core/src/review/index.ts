@@ -1,0 +1,3 @@
+export { type Hunk, reviewObject } from "./hunks.ts";
+export type { DiffRow } from "./line-diff.ts";
+export { reviewUpgrade, type UpgradeChange, upgradeChanges } from "./upgrade.ts";

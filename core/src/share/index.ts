@@ -1,0 +1,17 @@
+export { fromBase64Url, toBase64Url } from "./base64url.ts";
+export { decodeLink } from "./decode-link.ts";
+export { encodeLink } from "./encode-link.ts";
+export {
+  LEFT_OUT,
+  type LeftOut,
+  type PackedChart,
+  type PackedFile,
+  type PackedRepository,
+  type SharedInputs,
+} from "./inputs.ts";
+export { joinRules } from "./join-rules.ts";
+export { DEFAULT_PORT, isLink, type LinkPayload, LOCAL_PAGE } from "./link.ts";
+export { packChart, packFile, unpackChart } from "./packed-chart.ts";
+export { INPUT_FIELDS, packedFiles, withoutDefaults } from "./schema.ts";
+export { mayHoldSecretValues, secretRules } from "./secret-rules.ts";
+export { SESSION_HEADER, SESSION_KEY, type Session } from "./session.ts";

@@ -1,0 +1,17 @@
+export { diffValues } from "./diff.ts";
+export { toJson } from "./json.ts";
+export { getOrCreate, groupBy } from "./maps.ts";
+export { memoize, once } from "./memoize.ts";
+export { formatPath, type Path } from "./path.ts";
+export {
+  child,
+  equal,
+  isList,
+  isMapping,
+  listAt,
+  type Mapping,
+  mappingAt,
+  textAt,
+  type Value,
+  valueAt,
+} from "./value.ts";
