@@ -1,6 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadChart } from "../../core/cli/helm/load-chart.ts";
 import { shellQuote } from "../../core/src/findings/words.ts";
+import type { ChartMetadata } from "../../core/src/helm.ts";
 import { formatYaml } from "../../core/src/yaml/format.ts";
 import { configMap } from "../../core/test/manifests.ts";
 import { SHARED } from "../../core/test/shared.ts";
@@ -23,13 +26,13 @@ const CHARTS = [
 ];
 
 /** Half are HelmReleases and half are Applications. Each has its own name, namespace and values. */
-function release(chart: string, index: number): string {
+function release({ name: chart, version }: ChartMetadata, index: number): string {
   const [name, values] = [`app${index}`, { nameOverride: `${chart}-${index % 7}` }];
   const flux = {
     apiVersion: "helm.toolkit.fluxcd.io/v2",
     kind: "HelmRelease",
     metadata: { name, namespace: name },
-    spec: { chart: { spec: { chart, version: "1.0.0", sourceRef: { kind: "HelmRepository", name: "all" } } }, values },
+    spec: { chart: { spec: { chart, version, sourceRef: { kind: "HelmRepository", name: "all" } } }, values },
   };
   const argo = {
     apiVersion: "argoproj.io/v1alpha1",
@@ -37,44 +40,58 @@ function release(chart: string, index: number): string {
     metadata: { name },
     spec: {
       destination: { namespace: name },
-      source: { repoURL: "https://charts.example.com", chart, targetRevision: "1.0.0", helm: { valuesObject: values } },
+      source: { repoURL: "https://charts.example.com", chart, targetRevision: version, helm: { valuesObject: values } },
     },
   };
   return formatYaml(Math.floor(index / CHARTS.length) % 2 === 0 ? flux : argo);
 }
 
 /** Writes the releases, and a script that renders each with helm. */
-export function writeRepository(folder: string, count: number, helm = "helm"): void {
+async function writeRepository(folder: string, count: number, helm: string): Promise<void> {
   for (const name of ["apps", "charts"]) mkdirSync(join(folder, name), { recursive: true });
+  const charts: ChartMetadata[] = [];
   for (const chart of CHARTS) {
-    copyFileSync(join(SHARED, `corpus/chart-sources/${chart}.tgz`), join(folder, `charts/${chart}-1.0.0.tgz`));
+    const archive = join(SHARED, `corpus/chart-sources/${chart}.tgz`);
+    const { metadata } = await loadChart(archive);
+    copyFileSync(archive, join(folder, `charts/${metadata.name}-${metadata.version}.tgz`));
+    charts.push(metadata);
   }
   const lines = Array.from({ length: count }, (_, index) => {
-    const chart = CHARTS[index % CHARTS.length] ?? "";
+    const chart = charts[index % charts.length] as ChartMetadata;
     writeFileSync(join(folder, `apps/app${index}.yaml`), release(chart, index));
-    return `${shellQuote(helm)} template app${index} charts/${chart}-1.0.0.tgz -n app${index} --include-crds --set nameOverride=${chart}-${index % 7}`;
+    return `${shellQuote(helm)} template app${index} charts/${chart.name}-${chart.version}.tgz -n app${index} --include-crds --set nameOverride=${chart.name}-${index % 7}`;
   });
   writeFileSync(join(folder, "loop.sh"), `set -e\n${lines.join("\n")}\n`);
   writeFileSync(join(folder, "rules.yaml"), labelRules(1));
 }
 
+/** A release that is not checked takes no time, and `--fail-on never` would hide that. */
+function requireAllChecked(cwd: string, options: string[]): void {
+  const [program = "", ...args] = kubestamp("check", ...options, "--format", "json");
+  const { releases } = JSON.parse(String(execFileSync(program, args, { cwd, maxBuffer: 2 ** 30 })));
+  const missed = releases.find(({ checked }: { checked: boolean }) => !checked);
+  if (missed) throw new Error(`${missed.id} was not checked: ${missed.reason}`);
+}
+
 /** A repository against a loop of `helm template` over its releases, and ten times the releases. */
-export function benchReleases(scratch: string): void {
+export async function benchReleases(scratch: string): Promise<void> {
   const helm = locate("helm");
   if (!helm || !usesCorpus) {
     console.log("The repository's figures need helm and the public charts.");
     return;
   }
   const options = ["--releases", "apps", "--charts", "charts", "-r", "rules.yaml", "--fail-on", "never"];
-  const costOf = (command: string[], count: number): Cost => {
+  const loopCommand = ["sh", "loop.sh"];
+  const costOf = async (command: string[], count: number): Promise<Cost> => {
     const folder = join(scratch, "repository");
     rmSync(folder, { recursive: true, force: true });
-    writeRepository(folder, count, helm);
+    await writeRepository(folder, count, helm);
+    if (command === loopCommand) requireAllChecked(folder, options);
     return measure([command], folder, 1)[0] as Cost;
   };
-  const loop = costOf(["sh", "loop.sh"], 100);
-  const row = (name: string, command: string[]): string[] => {
-    const [base, tenfold] = [costOf(command, 100), costOf(command, 1000)];
+  const loop = await costOf(loopCommand, 100);
+  const row = async (name: string, command: string[]): Promise<string[]> => {
+    const [base, tenfold] = [await costOf(command, 100), await costOf(command, 1000)];
     const ratios = [base.seconds / loop.seconds, tenfold.seconds / base.seconds].map((ratio) => ratio.toFixed(2));
     return [name, formatCost(base), ratios[0] ?? "", formatCost(tenfold), ratios[1] ?? ""];
   };
@@ -82,8 +99,8 @@ export function benchReleases(scratch: string): void {
     ["20 charts", "100 releases", "Against the loop", "1,000 releases", "Time ratio"],
     [
       ["A loop of `helm template`", formatCost(loop), "", "", ""],
-      row("`check --releases`", kubestamp("check", ...options)),
-      row("`values --releases --write`", kubestamp("values", ...options, "--write")),
+      await row("`check --releases`", kubestamp("check", ...options)),
+      await row("`values --releases --write`", kubestamp("values", ...options, "--write")),
     ],
   );
   console.log("\nMemory is that of the largest process. The command starts one worker for each core, up to four.");
