@@ -1,4 +1,5 @@
 /** People keep their own values, `.env` files and keys in a chart's folder. Those must not travel with the chart. */
+import { decodeBytes } from "../../manifest/decode.ts";
 
 const READ_BY_HELM =
   /^(?:(?:templates|crds)\/[^.]|charts\/[^/]+\.tgz$|(?:(?:Chart|requirements)\.(?:yaml|lock)|values\.(?:yaml|schema\.json)|\.helmignore)$)/;
@@ -26,9 +27,7 @@ export function neededFiles(
   // From the innermost chart, which may be a subchart.
   const inChart = (path: string): string =>
     path.slice(Math.max(0, ...roots.filter((root) => path.startsWith(root)).map(({ length }) => length)));
-  const sources = paths
-    .filter((path) => HOLDS_TEMPLATES.test(inChart(path)))
-    .map((path) => new TextDecoder().decode(read(path)));
+  const sources = paths.filter((path) => HOLDS_TEMPLATES.test(inChart(path))).map((path) => decodeBytes(read(path)));
   // A comment may well say `helm install -f values-prod.yaml`.
   const text = [...sources, values].join("\n").replace(/^[\t ]*#(?!.*\{\{).*$/gm, "");
   const readsFiles = text.includes(".Files");
