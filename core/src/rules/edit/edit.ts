@@ -22,7 +22,7 @@ import { typePlain } from "../../yaml/scalar.ts";
 import { cleanRuleText } from "../file/clean.ts";
 import { commentsIn, isAbout, restoreComments } from "./comments.ts";
 import { entriesIn, entryAt, READ_OPTIONS, readIfEqual } from "./entries.ts";
-import { expandAliases, indentIntoLayer, moveItem, removeLines, renameKey, replaceSource, sourceAt } from "./lines.ts";
+import { expandAliases, indentIntoLayer, moveItem, renameKey, replaceSource, sourceAt } from "./lines.ts";
 
 /**
  * Edits a rule file. It keeps its layout, and every comment but those about what the edits delete. Throws `Refusal` if
@@ -144,8 +144,11 @@ function planEdit(document: YamlDocument, edit: BasicEdit): Plan {
     }
     case "remove": {
       const { path: removed, deleted = removed } = edit;
-      const [value, text] = [removeAt(root, removed), removeLines(document, removed)];
-      return { value, text, follow: (path) => afterRemoval(path, removed), deletes: [deleted, removed] };
+      return {
+        value: removeAt(root, removed),
+        follow: (path) => afterRemoval(path, removed),
+        deletes: [deleted, removed],
+      };
     }
     case "move":
       return planMove(document, edit.from, edit.path);

@@ -40,12 +40,6 @@ export function renameKey(document: YamlDocument, from: Path, name: string): str
   return applyEdits(text, [{ start: layout.start(entry.key), end: layout.end(entry.key), text: key }]);
 }
 
-export function removeLines(document: YamlDocument, path: Path): string | undefined {
-  const entry = blockEntryAt(document, path);
-  const { text } = document;
-  return entry && text.slice(0, ownLinesStart(document, entry)) + text.slice(extentEnd(text, entry));
-}
-
 /** `to` counts after the item was taken out. */
 export function moveItem(document: YamlDocument, from: Path, to: Path): string | undefined {
   const { text } = document;
