@@ -6,10 +6,12 @@ import type { NodeProperties, YamlDocument, YamlWarning } from "./document.ts";
 import { YamlError } from "./error.ts";
 import { Layout, type NodeId, type NodeKind } from "./layout.ts";
 
-/** What unquoted values and keys mean. */
+/** What unquoted values and keys mean, `<<` among them. */
 export interface ScalarResolver {
   readonly typeScalar: (text: string) => Scalar;
   readonly typeKey: (text: string) => string | undefined;
+  /** A mapping's own key beats a `<<` that follows it, as in a rule file. */
+  readonly ownKeysWin?: boolean;
 }
 
 /** A collection that is still being read. */
@@ -177,6 +179,7 @@ export class Composer {
     this.merges.set(frame.keyNode, brought);
     frame.merged ??= new Set();
     for (const [key, value] of Object.entries(brought)) {
+      if (this.typing.ownKeysWin && Object.hasOwn(mapping, key)) continue;
       frame.merged.add(key);
       putKey(mapping, key, value);
     }

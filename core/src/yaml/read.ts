@@ -25,8 +25,8 @@ export function readYaml(text: string): Value {
 
 /** Reads a text that holds one document, or none. Throws `YamlError`. */
 export function readDocument(text: string, options: ReadOptions = {}): YamlDocument {
-  const { typeScalar = typePlain, typeKey = typePlainKey, unmasked = text } = options;
-  const typing = { typeScalar, typeKey };
+  const { typeScalar = typePlain, typeKey = typePlainKey, ownKeysWin, unmasked = text } = options;
+  const typing = { typeScalar, typeKey, ownKeysWin };
   // The scanner takes nothing that kubectl refuses.
   const scanned = unmasked === text && scanDocument(text, typing);
   if (scanned) return scanned;

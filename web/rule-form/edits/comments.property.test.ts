@@ -44,6 +44,7 @@ const PARTS = {
     "labels: &labels\n  team: &team shop\n  tier: gold",
     "labels: *labels",
     "labels:\n  <<: *labels\n  more: *team",
+    "labels:\n  tier: own\n  <<: *labels",
     "labels:\n  cc:\n    template: ${namespace}\n    map:\n      shop: a\n      '*': b",
   ],
   annotations: [

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { RuleEdit } from "../../findings/finding.ts";
+import { parseRules } from "../parse.ts";
 import { editRules } from "./edit.ts";
 
 const FIRST = "  # about a\n  - name: a # first\n    labels: { on: 1.10 }\n";
@@ -99,6 +100,22 @@ describe("an edit to a rule file keeps its comments", () => {
       );
       expect(edited({ op: "move", from: ["rules", 0], path: ["rules", 2] })).toBe(expanded + third + first);
     });
+  });
+
+  it.each<[RuleEdit, string[]]>([
+    [{ op: "copy", from: ["rules", 1], path: ["rules", 2] }, ["a", "b", "b"]],
+    [{ op: "set", path: ["rules", 1, "labels", "team"], value: "a" }, ["a", "a"]],
+    [{ op: "set", path: ["rules", 0, "labels", "team"], value: "c" }, ["c", "b"]],
+    [{ op: "remove", path: ["rules", 0] }, ["b"]],
+    [{ op: "remove", path: ["rules", 1, "labels", "team"] }, ["a", ""]],
+  ])("lets a key beat the `<<` after it, as the rules do: %j", (edit, teams) => {
+    const text = editRules("rules:\n- labels: &l { team: a, x: z }\n- labels:\n    team: b\n    <<: *l # shared\n", [
+      edit,
+    ]);
+    const rules = parseRules([{ name: "", text }]).layers.flatMap((layer) => layer.rules);
+    const labels = rules.map((rule) => Object.fromEntries(rule.labels.map(({ key, value }) => [key, value])));
+    expect(labels).toEqual(teams.map((team) => ({ ...(team && { team }), x: "z" })));
+    expect(text).toContain("# shared");
   });
 
   it("tells two equal rules apart", () => {

@@ -7,7 +7,7 @@ import type { NodeId } from "../../yaml/layout.ts";
 import { readIfValid } from "../../yaml/read.ts";
 
 /** A key such as `on` or `1.10` is the text that it is written as. */
-export const READ_OPTIONS = { typeKey: String, carryComments: true };
+export const READ_OPTIONS = { typeKey: String, carryComments: true, ownKeysWin: true };
 
 /** A key with its value, or a list item, with its position in the text. */
 export interface LocatedMember extends Member {

@@ -7,6 +7,8 @@ export interface EditOptions {
   readonly carryComments?: boolean;
   /** An alias whose mapping gains or changes keys becomes a `<<` with those keys after it, instead of a copy. */
   readonly mergeAliases?: boolean;
+  /** The document was read with the option of this name. */
+  readonly ownKeysWin?: boolean;
   /** Rules out places for a new entry, such as the inside of a template's `if`. */
   readonly mayInsertAt?: (offset: number) => boolean;
 }

@@ -26,10 +26,10 @@ export interface EditPlan {
 export function planEdits(document: YamlDocument, after: Value, options: EditOptions = {}): EditPlan {
   const eol = lineEnding(document.text);
   const text = document.text === "" || document.text.endsWith("\n") ? document.text : document.text + eol;
-  const { carryComments, mayInsertAt, mergeAliases } = options;
+  const { carryComments, mayInsertAt } = options;
   // A template is read through a mask, so its text is not there to be reused.
   const style = Object.assign(detectStyle(document), !mayInsertAt && reuseText(document, carryComments));
-  const planner = new Planner({ carryComments, mayInsertAt, mergeAliases, document, text, eol, style, edits: [] });
+  const planner = new Planner({ ...options, document, text, eol, style, edits: [] });
   planner.editRoot(after);
   return { edits: planner.context.edits, expanded: planner.expanded };
 }
@@ -129,7 +129,9 @@ class Planner {
     const mayRepeatKeys = merges.size > 0 || warnings.length > 0;
     for (const member of mayRepeatKeys ? members : []) {
       if (member.name !== undefined) deciding.set(member.name, member);
-      else for (const name of Object.keys(broughtBy(member) ?? {})) deciding.set(name, member);
+      for (const name of Object.keys(broughtBy(member) ?? {})) {
+        if (!this.context.ownKeysWin || !deciding.has(name)) deciding.set(name, member);
+      }
     }
     const isUnchanged = (name: string): boolean => equal(child(before, name), child(after, name));
     const { leading, trailing } = newKeys(before, after);
