@@ -29,6 +29,7 @@ describe("reading as kubectl does", () => {
     ["a closing bracket at its key's indentation", "m:\n  a: [\n    1\n  ]\n  b: 2", { m: { a: [1], b: 2 } }],
     ["flow items at their key's indentation", "m:\n  a: [\n  1,\n  2]", { m: { a: [1, 2] } }],
     ["a quoted string continued at the left", 'm:\n  a: "one\ntwo"\n  b: 2', { m: { a: "one two", b: 2 } }],
+    ["tabs inside brackets", 'm:\n  a: {\tb: [1,\t "x\ty"], c:\td }', { m: { a: { b: [1, "x\ty"], c: "d" } } }],
     ["a comment with no space before it", 'a: "x"#comment\nb: [1]#more', { a: "x", b: [1] }],
   ])("%s", (_, text, value) => {
     expect(readYaml(text)).toEqual(value);

@@ -1,7 +1,7 @@
 import { type Event, parseEvents, YAMLException } from "js-yaml";
 import { LIMITS } from "../limits.ts";
 import { YamlError } from "./error.ts";
-import { lineStart } from "./lines.ts";
+import { lineStart, startsLine } from "./lines.ts";
 
 export interface Tokens {
   readonly events: readonly Event[];
@@ -42,7 +42,7 @@ export function tokenize(text: string): Tokens {
       const offset = error.mark?.position ?? 0;
       const repair = spent < REPAIR_BUDGET ? repairFor(source, offset, error.reason) : undefined;
       if (!repair) throw explain(error.reason, text, toInput(offset), padding[0] && toInput(padding[0].at));
-      padding.push(repair);
+      if (repair.width > 0) padding.push(repair);
       source = source.slice(0, repair.at) + repair.text + source.slice(repair.at + repair.text.length - repair.width);
     }
   }
@@ -56,6 +56,10 @@ function repairFor(source: string, offset: number, reason: string): Repair | und
     return { at: offset, text: " ", width: 1 };
   if (reason !== "deficient indentation" || offset >= source.length) return undefined;
   const at = lineStart(source, offset);
+  // Inside brackets, the parser takes a tab in the middle of a line for indentation.
+  const gap = offset - at - source.slice(at, offset).trimEnd().length;
+  if (!startsLine(source, offset) && source.slice(offset - gap, offset).includes("\t"))
+    return { at: offset - gap, text: " ".repeat(gap), width: 0 };
   // Doubling the margin reaches any depth in a few steps.
   const width = Math.max(16, offset - at);
   return width < 10_000 ? { at, text: " ".repeat(width), width } : undefined;
