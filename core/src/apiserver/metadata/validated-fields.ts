@@ -1,5 +1,8 @@
 import { tableByKind } from "../../kinds/kind.ts";
 import { findAll, type PathPattern, parsePathPattern } from "../../match/path-pattern.ts";
+import { BUILT_IN_RELATIONS } from "../../relations/built-in-relations.ts";
+import { POD_RELATIONS } from "../../relations/pod-relations.ts";
+import type { Relation } from "../../relations/relation.ts";
 import { child, type Value } from "../../value/value.ts";
 import { expressionErrors, mapErrors, operatorErrors, selectorErrors } from "./maps.ts";
 import { type MetadataError, withPathPrefix } from "./metadata-error.ts";
@@ -17,39 +20,37 @@ const fields =
   (...patterns: string[]): ValidatedField[] =>
     patterns.map((pattern) => ({ pattern: parsePathPattern(pattern), validate }));
 
-const labels = fields((map, dropsNulls) => mapErrors(map, "labels", dropsNulls));
-const annotations = fields((map, dropsNulls) => mapErrors(map, "annotations", dropsNulls));
-const typesOnly = fields((map) => mapErrors(map, "text", true));
-const selectors = fields((selector, dropsNulls) => [
+const labelMap: Validator = (map, dropsNulls) => mapErrors(map, "labels", dropsNulls);
+const labelSelector: Validator = (selector, dropsNulls) => [
   ...selectorErrors(selector, dropsNulls),
   ...operatorErrors(selector),
-]);
+];
+const typesOnly = fields((map) => mapErrors(map, "text", true));
 /** The check `selector-mismatch` looks at the operators of these. */
 const ownSelector = fields(selectorErrors)("spec.selector");
 
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
+/** The server validates each selector of a built-in kind by its shape. */
+function selectorOf({ pattern, shape }: Relation): ValidatedField {
+  if (shape === "nodeSelectorTerm") return { pattern, validate: (term) => expressionErrors(term, true) };
+  return { pattern, validate: shape === "map" ? labelMap : labelSelector };
+}
+
 const CLAIM = "volumes[].ephemeral.volumeClaimTemplate";
-const AFFINITY_TERMS = ["podAffinity", "podAntiAffinity"].flatMap((side) => [
-  `affinity.${side}.${REQUIRED}[]`,
-  `affinity.${side}.${PREFERRED}[].podAffinityTerm`,
-]);
+const PREFERRED_NODES = "affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution[].preference";
 
 export const POD_SPEC_FIELDS: readonly ValidatedField[] = [
-  ...labels("nodeSelector", `${CLAIM}.metadata.labels`),
-  ...annotations(`${CLAIM}.metadata.annotations`),
-  ...selectors("topologySpreadConstraints[].labelSelector", `${CLAIM}.spec.selector`),
-  ...selectors(...AFFINITY_TERMS.flatMap((term) => [`${term}.labelSelector`, `${term}.namespaceSelector`])),
-  ...fields((term) => expressionErrors(term, true))(`affinity.nodeAffinity.${REQUIRED}.nodeSelectorTerms[]`),
-  ...fields((term) => expressionErrors(term, false))(`affinity.nodeAffinity.${PREFERRED}[].preference`),
+  ...POD_RELATIONS.map((relation) => selectorOf({ ...relation, pattern: relation.pattern.slice(1) })),
+  ...fields(labelMap)(`${CLAIM}.metadata.labels`),
+  ...fields((map, dropsNulls) => mapErrors(map, "annotations", dropsNulls))(`${CLAIM}.metadata.annotations`),
+  ...fields(labelSelector)(`${CLAIM}.spec.selector`),
+  ...fields((term) => expressionErrors(term, false))(PREFERRED_NODES),
 ];
 
-const bothSelectors = (parent: string): string[] => [`${parent}.objectSelector`, `${parent}.namespaceSelector`];
 const bothMaps = (parent: string): string[] => [`${parent}.metadata.labels`, `${parent}.metadata.annotations`];
-const PEERS = ["spec.ingress[].from[]", "spec.egress[].to[]"];
 
-/** Besides the object's own metadata and its pod template. */
+/** Besides the object's own metadata and its pod template. A workload's row replaces the one from its relations. */
 export const FIELDS_BY_KIND = tableByKind<readonly ValidatedField[]>([
+  ...BUILT_IN_RELATIONS.map(([group, kinds, relations]) => [group, kinds, relations.map(selectorOf)] as const),
   ["apps", "Deployment ReplicaSet DaemonSet", ownSelector],
   [
     "apps",
@@ -57,38 +58,12 @@ export const FIELDS_BY_KIND = tableByKind<readonly ValidatedField[]>([
     [
       ...ownSelector,
       ...typesOnly(...bothMaps("spec.volumeClaimTemplates[]")),
-      ...selectors("spec.volumeClaimTemplates[].spec.selector"),
+      ...fields(labelSelector)("spec.volumeClaimTemplates[].spec.selector"),
     ],
   ],
   ["batch", "Job", ownSelector],
   ["batch", "CronJob", typesOnly(...bothMaps("spec.jobTemplate"))],
-  ["core", "Service", labels("spec.selector")],
   ["core", "ReplicationController", typesOnly("spec.selector")],
-  ["core", "PersistentVolumeClaim", selectors("spec.selector")],
-  [
-    "core",
-    "PersistentVolume",
-    fields((term) => expressionErrors(term, true))("spec.nodeAffinity.required.nodeSelectorTerms[]"),
-  ],
-  ["policy", "PodDisruptionBudget", selectors("spec.selector")],
-  [
-    "networking.k8s.io",
-    "NetworkPolicy",
-    selectors("spec.podSelector", ...PEERS.flatMap((peer) => [`${peer}.podSelector`, `${peer}.namespaceSelector`])),
-  ],
-  ["node.k8s.io", "RuntimeClass", labels("scheduling.nodeSelector")],
-  ["rbac.authorization.k8s.io", "ClusterRole", selectors("aggregationRule.clusterRoleSelectors[]")],
-  [
-    "admissionregistration.k8s.io",
-    "MutatingWebhookConfiguration ValidatingWebhookConfiguration",
-    selectors(...bothSelectors("webhooks[]")),
-  ],
-  ["admissionregistration.k8s.io", "ValidatingAdmissionPolicy", selectors(...bothSelectors("spec.matchConstraints"))],
-  [
-    "admissionregistration.k8s.io",
-    "ValidatingAdmissionPolicyBinding",
-    selectors(...bothSelectors("spec.matchResources")),
-  ],
 ]);
 
 export function validateFields(root: Value, all: readonly ValidatedField[], dropsNulls: boolean): MetadataError[] {
