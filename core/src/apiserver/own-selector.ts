@@ -20,16 +20,12 @@ import {
   selectedJobUid,
 } from "./generated-fields.ts";
 import { operatorErrors } from "./metadata/maps.ts";
+import type { MetadataError } from "./metadata/metadata-error.ts";
 import { podMetadataUpdate } from "./pod-metadata-update.ts";
 import type { Submission } from "./submission.ts";
 
 /** Why a workload's own selector is refused. */
-export interface SelectorMismatch {
-  readonly path: Path;
-  /** Completes "… would be refused:". */
-  readonly summary: string;
-  readonly reason: string;
-  readonly remedy: string;
+export interface SelectorMismatch extends MetadataError {
   /** The places at which a change can have caused it. */
   readonly causes: readonly Path[];
 }

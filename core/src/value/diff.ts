@@ -52,6 +52,11 @@ export function diffValues(
   return differences;
 }
 
+/** The same for two values that lie at a path, with that path before each difference's own. */
+export function diffUnder(path: Path, before: Value | undefined, after: Value | undefined): ValueDifference[] {
+  return diffValues(before, after).map((difference) => ({ ...difference, path: [...path, ...difference.path] }));
+}
+
 function comparesByKey(one: Value | undefined, other: Value | undefined): one is Mapping {
   if (!isMapping(one)) return false;
   return isMapping(other) || (other == null && Object.keys(one).length > 0);

@@ -1,7 +1,7 @@
 import { code } from "../../findings/words.ts";
 import { schemaOfKey } from "../../kinds/discover.ts";
 import { mergeSchemaOf } from "../../patch/merge-schema.ts";
-import { diffValues } from "../../value/diff.ts";
+import { diffUnder } from "../../value/diff.ts";
 import type { Path } from "../../value/path.ts";
 import { withKey } from "../../value/update.ts";
 import { child, equal, isList, isMapping, listAt, type Mapping, textAt, type Value } from "../../value/value.ts";
@@ -43,7 +43,7 @@ function* walk(
     const verdict = evaluate(rule, schema, old, after);
     const uncertain = verdict === "unknown";
     if (verdict === "holds" || (uncertain && equal(old, after))) continue;
-    const differences = diffValues(old, after).map((item) => ({ ...item, path: [...path, ...item.path] }));
+    const differences = diffUnder(path, old, after);
     const remedy = uncertain ? ASK_THE_SERVER : undefined;
     const restricted = !/^(self==oldSelf|oldSelf==self)$/.test(rule.rule.replace(/\s/g, ""));
     yield { path, differences, uncertain, restricted, remedy, reason: reasonFor(rule, verdict) };

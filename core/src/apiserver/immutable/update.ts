@@ -1,4 +1,4 @@
-import { diffValues, type ValueDifference } from "../../value/diff.ts";
+import { diffUnder, type ValueDifference } from "../../value/diff.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
 import { equal, type Mapping, mappingAt, valueAt } from "../../value/value.ts";
@@ -30,10 +30,7 @@ export type UpdateRule = (update: ObjectUpdate) => Iterable<UpdateError>;
 type Versions = Pick<ObjectUpdate, "before" | "after">;
 
 export function differencesAt({ before, after }: Versions, path: Path): ValueDifference[] {
-  return diffValues(valueAt(before, path), valueAt(after, path)).map((difference) => ({
-    ...difference,
-    path: [...path, ...difference.path],
-  }));
+  return diffUnder(path, valueAt(before, path), valueAt(after, path));
 }
 
 /** The keys that a mapping has in either version. */

@@ -10,7 +10,7 @@ import { specAt } from "../../kinds/place-spec.ts";
 import { isClaimTemplate } from "../../kinds/possible-places.ts";
 import { findOwnSelectors } from "../../relations/own-selectors.ts";
 import type { Outcome } from "../../rules/outcome.ts";
-import { diffValues, type ValueDifference } from "../../value/diff.ts";
+import { diffUnder, type ValueDifference } from "../../value/diff.ts";
 import { formatPath, overlaps, type Path } from "../../value/path.ts";
 import { child, isList, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
 import { changesAt, changeToBlame, describeCause, rulesBehind } from "../blame.ts";
@@ -148,5 +148,5 @@ function differencesAt(before: Mapping, after: Mapping, path: Path): ValueDiffer
     old = isList(old) && name !== undefined ? old.find((item) => nameOf(item) === name) : child(old, step);
   }
   if (old === undefined && lastKey(path) === "selector") return [];
-  return diffValues(old, now).map((difference) => ({ ...difference, path: [...path, ...difference.path] }));
+  return diffUnder(path, old, now);
 }

@@ -1,7 +1,7 @@
 import type { MatchChange, SelectorChange } from "../../relations/compare.ts";
 import { isPseudoLabel } from "../../relations/pseudo-labels.ts";
-import type { Rule } from "../../rules/model.ts";
 import { type Change, changeAt, type Outcome } from "../../rules/outcome.ts";
+import { groupBy } from "../../value/maps.ts";
 import { memoize } from "../../value/memoize.ts";
 import { overlaps } from "../../value/path.ts";
 import { changesAt } from "../blame.ts";
@@ -15,19 +15,12 @@ export interface CauseGroup {
 
 /** Equal selectors share their list of matches, so each list is grouped once. */
 export const groupByCause = memoize((matches: readonly MatchChange[], outcomes: readonly Outcome[]): CauseGroup[] => {
-  const groups = new Map<
-    Rule | "selector" | undefined,
-    { matches: [MatchChange, ...MatchChange[]]; changes: Change[] }
-  >();
-  for (const match of matches) {
-    const change = match.byLabel ? labelChange(match, outcomes) : undefined;
-    const cause = match.byLabel ? change?.rule : "selector";
-    const group = groups.get(cause);
-    if (group) group.matches.push(match);
-    else groups.set(cause, { matches: [match], changes: [] });
-    if (change) groups.get(cause)?.changes.push(change);
-  }
-  return [...groups.values()];
+  const changeOf = new Map(matches.map((match) => [match, match.byLabel ? labelChange(match, outcomes) : undefined]));
+  const groups = groupBy(matches, (match) => (match.byLabel ? changeOf.get(match)?.rule : "selector"));
+  return [...groups.values()].map((own) => ({
+    matches: own,
+    changes: own.flatMap((match) => changeOf.get(match) ?? []),
+  }));
 });
 
 function labelChange({ after, key = "" }: MatchChange, outcomes: readonly Outcome[]): Change | undefined {
