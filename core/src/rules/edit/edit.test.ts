@@ -93,6 +93,12 @@ describe("an edit to a rule file keeps its comments", () => {
       expect([text.includes("*l"), expanded.map((path) => path.join("."))]).toEqual([copies.length === 0, copies]);
     });
 
+    it("names a copy by its place after the edit", () => {
+      const expanded = [];
+      editRules(`rules:\n${first}${third}${second}`, [{ op: "remove", path: ["rules", 0] }], expanded);
+      expect(expanded).toEqual([["rules", 1, "labels"]]);
+    });
+
     it("writes an alias out where it must, with each comment at its entry", () => {
       const expanded = second.replace("*l", "{a: 0755}");
       expect(edited({ op: "move", from: ["rules", 0, "labels", "a"], path: ["rules", 0, "labels", "z"] })).toBe(

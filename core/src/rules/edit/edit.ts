@@ -1,5 +1,6 @@
 import type { Fix, RuleEdit } from "../../findings/finding.ts";
 import { Refusal } from "../../limits.ts";
+import { followPath } from "../../value/diff.ts";
 import { toJson } from "../../value/json.ts";
 import { formatPath, overlaps, type Path, startsWith } from "../../value/path.ts";
 import { removeAt, setAt } from "../../value/update.ts";
@@ -104,7 +105,7 @@ interface Plan {
   readonly value: Mapping;
   /** The edit made on the file's own lines, where that may work. */
   readonly text?: string;
-  /** The new path for an old one; undefined for what is gone. */
+  /** The new path for an old one, where comparing the two values would not tell. */
   readonly follow?: (path: Path) => Path | undefined;
   /** Whose comments may go, and the path that is removed for it. */
   readonly deletes?: readonly [deleted: Path, removed: Path];
@@ -138,18 +139,10 @@ function planEdit(document: YamlDocument, edit: BasicEdit): Plan {
     case "set":
       return { value: setAt(root, edit.path, edit.value) };
     case "insert":
-    case "copy": {
-      const value = put(root, edit.path, "from" in edit ? required(root, edit.from) : edit.value);
-      return { value, follow: (path) => afterInsertion(path, edit.path) };
-    }
-    case "remove": {
-      const { path: removed, deleted = removed } = edit;
-      return {
-        value: removeAt(root, removed),
-        follow: (path) => afterRemoval(path, removed),
-        deletes: [deleted, removed],
-      };
-    }
+    case "copy":
+      return { value: put(root, edit.path, "from" in edit ? required(root, edit.from) : edit.value) };
+    case "remove":
+      return { value: removeAt(root, edit.path), deletes: [edit.deleted ?? edit.path, edit.path] };
     case "move":
       return planMove(document, edit.from, edit.path);
   }
@@ -157,14 +150,14 @@ function planEdit(document: YamlDocument, edit: BasicEdit): Plan {
 
 function carryOut(
   before: YamlDocument,
-  { value, text, follow = (path) => path, deletes }: Plan,
+  { value, text, follow = (path) => followPath(before.value, value, path), deletes }: Plan,
   expanded: Path[],
 ): string {
   if (value === before.value) return before.text;
   let after = readIfEqual(text, value);
   if (!after) {
     const rewrite = rewriteKeepingAliases(before, value, READ_OPTIONS);
-    expanded.push(...rewrite.expanded.map((path) => follow(path) ?? path));
+    expanded.push(...rewrite.expanded);
     after = read(rewrite.text);
   }
   const staying = commentsIn(before).filter((comment) => !deletes || !isAbout(before, comment, ...deletes));
@@ -174,10 +167,13 @@ function carryOut(
 function planMove(document: YamlDocument, from: Path, to: Path): Plan {
   const root = rootOf(document);
   const moved = required(root, from);
-  const follow = (path: Path): Path | undefined =>
-    startsWith(path, from) ? [...to, ...path.slice(from.length)] : afterInsertion(afterRemoval(path, from) ?? path, to);
   const [parent, name] = [from.slice(0, -1), to.at(-1)];
-  const value = put(removeAt(root, from), to, moved);
+  const without = removeAt(root, from);
+  const value = put(without, to, moved);
+  const follow = (path: Path): Path | undefined =>
+    startsWith(path, from)
+      ? [...to, ...path.slice(from.length)]
+      : followPath(without, value, followPath(root, without, path) ?? path);
   if (typeof name === "number") return { value, follow, text: moveItem(document, from, to) };
   if (!equal(parent, to.slice(0, -1)) || valueAt(root, to) !== undefined) return { value, follow };
   const renamed = withKeyRenamed(mappingAt(root, parent) ?? {}, String(from.at(-1)), name ?? "", moved);
@@ -224,20 +220,4 @@ function put(root: Mapping, path: Path, value: Value): Mapping {
 
 function withKeyRenamed(mapping: Mapping, from: string, to: string, value: Value): Mapping {
   return Object.fromEntries(Object.entries(mapping).map((entry) => (entry[0] === from ? [to, value] : entry)));
-}
-
-function afterRemoval(path: Path, removed: Path): Path | undefined {
-  return startsWith(path, removed) ? undefined : shifted(path, removed, -1);
-}
-
-function afterInsertion(path: Path, inserted: Path): Path {
-  return shifted(path, inserted, 1);
-}
-
-/** A path, after an item has come to or gone from a list on its way. */
-function shifted(path: Path, item: Path, by: number): Path {
-  const depth = item.length - 1;
-  const [step, index] = [path[depth], item[depth]];
-  const isAffected = typeof step === "number" && typeof index === "number" && step >= index;
-  return isAffected && startsWith(path, item.slice(0, -1)) ? path.with(depth, step + by) : path;
 }
