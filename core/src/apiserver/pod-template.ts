@@ -1,12 +1,11 @@
-import { tableByKind } from "../kinds/kind.ts";
+import { PLACE_TABLE } from "../kinds/place-table.ts";
+import { RESOURCES } from "../kinds/resources.ts";
 import type { Path } from "../value/path.ts";
 
 /** Where the built-in kinds keep a pod's `metadata` and `spec`. The server validates no others. */
-export const POD_TEMPLATE = tableByKind<Path>([
-  ["core", "Pod", []],
-  ["core", "PodTemplate", ["template"]],
-  ["core", "ReplicationController", ["spec", "template"]],
-  ["apps", "Deployment ReplicaSet DaemonSet StatefulSet", ["spec", "template"]],
-  ["batch", "Job", ["spec", "template"]],
-  ["batch", "CronJob", ["spec", "jobTemplate", "spec", "template"]],
-]);
+export const POD_TEMPLATE: ReadonlyMap<string, Path> = new Map(
+  [...PLACE_TABLE].flatMap(([kindId, places]) => {
+    const template = RESOURCES.get(kindId)?.builtIn && places.find(({ isPodTemplate }) => isPodTemplate);
+    return template ? [[kindId, template.pattern.slice(0, -1).map(String)]] : [];
+  }),
+);
