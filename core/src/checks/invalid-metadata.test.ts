@@ -28,6 +28,14 @@ describe("invalid-metadata", () => {
     expect(findings.map(({ path }) => path)).toEqual(["metadata.labels.__proto__"]);
   });
 
+  it.each(["Mutating", "Validating"])("looks at the selectors of a %sAdmissionPolicy", (type) => {
+    const spec = "spec: { matchConstraints: { objectSelector: { matchLabels: { team: a b } } } }";
+    const policy = object(`admissionregistration.k8s.io/v1 ${type}AdmissionPolicy a`, spec);
+    expect(found("invalid-metadata", policy)).toMatchObject([
+      { path: "spec.matchConstraints.objectSelector.matchLabels.team" },
+    ]);
+  });
+
   it("reports a number that JSON lacks once, wherever the label is", () => {
     expect(found("invalid-metadata", configMap("a", "labels: { v: .inf }"))).toHaveLength(1);
     expect(found("invalid-metadata", custom("{ free: { labels: { v: .nan } } }"))).toHaveLength(1);
