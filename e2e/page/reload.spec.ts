@@ -13,6 +13,12 @@ const cluster = (page) => page.getByRole("button", { name: /^Cluster/ });
 const noise = (bytes) => randomBytes(bytes).toString("hex");
 const encryptedSize = (page) => page.evaluate(() => sessionStorage.getItem("kubestamp.encrypted")?.length ?? 0);
 
+/** The text of every chart archive that is stored readable. */
+async function storedCharts(page) {
+  const archives = [...(await stored(page)).matchAll(/archive\\":\\"([\w-]+)/g)];
+  return archives.map(([, packed]) => gunzipSync(Buffer.from(packed, "base64url"))).join();
+}
+
 /** The types of the dialogs that the browser shows from now on. Each is answered with yes. */
 function dialogsOf(page) {
   const types = [];
@@ -53,8 +59,7 @@ test.describe(() => {
 
     await savedForLater(page);
     expect(await readable(page)).not.toContain("hunter2");
-    const archives = [...(await stored(page)).matchAll(/archive\\":\\"([\w-]+)/g)];
-    const unpacked = archives.map(([, packed]) => gunzipSync(Buffer.from(packed, "base64url"))).join();
+    const unpacked = await storedCharts(page);
     expect(unpacked).toContain("host: default");
     expect(unpacked).not.toContain("hunter2");
 
@@ -108,6 +113,18 @@ test.describe(() => {
     await duplicate.reload();
     await expect(listed(duplicate)).toHaveText([/Secret db/]);
   });
+});
+
+test("a deployed chart beside an example is stored without the user's own files", async ({ page }) => {
+  await openPage(page);
+  await cluster(page).click();
+  const chart = await archive("web", { ...CHART, "values-prod.yaml": "password: hunter2\n" });
+  await page.getByRole("dialog").locator("input[type=file]").setInputFiles(chart);
+  await expect(page.getByRole("dialog")).toContainText("web 1.0.0");
+  await savedForLater(page);
+  const unpacked = await storedCharts(page);
+  expect(unpacked).toContain("host: default");
+  expect(unpacked).not.toContain("hunter2");
 });
 
 test("the deployed state and its error are back after a reload, and stay for the same manifests", async ({ page }) => {

@@ -97,6 +97,30 @@ test("one folder of a repository can be chosen, and a rule need not match in eve
   await expect(region(page, "Preview")).toContainText("No problems");
 });
 
+test("the release on show stays when another folder gives it another name", async ({ page }, testInfo) => {
+  const { folder } = await repository(testInfo);
+  await openPage(page);
+  await drop(page, [folder]);
+  await releases(page).filter({ hasText: "mailer" }).click();
+  await page.getByLabel("Folder with the releases").selectOption("flux/production");
+  await expect(releases(page)).toHaveCount(2);
+  await expect(releases(page).last()).toHaveAttribute("aria-current", "true");
+
+  await releases(page).first().click();
+  await page.getByLabel("Folder with the releases").selectOption("");
+  await expect(releases(page).filter({ hasText: "production/web" })).toHaveAttribute("aria-current", "true");
+});
+
+test("a finding about the whole repository comes with its remedy", async ({ page }, testInfo) => {
+  const { folder } = await repository(testInfo);
+  writeFileSync(join(folder, "argocd/shop.yaml"), "apiVersion: v1\nkind: Namespace\nmetadata: { name: shop }\n");
+  await openPage(page);
+  await drop(page, [folder]);
+  await expect(region(page, "Manifests")).toContainText(
+    "open their files as plain manifests. “Open as plain files” is",
+  );
+});
+
 test("many releases are checked by several workers, open on one that renders, and can be filtered", async ({
   page,
 }, testInfo) => {

@@ -8,11 +8,8 @@ import { useInputType } from "../state/workspace.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./App.module.css";
 
-const PANES = [
-  { value: "manifests", label: "Manifests", content: <ManifestsPane /> },
-  { value: "rules", label: "Rules", content: <RulesPane /> },
-  { value: "preview", label: "Preview", content: <PreviewPane /> },
-] as const;
+const PANES: Record<Pane, ReactNode> = { manifests: <ManifestsPane />, rules: <RulesPane />, preview: <PreviewPane /> };
+const LABELS: Record<Pane, string> = { manifests: "Manifests", rules: "Rules", preview: "Preview" };
 
 const FOLDABLE = { collapsible: true, collapsedSize: 41, minSize: 120 };
 const CHART_PERCENT = 50;
@@ -44,7 +41,7 @@ function SideBySide(): ReactNode {
 
 function Inputs(): ReactNode {
   const folded = useView((view) => view.folded);
-  const hasChart = useInputType() !== "manifests";
+  const needsRoom = useInputType() !== "manifests";
   const manifests = usePanelRef();
   const rules = usePanelRef();
 
@@ -58,8 +55,8 @@ function Inputs(): ReactNode {
   useEffect(() => {
     const panel = manifests.current;
     const isSmall = panel && !panel.isCollapsed() && panel.getSize().asPercentage < CHART_PERCENT;
-    if (hasChart && isSmall) panel.resize(`${CHART_PERCENT}%`);
-  }, [hasChart, manifests]);
+    if (needsRoom && isSmall) panel.resize(`${CHART_PERCENT}%`);
+  }, [needsRoom, manifests]);
 
   function noteFolding(): void {
     if (manifests.current?.isCollapsed()) useView.setState({ folded: "manifests" });
@@ -84,9 +81,9 @@ function OneAtATime(): ReactNode {
   return (
     <>
       <div className={styles.switch}>
-        <Segmented<Pane> label="Pane" options={PANES} value={pane} onChange={showPane} />
+        <Segmented<Pane> label="Pane" options={LABELS} value={pane} onChange={showPane} />
       </div>
-      {PANES.find(({ value }) => value === pane)?.content}
+      {PANES[pane]}
     </>
   );
 }

@@ -12,10 +12,7 @@ import styles from "./App.module.css";
 const ExamplesMenu = lazy(async () => ({ default: (await import("../examples/ExamplesMenu.tsx")).ExamplesMenu }));
 const RuleSetsMenu = lazy(async () => ({ default: (await import("../rule-sets/RuleSetsMenu.tsx")).RuleSetsMenu }));
 
-const INSTALLS = [
-  { value: "upgrade", label: "Upgrade" },
-  { value: "first", label: "First install" },
-] as const;
+const INSTALLS = { upgrade: "Upgrade", first: "First install" };
 
 export function TopBar(): ReactNode {
   const isDark = useTheme() === "dark";

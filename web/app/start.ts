@@ -10,15 +10,15 @@ import { keepSnapshot, useSnapshots } from "../state/replace.ts";
 import { whileOpening } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { loadCipher, startAutosave } from "../storage/autosave.ts";
-import { loadInputs, loadRuleSet, loadTab } from "../storage/browser-storage.ts";
+import { loadInputs, loadTab } from "../storage/browser-storage.ts";
 import type { SavedTab } from "../storage/format.ts";
-import { type RuleSetChoice, useOpenRuleSet } from "../storage/rule-sets.ts";
+import { asSaved, switchTo } from "../storage/rule-sets.ts";
 import { openSession } from "./open-session.ts";
 
 /** Shows what was saved, or else the first example, and then opens over it what the address names. */
 export async function start(): Promise<void> {
   const tab = loadTab();
-  showRules(tab ? rulesOf(tab) : exampleRules(FIRST_EXAMPLE));
+  switchTo(tab ? asSaved({ ...tab, id: tab.ruleSet }) : exampleRules(FIRST_EXAMPLE));
   const own = tab && (await (await loadCipher()).loadEncrypted());
   useSnapshots.setState((opened) => [...opened, ...(own?.snapshots ?? tab?.snapshots ?? [])], true);
   const restored = own?.present ?? (await (tab ? inputsOf(tab) : exampleInputs(FIRST_EXAMPLE)));
@@ -32,22 +32,12 @@ export async function start(): Promise<void> {
   addEventListener("hashchange", followFragment);
 }
 
-function rulesOf({ ruleSet, name, rules, example }: SavedTab): RuleSetChoice {
-  const saved = ruleSet === null ? undefined : loadRuleSet(ruleSet);
-  return { ...(saved ?? { id: null, name, rules }), example };
-}
-
 /** What a later visit gets. */
 async function inputsOf(tab: SavedTab): Promise<Inputs> {
   const example = EXAMPLES.find(({ id }) => id === tab.example) ?? FIRST_EXAMPLE;
   const hadNone = tab.manifests === null && !tab.withheld;
   const saved = hadNone ? flatten(await exampleInputs(example)) : tab.manifests && (await loadInputs(tab.manifests));
   return unflatten({ ...(saved || leavingOut({}, "manifests")), ...tab });
-}
-
-function showRules(choice: RuleSetChoice): void {
-  useOpenRuleSet.setState(choice);
-  useWorkspace.setState({ rules: choice.rules });
 }
 
 async function exampleInputs(example: Example): Promise<Inputs> {

@@ -1,5 +1,4 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { TemplateLine } from "#core/findings/index.ts";
 import type { FileLine } from "../common/marker.ts";
 import { shortPlace } from "../common/wording.ts";
 import { Editor, type EditorHandle } from "../editor/Editor.tsx";
@@ -20,9 +19,9 @@ const GROUPS = {
 export function ChartFiles({ group }: { readonly group: keyof typeof GROUPS }): ReactNode {
   const listed = useQuery("chart", "fileNames").answer?.[group];
   const [chosen, setChosen] = useState<{ file: string; line?: number }>();
-  const [origin, setOrigin] = useState<TemplateLine>();
+  const [chain, setChain] = useState<readonly FileLine[]>([]);
   useShowRequest("templateLine", (line) => {
-    setOrigin(line);
+    setChain([line, ...line.includedFrom]);
     setChosen(line);
   });
 
@@ -40,35 +39,26 @@ export function ChartFiles({ group }: { readonly group: keyof typeof GROUPS }): 
             options={names.map((file) => ({ value: file, label: file.slice(file.indexOf("/") + 1) }))}
             value={name}
             onChange={(file) => {
-              setOrigin(undefined);
+              setChain([]);
               setChosen({ file });
             }}
           />
         </div>
       )}
-      {origin && origin.includedFrom.length > 0 && <IncludeChain origin={origin} onChoose={setChosen} />}
+      {chain.length > 1 && (
+        <ol className={styles.chain} aria-label="The line, and the lines that include it">
+          {chain.map((place, index) => (
+            <li key={index}>
+              {index > 0 && "from "}
+              <Button variant="link" onPress={() => setChosen({ ...place })}>
+                {shortPlace(place)}
+              </Button>
+            </li>
+          ))}
+        </ol>
+      )}
       <FileText group={group} name={name} place={chosen} />
     </>
-  );
-}
-
-interface IncludeChainProps {
-  readonly origin: TemplateLine;
-  readonly onChoose: (place: FileLine) => void;
-}
-
-function IncludeChain({ origin, onChoose }: IncludeChainProps): ReactNode {
-  return (
-    <ol className={styles.chain} aria-label="The line, and the lines that include it">
-      {[origin, ...origin.includedFrom].map((place, index) => (
-        <li key={index}>
-          {index > 0 && "from "}
-          <Button variant="link" onPress={() => onChoose({ ...place })}>
-            {shortPlace(place)}
-          </Button>
-        </li>
-      ))}
-    </ol>
   );
 }
 

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { useReview } from "../state/review.ts";
 import { type ChartTab, useView } from "../state/view.ts";
-import type { Option } from "../ui/Segmented.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { ChartFiles } from "./ChartFiles.tsx";
 import styles from "./chart.module.css";
@@ -9,12 +8,12 @@ import { ReleaseFields } from "./ReleaseFields.tsx";
 import { RenderedText } from "./RenderedText.tsx";
 import { ValuesEditor } from "./ValuesEditor.tsx";
 
-const TABS: readonly Option<ChartTab>[] = [
-  { value: "values", label: "Values" },
-  { value: "defaults", label: "Defaults" },
-  { value: "templates", label: "Templates" },
-  { value: "rendered", label: "Rendered" },
-];
+const TABS: Record<ChartTab, string> = {
+  values: "Values",
+  defaults: "Defaults",
+  templates: "Templates",
+  rendered: "Rendered",
+};
 
 /** What the Manifests region shows of a chart. */
 export function ChartPanel(): ReactNode {

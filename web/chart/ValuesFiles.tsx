@@ -1,7 +1,7 @@
 import { Download, FilePlus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SourceFile } from "#core/manifest/index.ts";
-import { editableFiles, setsValues } from "../common/input.ts";
+import { editableFiles, NO_VALUES, setsValues } from "../common/input.ts";
 import { listNames } from "../common/wording.ts";
 import { queryWorker } from "../engine/client.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -24,7 +24,8 @@ interface ValuesFilesProps {
 
 /** The bar below the values: which file is shown, and what can be done with the files. */
 export function ValuesFiles({ shown, onShow }: ValuesFilesProps): ReactNode {
-  const files = useWorkspace(({ input }) => editableFiles(input));
+  const { values = NO_VALUES, savesValues = false } = useInput("chart", (input) => input) ?? {};
+  const { files } = values;
   const inChart = useQuery("chart", "fileNames").answer?.otherValues ?? [];
 
   async function add(reading: Promise<SourceFile[]>): Promise<void> {
@@ -72,7 +73,17 @@ export function ValuesFiles({ shown, onShow }: ValuesFilesProps): ReactNode {
           </MenuItem>
         ))}
       </Menu>
-      <SaveValues hasOthers={inChart.length > 0} />
+      {/* Values files in the chart count as the user's. */}
+      {(inChart.length > 0 || setsValues(values)) && (
+        <span
+          className={styles.save}
+          title="Values can hold passwords, so they outlast this tab only if you tick this."
+        >
+          <Checkbox checked={savesValues} onChange={(checked) => updateInput("chart", { savesValues: checked })}>
+            Keep for later visits
+          </Checkbox>
+        </span>
+      )}
     </div>
   );
 }
@@ -84,18 +95,4 @@ function pathInChart(name: string): string {
 async function readFromChart(name: string): Promise<SourceFile[]> {
   const { text } = await queryWorker("chart", "file", name);
   return [{ name: pathInChart(name), text }];
-}
-
-/** `hasOthers` is about values files in the chart, which count as the user's. */
-function SaveValues({ hasOthers }: { readonly hasOthers: boolean }): ReactNode {
-  const savesValues = useInput("chart", (input) => input.savesValues) ?? false;
-  const isOffered = useInput("chart", ({ values }) => hasOthers || setsValues(values));
-  if (!isOffered) return null;
-  return (
-    <span className={styles.save} title="Values can hold passwords, so they outlast this tab only if you tick this.">
-      <Checkbox checked={savesValues} onChange={(checked) => updateInput("chart", { savesValues: checked })}>
-        Keep for later visits
-      </Checkbox>
-    </span>
-  );
 }

@@ -1,5 +1,6 @@
 import { type CheckName, type Finding, isFullyChecked } from "#core/findings/index.ts";
 import type { Pairing } from "#core/run/index.ts";
+import { getOrCreate } from "#core/value/index.ts";
 import { objectKey, ruleKey } from "./keys.ts";
 
 export interface SeverityCounts {
@@ -20,7 +21,6 @@ export interface FindingCounts {
   /** Of the findings that name no object. */
   readonly general: SeverityCounts;
   readonly byObject: ReadonlyMap<string, ObjectFindingCounts>;
-  readonly byRule: ReadonlyMap<string, SeverityCounts>;
   readonly byCheck: ReadonlyMap<CheckName, SeverityCounts>;
   /** How many objects have their pods replaced. */
   readonly restarts: number;
@@ -33,31 +33,23 @@ export function countFindings(findings: readonly Finding[]): FindingCounts {
   const total = noFindings();
   const general = noFindings();
   const byObject = new Map<string, ObjectFindingCounts>();
-  const byRule = new Map<string, SeverityCounts>();
   const byCheck = new Map<CheckName, SeverityCounts>();
   for (const { check, severity, object, ruleAddress } of findings) {
-    const rule = ruleAddress && ruleKey(ruleAddress);
     total[severity]++;
-    entryOf(byCheck, check, noFindings)[severity]++;
-    if (rule !== undefined) entryOf(byRule, rule, noFindings)[severity]++;
+    getOrCreate(byCheck, check, noFindings)[severity]++;
     if (!object) {
       general[severity]++;
       continue;
     }
-    const tally = entryOf(byObject, objectKey(object), () => ({
-      ...noFindings(),
-      checks: new Set<CheckName>(),
-      rules: new Set<string>(),
-    }));
+    const tally = getOrCreate(byObject, objectKey(object), noObjectFindings);
     tally[severity]++;
     tally.checks.add(check);
-    if (rule !== undefined) tally.rules.add(rule);
+    if (ruleAddress) tally.rules.add(ruleKey(ruleAddress));
   }
   return {
     total,
     general,
     byObject,
-    byRule,
     byCheck,
     restarts: [...byObject.values()].filter((tally) => tally.checks.has("restart")).length,
     isFullyChecked: isFullyChecked(findings),
@@ -73,8 +65,6 @@ function noFindings(): SeverityCounts {
   return { error: 0, warning: 0, note: 0 };
 }
 
-function entryOf<K, T>(map: Map<K, T>, key: K, make: () => NoInfer<T>): T {
-  const entry = map.get(key) ?? make();
-  map.set(key, entry);
-  return entry;
+function noObjectFindings(): ObjectFindingCounts {
+  return { ...noFindings(), checks: new Set(), rules: new Set() };
 }

@@ -45,15 +45,9 @@ export function flatten(inputs: Inputs): FlatInputs {
 }
 
 function flattenSource(input: ReleaseInput): FlatInputs {
-  switch (input.type) {
-    case "manifests":
-      return { files: input.files, ownValues: input.ownValues, profile: input.profile };
-    case "chart": {
-      const { files: values, set, setString } = input.values;
-      const { chart, pasted: files, hasMerged, savesValues } = input;
-      return { chart, values, set, setString, files, hasMerged, savesValues };
-    }
-  }
+  if (input.type === "manifests") return { files: input.files, ownValues: input.ownValues, profile: input.profile };
+  const { chart, values, pasted: files, hasMerged, savesValues } = input;
+  return { chart, values: values.files, set: values.set, setString: values.setString, files, hasMerged, savesValues };
 }
 
 /** Of the deployed chart and its values, one is left out where it is the input's own. */
@@ -84,7 +78,7 @@ export function settingsIn(flat: FlatInputs): Partial<Settings> {
 }
 
 function inputIn(flat: FlatInputs): PageInput {
-  const { repository, shownRelease = "", chart, release = "", namespace = "", leftOut = [] } = flat;
+  const { repository, shownRelease, chart, release = "", namespace = "", leftOut = [] } = flat;
   if (repository) return { type: "repository", repository, shownRelease };
   const { unedited, isExample, exportOptions, hasMerged, savesValues } = flat;
   const files = withUniqueNames(flat.files ?? []);

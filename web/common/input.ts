@@ -46,8 +46,8 @@ export interface ChartInput extends ReleaseFields {
 export interface RepositoryInput {
   readonly type: "repository";
   readonly repository: PackedRepository;
-  /** The id of the release under review. Where that is empty, it is the first. */
-  readonly shownRelease: string;
+  /** The key of the release under review. Where no release has it, the first is shown. */
+  readonly shownRelease?: string;
 }
 
 /** The user's values files, and what `--set` and `--set-string` gave. Later ones win. */
@@ -119,14 +119,8 @@ export function asRelease(input: PageInput): ReleaseInput | undefined {
 
 /** The files that the editor shows. */
 export function editableFiles(input: PageInput): readonly SourceFile[] {
-  switch (input.type) {
-    case "manifests":
-      return input.files;
-    case "chart":
-      return input.values.files;
-    case "repository":
-      return NO_VALUES.files;
-  }
+  if (input.type === "repository") return NO_VALUES.files;
+  return input.type === "chart" ? input.values.files : input.files;
 }
 
 export function hasText(files: readonly SourceFile[] | undefined): boolean {

@@ -5,7 +5,7 @@ import { useView } from "../state/view.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import type { Inventory } from "../worker/overview.ts";
 import type { Ask } from "../worker/queries.ts";
-import type { RunInputs } from "../worker/run-inputs.ts";
+import type { RunInputs } from "../worker/source.ts";
 import type { Update } from "../worker/worker.ts";
 import { WorkerConnection, WorkerStopped } from "./connection.ts";
 import { isWorking, usePreview } from "./preview.ts";
@@ -77,12 +77,12 @@ export function restartWorker(): void {
 
 /** Ends a render that takes too long. The next edit starts another. */
 export function stopWorker(): void {
-  clearTimeout(checkTimer);
   usePreview.setState({ status: "stopped" });
   stop();
 }
 
 function stop(): void {
+  clearTimeout(checkTimer);
   connection?.end();
   connection = undefined;
 }
@@ -180,7 +180,6 @@ function recover(cause: string): void {
 }
 
 function fail(failure: string): void {
-  clearTimeout(checkTimer);
   usePreview.setState({ status: "failed", failure });
   stop();
 }

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import type { Progress } from "#core/helm-values/index.ts";
 import { withoutHeld } from "../common/held.ts";
 import type { ModuleName } from "../worker/queries.ts";
-import type { RunInputs } from "../worker/run-inputs.ts";
+import type { RunInputs } from "../worker/source.ts";
 import type { Engine, Update } from "../worker/worker.ts";
 
 /** The worker was ended before it answered. */

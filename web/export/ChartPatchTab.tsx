@@ -15,10 +15,7 @@ import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
 import { FileDiffs } from "./FileDiffs.tsx";
 import { setExportOptions, useExportOptions, usePlanOptions } from "./state.ts";
 
-const FILES = [
-  { value: "patch", label: "chart.patch" },
-  { value: "values", label: "values.yaml" },
-] as const;
+const FILES = { patch: "chart.patch", values: "values.yaml" };
 
 export function ChartPatchTab(): ReactNode {
   const hasChart = useInputType() === "chart";
@@ -37,7 +34,7 @@ function PatchOfChart(): ReactNode {
   const { moveCrds = false } = useExportOptions();
   const options = { ...usePlanOptions(), moveCrds };
   const { answer, error, isPending } = useQuery("chartPatch", "view", options);
-  const [file, showFile] = useState<(typeof FILES)[number]["value"]>("patch");
+  const [file, showFile] = useState<keyof typeof FILES>("patch");
   if (!answer) return <Waiting error={error} />;
 
   const { diffs, values, notes, steps } = answer;

@@ -2,7 +2,6 @@ import { type ReactNode, useEffect, useState } from "react";
 import { useFileDrop } from "../manifests/use-file-drop.ts";
 import { useInputType } from "../state/workspace.ts";
 import { Dialog } from "../ui/Dialog.tsx";
-import type { Option } from "../ui/Segmented.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { openForValues } from "./ChartNeeded.tsx";
 import { ChartPatchTab } from "./ChartPatchTab.tsx";
@@ -26,8 +25,6 @@ const LABELS: Record<ExportTab, string> = {
   rules: "Rules",
 };
 
-const TABS = Object.entries(LABELS).map(([value, label]) => ({ value, label })) as Option<ExportTab>[];
-
 export function ExportDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const tab = useExport((state) => state.tab);
   const hasRepository = useInputType() === "repository";
@@ -36,7 +33,7 @@ export function ExportDialog({ onClose }: { readonly onClose: () => void }): Rea
   if (hasRepository) return <RepositoryExport onClose={onClose} />;
   return (
     <Dialog title="Export" size="wide" onClose={onClose}>
-      <Tabs label="What to export" options={TABS} value={tab} onChange={(next) => useExport.setState({ tab: next })}>
+      <Tabs label="What to export" options={LABELS} value={tab} onChange={(next) => useExport.setState({ tab: next })}>
         {tab !== "rules" && <ErrorBanner tab={tab} />}
         <ProgressBar />
         <Panel tab={tab} />
@@ -45,14 +42,10 @@ export function ExportDialog({ onClose }: { readonly onClose: () => void }): Rea
   );
 }
 
-const REPOSITORY_TABS = [
-  { value: "patch", label: "Git patch" },
-  { value: "manifests", label: "This release's manifests" },
-  { value: "rules", label: LABELS.rules },
-] as const;
+const REPOSITORY_TABS = { patch: "Git patch", manifests: "This release's manifests", rules: LABELS.rules };
 
 function RepositoryExport({ onClose }: { readonly onClose: () => void }): ReactNode {
-  const [tab, setTab] = useState<(typeof REPOSITORY_TABS)[number]["value"]>("patch");
+  const [tab, setTab] = useState<keyof typeof REPOSITORY_TABS>("patch");
   return (
     <Dialog title="Export" size="wide" onClose={onClose}>
       <Tabs label="What to export" options={REPOSITORY_TABS} value={tab} onChange={setTab}>

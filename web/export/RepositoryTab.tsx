@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { count, enumerate, FATAL_CHECKS, WHY_NOT_WRITTEN } from "#core/findings/index.ts";
 import { countPlanned, groupCaveats, groupFindings } from "#core/releases/index.ts";
 import { bySeverity, countReleases } from "#core/report/index.ts";
+import { withRemedy } from "../common/remedy.ts";
 import { TaskProgress } from "../repository/TaskProgress.tsx";
 import { useRepositoryTask } from "../repository/use-repository-task.ts";
-import { remedyOf } from "../review/remedy.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import type { RepositoryPatch } from "../worker/repository/worker.ts";
@@ -80,7 +80,7 @@ function Limits({ releases, findings }: RepositoryPatch): ReactNode {
     <>
       {groupFindings(sorted).map(({ finding, objects }) => (
         <Callout key={`${finding.release} ${finding.message}`} tone={finding.severity} title={finding.release}>
-          <Prose text={`${objects && `${objects}: `}${finding.message} ${remedyOf(finding)}`} />
+          <Prose text={withRemedy(`${objects && `${objects}: `}${finding.message}`, finding)} />
         </Callout>
       ))}
       {skipped.size > 0 && (

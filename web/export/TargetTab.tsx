@@ -6,16 +6,13 @@ import { useQuery } from "../engine/use-query.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import { Input, Select } from "../ui/fields.tsx";
-import { type Option, Segmented } from "../ui/Segmented.tsx";
+import { Segmented } from "../ui/Segmented.tsx";
 import { DefaultsNote } from "./ChartNotes.tsx";
 import styles from "./ExportPanel.module.css";
 import { ExportPanel, Section, Usage, Waiting } from "./ExportPanel.tsx";
 import { setExportOptions, useExportOptions, useOwnValues, usePlanOptions } from "./state.ts";
 
-const SCOPES: readonly Option<ExportScope>[] = [
-  { value: "all", label: "Every change" },
-  { value: "rest", label: "Only what values miss" },
-];
+const SCOPES: Record<ExportScope, string> = { all: "Every change", rest: "Only what values miss" };
 
 export function TargetTab({ targetName }: { readonly targetName: ExportTargetName }): ReactNode {
   const { scope, repo = "" } = useExportOptions();

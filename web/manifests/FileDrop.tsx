@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { notify } from "../state/notices.ts";
 import { useInputType } from "../state/workspace.ts";
 import { isInOverlay, isTextField } from "../ui/event-targets.ts";
-import { dropped } from "./folders.ts";
+import { dropped } from "../ui/folders.ts";
 import styles from "./manifests.module.css";
 import { openPicked, openStrayPaste } from "./open.ts";
 

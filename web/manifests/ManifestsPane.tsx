@@ -10,11 +10,11 @@ import { Chip } from "../ui/Chip.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import { Deferred } from "../ui/Deferred.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
+import { pickFolder } from "../ui/folders.ts";
 import { Pane } from "../ui/Pane.tsx";
 import { pickFiles } from "../ui/pick-files.ts";
 import { BringBack } from "./BringBack.tsx";
 import { describeCarriedOver } from "./carry-over.ts";
-import { pickFolder } from "./folders.ts";
 import styles from "./manifests.module.css";
 import { addManifests, openPicked } from "./open.ts";
 
@@ -62,10 +62,8 @@ function Contents(): ReactNode {
 }
 
 function clear(): void {
-  openInput(
-    { input: NO_INPUT },
-    `Cleared the manifests.${describeCarriedOver(useWorkspace.getState().input, NO_INPUT)}`,
-  );
+  const { input } = useWorkspace.getState();
+  openInput({ input: NO_INPUT }, `Cleared the manifests.${describeCarriedOver(input, NO_INPUT)}`);
 }
 
 function Tools(): ReactNode {

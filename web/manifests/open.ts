@@ -21,8 +21,8 @@ import { notify, notifyFailure } from "../state/notices.ts";
 import { showPane, whileOpening } from "../state/view.ts";
 import { inputOf, useWorkspace } from "../state/workspace.ts";
 import { importRules, openRules, type RuleSetChoice } from "../storage/rule-sets.ts";
+import type { Picked } from "../ui/folders.ts";
 import { carriedOver, describeCarriedOver } from "./carry-over.ts";
-import type { Picked } from "./folders.ts";
 import type { Contents } from "./read-picked.ts";
 
 /** Takes each picked file for what it is: a repository, a chart, a dependency, values, rules, or else manifests. */

@@ -8,9 +8,9 @@ import { isManifest } from "../common/recognize.ts";
 import { listNames } from "../common/wording.ts";
 import { askWorker } from "../engine/client.ts";
 import { messageOf, notify } from "../state/notices.ts";
-import { checkSize, readBytes, readFiles } from "../ui/read-files.ts";
+import type { Picked } from "../ui/folders.ts";
+import { checkSize, MANIFEST_FILE, readBytes, readFiles } from "../ui/read-files.ts";
 import type { ChartStatus } from "../worker/chart/render.ts";
-import type { Picked } from "./folders.ts";
 
 export interface ReadChart {
   readonly packed: PackedChart;
@@ -22,20 +22,17 @@ export interface Contents {
   readonly texts: readonly SourceFile[];
 }
 
-/** An archive, or a chart's folder with its path as `name`. */
-type FoundChart = File | ChartFolder;
-
 interface ChartFolder {
+  /** Its path. */
   readonly name: string;
   readonly files: readonly ChartFile[];
 }
 
 interface Found {
-  readonly charts: readonly FoundChart[];
+  readonly charts: readonly (File | ChartFolder)[];
   readonly texts: readonly SourceFile[];
 }
 
-const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const VALUES_BESIDE_CHART = /^[^/]+\/[^/]*values[^/]*$/i;
 const CHART_FILE = "/Chart.yaml";
 
@@ -105,7 +102,7 @@ async function findInFolder(folder: readonly File[]): Promise<Found> {
   };
 }
 
-async function readChart(found: FoundChart): Promise<ReadChart> {
+async function readChart(found: File | ChartFolder): Promise<ReadChart> {
   try {
     const packed = await (found instanceof File ? packArchive(found) : packFolder(found));
     return { packed, status: await askWorker("chart", "inspect", packed) };

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { dropped, type Picked } from "./folders.ts";
+import { dropped, type Picked } from "../ui/folders.ts";
 
 /** Gives an open dialog the files that are dropped anywhere on the page, except on a field that takes them itself. */
 export function useFileDrop(onPick: ((picked: Promise<Picked>) => void) | undefined): void {

@@ -42,11 +42,11 @@ export function ReleaseList({ releases, filter, isStale }: ReleaseListProps): Re
 }
 
 function ReleaseRow({ release }: { readonly release: ReleaseOverview }): ReactNode {
-  const { id, kind, chart, file, line, checked, objects, changed } = release;
+  const { id, key, kind, chart, file, line, checked, objects, changed } = release;
   const isShown = usePreview((preview) => preview.shownRelease?.id === id);
   function show(): void {
     resetReview();
-    updateInput("repository", { shownRelease: id });
+    updateInput("repository", { shownRelease: key });
     showPane("preview");
   }
   return (

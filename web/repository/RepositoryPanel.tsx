@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { count } from "#core/findings/index.ts";
 import type { PackedRepository } from "#core/share/index.ts";
+import { withRemedy } from "../common/remedy.ts";
 import { notifyFailure } from "../state/notices.ts";
 import { openDialog } from "../state/view.ts";
 import { updateInput, useInput } from "../state/workspace.ts";
@@ -9,9 +10,8 @@ import { Callout } from "../ui/Callout.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Input, Select } from "../ui/fields.tsx";
-import { Prose } from "../ui/Prose.tsx";
 import type { ReleaseOverview } from "../worker/repository/worker.ts";
-import { addArchives, openAsManifests } from "./open-repository.ts";
+import { addArchives, inChartsOf, openAsManifests } from "./open-repository.ts";
 import { ReleaseList } from "./ReleaseList.tsx";
 import styles from "./repository.module.css";
 import { TaskProgress } from "./TaskProgress.tsx";
@@ -51,20 +51,15 @@ function Releases({ repository }: { readonly repository: PackedRepository }): Re
         <Button onPress={() => openDialog("export")}>Git patch…</Button>
       </div>
       <div className={styles.scroller} aria-busy={isPending}>
-        {result?.findings.map(({ message, severity }) => (
-          <Callout key={message} flush tone={severity}>
-            <Prose text={message} />
-          </Callout>
+        {result?.findings.map((finding) => (
+          <Callout key={finding.message} flush tone={finding.severity} text={withRemedy(finding.message, finding)} />
         ))}
         <MissingCharts releases={releases} />
         <ReleaseList releases={releases} filter={hasFilter ? filter : ""} isStale={isPending || error !== undefined} />
       </div>
       <div className={styles.footer}>
         {isPending ? <TaskProgress verb="Checking" progress={progress} /> : <span>{error ?? result?.summary}</span>}
-        <Button
-          variant="link"
-          onPress={() => Promise.resolve(repository).then(openAsManifests).catch(failed("Nothing was opened"))}
-        >
+        <Button variant="link" onPress={() => openAsManifests(repository).catch(failed("Nothing was opened"))}>
           Open as plain files
         </Button>
       </div>
@@ -91,18 +86,13 @@ function MissingCharts({ releases }: { readonly releases: readonly ReleaseOvervi
 function FolderChoice({ repository }: { readonly repository: PackedRepository }): ReactNode {
   const { name, path, files } = repository;
   const options = useMemo(() => {
-    const charts = files.flatMap((file) => /^(.*\/)Chart\.yaml$/.exec(file.path)?.[1] ?? []);
-    const folders = files
-      .filter(
-        (file) =>
-          /\.ya?ml$/.test(file.path) &&
-          !file.path.startsWith(".") &&
-          !charts.some((chart) => file.path.startsWith(chart)),
-      )
-      .flatMap((file) => file.path.split("/").map((_, depth, steps) => steps.slice(0, depth).join("/")));
+    const paths = files.map((file) => file.path);
+    const isInChart = inChartsOf(paths);
+    const folders = paths
+      .filter((file) => /\.ya?ml$/.test(file) && !file.startsWith(".") && !isInChart(file))
+      .flatMap((file) => file.split("/").map((_, depth, steps) => steps.slice(0, depth).join("/")));
     return [...new Set(["", path, ...folders])].sort().map((value) => ({ value, label: `${name}/${value}` }));
   }, [name, path, files]);
-  const choose = (next: string): void =>
-    updateInput("repository", { repository: { ...repository, path: next }, shownRelease: "" });
+  const choose = (next: string): void => updateInput("repository", { repository: { ...repository, path: next } });
   return <Select label="Folder with the releases" options={options} value={path} onChange={choose} />;
 }

@@ -9,9 +9,9 @@ import { NO_INPUT } from "../common/input.ts";
 import { openInput } from "../examples/open-input.ts";
 import { notify } from "../state/notices.ts";
 import { inputOf, updateInput } from "../state/workspace.ts";
-import { checkSize, readBytes } from "../ui/read-files.ts";
+import type { Picked } from "../ui/folders.ts";
+import { checkSize, MANIFEST_FILE, readBytes } from "../ui/read-files.ts";
 
-const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const ARCHIVE_NAME = /(-v?\d+\.\d+\.\d+.*|@sha256-\w+)\.tgz$/;
 const RELEASE_API = /\bapiVersion"?:\s*["']?(helm\.toolkit\.fluxcd\.io|argoproj\.io)\//;
 const RELEASE_KIND = /^\s*"?kind"?:\s*["']?(HelmRelease|Application(Set)?)\b/m;
@@ -20,15 +20,7 @@ const RELEASE_KIND = /^\s*"?kind"?:\s*["']?(HelmRelease|Application(Set)?)\b/m;
 const MAX_OTHER_BYTES = 1024 * 1024;
 
 /** Opens a folder that holds releases, or adds chart archives to the open repository. False if the files are neither. */
-export async function openIfRepository({
-  files,
-  folders,
-  gitFiles = [],
-}: Readonly<{
-  files: readonly File[];
-  folders: readonly (readonly File[])[];
-  gitFiles?: readonly File[];
-}>): Promise<boolean> {
+export async function openIfRepository({ files, folders, gitFiles = [] }: Picked): Promise<boolean> {
   const all = [...files, ...folders.flat()];
   if (inputOf("repository") && all.length > 0 && all.every(({ name }) => ARCHIVE_NAME.test(name))) {
     await addArchives(all);
@@ -42,11 +34,11 @@ export async function openIfRepository({
   const ignored = new Set(git.ignored);
   if (!(await holdsReleases(folder.filter((file) => !ignored.has(pathOf(file)))))) return false;
 
-  const charts = folder.flatMap((file) => /^(.*\/)Chart\.yaml$/.exec(file.name)?.[1] ?? []);
+  const isInChart = inChartsOf(folder.map((file) => file.name));
   const wanted = folder.filter((file) => {
     if (file.name.endsWith(".tgz")) return true;
     const [isSmall, isManifest] = [file.size <= MAX_OTHER_BYTES, MANIFEST_FILE.test(file.name)];
-    if (file.size <= CHART_LIMITS.fileBytes && charts.some((chart) => file.name.startsWith(chart))) return true;
+    if (file.size <= CHART_LIMITS.fileBytes && isInChart(file.name)) return true;
     // A release may name an ignored file.
     return ignored.has(pathOf(file)) ? isSmall && isManifest : isSmall || isManifest;
   });
@@ -55,7 +47,8 @@ export async function openIfRepository({
   const deep = wanted.find((file) => file.name.split("/").length - 2 > LIMITS.folderDepth);
   if (deep) throw new Refusal(`${deep.name} lies deeper than the limit of ${LIMITS.folderDepth} folders.`);
   const archives = await packFiles(files.filter((file) => ARCHIVE_NAME.test(file.name)));
-  openRepository({ name, path: "", git, files: await packFiles(wanted, name.length + 1), archives, pulled: [] });
+  const repository = { name, path: "", git, files: await packFiles(wanted, name.length + 1), archives, pulled: [] };
+  openInput({ input: { type: "repository", repository }, deployer: "" }, `Opened the repository \`${name}\`.`);
   return true;
 }
 
@@ -81,9 +74,10 @@ function packFiles(files: readonly File[], prefixLength = 0): Promise<PackedFile
   );
 }
 
-function openRepository(repository: PackedRepository): void {
-  const input = { type: "repository", repository, shownRelease: "" } as const;
-  openInput({ input, deployer: "" }, `Opened the repository \`${repository.name}\`.`);
+/** Tells whether a path lies in the folder of a chart. */
+export function inChartsOf(paths: readonly string[]): (path: string) => boolean {
+  const charts = paths.flatMap((path) => /^(.*\/)Chart\.yaml$/.exec(path)?.[1] ?? []);
+  return (path) => charts.some((chart) => path.startsWith(chart));
 }
 
 export async function addArchives(files: readonly File[]): Promise<void> {
@@ -98,7 +92,7 @@ export async function addArchives(files: readonly File[]): Promise<void> {
 }
 
 /** For those who mean the HelmReleases and Applications themselves. */
-export function openAsManifests({ name, files }: PackedRepository): void {
+export async function openAsManifests({ name, files }: PackedRepository): Promise<void> {
   const texts = files
     .filter(({ path }) => MANIFEST_FILE.test(path))
     .map(({ path, base64 }) => ({ name: `${name}/${path}`, text: decodeText(fromBase64Url(base64)) }))

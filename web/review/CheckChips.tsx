@@ -2,7 +2,7 @@ import { type ReactNode, useEffect } from "react";
 import { bySeverity } from "#core/report/index.ts";
 import { worstSeverity } from "../common/finding-counts.ts";
 import { usePreview } from "../engine/preview.ts";
-import { reviewCheck, setFilter, useReview } from "../state/review.ts";
+import { reviewOnly, setFilter, useReview } from "../state/review.ts";
 import { Chip } from "../ui/Chip.tsx";
 import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./PreviewPane.module.css";
@@ -30,7 +30,7 @@ export function CheckChips(): ReactNode {
           tone={severity}
           icon={TONE_ICONS[severity]}
           isPressed={check === chosen}
-          onPress={() => (check === chosen ? setFilter({ check: "" }) : reviewCheck(check))}
+          onPress={() => (check === chosen ? setFilter({ check: "" }) : reviewOnly({ check }))}
         >
           {check} {amount}
         </Chip>

@@ -8,11 +8,7 @@ import { type Option, Segmented } from "../ui/Segmented.tsx";
 import styles from "./PreviewPane.module.css";
 import { withEmbedded } from "./rows.ts";
 
-const SCOPES = [
-  { value: "changed", label: "Changed" },
-  { value: "problems", label: "Problems" },
-  { value: "all", label: "All" },
-] as const;
+const SCOPES = { changed: "Changed", problems: "Problems", all: "All" };
 
 export function Filters(): ReactNode {
   const { text, scope } = useReview((review) => review.filter);

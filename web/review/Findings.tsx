@@ -4,6 +4,7 @@ import { type CheckName, count, type Finding } from "#core/findings/index.ts";
 import { describeObject } from "#core/manifest/index.ts";
 import { groupBy } from "#core/value/index.ts";
 import { objectKey } from "../common/keys.ts";
+import { withRemedy } from "../common/remedy.ts";
 import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useCheckedQuery } from "../engine/use-query.ts";
@@ -19,7 +20,6 @@ import { Prose } from "../ui/Prose.tsx";
 import type { FindingList } from "../worker/review/queries.ts";
 import styles from "./Card.module.css";
 import { PlaceButton, SettingButton } from "./FindingButtons.tsx";
-import { remedyOf } from "./remedy.ts";
 
 const MAX_RELATED = 4;
 /** More would push the first object out of sight. */
@@ -97,7 +97,7 @@ function FindingCallout({ finding }: { readonly finding: Finding }): ReactNode {
   );
   return (
     <Callout flush tone={severity} title={<Prose text={headline} />} actions={actions}>
-      <Prose text={`${detail} ${remedyOf(finding)}`.trim()} />
+      <Prose text={withRemedy(detail, finding)} />
       {commands.length > 0 && (
         <div className={styles.commands}>
           <Command text={commands.join("\n")} />

@@ -6,7 +6,7 @@ import { queryWorker } from "../engine/client.ts";
 import { isStale, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { notifyFailure } from "../state/notices.ts";
-import { reviewCheck, showObject } from "../state/review.ts";
+import { reviewOnly, showObject } from "../state/review.ts";
 import { offerUndo } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
@@ -86,7 +86,7 @@ function ObjectLinks({ objects: { first, more }, check, title }: ObjectLinksProp
         </Button>
       ))}
       {more > 0 && (
-        <Button variant="link" onPress={() => reviewCheck(check)}>
+        <Button variant="link" onPress={() => reviewOnly({ check })}>
           and {more} more
         </Button>
       )}

@@ -7,7 +7,7 @@ import { hasUncomparedEdits, missingParts } from "../common/input.ts";
 import { stopWorker } from "../engine/client.ts";
 import { hasObjects, isStale, type Preview, usePreview } from "../engine/preview.ts";
 import { useRepositoryProblems } from "../state/repository-problems.ts";
-import { reviewCheck, reviewProblems } from "../state/review.ts";
+import { reviewOnly } from "../state/review.ts";
 import { showPane } from "../state/view.ts";
 import { useInputType, useWorkspace } from "../state/workspace.ts";
 import { Button } from "../ui/Button.tsx";
@@ -56,13 +56,18 @@ function Verdict(): ReactNode {
   return (
     <>
       {found.map((severity) => (
-        <Chip key={severity} tone={severity} icon={TONE_ICONS[severity]} onPress={reviewProblems}>
+        <Chip
+          key={severity}
+          tone={severity}
+          icon={TONE_ICONS[severity]}
+          onPress={() => reviewOnly({ scope: "problems" })}
+        >
           {count(total[severity], severity)}
         </Chip>
       ))}
       {found.length === 0 && canVouch && <NothingFound checks={checks} />}
       {restarts > 0 && (
-        <Chip icon={RefreshCw} onPress={() => reviewCheck("restart")}>
+        <Chip icon={RefreshCw} onPress={() => reviewOnly({ check: "restart" })}>
           {restarts === 1 ? "1 restarts its pods" : `${restarts} restart their pods`}
         </Chip>
       )}
@@ -93,7 +98,7 @@ function NothingFound({ checks }: { readonly checks: FindingCounts }): ReactNode
   const { list, patch = [] } = useRepositoryProblems();
   if (!checks.isFullyChecked) {
     return (
-      <Chip icon={CircleDashed} onPress={() => reviewCheck("not-checked")}>
+      <Chip icon={CircleDashed} onPress={() => reviewOnly({ check: "not-checked" })}>
         Not everything was checked
       </Chip>
     );

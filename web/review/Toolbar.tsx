@@ -13,20 +13,9 @@ import { Select } from "../ui/fields.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import styles from "./PreviewPane.module.css";
 
-const GROUPINGS = [
-  { value: "object", label: "By object" },
-  { value: "change", label: "By change" },
-] as const;
-
-const COMPARISONS = [
-  { value: "rules", label: "Rules alone" },
-  { value: "upgrade", label: "Deployed against new" },
-] as const;
-
-const DIFF_STYLES = [
-  { value: "unified", label: "Unified" },
-  { value: "split", label: "Split" },
-] as const;
+const GROUPINGS = { object: "By object", change: "By change" };
+const COMPARISONS = { rules: "Rules alone", upgrade: "Deployed against new" };
+const DIFF_STYLES = { unified: "Unified", split: "Split" };
 
 export const Toolbar = memo(function Toolbar(): ReactNode {
   const ofUpgrade = usePreview(showsUpgrade);

@@ -15,16 +15,8 @@ import { Problem, Row } from "./Row.tsx";
 import { rowName, useDraft } from "./use-draft.ts";
 import type { RuleRowProps } from "./use-rows.ts";
 
-const FIELDS = [
-  { value: "labels", label: "label" },
-  { value: "annotations", label: "annotation" },
-] as const;
-
-const TESTS = [
-  { value: "oneOf", label: "is one of" },
-  { value: "present", label: "is present" },
-  { value: "absent", label: "is absent" },
-] as const;
+const FIELDS = { labels: "label", annotations: "annotation" };
+const TESTS = { oneOf: "is one of", present: "is present", absent: "is absent" };
 
 export function RequirementRow({ rule, row }: RuleRowProps): ReactNode {
   const saved = rule.require[row.index];

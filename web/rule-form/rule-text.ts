@@ -1,11 +1,10 @@
 import type { RuleEdit } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
-import { cleanRuleText, editRules, parseRules, type RuleSet, ruleSources } from "#core/rules/index.ts";
-import type { Path, Value } from "#core/value/index.ts";
+import { cleanRuleText, parseRules, type RuleSet, ruleSources } from "#core/rules/index.ts";
+import type { Value } from "#core/value/index.ts";
 import { readYaml } from "#core/yaml/index.ts";
-import { notifyFailure } from "../state/notices.ts";
-import { notifyExpanded } from "../state/rule-edits.ts";
-import { type Drafts, setRules } from "../state/rule-history.ts";
+import { changeRules, withEdits } from "../state/rule-edits.ts";
+import type { Drafts } from "../state/rule-history.ts";
 import { useWorkspace } from "../state/workspace.ts";
 
 /** An edit is parsed to check it, and then again by each part of the form that shows it. */
@@ -37,21 +36,12 @@ export function editedText(text: string, make: EditMaker): string {
   if (unfixed) throw new Refusal(`Fix line ${unfixed.line} of the rules first. ${unfixed.message}`);
   const edits = make(rawRulesOf(text));
   if (edits.length === 0) return text;
-  const expanded: Path[] = [];
-  const edited = editRules(text, edits, expanded);
-  const [problem] = ruleSetOf(edited).problems;
-  if (problem) throw new Refusal(problem.message);
-  notifyExpanded(expanded);
-  return edited;
+  return withEdits(text, edits, (edited) => {
+    const [problem] = ruleSetOf(edited).problems;
+    if (problem) throw new Refusal(problem.message);
+  });
 }
 
-/** Edits the rules as one undo step, and tells whether that worked. If not, the user has been told why. */
 export function edit(make: EditMaker, drafts?: Drafts): boolean {
-  try {
-    setRules(editedText(useWorkspace.getState().rules, make), undefined, drafts);
-    return true;
-  } catch (error) {
-    notifyFailure("The rules were not changed", error);
-    return false;
-  }
+  return changeRules((text) => editedText(text, make), drafts);
 }

@@ -15,10 +15,7 @@ const RuleForm = lazy(async () => ({ default: (await import("../rule-form/RuleFo
 const AddRuleMenu = lazy(async () => ({ default: (await import("../rule-form/AddRuleMenu.tsx")).AddRuleMenu }));
 const RulesEditor = lazy(async () => ({ default: (await import("./RulesEditor.tsx")).RulesEditor }));
 
-const VIEWS = [
-  { value: "form", label: "Form" },
-  { value: "yaml", label: "YAML" },
-] as const;
+const VIEWS = { form: "Form", yaml: "YAML" };
 
 export function RulesPane({ foldable }: { readonly foldable?: boolean }): ReactNode {
   const rulesAs = usePreferences((preferences) => preferences.rulesAs);

@@ -5,7 +5,6 @@ import { type Deployed, setsValues } from "../common/input.ts";
 import type { FileLine } from "../common/marker.ts";
 import { usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { type Picked, pickFolder } from "../manifests/folders.ts";
 import { readThen } from "../manifests/open.ts";
 import { openDeployed } from "../manifests/open-chart.ts";
 import { replaceWorkspace } from "../state/replace.ts";
@@ -17,7 +16,7 @@ import { Chip } from "../ui/Chip.tsx";
 import { CodeBlock } from "../ui/Code.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { Prose } from "../ui/Prose.tsx";
+import { type Picked, pickFolder } from "../ui/folders.ts";
 import { TONE_ICONS } from "../ui/tone.ts";
 import styles from "./settings.module.css";
 
@@ -108,9 +107,10 @@ function DeployedChart({ chart, values }: Extract<Deployed, { type: "chart" }>):
   const given = setsValues(values) ? `${isSame ? "the same" : "other"} values, from ${names}` : "its defaults";
   const advice = "Edits to your values do not change it. Open a values file here to give it others.";
   return (
-    <Callout tone={status?.problem ? "error" : "note"}>
-      <Prose text={`\`${name}\`, rendered with ${given}. ${status?.problem?.reason ?? advice}`} />
-    </Callout>
+    <Callout
+      tone={status?.problem ? "error" : "note"}
+      text={`\`${name}\`, rendered with ${given}. ${status?.problem?.reason ?? advice}`}
+    />
   );
 }
 

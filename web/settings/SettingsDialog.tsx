@@ -9,10 +9,10 @@ import { Checkbox, Input, Select } from "../ui/fields.tsx";
 import { DeployedState, openAsDeployed } from "./DeployedState.tsx";
 import styles from "./settings.module.css";
 
-const DEPLOYER_OPTIONS = DEPLOYER_NAMES.map((name) => ({
-  value: name as string,
-  label: DEPLOYERS[name].label ?? DEPLOYERS[name].title,
-}));
+const DEPLOYER_OPTIONS = [
+  { value: "", label: "Not named" },
+  ...DEPLOYER_NAMES.map((name) => ({ value: name, label: DEPLOYERS[name].label ?? DEPLOYERS[name].title })),
+];
 
 export function SettingsDialog({ onClose }: { readonly onClose: () => void }): ReactNode {
   const type = useInputType();
@@ -54,14 +54,13 @@ function ReleaseName(): ReactNode {
 
 function Deployer(): ReactNode {
   const value = useWorkspace(({ deployer }) => deployer);
-  const options = [{ value: "", label: "Not named" }, ...DEPLOYER_OPTIONS];
   return (
     <div className={styles.setting}>
       <h3>Deployer</h3>
       <p>It decides how objects are merged, which hooks count, and whether large CRDs fit.</p>
       <Select
         label="Deployer"
-        options={options}
+        options={DEPLOYER_OPTIONS}
         value={value}
         onChange={(deployer) => useWorkspace.setState({ deployer })}
       />

@@ -6,7 +6,6 @@ import { Callout } from "../ui/Callout.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { FileButton } from "../ui/FileButton.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { Prose } from "../ui/Prose.tsx";
 import { readFiles } from "../ui/read-files.ts";
 import { openLink } from "./open-link.ts";
 
@@ -58,9 +57,7 @@ export function OpenLinkDialog({ onClose }: { readonly onClose: () => void }): R
       />
       {problem && (
         <div role="alert">
-          <Callout tone="error">
-            <Prose text={problem} />
-          </Callout>
+          <Callout tone="error" text={problem} />
         </div>
       )}
     </Dialog>

@@ -66,11 +66,7 @@ export function ShareDialog({ onClose }: { readonly onClose: () => void }): Reac
         />
         <span aria-live="polite">{link && `${link.length.toLocaleString("en")} characters`}</span>
       </div>
-      {error && !isPending && (
-        <Callout tone="error">
-          <Prose text={error} />
-        </Callout>
-      )}
+      {error && !isPending && <Callout tone="error" text={error} />}
       {leftOut && (
         <Callout tone="warning" title={`The link lacks ${leftOut}`}>
           Whoever opens it may see other findings than you do, and is told so.
@@ -123,26 +119,19 @@ function Choices({ included, onChange }: ChoicesProps): ReactNode {
       {hasValues && choice("values", "Include my values, with any passwords in them", included.input)}
       {deployed && choice("against", "Include the deployed state", included.input && !lacksValues)}
       <p className={styles.aside}>
-        {input.type === "chart" ? (
-          <ChartFilesNote withValues={included.values} names={inChart} />
-        ) : (
-          "The values of their Secrets and the passwords in addresses are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables."
-        )}
+        <Prose text={input.type === "chart" ? readableOfChart(included.values, inChart) : READABLE_OF_MANIFESTS} />
       </p>
     </div>
   );
 }
 
-function ChartFilesNote({
-  withValues,
-  names,
-}: {
-  readonly withValues: boolean;
-  readonly names: readonly string[];
-}): ReactNode {
+const READABLE_OF_MANIFESTS =
+  "The values of their Secrets and the passwords in addresses are left out. Whoever has the link can read the rest, such as ConfigMaps and environment variables.";
+
+function readableOfChart(withValues: boolean, names: readonly string[]): string {
   if (!withValues) return "Whoever has the link can read the chart. Your own files in its folder are left out.";
   const including = names.length > 0 ? `, including ${enumerate(names.map(code))}` : "";
-  return <Prose text={`Whoever has the link can read every file of the chart${including}.`} />;
+  return `Whoever has the link can read every file of the chart${including}.`;
 }
 
 function TooLong({ link }: { readonly link: string }): ReactNode {

@@ -69,14 +69,8 @@ export function keepSnapshot(present: Inputs, next: Inputs, ruleSet?: RuleSetCho
 }
 
 function sourceOf(input: PageInput): unknown {
-  switch (input.type) {
-    case "manifests":
-      return input.files;
-    case "chart":
-      return input.chart;
-    case "repository":
-      return input.repository;
-  }
+  if (input.type === "repository") return input.repository;
+  return input.type === "chart" ? input.chart : input.files;
 }
 
 function holdsWork(inputs: Inputs): boolean {

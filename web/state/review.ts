@@ -70,20 +70,15 @@ export function toggleIn(set: "toggled" | "revealed", key: string): void {
   useReview.setState({ [set]: keys });
 }
 
+/** Narrows the review to these objects alone. Findings are only on the cards by object. */
+export function reviewOnly(filter: Partial<ReviewFilter>): void {
+  useReview.setState({ filter: { ...NO_FILTER, ...filter }, groupBy: "object" });
+}
+
 /** Narrows the review to the objects that a rule changes, or is blamed for. */
 export function reviewRule(rule: RuleAddress, scope: ListScope = "changed"): void {
-  useReview.setState({ filter: { ...NO_FILTER, scope, rule: ruleKey(rule) }, groupBy: "object" });
+  reviewOnly({ scope, rule: ruleKey(rule) });
   showPane("preview");
-}
-
-/** Narrows the review to the objects that have a finding of this check. */
-export function reviewCheck(check: CheckName): void {
-  useReview.setState({ filter: { ...NO_FILTER, check }, groupBy: "object" });
-}
-
-/** Narrows the review to the objects that have an error or a warning. Findings are only on the cards by object. */
-export function reviewProblems(): void {
-  useReview.setState({ filter: { ...NO_FILTER, scope: "problems" }, groupBy: "object" });
 }
 
 export function showObject(key: string): void {

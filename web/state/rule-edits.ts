@@ -4,15 +4,13 @@ import { editRules } from "#core/rules/index.ts";
 import type { Path } from "#core/value/index.ts";
 import { describeExpanded } from "#core/yaml/index.ts";
 import { notify, notifyFailure } from "./notices.ts";
-import { setRules } from "./rule-history.ts";
+import { type Drafts, setRules } from "./rule-history.ts";
 import { useWorkspace } from "./workspace.ts";
 
-/** Edits the rule text as one undo step, keeping its comments. Tells whether it worked; if not, the user is told why. */
-export function applyRuleEdits(edits: readonly RuleEdit[], group?: string): boolean {
+/** Changes the rule text as one undo step, and tells whether that worked. If not, the user has been told why. */
+export function changeRules(change: (text: string) => string, drafts?: Drafts): boolean {
   try {
-    const expanded: Path[] = [];
-    setRules(editRules(useWorkspace.getState().rules, edits, expanded), group);
-    notifyExpanded(expanded);
+    setRules(change(useWorkspace.getState().rules), undefined, drafts);
     return true;
   } catch (error) {
     notifyFailure("The rules were not changed", error);
@@ -20,8 +18,16 @@ export function applyRuleEdits(edits: readonly RuleEdit[], group?: string): bool
   }
 }
 
-/** Tells of the aliases that an edit to the rules has turned into copies. */
-export function notifyExpanded(paths: readonly Path[]): void {
-  const message = describeExpanded(paths);
+export function applyRuleEdits(edits: readonly RuleEdit[]): boolean {
+  return changeRules((text) => withEdits(text, edits));
+}
+
+/** Keeps the comments, and tells of the aliases that became copies. `check` throws to refuse the result. */
+export function withEdits(text: string, edits: readonly RuleEdit[], check?: (edited: string) => void): string {
+  const expanded: Path[] = [];
+  const edited = editRules(text, edits, expanded);
+  check?.(edited);
+  const message = describeExpanded(expanded);
   if (message) notify({ topic: "aliases", tone: "warning", sticky: true, message });
+  return edited;
 }

@@ -22,9 +22,7 @@ const RECORDS_KEPT = 30;
 
 const manifestStore = once(() => createStore("kubestamp", "manifests"));
 
-export interface ListedRuleSet extends SavedRuleSet {
-  readonly id: string;
-}
+export type ListedRuleSet = SavedRuleSet & { readonly id: string };
 
 /** The latest first. */
 export function listRuleSets(): ListedRuleSet[] {

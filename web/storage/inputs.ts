@@ -24,7 +24,9 @@ export async function harmlessPart(inputs: Inputs): Promise<FlatInputs> {
   const { repository, shownRelease: _release, exportOptions: _options, ...all } = flatten(inputs);
   if (repository) return leavingOut(all, "repository");
   let flat: FlatInputs = all;
-  if (!flat.savesValues && !(isUneditedExample(inputs.input) && !flat.againstValues && !flat.ownValues)) {
+  const isExampleAlone =
+    isUneditedExample(inputs.input) && !(flat.againstChart ?? flat.againstValues ?? flat.ownValues);
+  if (!flat.savesValues && !isExampleAlone) {
     const [chart, againstChart] = await Promise.all(
       [flat.chart, flat.againstChart].map((each) => each && bareChart(each)),
     );

@@ -10,29 +10,31 @@ export interface Option<T extends string> {
 export interface ChoiceProps<T extends string> {
   /** The accessible name. */
   readonly label: string;
-  readonly options: readonly Option<T>[];
+  /** The label of each value. Values that the user named come as a list, since a record would sort numbers first. */
+  readonly options: Readonly<Record<T, string>> | readonly Option<T>[];
   readonly value: T;
   readonly onChange: (value: T) => void;
   readonly className?: string;
 }
 
+export function listOf<T extends string>(options: ChoiceProps<T>["options"]): readonly Option<T>[] {
+  return Array.isArray(options)
+    ? options
+    : Object.entries(options).map(([value, label]) => ({ value: value as T, label }));
+}
+
 /** One of a few options, all in sight. Assistive technology meets it as a radio group. */
-export function Segmented<T extends string>({
-  label,
-  options,
-  value,
-  onChange,
-  className = "",
-}: ChoiceProps<T>): ReactNode {
+export function Segmented<T extends string>(props: ChoiceProps<T>): ReactNode {
+  const { label, options, value, onChange, className = "" } = props;
   return (
     <ToggleButtonGroup
       aria-label={label}
       className={`${styles.group} ${className}`}
       disallowEmptySelection
       selectedKeys={[value]}
-      onSelectionChange={(keys) => onChange(options.find((option) => keys.has(option.value))?.value ?? value)}
+      onSelectionChange={(keys) => onChange(([...keys] as T[])[0] ?? value)}
     >
-      {options.map((option) => (
+      {listOf(options).map((option) => (
         <ToggleButton key={option.value} id={option.value} className={styles.option}>
           {option.label}
         </ToggleButton>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Tabs as AriaTabs, Tab, TabList, TabPanel } from "react-aria-components";
-import type { ChoiceProps } from "./Segmented.tsx";
+import { type ChoiceProps, listOf } from "./Segmented.tsx";
 import styles from "./Tabs.module.css";
 
 interface TabsProps<T extends string> extends ChoiceProps<T> {
@@ -16,10 +16,10 @@ export function Tabs<T extends string>(props: TabsProps<T>): ReactNode {
     <AriaTabs
       className={`${styles.column} ${className}`}
       selectedKey={value}
-      onSelectionChange={(key) => onChange(options.find((option) => option.value === key)?.value ?? value)}
+      onSelectionChange={(key) => onChange(key as T)}
     >
       <TabList aria-label={label} className={styles.list}>
-        {options.map((option) => (
+        {listOf(options).map((option) => (
           <Tab key={option.value} id={option.value} className={styles.tab}>
             {option.label}
           </Tab>

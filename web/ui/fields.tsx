@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import styles from "./fields.module.css";
-import type { ChoiceProps } from "./Segmented.tsx";
+import { type ChoiceProps, listOf } from "./Segmented.tsx";
 
 interface Typeface {
   readonly mono?: boolean;
@@ -16,21 +16,16 @@ export function TextArea({ mono, className = "", ...rest }: ComponentProps<"text
   return <textarea {...VERBATIM} {...rest} className={`${styles.control} ${className}`} data-mono={mono} />;
 }
 
-export function Select<T extends string>({
-  label,
-  options,
-  value,
-  onChange,
-  className = "",
-}: ChoiceProps<T>): ReactNode {
+export function Select<T extends string>(props: ChoiceProps<T>): ReactNode {
+  const { label, options, value, onChange, className = "" } = props;
   return (
     <select
       aria-label={label}
       className={`${styles.control} ${className}`}
       value={value}
-      onChange={(event) => onChange(options[event.target.selectedIndex]?.value ?? value)}
+      onChange={(event) => onChange(event.target.value as T)}
     >
-      {options.map((option) => (
+      {listOf(options).map((option) => (
         <option key={option.value} value={option.value}>
           {option.label}
         </option>

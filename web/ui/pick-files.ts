@@ -1,7 +1,7 @@
-export function pickFiles(onPick: (files: File[]) => void): void {
+export function pickFiles(onPick: (files: File[]) => void, { isFolder = false } = {}): void {
   const input = document.createElement("input");
   input.type = "file";
-  input.multiple = true;
+  input[isFolder ? "webkitdirectory" : "multiple"] = true;
   input.onchange = () => onPick([...(input.files ?? [])]);
   input.click();
 }

@@ -2,6 +2,8 @@ import { LIMITS, megabytes, Refusal } from "#core/limits.ts";
 import { decodeText, isUtf16, type SourceFile } from "#core/manifest/index.ts";
 import { messageOf } from "../state/notices.ts";
 
+export const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+
 /** Reads files in whatever encoding they were saved. Throws a refusal that names the file or the limit. */
 export async function readFiles(files: readonly File[]): Promise<SourceFile[]> {
   checkSize(files);

@@ -1,11 +1,12 @@
 import { type HelmChart, render } from "#core/apps/index.ts";
 import { type Deployed, NO_VALUES, type ReleaseInput } from "../common/input.ts";
-import type { RunInputs } from "./run-inputs.ts";
-import type { Source } from "./source.ts";
+import type { RunInputs, Source } from "./source.ts";
 
 export async function resolveSource(inputs: RunInputs): Promise<Source> {
-  const { input, firstInstall } = inputs;
-  if (input.type === "repository") return (await import("./repository/source.ts")).sourceOfRelease(input, inputs);
+  const { input, firstInstall, kubeVersion, apiVersions, upgrade } = inputs;
+  if (input.type === "repository") {
+    return (await import("./repository/source.ts")).sourceOfRelease(input, kubeVersion, apiVersions, upgrade);
+  }
   const own = await renderSide("new", input, input, inputs);
   const deployed = input.deployed && !firstInstall && (await renderSide("deployed", input.deployed, input, inputs));
   return {
@@ -29,16 +30,12 @@ async function renderSide(
     case "manifests":
       return { request: (await render({ ...app, source: { type: "manifests", files: given.files } })).request() };
     case "chart": {
-      const {
-        files: valuesFiles,
-        set,
-        setString,
-      } = given.values ?? (input.type === "chart" ? input.values : NO_VALUES);
+      const { files, set, setString } = given.values ?? (input.type === "chart" ? input.values : NO_VALUES);
       const cluster = { kubeVersion: kubeVersion || undefined, apiVersions, isUpgrade };
-      const source: HelmChart = { type: "helm", chart: { path: "" }, valuesFiles, set, setString, ...cluster };
+      const source: HelmChart = { type: "helm", chart: { path: "" }, valuesFiles: files, set, setString, ...cluster };
       // The renderer is loaded only once there is a chart.
       const { renderPacked } = await import("./chart/render.ts");
-      const chart = await renderPacked({ ...app, source }, given.chart, valuesFiles, side === "new");
+      const chart = await renderPacked({ ...app, source }, given.chart, files, side === "new");
       const { release, namespace } = app;
       return { chart, request: { files: [], isRendered: true, ...chart.rendered?.given, release, namespace } };
     }

@@ -3,7 +3,17 @@ import type { Finding } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/index.ts";
 import type { Run } from "#core/run/index.ts";
+import type { Inputs } from "../common/input.ts";
 import type { ChartResult, ChartStatus, Rendered } from "./chart/render.ts";
+
+/** What a run depends on. The worker keeps it, and is sent only the parts that changed. */
+export interface RunInputs extends Inputs {
+  readonly rules: string;
+  /** The last rules that had no problem. They run in place of half-typed ones. */
+  readonly goodRules: string;
+  readonly throughLayer: number | undefined;
+  readonly showsUpgrade: boolean;
+}
 
 /** The manifests that a run is given, and the charts that they were rendered from. */
 export interface Source {
@@ -23,19 +33,11 @@ export interface ReleaseStatus {
   readonly failure?: string;
 }
 
-const sources = new WeakMap<Run, Source>();
-
-export function setSource(run: Run, source: Source): void {
-  sources.set(run, source);
-}
+export const SOURCES = new WeakMap<Run, Source>();
 
 /** For queries: the chart behind a run's input, if there is one. */
 export function chartOf(run: Run): ChartResult | undefined {
-  return sources.get(run)?.chart;
-}
-
-export function pastedFilesOf(run: Run): readonly SourceFile[] {
-  return sources.get(run)?.pasted ?? [];
+  return SOURCES.get(run)?.chart;
 }
 
 /** The open chart, its options and its traced render. Throws a `Refusal` if it has never rendered. */

@@ -8,8 +8,7 @@ import { type Overview, overviewOf } from "./overview.ts";
 import { type ModuleName, QUERY_MODULES } from "./queries.ts";
 import { resolveSource } from "./resolve-source.ts";
 import type { UpgradeOverview } from "./review/upgrade.ts";
-import type { RunInputs } from "./run-inputs.ts";
-import { type Source, setSource } from "./source.ts";
+import { type RunInputs, SOURCES, type Source } from "./source.ts";
 
 export interface Update extends Overview {
   /** Only while it is shown. */
@@ -28,7 +27,7 @@ function runWith(rules: string, source: Source): Run {
   const result = keeps
     ? { ...whole, findings: once(() => whole.findings().filter((each) => keeps(each, whole))) }
     : whole;
-  setSource(result, source);
+  SOURCES.set(result, source);
   return result;
 }
 

@@ -6,7 +6,7 @@ import type { Run } from "#core/run/index.ts";
 import { isSecretAt } from "#core/secrets/index.ts";
 import type { PackedChart } from "#core/share/index.ts";
 import { formatPath, memoize } from "#core/value/index.ts";
-import { chartOf, pastedFilesOf } from "../source.ts";
+import { chartOf, SOURCES } from "../source.ts";
 import { openPacked } from "./open.ts";
 import { withoutOwnFiles } from "./own-files.ts";
 import { type ChartStatus, statusOf } from "./render.ts";
@@ -73,7 +73,7 @@ export function templateOf(run: Run, key: string): TemplateLine {
 
 /** How the render differs from the manifests that were pasted before the chart was opened. Never holds a value. */
 export function differencesFromPaste(run: Run): string[] | undefined {
-  const files = pastedFilesOf(run);
+  const files = SOURCES.get(run)?.pasted ?? [];
   if (files.length === 0 || !chartOf(run)?.rendered) return undefined;
   const { differences, added, removed } = compareRenders(readPaste(files), run.input);
   return [

@@ -3,6 +3,7 @@ import { type App, type AppRequest, type HelmChart, type RenderedChart, render }
 import { type Chart, ChartError, type Dependency, missingDependencies, valuesFileWarnings } from "#core/helm/index.ts";
 import type { SourceFile } from "#core/manifest/index.ts";
 import type { PackedChart } from "#core/share/index.ts";
+import { memoize } from "#core/value/index.ts";
 import { openPacked } from "./open.ts";
 import { type ChartProblem, problemOf } from "./problem.ts";
 
@@ -30,8 +31,8 @@ export interface ChartResult {
   readonly rendered?: Rendered;
 }
 
-/** By the app's key. */
-const latest = new Map<string, { readonly given: readonly unknown[]; readonly result: ChartResult }>();
+/** A chart's last render, by the app's key. The same chart that was opened anew is another input, and has none. */
+const latestOf = memoize((_: PackedChart) => new Map<string, { given: readonly unknown[]; result: ChartResult }>());
 
 /** What has not changed is not rendered again. */
 export async function renderPacked(
@@ -41,40 +42,24 @@ export async function renderPacked(
   trace: boolean,
 ): Promise<ChartResult> {
   const { chart: _reference, ...options } = app.source;
-  const given = [packed, app.release, app.namespace, ...Object.values(options)];
-  const last = latest.get(app.key);
+  const given = [app.release, app.namespace, ...Object.values(options)];
+  const last = latestOf(packed).get(app.key);
   if (last && shallow(last.given, given)) return last.result;
-  const fresh = await tryToRender(app, packed, valuesFiles, trace);
-  // The same chart that was opened anew is another input, whose preview this never was.
-  const result = last?.given[0] === packed ? { rendered: last.result.rendered, ...fresh } : fresh;
-  latest.set(app.key, { given, result });
-  return result;
-}
-
-async function tryToRender(
-  app: App<HelmChart>,
-  packed: PackedChart,
-  valuesFiles: readonly SourceFile[],
-  trace: boolean,
-): Promise<ChartResult> {
   let chart: Chart | undefined;
+  let result: ChartResult;
   try {
     chart = await openPacked(packed);
     const rendered = await render(app, { openChart: () => openPacked(packed) }, { trace });
-    const warnings = [
-      ...valuesFiles.flatMap(valuesFileWarnings),
-      ...rendered.traced.warnings.map(({ message }) => message),
-    ];
-    return {
-      chart,
-      status: { ...statusOf(packed, chart), warnings },
-      rendered: { ...rendered, given: rendered.request() },
-    };
+    const ofRender = rendered.traced.warnings.map(({ message }) => message);
+    const status = { ...statusOf(packed, chart), warnings: [...valuesFiles.flatMap(valuesFileWarnings), ...ofRender] };
+    result = { chart, status, rendered: { ...rendered, given: rendered.request() } };
   } catch (error) {
     if (!(error instanceof ChartError)) throw error;
     const status = { ...statusOf(packed, chart), problem: problemOf(error, chart, valuesFiles) };
-    return { chart, status };
+    result = { chart, status, rendered: last?.result.rendered };
   }
+  latestOf(packed).set(app.key, { given, result });
+  return result;
 }
 
 export function statusOf(packed: PackedChart, chart: Chart | undefined): ChartStatus {

@@ -5,6 +5,7 @@ import type { Run } from "#core/run/index.ts";
 import { groupBy } from "#core/value/index.ts";
 import { ruleKey } from "../../common/keys.ts";
 import type { Marker } from "../../common/marker.ts";
+import { withRemedy } from "../../common/remedy.ts";
 import { findingsToShow } from "../outcomes.ts";
 
 /** As many as Monaco draws. */
@@ -17,7 +18,7 @@ export function manifestMarkers(run: Run, file: string): Marker[] {
   const inFile = run.findings().filter((finding) => finding.file === file && !finding.inDeployedState);
   return bySeverity(inFile.filter(isSerious))
     .slice(0, MAX_MARKERS)
-    .map(({ severity, line, message, remedy }) => ({ severity, line: line ?? 1, message: `${message} ${remedy}` }));
+    .map((each) => ({ severity: each.severity, line: each.line ?? 1, message: withRemedy(each.message, each) }));
 }
 
 /** At each rule, one marker for each check that blames it. */

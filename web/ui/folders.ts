@@ -1,3 +1,5 @@
+import { pickFiles } from "./pick-files.ts";
+
 /** What the user picked or dropped. A folder's files are named by their path, which starts with the folder. */
 export interface Picked {
   readonly files: readonly File[];
@@ -26,14 +28,11 @@ function named(file: File, path: string): File {
 }
 
 export function pickFolder(onPick: (picked: Picked) => void): void {
-  const input = document.createElement("input");
-  input.type = "file";
-  input.webkitdirectory = true;
-  input.onchange = () => {
-    const files = [...(input.files ?? [])].filter((file) => isWanted(file.webkitRelativePath));
+  const pick = (all: File[]): void => {
+    const files = all.filter((file) => isWanted(file.webkitRelativePath));
     onPick(pickedOf([], [files.map((file) => named(file, file.webkitRelativePath))]));
   };
-  input.click();
+  pickFiles(pick, { isFolder: true });
 }
 
 /** Call it during the drop event. */
