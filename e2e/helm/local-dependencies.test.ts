@@ -76,6 +76,15 @@ describe("a file:// dependency", () => {
     expect(String(edited).match(/\S+$/gm).sort()).toEqual(["templates/app.yaml", "values.yaml"]);
   });
 
+  it.skipIf(!hasPrograms("helm", "kustomize"))("goes into an export that kustomize builds", async () => {
+    const cwd = repository();
+    await kubestamp(["export", "kustomize", "--chart", "charts/app", "--label-kind", "ConfigMap a: b", "-o", "out"], {
+      cwd,
+    });
+    const built = execFileSync(program("kustomize"), ["build", "--enable-helm", "out/helm"], { cwd, encoding: "utf8" });
+    expect(built.match(/ a: b/g)).toHaveLength(3);
+  });
+
   it.each([
     [
       "has another version",

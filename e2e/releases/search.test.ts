@@ -25,7 +25,7 @@ describe.skipIf(!hasPrograms("kustomize"))("a HelmRelease is what kustomize buil
   const add = (target) => `{ target: { ${target} }, patch: '[{"op": "add", "path": "/spec/values/a", "value": 1}]' }`;
   const merge = (metadata, version = "v2") =>
     `{ patch: "{ apiVersion: helm.toolkit.fluxcd.io/${version}, kind: HelmRelease, metadata: { ${metadata} }, spec: { values: { b: 1 } } }" }`;
-  const resourceIn = (files, path) => findReleases(repositoryWith(files), path)[0].holder.resource;
+  const resourceIn = (files, path) => findReleases(repositoryWith(files), path)[0].definition.resource;
   const build = async (files) =>
     succeed([program("kustomize"), "build", join(folderWith(files), "top")]).then(
       (text) => documentsIn(text)[0],

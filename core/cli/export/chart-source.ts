@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, relative, resolve, sep } from "node:path";
 import type { ChartSource } from "../../src/export/index.ts";
-import type { Chart } from "../../src/helm/index.ts";
+import { type Chart, hasBuiltDependencies } from "../../src/helm/index.ts";
 import { Refusal } from "../../src/limits.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
 import { isUrl } from "../helm/values-files.ts";
@@ -21,7 +21,8 @@ export function requireLocalValues({ values = [] }: InputOptions): void {
 }
 
 /** Where a deployer finds the chart that the options name. `folder` is where the export goes. */
-export function chartSourceOf({ metadata, files }: Chart, options: InputOptions, folder: string): ChartSource {
+export function chartSourceOf(opened: Chart, options: InputOptions, folder: string): ChartSource {
+  const { metadata, files } = opened;
   const { name } = metadata;
   const { chart: reference = name, chartVersion: version = metadata.version } = options;
   if (options.repo) return { name: reference, version, repo: options.repo };
@@ -41,6 +42,7 @@ export function chartSourceOf({ metadata, files }: Chart, options: InputOptions,
     folder: path.split("/").at(-1) === basename(chart) ? path : `${path || "."}/../${basename(chart)}`,
     pathInRepository: pathInRepository === "" ? "." : pathInRepository,
     // kustomize puts the folder's name into a `--values` flag, which helm splits at commas.
-    files: /[,"]/.test(basename(chart)) ? files : undefined,
+    // Nor does it build dependencies.
+    files: /[,"]/.test(basename(chart)) || hasBuiltDependencies(opened) ? files : undefined,
   };
 }

@@ -7,12 +7,12 @@ import {
   render,
 } from "../../src/apps/index.ts";
 import {
-  BUILT_DEPENDENCY,
   type Chart,
   ChartError,
   type ChartRender,
   type ConfiguredChart,
   describeDifferences,
+  hasBuiltDependencies,
   hasRemoteSchema,
   RenderFailure,
   type RenderOptions,
@@ -123,7 +123,7 @@ async function openWithHelm(source: Source, { renderer = "auto", trace }: Releas
   const reference = app.key;
   const chart = await attempt(loadChart(source.path, { isTrusted: renderer === "helm" }), ChartError);
   if (renderer === "auto") refuseIfOverLimit(chart);
-  const isBuilt = !(chart instanceof ChartError) && chart.subcharts.some(({ path }) => path.endsWith(BUILT_DEPENDENCY));
+  const isBuilt = !(chart instanceof ChartError) && hasBuiltDependencies(chart);
   const path = isBuilt ? writeChart(helm, chart) : source.path;
   const renderByHelm: ChartRenderer["render"] = (changes) =>
     helmTemplate(helm, path, reference, { ...options, ...changes });

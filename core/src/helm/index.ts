@@ -1,9 +1,9 @@
 export {
-  BUILT_DEPENDENCY,
   type Chart,
   type ChartFile,
   chartFileAt,
   type Dependency,
+  hasBuiltDependencies,
   missingDependencies,
 } from "./chart/chart.ts";
 export { ChartError, type ChartErrorCode, valuesPathName } from "./chart/error.ts";

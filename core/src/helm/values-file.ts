@@ -62,18 +62,17 @@ export function valuesDocuments(text: string, name: string): ValuesDocument[] {
   });
 }
 
-/** A values file as the one document that holds its values, and the text around that. Undefined if several hold some. */
-export function soleDocument(
+/** A values file as the first document that holds values, and the text around that. */
+export function mainDocument(
   text: string,
   name: string,
-): { before: string; document: YamlDocument; after: string } | undefined {
+): { before: string; document: YamlDocument; after: string; isSole: boolean } {
   const documents = valuesDocuments(text, name);
-  const [sole = documents[0], another] = documents.filter(({ document }) => document.value !== null);
-  if (!sole || another) return undefined;
-  const [start, end] = [sole.start, sole.start + sole.document.text.length];
+  const [main = documents[0] as ValuesDocument, another] = documents.filter(({ document }) => document.value !== null);
+  const [start, end] = [main.start, main.start + main.document.text.length];
   // An edit must see that the file has no last line break.
-  const document = end > text.length ? readDocument(text.slice(start)) : sole.document;
-  return { before: `${text}\n`.slice(0, start), document, after: text.slice(end) };
+  const document = end > text.length ? readDocument(text.slice(start)) : main.document;
+  return { before: `${text}\n`.slice(0, start), document, after: text.slice(end), isSole: !another };
 }
 
 /** The parser's words say little about what comes along when values are copied from a web page. */

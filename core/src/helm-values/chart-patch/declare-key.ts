@@ -1,5 +1,5 @@
 import { partsAt, type SchemaPart } from "../../helm/chart/schema-parts.ts";
-import { soleDocument } from "../../helm/values-file.ts";
+import { mainDocument } from "../../helm/values-file.ts";
 import { commonest } from "../../value/maps.ts";
 import type { Path } from "../../value/path.ts";
 import { isMapping, type Mapping, valueAt } from "../../value/value.ts";
@@ -37,9 +37,9 @@ function endOfEntry(text: string, valueEnd: number, indent: number): number {
 
 /** values.yaml with an empty, documented default for a key. Undefined if the key's parent is not a block mapping. */
 export function declareInValues(text: string, key: readonly string[], description: string): string | undefined {
-  const sole = soleDocument(text, "values.yaml");
-  const declared = sole && declareInDocument(sole.document, key, commentLines(text, key, description));
-  return declared && sole.before + declared + sole.after;
+  const { before, document, after, isSole } = mainDocument(text, "values.yaml");
+  const declared = isSole ? declareInDocument(document, key, commentLines(text, key, description)) : undefined;
+  return declared && before + declared + after;
 }
 
 function declareInDocument(

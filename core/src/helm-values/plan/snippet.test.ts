@@ -47,8 +47,9 @@ describe("mergeSnippet", () => {
     expect(merged.includes("# Only")).toBe(mine.includes("# Only"));
   });
 
-  it("takes a byte order mark, and refuses a file of several documents", () => {
-    expect(() => mergeSnippet("a: 1\n---\nb: 2\n", values)).toThrow("several documents");
+  it("edits the first of several documents, unless a later one would outrank the edit", () => {
+    expect(mergeSnippet("a: 1\n---\nb: 2\n", { c: 3 })).toBe("a: 1\nc: 3\n---\nb: 2\n");
+    expect(() => mergeSnippet("a: 1\n---\nb: 2\n", { b: 3 })).toThrow("In values.yaml, a later document");
     expect(() => mergeSnippet("a: 1\n---\nb: [\n", values)).toThrow("values.yaml:3: ");
   });
 

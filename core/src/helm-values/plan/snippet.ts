@@ -1,9 +1,9 @@
 import { count } from "../../findings/words.ts";
-import { keyName, mergeValues, readValues, soleDocument, type ValuesKey } from "../../helm/values-file.ts";
+import { keyName, mainDocument, mergeValues, readValues, type ValuesKey } from "../../helm/values-file.ts";
 import { Refusal } from "../../limits.ts";
 import type { Path } from "../../value/path.ts";
 import { removeAt } from "../../value/update.ts";
-import { child, isList, isMapping, type Mapping, pathsIn, valueAt } from "../../value/value.ts";
+import { child, equal, isList, isMapping, type Mapping, mappingAt, pathsIn, valueAt } from "../../value/value.ts";
 import { formatYaml } from "../../yaml/format.ts";
 import { rewriteKeepingAliases } from "../../yaml/keep-aliases.ts";
 import { withOpenBlockLast } from "../../yaml/open-block.ts";
@@ -53,23 +53,28 @@ export function mergeSnippet(
   { name = "values.yaml", deleteNulls = false, expanded = [] }: MergeOptions = {},
 ): string {
   const own = readValues(valuesText, name);
-  const removed = deleteNulls
-    ? pathsIn(values).filter((key) => valueAt(values, key) === null && valueAt(own, key) != null)
-    : [];
-  const merged = removed.reduce<Mapping>((all, key) => removeAt(all, key), mergeSnippetValues(own, values));
+  const mergeInto = (present: Mapping): Mapping =>
+    pathsIn(values)
+      .filter((key) => deleteNulls && valueAt(values, key) === null && valueAt(own, key) != null)
+      .reduce<Mapping>((all, key) => removeAt(all, key), mergeSnippetValues(present, values));
+  const wanted = mergeInto(own);
   if (Object.keys(values).length === 0) return valuesText;
-  // Helm 3 reads only the first document, and for Helm 4 a later one would outrank it.
-  const sole = soleDocument(valuesText, name);
-  if (!sole) throw new Refusal("Your values file has several documents. Join them, and merge again.");
-  const { before, document, after } = sole;
+  // Helm 3 reads only the first document.
+  const { before, document, after, isSole } = mainDocument(valuesText, name);
+  const merged = isSole ? wanted : mergeInto(mappingAt(document.value, []) ?? {});
   const rewrite = rewriteKeepingAliases(document, withOpenBlockLast(document, merged, "Your values file"));
+  const text = before + rewrite.text + after;
+  if (!isSole && !equal(readValues(text, name), wanted))
+    throw new Refusal(
+      `In ${name}, a later document outranks what must change in the first. Join them, and merge again.`,
+    );
   if (rewrite.reprinted && (valuesText.includes("#") || document.aliases.size > 0)) {
     throw new Refusal(
       "Your values file cannot be edited without losing its comments or anchors. Keep the values in a file of their own.",
     );
   }
   expanded.push(...rewrite.expanded);
-  return before + rewrite.text + after;
+  return text;
 }
 
 /** The same on values that are already read. Throws a `Refusal` where a mapping would replace something else. */

@@ -64,6 +64,10 @@ export interface Subchart extends Chart {
 /** Ends the name of a folder in `charts/` that stands for the archive that `helm dependency build` would make. */
 export const BUILT_DEPENDENCY = ".dependency";
 
+export function hasBuiltDependencies({ subcharts }: Chart): boolean {
+  return subcharts.some(({ path }) => path.endsWith(BUILT_DEPENDENCY));
+}
+
 /** Helm drops a UTF-8 byte order mark from every file of a chart, and otherwise keeps its bytes. */
 export function contentOf(bytes: Uint8Array): Uint8Array {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
