@@ -17,8 +17,10 @@ const chartFiles = (name) => ({
 
 /** The model of opening: the same release, or an empty input, passes on its namespace and its deployed state. */
 function open(state, input) {
-  const { namespace, deployed, lacksDeployed } =
-    state.input.type === "empty" || state.input.name === input.name ? state.input : EMPTY;
+  // Manifests that were not kept can be told from others only by the deployed state, whose objects differ here.
+  const mayBeSame = !state.input.lacksManifests || (input.type === "manifests" && !state.input.deployed);
+  const isSame = state.input.type === "empty" ? mayBeSame : state.input.name === input.name;
+  const { namespace, deployed, lacksDeployed } = isSame ? state.input : EMPTY;
   state.previous = state.input.type === "empty" ? undefined : state.input;
   state.input = { ...input, namespace, deployed, lacksDeployed };
 }
@@ -128,7 +130,12 @@ const STEPS = {
       const kept = { namespace, deployed, lacksDeployed: input.lacksDeployed || deployed !== input.deployed };
       const isLost = input.type === "repository" || input.isSecret;
       const defaults = input.type === "chart" && { objects: [`${input.name}-default`], lacksValues: true };
-      state.input = { ...(isLost ? EMPTY : input), ...defaults, ...kept };
+      state.input = {
+        ...(isLost ? EMPTY : input),
+        ...defaults,
+        ...kept,
+        ...(input.isSecret && { lacksManifests: true }),
+      };
       state.previous = undefined;
       if (isLost) await expect(previewPane(state.page)).toContainText("not kept after");
     },

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { archive, BOOKSHOP, file, openFiles, setValues } from "./charts.ts";
-import { linkTo, notices, openText, previewPane, renameRule, ruleNames } from "./form.ts";
+import { archive, BOOKSHOP, file, openFiles, setValues, typeAtEnd } from "./charts.ts";
+import { chooseFrom, linkTo, notices, openText, previewPane, renameRule, ruleNames } from "./form.ts";
 import { configMap, DEPLOYMENT, joined, openWith, ownerRule, SERVICE } from "./manifests.ts";
 import {
   button,
@@ -13,6 +13,7 @@ import {
   paste,
   pasteInto,
   region,
+  selectAllIn,
   summary,
   test,
 } from "./support.ts";
@@ -37,7 +38,14 @@ test("values that Export was given, also as JSON, survive a reload and end with 
   await expect(dialog).toContainText("staging.test");
   await page.keyboard.press("Escape");
 
-  await openFiles(page, file("production.yaml", render("storefront").replace("replicas: 2", "replicas: 9")));
+  await pasteInto(page, "Manifests", render("storefront").replace("replicas: 2", "replicas: 9"));
+  await expect(previewPane(page)).toContainText("Your edits were not compared");
+  await exportFlux();
+  await expect(dialog).toContainText("staging.test");
+  await page.keyboard.press("Escape");
+
+  await openFiles(page, file("other.yaml", render("backup-operator")));
+  await expect(notices(page)).toContainText("took along your values");
   await exportFlux();
   await expect(dialog).not.toContainText("staging.test");
 });
@@ -162,4 +170,67 @@ test("a paste with a syntax error, and the one that mends it, keep the deployed 
   await expect(previewPane(page)).toContainText("error · syntax");
   await pasteInto(page, "Manifests", DEPLOYMENT.replaceAll("app: web", "app: other"));
   await expect(objectCard(page, "Deployment web")).toContainText("error · immutable");
+});
+
+const hostChart = () => archive("web", { "templates/map.yaml": configMap("{{ .Values.host }}") });
+
+test("an input that is brought back over an example gets the rules that it had", async ({ page }) => {
+  await openWith(page, { rules: ownerRule() });
+  await openFiles(page, file("a.yaml", DEPLOYMENT));
+  await openFiles(page, file("b.yaml", SERVICE));
+  await chooseFrom(page, "Examples", /^Reloader/);
+  await expect.poll(() => ruleNames(page)).toEqual(EXAMPLE_RULES);
+  await chooseFrom(page, "Earlier inputs", /a\.yaml/);
+  await expect.poll(() => ruleNames(page)).toEqual(["Owner"]);
+  await button(notices(page), "Undo").click();
+  await expect.poll(() => ruleNames(page)).toEqual(EXAMPLE_RULES);
+  await expect(summary(page)).toContainText("of 9 objects");
+});
+
+test("manifests that were deleted in the editor pass their release on only to the same again", async ({ page }) => {
+  await openWith(page, { rules: "", manifests: DEPLOYMENT, release: "billing", namespace: "pay" });
+  await selectAllIn(page, "Manifests");
+  await page.keyboard.press("Delete");
+  await expect(summary(page)).toContainText("of 0 objects");
+  for (const other of [file("other.yaml", SERVICE), await hostChart()]) {
+    await openFiles(page, other);
+    await expect(notices(page)).toContainText("took along the release name billing");
+    await button(notices(page), "Undo").click();
+  }
+  await openFiles(page, file("again.yaml", DEPLOYMENT));
+  await expect(notices(page)).toContainText("It keeps the release name billing");
+});
+
+test("values that replace others end `--set` and the tick, and the notice says what stays", async ({ page }) => {
+  const chart = { name: "web.tgz", archive: (await hostChart()).buffer.toString("base64url") };
+  const values = [{ name: "stg.yaml", text: "replicas: 1\n" }];
+  await openWith(page, { rules: ownerRule(), chart, values, set: ["host=staging"], release: "stg", namespace: "stg" });
+  await page.getByLabel("Keep for later visits").check();
+  await openFiles(page, file("prod.yaml", "host: prod\n"));
+  await expect(listed(page)).toHaveText([/ConfigMap prod/]);
+  await expect(page.getByLabel("Keep for later visits")).not.toBeChecked();
+  await expect(notices(page)).toContainText(
+    "keeps the release name stg and the namespace stg. What --set gave is gone",
+  );
+});
+
+test("values that were opened over the example chart go to the user's chart, and the example's do not", async ({
+  page,
+}) => {
+  await openPage(page, "#example=chart");
+  await typeAtEnd(page, "host: example");
+  await openFiles(page, await hostChart());
+  await expect(notices(page)).toContainText("took along your values");
+  await button(notices(page), "Undo").click();
+  await openFiles(page, file("values.yaml", "host: mine\n"));
+  await openFiles(page, await hostChart());
+  await expect(editorIn(page, "Manifests")).toContainText("host: mine");
+});
+
+test("a repository leaves the deployer for the next input", async ({ page }) => {
+  await openWith(page, { rules: ownerRule(), manifests: SERVICE, deployer: "helm3" });
+  await drop(page, [new URL("../../examples/gitops", import.meta.url).pathname]);
+  await expect(cluster(page)).toHaveText("Cluster");
+  await openFiles(page, file("web.yaml", DEPLOYMENT));
+  await expect(cluster(page)).toContainText("helm3");
 });

@@ -72,6 +72,60 @@ test.describe(() => {
     await expect(previewPane(later)).toContainText("No problems");
   });
 
+  test("the key is of no use without the session cookie", async ({ page, context }) => {
+    await openFiles(page, file("db.yaml", SECRET));
+    await savedForLater(page);
+    await page.goto("./icon.svg");
+    expect(await context.cookies()).toMatchObject([{ expires: -1, sameSite: "Strict", path: "/tools/kubestamp" }]);
+    await context.clearCookies();
+    await openPage(page);
+    await expect(previewPane(page)).toContainText("Your manifests were not kept");
+  });
+
+  test("the browser asks before it leaves where cookies are not kept", async ({ page, context }) => {
+    await page.evaluate(() => Object.defineProperty(document, "cookie", { get: () => "", set() {} }));
+    await context.clearCookies();
+    await openFiles(page, file("db.yaml", SECRET));
+    const dialogs = dialogsOf(page);
+    await summary(page).click();
+    await page.reload();
+    expect(dialogs).toEqual(["beforeunload"]);
+  });
+
+  test("values that look like manifests are not stored readable, and wait for their chart", async ({ page }) => {
+    for (const start of ["apiVersion: apps/v1\nkind: DaemonSet", "kind: DaemonSet"]) {
+      await openFiles(page, file("prod.yaml", `${start}\nhost: hunter2\n`));
+      await savedForLater(page);
+      expect(await readable(page)).not.toContain("hunter2");
+    }
+    await openFiles(page, await archive("web", CHART));
+    await expect(listed(page)).toHaveText([/ hunter2 /]);
+  });
+
+  test("taking the tick away also clears what earlier page loads and earlier inputs kept", async ({ page }) => {
+    await openFiles(page, [await archive("web", CHART), file("prod.yaml", "host: hunter2\n")]);
+    await page.getByLabel("Keep for later visits").check();
+    await openFiles(page, await archive("web", CHART, "version: 2.0.0\n"));
+    await expect.poll(() => readable(page)).toContain("hunter2");
+    await savedForLater(page);
+    await page.reload();
+    await page.getByLabel("Keep for later visits").uncheck();
+    await expect.poll(() => readable(page)).not.toContain("hunter2");
+  });
+
+  test("a deployed chart's values stay missing until the user says that they are the same", async ({ page }) => {
+    await openFiles(page, [await archive("web", CHART), file("prod.yaml", "host: a\n")]);
+    await openFiles(page, await archive("web", CHART, "version: 2.0.0\n"));
+    await button(notices(page), "Compare with it").click();
+    const later = await visitLater(page);
+    await openFiles(later, file("prod.yaml", "host: b\n"));
+    await later.reload();
+    await expect(previewPane(later)).toContainText("The deployed chart's values are missing");
+    await expect(previewPane(later)).toContainText("A part of the input is missing");
+    await button(later, "They are the same as mine").click();
+    await expect(previewPane(later)).toContainText("No problems in the upgrade");
+  });
+
   test("a password in a HelmRelease is not stored readable", async ({ page }) => {
     const release = "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: { name: web }\n";
     await openFiles(page, file("web.yaml", `${release}spec: { values: { auth: { password: hunter2 } } }\n`));

@@ -50,7 +50,7 @@ function CheckAs(): ReactNode {
     return [
       release && `release ${release}`,
       namespace && `-n ${namespace}`,
-      deployer,
+      input.type !== "repository" && deployer,
       asRelease(input)?.deployed && !firstInstall && "deployed state",
     ]
       .filter(Boolean)

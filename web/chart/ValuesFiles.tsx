@@ -32,7 +32,10 @@ export function ValuesFiles({ shown, onShow }: ValuesFilesProps): ReactNode {
     try {
       const added = await reading;
       const kept = editableFiles(useWorkspace.getState().input).filter(({ text }) => text !== "");
-      openValues([...kept, ...added], `Added ${listNames(added)}.${kept.length > 0 ? " Later files win." : ""}`);
+      openValues(
+        { ...values, files: [...kept, ...added] },
+        `Added ${listNames(added)}.${kept.length > 0 ? " Later files win." : ""}`,
+      );
       onShow();
     } catch (error) {
       notifyFailure("No values were added", error);
@@ -41,7 +44,7 @@ export function ValuesFiles({ shown, onShow }: ValuesFilesProps): ReactNode {
 
   function remove(): void {
     const others = files.filter((file) => file !== shown);
-    openValues(others, `Removed ${listNames([shown])}.`);
+    openValues({ ...values, files: others }, `Removed ${listNames([shown])}.`);
   }
 
   const options = files.map(({ name }, index) => ({ value: name, label: `${index + 1} of ${files.length}: ${name}` }));

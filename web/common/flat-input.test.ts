@@ -23,10 +23,12 @@ it.each([
   expect(unflatten(JSON.parse(JSON.stringify(flatten(inputs))))).toEqual(inputs);
 });
 
-it("a deployed chart that had the missing values takes them once they are given", () => {
+it("a deployed chart that had the missing values takes others only when the user says so", () => {
   const { input } = unflatten(withoutValues(flatten(withDeployed({ type: "chart", chart: earlier, values }))));
-  expect(input.missing.parts).toEqual(["values"]);
-  expect(withoutMissing({ ...input, values: others }, ["values"]).deployed.values).toBe(others);
+  const given = withoutMissing({ ...input, values: others }, ["values"]);
+  const reloaded = unflatten(flatten({ ...NO_SETTINGS, input: given })).input;
+  expect([reloaded.deployed.values, reloaded.missing.parts]).toEqual([undefined, ["against"]]);
+  expect(withoutMissing(given, ["against"]).deployed.values).toBe(others);
 });
 
 it("a deployed chart is missing where its own values are", () => {

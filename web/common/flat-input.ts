@@ -83,10 +83,13 @@ function inputIn(flat: FlatInputs): PageInput {
   const { unedited, isExample, exportOptions, hasMerged, savesValues } = flat;
   const files = withUniqueNames(flat.files ?? []);
   const values = { files: withUniqueNames(flat.values ?? []), set: flat.set, setString: flat.setString };
+  const lacksValues = leftOut.includes("against") || (chart && leftOut.includes("values"));
+  const deployed = deployedIn(flat, lacksValues ? undefined : values);
+  const parts =
+    deployed?.type === "chart" && !deployed.values ? [...new Set([...leftOut, "against" as const])] : leftOut;
   const fields: ReleaseFields = {
-    ...{ release, namespace, unedited, isExample, exportOptions },
-    deployed: deployedIn(flat, leftOut.includes("values") ? undefined : values),
-    missing: leftOut.length > 0 ? { from: flat.leftOutFrom ?? "storage", parts: leftOut } : undefined,
+    ...{ release, namespace, unedited, isExample, exportOptions, deployed },
+    missing: parts.length > 0 ? { from: flat.leftOutFrom ?? "storage", parts } : undefined,
   };
   return chart
     ? { ...fields, type: "chart", chart, values, pasted: files, hasMerged, savesValues }

@@ -57,7 +57,7 @@ export interface Values {
   readonly setString?: readonly string[];
 }
 
-/** What runs now. A chart has values of its own, which no edit reaches. It lacks them only while the input's are missing. */
+/** What runs now. A chart has values of its own, which no edit reaches. It lacks them only while `against` is missing. */
 export type Deployed =
   | { readonly type: "manifests"; readonly files: readonly SourceFile[] }
   | { readonly type: "chart"; readonly chart: PackedChart; readonly values: Values | undefined };
@@ -131,6 +131,11 @@ export function isEmpty(input: PageInput): boolean {
   return input.type === "manifests" && !hasText(input.files);
 }
 
+/** Empty from the start, unlike manifests that were deleted in the editor or not kept. */
+export function awaitsInput(input: ReleaseInput): boolean {
+  return isEmpty(input) && !hasText(input.unedited) && !input.missing?.parts.includes("manifests");
+}
+
 export function setsValues({ files, set = [], setString = [] }: Values = NO_VALUES): boolean {
   return hasText(files) || set.length + setString.length > 0;
 }
@@ -155,18 +160,19 @@ export function uneditedBefore(input: ReleaseInput, edited: readonly SourceFile[
   return isAsBefore ? undefined : unedited;
 }
 
-/** A first install has no use for a deployed state. */
+/** A first install has no use for a deployed state. A deployed chart's values are asked for after the input's. */
 export function missingParts({ input, firstInstall }: Inputs): readonly MissingPart[] {
-  return asRelease(input)?.missing?.parts.filter((part) => part !== "against" || !firstInstall) ?? [];
+  const { missing: { parts = [] } = {}, deployed } = asRelease(input) ?? {};
+  return firstInstall || (deployed && parts.includes("values")) ? parts.filter((part) => part !== "against") : parts;
 }
 
-/** The input once these parts are given, or done without. */
+/** The input once these parts are given, or done without. A deployed chart that does without its values takes the input's. */
 export function withoutMissing<T extends ReleaseInput>(input: T, given: readonly MissingPart[]): T {
   const { missing, deployed } = input;
   if (!missing) return input;
   const parts = missing.parts.filter((part) => !given.includes(part));
   const values = input.type === "chart" ? input.values : NO_VALUES;
-  const takesValues = deployed?.type === "chart" && !deployed.values && !parts.includes("values");
+  const takesValues = deployed?.type === "chart" && !deployed.values && given.includes("against");
   return {
     ...input,
     missing: parts.length > 0 ? { ...missing, parts } : undefined,

@@ -14,6 +14,8 @@ it.each([
   ["version: 1\nrules:\n  - macth: {}\n    palces: [pods]\n    labels: { a: b }\n", "rules"],
   ["rules:\n  # Alerts\n  - alert: down\n\n    expr: up == 0\n    labels:\n      severity: page\n", "values"],
   ["rules:\n- apiGroups: ['']\n  verbs: [get]\n", "values"],
+  ["kind: DaemonSet\nauth:\n  password: hunter2\n", "values"],
+  ["kind: Pod\nmetadata:\n  name: web\n", "unknown"],
   ['{"kind":"Pod","apiVersion":"v1"}', "manifests"],
   ['{"apiVersion":"v1","kind":"Pod"}\n{"apiVersion":"v1","kind":"Pod"}', "manifests"],
   ['{"version":"1.2","ingress":{"apiVersion":"v1","kind":"Ingress"}}', "values"],

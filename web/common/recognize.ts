@@ -29,11 +29,11 @@ export function isManifest(text: string): boolean {
   return hasTopKey("apiVersion") && (hasTopKey("kind") || /^\s*\{/.test(text));
 }
 
-/** Whether text in the place of manifests is values, which were opened before their chart. */
+/** Whether text in the place of manifests is values, which were opened before their chart. Some choose a `kind`. */
 export function areValues(files: readonly SourceFile[]): boolean {
   const isValues = ({ text }: SourceFile): boolean =>
     (/^[\w-]+:(\s|$)/m.test(text) || jsonObjectIn(text) !== undefined) &&
-    !/^\{?["']?(apiVersion|kind|metadata)["']?:/m.test(text) &&
+    (text.match(/^\{?["']?(apiVersion|kind|metadata)["']?:/gm) ?? []).length < 2 &&
     !isManifest(text);
   return files.length > 0 && files.every(isValues);
 }

@@ -1,8 +1,8 @@
 import { History } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useSnapshots } from "../state/replace.ts";
-import { bringBack } from "../storage/inputs.ts";
 import { IconButton } from "../ui/Button.tsx";
+import { bringBack } from "./bring-back.ts";
 
 const SnapshotsMenu = lazy(async () => ({ default: (await import("./SnapshotsMenu.tsx")).SnapshotsMenu }));
 

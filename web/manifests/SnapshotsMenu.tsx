@@ -1,8 +1,8 @@
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSnapshots } from "../state/replace.ts";
-import { bringBack } from "../storage/inputs.ts";
 import { Menu, MenuItem, MenuSection } from "../ui/Menu.tsx";
+import { bringBack } from "./bring-back.ts";
 
 export function SnapshotsMenu(): ReactNode {
   const snapshots = useSnapshots();

@@ -1,10 +1,12 @@
 import { enumerate } from "#core/findings/index.ts";
 import {
   asRelease,
-  isEmpty,
+  awaitsInput,
   isUneditedExample,
   type PageInput,
   type ReleaseFields,
+  type ReleaseInput,
+  setsValues,
   withoutMissing,
 } from "../common/input.ts";
 import { EXAMPLE_RELEASE } from "../examples/examples.ts";
@@ -24,21 +26,29 @@ export function carriedOver(open: PageInput, isSameRelease: boolean): ReleaseFie
       deployed: deployed?.type === "chart" && deployed.chart === chart ? undefined : deployed,
     };
   }
-  if (!input || input.isExample || !(isSameRelease || isEmpty(input))) return { release: "", namespace: "" };
+  if (!input || input.isExample || !(isSameRelease || awaitsInput(input))) return { release: "", namespace: "" };
   const others = input.missing?.parts.filter((part) => part !== "against" && part !== "values");
   const { release, namespace, deployed, missing } = withoutMissing(input, others ?? []);
   return { release, namespace, deployed, missing };
 }
 
-/** The sentence that tells what stayed, or what went with the earlier input. */
-export function describeCarriedOver(open: PageInput, next: ReleaseFields): string {
-  const [stayed, earlier] = [next, asRelease(open)].map((fields) =>
-    [
-      fields?.release && `the release name \`${fields.release}\``,
-      fields?.namespace && `the namespace \`${fields.namespace}\``,
-      fields?.deployed && "the deployed state",
-    ].flatMap((part) => part || []),
-  );
-  if (stayed?.length) return ` It keeps ${enumerate(stayed)}.`;
-  return earlier?.length && !asRelease(open)?.isExample ? ` The earlier input took along ${enumerate(earlier)}.` : "";
+/** What stayed, and what went with the earlier input. */
+export function describeCarriedOver(open: PageInput, next: ReleaseInput): string {
+  const earlier = asRelease(open);
+  const [stayed = [], had = []] = [next, earlier?.isExample ? undefined : earlier].map((fields) => [
+    fields?.release && `the release name \`${fields.release}\``,
+    fields?.namespace && `the namespace \`${fields.namespace}\``,
+    fields?.deployed && "the deployed state",
+  ]);
+  const lostValues = earlier && !isUneditedExample(earlier) && hasValues(earlier) && !hasValues(next);
+  const went = [...had.filter((_, at) => !stayed[at]), lostValues && "your values"];
+  return Object.entries({ "It keeps": stayed, "The earlier input took along": went })
+    .map(([start, parts]) =>
+      parts.some(Boolean) ? ` ${start} ${enumerate(parts.flatMap((part) => part || []))}.` : "",
+    )
+    .join("");
+}
+
+function hasValues(input: ReleaseInput): boolean {
+  return input.type === "chart" ? setsValues(input.values) : input.ownValues !== undefined;
 }

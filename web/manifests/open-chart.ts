@@ -2,12 +2,13 @@ import { enumerate } from "#core/findings/index.ts";
 import { Refusal } from "#core/limits.ts";
 import type { SourceFile } from "#core/manifest/index.ts";
 import type { PackedChart } from "#core/share/index.ts";
-import { withValues } from "../chart/open-values.ts";
+import { describeDropped, withValues } from "../chart/open-values.ts";
 import {
   type ChartInput,
   type Deployed,
   hasText,
   NO_VALUES,
+  type PageInput,
   type ReleaseInput,
   withoutMissing,
   withUniqueNames,
@@ -36,21 +37,34 @@ export function openCharts({ charts, texts }: Contents, { isOfPaste = false } = 
   const open = useWorkspace.getState().input;
   const rules = texts.find(({ text }) => isRuleFile(text, true));
   const given = texts.filter((file) => file !== rules);
-  const cameFirst = given.length === 0 && open.type === "manifests" && areValues(open.files);
-  const files = withUniqueNames(cameFirst ? open.files : given);
+  const files = withUniqueNames(given.length > 0 ? given : valuesBeforeChart(open));
+  const cameFirst = given.length === 0 && files.length > 0;
   const earlier = earlierVersion(chart, files);
   const input = earlier
-    ? { ...(files.length > 0 ? withValues(earlier, files) : earlier), chart: chart.packed, pasted: undefined }
+    ? { ...(files.length > 0 ? withValues(earlier, { files }) : earlier), chart: chart.packed, pasted: undefined }
     : newChartInput(chart, files, isOfPaste, cameFirst);
   const names = files.length > 0 ? ` with ${listNames(files)}` : "";
   const kept = files.length === 0 && hasText(input.values.files) ? " Your values stay." : "";
-  const message = `Opened the chart ${describeChart(chart)}${names}.${kept}${describeCarriedOver(open, input)}`;
+  const dropped = earlier ? describeDropped(earlier, input) : "";
+  const message = `Opened the chart ${describeChart(chart)}${names}.${kept}${dropped}${describeCarriedOver(open, input)}`;
   const before = usePreview.getState().chart;
   openInput({ input }, message, rules && importRules(rules.name, rules.text));
   useView.setState({ chartTab: "values" });
   if (earlier && before && before.version !== chart.status.version && !earlier.deployed) {
     offerComparison(`${before.name} ${before.version}`, earlier, input.chart);
   }
+}
+
+/** The user's values, where they stand in the place of manifests or of an example's values. */
+function valuesBeforeChart(open: PageInput): readonly SourceFile[] {
+  if (open.type === "manifests") return areValues(open.files) ? open.files : [];
+  if (open.type !== "chart" || !open.isExample) return [];
+  const linesOf = ({ text }: SourceFile): string[] => text.match(/\S.*/g) ?? [];
+  const example = (open.unedited ?? open.values.files).flatMap(linesOf);
+  // A file that still has half of the example's lines is an edit of it.
+  const isEdit = (lines: string[]): boolean =>
+    2 * example.filter((line) => lines.includes(line)).length >= example.length;
+  return open.values.files.filter((file) => hasText([file]) && !isEdit(linesOf(file)));
 }
 
 /** The open input, if this is another version of its chart. With other values files, it is another release. */

@@ -4,6 +4,8 @@ import type { SourceFile } from "#core/manifest/index.ts";
 import { openValues } from "../chart/open-values.ts";
 import {
   asRelease,
+  awaitsInput,
+  hasText,
   isEmpty,
   type ManifestsInput,
   PASTED_FILE,
@@ -83,7 +85,7 @@ async function openTexts(all: readonly SourceFile[]): Promise<void> {
   const message = `Opened ${opened.join(", and ")}.`;
   const ruleSet = rules && importRules(rules.name, rules.text);
   if (ruleSet && files.length === 0) openRules(ruleSet, message);
-  else if (asValues) openValues(files, message, ruleSet);
+  else if (asValues) replaceValues(files, message, ruleSet);
   else await openManifests(files, message, ruleSet);
   if (kustomization && !another && isKustomization(kustomization.text, false)) {
     notify({
@@ -93,18 +95,25 @@ async function openTexts(all: readonly SourceFile[]): Promise<void> {
   }
 }
 
+function replaceValues(files: readonly SourceFile[], message: string, ruleSet?: RuleSetChoice): void {
+  const input = inputOf("chart");
+  if (input) openValues({ files }, message + describeCarriedOver(input, input), ruleSet);
+}
+
 /** Manifests of the release that is open are an edit of it, as if they had been typed. */
 async function openManifests(given: readonly SourceFile[], message: string, ruleSet?: RuleSetChoice): Promise<void> {
   const files = withUniqueNames(given);
   const asked = asRelease(useWorkspace.getState().input);
-  const mayBeSame = asked !== undefined && !asked.isExample && !isEmpty(asked) && !areValues(files);
+  const mayBeSame = asked !== undefined && !asked.isExample && !awaitsInput(asked) && !areValues(files);
   // Without a preview, there are no objects to compare these with.
-  const isSame = mayBeSame && (await queryWorker("settings", "isSameRelease", files).catch(() => false));
+  const isSame =
+    mayBeSame && (await queryWorker("settings", "isSameRelease", files, asked.unedited).catch(() => false));
   const open = useWorkspace.getState().input;
-  const isEdit = open.type === "manifests" && !open.isExample && (isSame || (isEmpty(open) && open.unedited));
+  const same = open.type === "manifests" && !open.isExample && (isSame || awaitsInput(open)) ? open : undefined;
   const input: ManifestsInput = {
     ...carriedOver(open, isSame),
-    ...(isEdit && { unedited: uneditedBefore(open, files), profile: open.profile }),
+    ...(same && { profile: same.profile, ownValues: same.ownValues, exportOptions: same.exportOptions }),
+    unedited: same && (hasText(same.unedited) || !isEmpty(same)) ? uneditedBefore(same, files) : undefined,
     type: "manifests",
     files,
   };
@@ -132,6 +141,6 @@ export function openStrayPaste(text: string): void {
   if (isKustomization(text, hasChart())) openKustomization(text);
   else if (looksLikeManifests || isRuleFile(text, hasChart()) || isPastedLink(text)) openPasted(text);
   else if (hasChart() && /^[\w-]+:\s/m.test(text)) {
-    openValues([{ name: VALUES_FILE, text }], "The pasted text replaced your values.");
+    replaceValues([{ name: VALUES_FILE, text }], "The pasted text replaced your values.");
   } else notify({ message: "The clipboard holds no manifests, rules or link, so nothing was replaced." });
 }

@@ -48,7 +48,7 @@ export async function openIfRepository({ files, folders, gitFiles = [] }: Picked
   if (deep) throw new Refusal(`${deep.name} lies deeper than the limit of ${LIMITS.folderDepth} folders.`);
   const archives = await packFiles(files.filter((file) => ARCHIVE_NAME.test(file.name)));
   const repository = { name, path: "", git, files: await packFiles(wanted, name.length + 1), archives, pulled: [] };
-  openInput({ input: { type: "repository", repository }, deployer: "" }, `Opened the repository \`${name}\`.`);
+  openInput({ input: { type: "repository", repository } }, `Opened the repository \`${name}\`.`);
   return true;
 }
 

@@ -4,7 +4,7 @@ import { useShallow } from "zustand/shallow";
 import { type MissingPart, missingParts, withoutMissing } from "../common/input.ts";
 import { describeLeftOut } from "../common/wording.ts";
 import { openRelease, useRelease, useWorkspace } from "../state/workspace.ts";
-import { IconButton } from "../ui/Button.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
 import styles from "./PreviewPane.module.css";
 
 const NOT_KEPT: Record<MissingPart, string> = {
@@ -17,22 +17,34 @@ const NOT_KEPT: Record<MissingPart, string> = {
   edits: "The page was left before its last changes were saved, so this may be an earlier input.",
 };
 
+const DEPLOYED_VALUES = "The deployed chart's values are missing. Open them under “Cluster”.";
+
 /** Says what the input came without, until that is given or the user does without it. */
 export function MissingParts(): ReactNode {
   const parts = useWorkspace(useShallow(missingParts));
   const isFromLink = useRelease(({ missing }) => missing?.from === "link");
+  const hasDeployed = useRelease(({ deployed }) => deployed !== undefined);
   function doWithout(part: MissingPart): void {
     const input = openRelease();
     if (input) useWorkspace.setState({ input: withoutMissing(input, [part]) });
   }
-  return parts.map((part) => (
-    <div key={part} className={styles.edits}>
-      <p>
-        {isFromLink
-          ? `The link lacks ${describeLeftOut([part], "the sender's")}, so the sender's preview may differ from yours.`
-          : NOT_KEPT[part]}
-      </p>
-      <IconButton size="small" icon={X} label="Go on without" onPress={() => doWithout(part)} />
-    </div>
-  ));
+  return parts.map((part) =>
+    part === "against" && hasDeployed ? (
+      <div key={part} className={styles.edits}>
+        <p>{DEPLOYED_VALUES}</p>
+        <Button size="small" onPress={() => doWithout(part)}>
+          They are the same as mine
+        </Button>
+      </div>
+    ) : (
+      <div key={part} className={styles.edits}>
+        <p>
+          {isFromLink
+            ? `The link lacks ${describeLeftOut([part], "the sender's")}, so the sender's preview may differ from yours.`
+            : NOT_KEPT[part]}
+        </p>
+        <IconButton size="small" icon={X} label="Go on without" onPress={() => doWithout(part)} />
+      </div>
+    ),
+  );
 }

@@ -109,7 +109,7 @@ function DeployedChart({ chart, values }: Extract<Deployed, { type: "chart" }>):
   return (
     <Callout
       tone={status?.problem ? "error" : "note"}
-      text={`\`${name}\`, rendered with ${given}. ${status?.problem?.reason ?? advice}`}
+      text={`\`${name}\`, rendered with ${values ? given : "your values, since its own are missing"}. ${status?.problem?.reason ?? advice}`}
     />
   );
 }

@@ -18,6 +18,7 @@ export function payloadOf(workspace: Workspace, included: Included): LinkPayload
   const { rules, input, firstInstall } = workspace;
   let flat = flatten(workspace);
   if (input.type !== "manifests") flat = { ...flat, files: undefined };
+  if (input.type === "repository") flat = { ...flat, deployer: undefined };
   // A values file beside manifests serves only Export.
   flat = { ...flat, ownValues: undefined };
   if (!included.input || !included.values) flat = withoutValues(flat);

@@ -11,7 +11,7 @@ import { useWorkspace } from "../state/workspace.ts";
 import { removeEverything, storeInputs, storeTab } from "./browser-storage.ts";
 import type { TabInputs } from "./encrypted.ts";
 import type { SavedTab } from "./format.ts";
-import { harmlessPart } from "./inputs.ts";
+import { harmlessPart, isSameChart, withoutKeptValues } from "./inputs.ts";
 import { onStorageChange, saveRules, useOpenRuleSet } from "./rule-sets.ts";
 import { warnUnsaved } from "./warn.ts";
 
@@ -56,6 +56,7 @@ export function startAutosave(tab: SavedTab | undefined, restored: PageInput | u
     // One action may change both the text and the rule set that it belongs to.
     queueMicrotask(saveTab);
     if (!shallow({ ...now, rules: "" }, { ...before, rules: "" })) scheduleInputs();
+    forgetUnticked(before.input, now.input);
     if (now.rules !== before.rules) warnOfSecretRules(now.rules);
   });
   useSnapshots.subscribe(scheduleInputs);
@@ -141,6 +142,18 @@ function saveReadable(): void {
     // The worker gave no answer, so nobody knows what is harmless. The tab's record says that it is behind.
     .catch(() => {})
     .then(saveTab);
+}
+
+/** Earlier page loads and earlier inputs have records of their own, which the tick covered too. */
+function forgetUnticked(before: PageInput, now: PageInput): void {
+  if (before.type !== "chart" || now.type !== "chart") return;
+  if (!before.savesValues || now.savesValues || !isSameChart(before.chart, now.chart)) return;
+  saving = saving
+    .then(saveSnapshots)
+    .then(async () => {
+      for await (const [id, record] of withoutKeptValues(now.chart)) await tryToStore(id, record);
+    })
+    .catch((error) => notifyFailure("Your values may still be stored", error));
 }
 
 async function saveSnapshots(): Promise<void> {

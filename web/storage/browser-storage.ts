@@ -4,6 +4,7 @@ import type { FlatInputs } from "../common/flat-input.ts";
 import type { Settings } from "../common/input.ts";
 import {
   inputRecord,
+  KEY_COOKIE,
   KEY_PREFIX,
   RULE_SET_PREFIX,
   readRecord,
@@ -67,9 +68,13 @@ export async function loadInputs(id: string): Promise<FlatInputs | undefined> {
   }
 }
 
+export function listInputs(): Promise<string[]> {
+  return keys(manifestStore());
+}
+
 export async function storeInputs(id: string, inputs: FlatInputs): Promise<void> {
   await set(id, writeRecord(inputs), manifestStore());
-  const others = (await keys(manifestStore())).filter((key) => key !== id);
+  const others = (await listInputs()).filter((key) => key !== id);
   await delMany(others.slice(0, 1 - RECORDS_KEPT), manifestStore());
 }
 
@@ -78,6 +83,8 @@ export async function removeEverything(): Promise<void> {
   for (const storage of [localStorage, sessionStorage]) {
     for (const key of Object.keys(storage)) if (key.startsWith(KEY_PREFIX)) storage.removeItem(key);
   }
+  // biome-ignore lint/suspicious/noDocumentCookie: a page on plain HTTP has no `cookieStore`.
+  document.cookie = `${KEY_COOKIE}=; Max-Age=0`;
   await clear(manifestStore());
 }
 

@@ -1,6 +1,7 @@
 /**
- * All of a tab's inputs, secrets included, for a reload. The key is in `sessionStorage`, and goes with the tab. The cipher
- * is not WebCrypto's, which a page on plain HTTP lacks, and which cannot finish while a page is being left.
+ * All of a tab's inputs, secrets included, for a reload. Browsers leave `sessionStorage` on the disk, so the tab's key is
+ * stored there only encrypted, with a session cookie. The cipher is not WebCrypto's, which a page on plain HTTP lacks, and
+ * which cannot finish while a page is being left.
  */
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { bytesToUtf8, managedNonce, randomBytes, utf8ToBytes } from "@noble/ciphers/utils.js";
@@ -17,6 +18,7 @@ import {
   encryptedContent,
   encryptedRecord,
   inputRecord,
+  KEY_COOKIE,
   readRecord,
   type SplitRecord,
   writeRecord,
@@ -34,13 +36,15 @@ const RESTORE_MS = 60_000;
 /** Nothing says when a tab is closed for good, so its parts go by age. */
 const PART_LIFE_MS = 7 * 24 * 3_600_000;
 
+const cipher = managedNonce(xchacha20poly1305);
 const partStore = once(() => createStore("kubestamp-encrypted", "parts"));
 /** Names the parts that a tab has deleted. Another may still need them, as a duplicate does. */
 const deletions = new BroadcastChannel(ENCRYPTED_KEY);
 
 let record = readRecord(encryptedRecord, () => sessionStorage.getItem(ENCRYPTED_KEY));
-if (record && isReopened(record)) record = undefined;
-const key = record ? fromBase64Url(record.key) : randomBytes(32);
+const storedKey = record && !isReopened(record) ? decryptKey(record) : undefined;
+if (!storedKey) record = undefined;
+const key = storedKey ?? randomBytes(32);
 /** The id of each field that IndexedDB has. */
 const stored = new Map<unknown, string>();
 
@@ -50,12 +54,32 @@ function isReopened({ leftAt = Date.now() }: EncryptedRecord): boolean {
   return navigation?.type === "back_forward" && Date.now() - leftAt > RESTORE_MS;
 }
 
+function cookie(): string {
+  return new RegExp(`(?:^|; )${KEY_COOKIE}=([\\w-]{43})(;|$)`).exec(document.cookie)?.[1] ?? "";
+}
+
+/** Undefined once the browser has dropped the cookie. */
+function decryptKey(saved: EncryptedRecord): Uint8Array | undefined {
+  try {
+    return cipher(fromBase64Url(cookie())).decrypt(fromBase64Url(saved.key));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Throws where cookies are blocked. With no `Path`, the cookie is for the page's folder. */
+function encryptKey(): string {
+  // biome-ignore lint/suspicious/noDocumentCookie: a page on plain HTTP has no `cookieStore`.
+  if (!cookie()) document.cookie = `${KEY_COOKIE}=${toBase64Url(randomBytes(32))}; SameSite=Strict`;
+  return toBase64Url(cipher(fromBase64Url(cookie())).encrypt(key));
+}
+
 function encrypt(content: object): Uint8Array {
-  return managedNonce(xchacha20poly1305)(key).encrypt(utf8ToBytes(writeRecord(content)));
+  return cipher(key).encrypt(utf8ToBytes(writeRecord(content)));
 }
 
 function decrypt(bytes: Uint8Array): string {
-  return bytesToUtf8(managedNonce(xchacha20poly1305)(key).decrypt(bytes));
+  return bytesToUtf8(cipher(key).decrypt(bytes));
 }
 
 /** `present` is absent if the browser has lost a part of it. */
@@ -113,7 +137,7 @@ export async function saveEncrypted(latest: () => TabInputs): Promise<void> {
   if (unneeded.length > 0) await deleteParts(unneeded);
 }
 
-/** Writes at once, with any large field that is not stored yet. False if that does not fit, or storage is blocked. */
+/** Writes at once, with any large field that is not stored yet. False if that does not fit, or cannot be kept. */
 export function writeEncrypted({ present, snapshots }: TabInputs): boolean {
   const split = (inputs: Inputs): { fields: FlatInputs; parts: object } => {
     const entries = Object.entries(flatten(inputs));
@@ -126,13 +150,14 @@ export function writeEncrypted({ present, snapshots }: TabInputs): boolean {
     present: split(present),
     snapshots: snapshots.map((each) => ({ ...each, inputs: each.inputs && split(each.inputs) })),
   });
-  if (tryToWrite({ key: toBase64Url(key), content: toBase64Url(content) })) return true;
+  if (tryToWrite({ content: toBase64Url(content) })) return true;
   if (record) tryToWrite({ ...record, isBehind: true });
   return false;
 }
 
-function tryToWrite(next: EncryptedRecord): boolean {
+function tryToWrite(fields: Omit<EncryptedRecord, "key">): boolean {
   try {
+    const next = { ...fields, key: encryptKey() };
     sessionStorage.setItem(ENCRYPTED_KEY, writeRecord(next));
     record = next;
     return true;

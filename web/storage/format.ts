@@ -9,6 +9,7 @@ export const KEY_PREFIX = "kubestamp.";
 export const RULE_SET_PREFIX = `${KEY_PREFIX}rule-set.`;
 export const TAB_KEY = `${KEY_PREFIX}tab`;
 export const ENCRYPTED_KEY = `${KEY_PREFIX}encrypted`;
+export const KEY_COOKIE = "kubestamp-key";
 
 const { files, set: texts, release, namespace, firstInstall, deployer, serverSide } = INPUT_FIELDS;
 const { kubeVersion, apiVersions, upgrade } = INPUT_FIELDS;
@@ -79,7 +80,7 @@ export const tabRecord = z.object({
 });
 
 export const encryptedRecord = z.object({
-  /** Both are in base64url. */
+  /** Both are in base64url. The key is encrypted with the cookie, and the content with the key. */
   key: z.string(),
   content: z.string(),
   /** Whether a later change did not fit. */

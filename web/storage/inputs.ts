@@ -12,11 +12,7 @@ import {
 import { hasText, type Inputs, isUneditedExample } from "../common/input.ts";
 import { areValues } from "../common/recognize.ts";
 import { askWorker } from "../engine/client.ts";
-import { notify } from "../state/notices.ts";
-import { putInputs, REPLACED_TOPIC, type Snapshot, useSnapshots } from "../state/replace.ts";
-import { whileOpening } from "../state/view.ts";
-import { loadInputs } from "./browser-storage.ts";
-import { asSaved, switchTo } from "./rule-sets.ts";
+import { listInputs, loadInputs } from "./browser-storage.ts";
 
 /** What may be stored readable, for a later visit. It names what it lacks. */
 export async function harmlessPart(inputs: Inputs): Promise<FlatInputs> {
@@ -32,15 +28,16 @@ export async function harmlessPart(inputs: Inputs): Promise<FlatInputs> {
     );
     flat = withoutValues({ ...flat, chart, againstChart });
   }
-  if (await holdSecrets(flat.files)) {
+  if (await mayHoldSecrets(flat.files)) {
     const part = areValues(flat.files ?? []) ? "values" : "manifests";
     flat = flat.chart ? { ...flat, files: undefined } : leavingOut({ ...flat, files: undefined }, part);
   }
-  if (await holdSecrets(flat.against)) flat = withoutDeployed(flat);
-  if (!flat.chart && (await holdSecrets(flat.unedited))) {
+  if (await mayHoldSecrets(flat.against)) flat = withoutDeployed(flat);
+  if (!flat.chart && (await mayHoldSecrets(flat.unedited))) {
     // With no deployed state, it is all that the edits could be compared with.
     const wasNeeded = flat.files && !flat.against && !flat.againstChart;
     flat = { ...(wasNeeded ? leavingOut(flat, "against") : flat), unedited: undefined };
+    if (flat.files && !hasText(flat.files)) flat = leavingOut(flat, "manifests");
   }
   return flat;
 }
@@ -52,21 +49,24 @@ function remembered<Key extends object, Answer>(ask: (key: Key) => Promise<Answe
 }
 
 const bareChart = remembered(async (chart: PackedChart) => (await askWorker("chart", "bareChart", chart)) ?? chart);
-const askForSecrets = remembered((files: readonly SourceFile[]) => askWorker("share", "holdSecrets", files));
+const askForSecrets = remembered((files: readonly SourceFile[]) => askWorker("share", "mayHoldSecrets", files));
 
-async function holdSecrets(files: readonly SourceFile[] = []): Promise<boolean> {
-  return hasText(files) && (files.some((file) => areValues([file])) || askForSecrets(files));
+async function mayHoldSecrets(files: readonly SourceFile[] = []): Promise<boolean> {
+  return hasText(files) && askForSecrets(files);
 }
 
-/** Brings back replaced inputs, with their rule set. The present ones become a snapshot in turn. */
-export async function bringBack(snapshot: Snapshot): Promise<void> {
-  const { id, label, ruleSet } = snapshot;
-  const inputs = snapshot.inputs ?? (await whileOpening(loadInputs(id).then((flat) => flat && unflatten(flat))));
-  useSnapshots.setState((snapshots) => snapshots.filter((other) => other !== snapshot), true);
-  if (!inputs) {
-    notify({ tone: "warning", message: `This browser no longer has \`${label}\`.` });
-    return;
+/** Whether these are versions of one chart, as far as the name of an archive or a folder tells. */
+export function isSameChart(a: PackedChart, b: PackedChart | undefined): boolean {
+  const [ours, theirs] = [a, b].map((chart) => chart?.name.replace(/(-v?\d+\.\d.*)?\.tgz$/, ""));
+  return ours === theirs;
+}
+
+/** What must take the place of each record that keeps values of this chart, by its id. */
+export async function* withoutKeptValues(chart: PackedChart): AsyncGenerator<[string, FlatInputs]> {
+  for (const id of await listInputs()) {
+    const flat = await loadInputs(id);
+    if (flat?.savesValues && isSameChart(chart, flat.chart)) {
+      yield [id, await harmlessPart(unflatten({ ...flat, savesValues: false }))];
+    }
   }
-  putInputs(inputs, ruleSet && switchTo(asSaved(ruleSet)));
-  notify({ topic: REPLACED_TOPIC, message: `Brought back \`${label}\`.` });
 }

@@ -10,11 +10,21 @@ import {
   mayHoldSecretValues,
   type PackedChart,
 } from "#core/share/index.ts";
+import { isMapping } from "#core/value/index.ts";
+import type { Section } from "../../core/src/manifest/index.ts";
 
-export function holdSecrets({ request, input }: Run, files: readonly SourceFile[]): boolean {
+/** In anything but a whole manifest, such as values, nothing tells what is secret. */
+export function mayHoldSecrets({ request, input }: Run, files: readonly SourceFile[]): boolean {
   const isInput =
     files.length === request.files.length && files.every(({ text }, at) => text === request.files[at]?.text);
-  return holdsSecrets(isInput ? input : readManifests(files));
+  const read = isInput ? input : readManifests(files);
+  return !read.files.every(({ sections }) => sections.every(isManifestOrEmpty)) || holdsSecrets(read);
+}
+
+function isManifestOrEmpty({ document }: Section): boolean {
+  const value = document?.value;
+  if (!isMapping(value)) return document !== undefined && (value ?? null) === null;
+  return Boolean(value.apiVersion && value.kind) && (isMapping(value.metadata) || Array.isArray(value.items));
 }
 
 /** Whether the rule text may hold a Secret's value. It comes from the page, since the run's is the last valid one. */

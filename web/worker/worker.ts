@@ -21,7 +21,7 @@ let current: Run | undefined;
 
 function runWith(rules: string, source: Source): Run {
   const { firstInstall, throughLayer } = inputs;
-  const deployer = source.request.deployer ?? (isDeployerName(inputs.deployer) ? inputs.deployer : undefined);
+  const deployer = !source.release && isDeployerName(inputs.deployer) ? inputs.deployer : source.request.deployer;
   const whole = run({ ...source.request, firstInstall, deployer, throughLayer, rules: [rules] }, cache);
   const { keeps } = source;
   const result = keeps
