@@ -88,6 +88,8 @@ describe.skipIf(!available("Firefox", FIREFOX !== undefined, true))("in Firefox"
     await page.locator(EDITOR).click();
     await page.keyboard.type("name: ours");
     await shows(PREVIEW, "Deployment ours");
+    await page.reload();
+    await shows(PREVIEW, "Deployment ours");
 
     await press("Export…");
     await shows("[role=dialog]", "Values reach 1 of 1 change");
