@@ -1,17 +1,13 @@
-/**
- * All of a tab's inputs, secrets included, for a reload. Browsers leave `sessionStorage` on the disk, so the tab's key is
- * stored there only encrypted, with a session cookie. The cipher is not WebCrypto's, which a page on plain HTTP lacks, and
- * which cannot finish while a page is being left.
- */
-import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
-import { bytesToUtf8, managedNonce, randomBytes, utf8ToBytes } from "@noble/ciphers/utils.js";
+import { bytesToUtf8, randomBytes } from "@noble/ciphers/utils.js";
+import { wrap } from "comlink";
 import { createStore, delMany, get, keys, set } from "idb-keyval";
 import { fromBase64Url, toBase64Url } from "#core/share/index.ts";
-import { getOrCreate, memoize, once } from "#core/value/index.ts";
+import { getOrCreate, once } from "#core/value/index.ts";
 import { type FlatInputs, flatten, unflatten } from "../common/flat-input.ts";
 import type { Inputs } from "../common/input.ts";
 import { newId } from "../common/unique-name.ts";
 import type { Snapshot } from "../state/replace.ts";
+import { cipher, encrypt } from "./cipher.ts";
 import {
   ENCRYPTED_KEY,
   type EncryptedRecord,
@@ -36,7 +32,6 @@ const RESTORE_MS = 60_000;
 /** Nothing says when a tab is closed for good, so its parts go by age. */
 const PART_LIFE_MS = 7 * 24 * 3_600_000;
 
-const cipher = managedNonce(xchacha20poly1305);
 const partStore = once(() => createStore("kubestamp-encrypted", "parts"));
 /** Names the parts that a tab has deleted. Another may still need them, as a duplicate does. */
 const deletions = new BroadcastChannel(ENCRYPTED_KEY);
@@ -74,8 +69,13 @@ function encryptKey(): string {
   return toBase64Url(cipher(fromBase64Url(cookie())).encrypt(key));
 }
 
-function encrypt(content: object): Uint8Array {
-  return cipher(key).encrypt(utf8ToBytes(writeRecord(content)));
+/** Some megabytes would block the page for a fifth of a second, just as their preview arrives. */
+function encryptInWorker(content: object): Promise<Uint8Array> {
+  const worker = new Worker(new URL("./cipher-worker.ts", import.meta.url), { type: "module" });
+  return new Promise<Uint8Array>((resolve, reject) => {
+    worker.onerror = () => reject(new Error("The page could not load its cipher."));
+    wrap<typeof encrypt>(worker)(key, content).then(resolve, reject);
+  }).finally(() => worker.terminate());
 }
 
 function decrypt(bytes: Uint8Array): string {
@@ -112,13 +112,18 @@ async function loadPart(id: string): Promise<unknown> {
   return value;
 }
 
-const isLarge = memoize((value: object) => JSON.stringify(value).length > LARGE_FIELD);
+function textLength(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  return Object.values(value ?? {}).reduce((sum: number, inner) => sum + textLength(inner), 0);
+}
 
 function largeFields({ present, snapshots }: TabInputs): Map<unknown, string> {
   const all = [present, ...snapshots.flatMap(({ inputs }) => inputs ?? [])];
   const fields = all.flatMap((inputs) => Object.entries(flatten(inputs)));
   return new Map(
-    fields.flatMap(([field, value]) => (typeof value === "object" && isLarge(value) ? [[value, field]] : [])),
+    fields.flatMap(([field, value]) =>
+      typeof value === "object" && textLength(value) > LARGE_FIELD ? [[value, field]] : [],
+    ),
   );
 }
 
@@ -128,7 +133,7 @@ export async function saveEncrypted(latest: () => TabInputs): Promise<void> {
   for (const [value, field] of largeFields(latest())) {
     if (stored.has(value)) continue;
     const id = newId();
-    await set(id, encrypt({ [field]: value }), partStore());
+    await set(id, await encryptInWorker({ [field]: value }), partStore());
     stored.set(value, id);
   }
   if (!writeEncrypted(latest())) return;
@@ -146,7 +151,7 @@ export function writeEncrypted({ present, snapshots }: TabInputs): boolean {
       parts: Object.fromEntries(entries.map(([field, value]) => [field, stored.get(value)])),
     };
   };
-  const content = encrypt({
+  const content = encrypt(key, {
     present: split(present),
     snapshots: snapshots.map((each) => ({ ...each, inputs: each.inputs && split(each.inputs) })),
   });

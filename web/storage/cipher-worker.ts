@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { encrypt } from "./cipher.ts";
+
+expose(encrypt);
