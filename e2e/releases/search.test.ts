@@ -44,8 +44,8 @@ describe.skipIf(!hasPrograms("kustomize"))("a HelmRelease is what kustomize buil
     `${add("name: web")}, ${merge("name: web, namespace: one")}`,
   ])("with the patches %s", async (patches) => {
     const files = { ...base, "top/kustomization.yaml": `resources: [../base]\npatches: [${patches}]` };
-    const { value, obstacle } = resourceIn(files, "top");
-    expect(obstacle ? "fails" : value).toEqual(await build(files));
+    const { value, unchecked } = resourceIn(files, "top");
+    expect(unchecked ? "fails" : value).toEqual(await build(files));
   });
 
   it("with the settings of Flux and Argo CD written into the folder's kustomization", async () => {

@@ -114,8 +114,13 @@ describe("planRepository", () => {
 
   it("gives the true reason where the values' text cannot be edited", async () => {
     const source = application("a", "path: charts/app, helm: { skipCrds: true }");
-    const { findings } = await write({ "a.yaml": `${source}      values: "a: b\\n---\\nc: d"\n` }, TEAM);
-    expect(findings).toMatchObject([{ severity: "error", message: expect.stringContaining("several documents") }]);
+    const { findings } = await write(
+      { "a.yaml": `${source}      values: "a: b\\n---\\nlabels: { team: old }"\n` },
+      TEAM,
+    );
+    expect(findings).toMatchObject([
+      { severity: "error", message: expect.stringContaining("In the release's values, a later document") },
+    ]);
   });
 
   it("writes no file that SOPS has signed, and goes on with the others", async () => {

@@ -37,7 +37,7 @@ export async function mergeIntoValues(
   // Deleting a line is tidier than a null, but brings back a default or an earlier file's entry.
   const attempts = [true, false].map((deleteNulls) => {
     const expanded: Path[] = [];
-    return [mergeSnippet(text, values, { deleteNulls, expanded }), describeExpanded(expanded)] as const;
+    return [mergeSnippet(text, values, { name, deleteNulls, expanded }), describeExpanded(expanded)] as const;
   });
   for (const [merged, warning] of new Map(attempts)) {
     const together = await render({ valuesFiles: [...files.slice(0, -1), { name, text: merged }] });

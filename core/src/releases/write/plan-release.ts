@@ -131,7 +131,7 @@ function editOf(
 /** A null in a mapping may be lost on its way to the cluster, so there it only takes the release's own entry out. */
 function withValues({ text, form }: InlineValues, values: Mapping, expanded?: Path[]): Mapping | string {
   if (form === "text" || (form === "either" && hasNull(values)))
-    return mergeSnippet(form === "text" ? text : "", values, { expanded });
+    return mergeSnippet(form === "text" ? text : "", values, { name: "the release's values", expanded });
   const own = readValues(text, "the release's values");
   const removals = nullPaths(values);
   return removals.reduce(
