@@ -77,7 +77,7 @@ export function isReserved({ reserved }: PlaceSpec, field: "labels" | "annotatio
   );
 }
 
-/** The maps that a path stands for: both of a parent's, or the one that it names. */
+/** The maps that a path stands for: the labels and annotations under it, or the one that it names. */
 export function mapsAt(path: Path): Pick<Place, "labels" | "annotations"> {
   const key = String(path.at(-1));
   const namesLabels = /^labels|Labels/.test(key);

@@ -19,7 +19,7 @@ export interface KeyReader {
 }
 
 export type ReadFrom =
-  /** The reader's own object: these maps' bases in it. */
+  /** The reader's own object: the paths in it under which the maps lie. */
   | { readonly bases: readonly Path[] }
   /** What a monitor selects, or the pods behind the Services that it selects. */
   | { readonly monitored: "services" | "pods" }

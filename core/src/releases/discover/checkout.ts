@@ -25,7 +25,7 @@ export function isPinned(revision: string): boolean {
 
 export const OTHER_REVISION = "names a fixed revision, and kubestamp reads only the files that are checked out";
 
-/** Any branch means the work root build, which is worth a note unless it is likely to be that branch, or to be merged into it. */
+/** Any branch means the work tree, which is worth a note unless it is likely to be that branch, or to be merged into it. */
 export function assumedOfBranch({ git }: Repository, revision: Value | undefined): string[] {
   const branch = String(revision || "HEAD").replace(/^refs\/heads\//, "");
   if (["HEAD", "main", "master", git?.branch].includes(branch)) return [];

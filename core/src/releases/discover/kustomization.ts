@@ -159,7 +159,7 @@ function runSteps(
   return markUnmodelled(log, kustomization, folder, layers, resources);
 }
 
-/** kustomize fails the whole build if two resources have one id. With an unchecked, a resource may have another name. */
+/** kustomize fails the whole build if two resources have one id. One that is not checked may have another name. */
 function requireDistinct(log: BuildLog, resources: Resource[]): Resource[] {
   const idOf = (resource: Resource): string => {
     const { name, namespace = "default" } = metadataOf(resource);

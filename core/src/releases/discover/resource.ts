@@ -92,7 +92,7 @@ export function deploysOthers({ value }: Resource): boolean {
   return deploysObjects({ apiVersion: String(value.apiVersion), kind: String(value.kind) });
 }
 
-/** The first unchecked stays. */
+/** The first reason stays. */
 export function asUnchecked(resource: Resource, unchecked: string | undefined): Resource {
   return unchecked && !resource.unchecked ? { ...resource, unchecked } : resource;
 }

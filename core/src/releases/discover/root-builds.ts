@@ -15,7 +15,7 @@ import { withOuterOwners } from "./outer-owners.ts";
 import { deploysOthers, isApplication, isFluxKustomization, metadataOf, type Resource } from "./resource.ts";
 import { withPostBuild } from "./variables.ts";
 
-/** The root builds that start at a file or in a folder. A base that an overlay uses is a part of the overlay's, and no root build of its own. */
+/** The builds that start at a file or in a folder. A base that an overlay uses counts only in the overlay's build. */
 export function findRootBuilds(repository: Repository, path: string): RootBuild[] {
   const rootBuilds = outermostBuilds(repository, repository.read(path) ? [path] : entryPoints(repository, path));
   const isWhole = rootBuilds.every((rootBuild) =>
