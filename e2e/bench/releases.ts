@@ -81,15 +81,14 @@ export async function benchReleases(scratch: string): Promise<void> {
     return;
   }
   const options = ["--releases", "apps", "--charts", "charts", "-r", "rules.yaml", "--fail-on", "never"];
-  const loopCommand = ["sh", "loop.sh"];
+  const folder = join(scratch, "repository");
   const costOf = async (command: string[], count: number): Promise<Cost> => {
-    const folder = join(scratch, "repository");
     rmSync(folder, { recursive: true, force: true });
     await writeRepository(folder, count, helm);
-    if (command === loopCommand) requireAllChecked(folder, options);
     return measure([command], folder, 1)[0] as Cost;
   };
-  const loop = await costOf(loopCommand, 100);
+  const loop = await costOf(["sh", "loop.sh"], 100);
+  requireAllChecked(folder, options);
   const row = async (name: string, command: string[]): Promise<string[]> => {
     const [base, tenfold] = [await costOf(command, 100), await costOf(command, 1000)];
     const ratios = [base.seconds / loop.seconds, tenfold.seconds / base.seconds].map((ratio) => ratio.toFixed(2));

@@ -1,18 +1,15 @@
 import type { SourceFile } from "#core/manifest/index.ts";
 import type { RawRule } from "#core/rules/index.ts";
 import { isLink } from "#core/share/index.ts";
+import { type Mapping, mappingAt, parseJson } from "#core/value/index.ts";
 
 const RULE_KEYS: Record<keyof RawRule, true> = {
   ...{ name: true, enabled: true, match: true, exclude: true, places: true, embedded: true },
   ...{ patch: true, jsonPatch: true, labels: true, annotations: true, require: true, accept: true },
 };
 
-function jsonObjectIn(text: string): object | undefined {
-  try {
-    return /^\s*\{/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
+function jsonObjectIn(text: string): Mapping | undefined {
+  return /^\s*\{/.test(text) ? mappingAt(parseJson(text), []) : undefined;
 }
 
 /** Values can be JSON too. A profile that is cut off still starts as one. */

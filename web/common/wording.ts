@@ -42,3 +42,7 @@ const LEFT_OUT_WORDS: Partial<Record<MissingPart, string>> = {
 export function describeLeftOut(leftOut: readonly MissingPart[], whose: string): string {
   return enumerate(leftOut.map((part) => `${whose} ${LEFT_OUT_WORDS[part] ?? part}`));
 }
+
+export function describeLinkGaps(leftOut: readonly MissingPart[]): string {
+  return `The link lacks ${describeLeftOut(leftOut, "the sender's")}, so the sender's preview may differ from yours.`;
+}

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/shallow";
 import { type MissingPart, missingParts, withoutMissing } from "../common/input.ts";
-import { describeLeftOut } from "../common/wording.ts";
+import { describeLinkGaps } from "../common/wording.ts";
 import { openRelease, useRelease, useWorkspace } from "../state/workspace.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import styles from "./PreviewPane.module.css";
@@ -38,11 +38,7 @@ export function MissingParts(): ReactNode {
       </div>
     ) : (
       <div key={part} className={styles.edits}>
-        <p>
-          {isFromLink
-            ? `The link lacks ${describeLeftOut([part], "the sender's")}, so the sender's preview may differ from yours.`
-            : NOT_KEPT[part]}
-        </p>
+        <p>{isFromLink ? describeLinkGaps([part]) : NOT_KEPT[part]}</p>
         <IconButton size="small" icon={X} label="Go on without" onPress={() => doWithout(part)} />
       </div>
     ),

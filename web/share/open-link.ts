@@ -1,7 +1,7 @@
 import type { SharedInputs } from "#core/share/index.ts";
 import { settingsIn, unflatten } from "../common/flat-input.ts";
 import { asRelease, isEmpty, type Settings } from "../common/input.ts";
-import { describeLeftOut } from "../common/wording.ts";
+import { describeLinkGaps } from "../common/wording.ts";
 import { notify } from "../state/notices.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import { importRules, openRules, type RuleSetChoice } from "../storage/rule-sets.ts";
@@ -46,8 +46,7 @@ function openRulesAlone(ruleSet: RuleSetChoice, link: SharedInputs): void {
   ];
   openRules(ruleSet, sentences.filter(Boolean).join(" "), { ...settings, ...(named && { input: named }) });
   if (link.leftOut?.length) {
-    const message = `The link lacks ${describeLeftOut(link.leftOut, "the sender's")}, so the sender's preview may differ from yours.`;
-    notify({ tone: "warning", sticky: true, message });
+    notify({ tone: "warning", sticky: true, message: describeLinkGaps(link.leftOut) });
   }
 }
 

@@ -159,8 +159,12 @@ async function openWithHelm(source: Source, { renderer = "auto", trace }: Releas
   const builtIn = agreed?.traced;
   for (const { code, message } of builtIn?.warnings ?? []) if (code === "unknown-hook") notice(`warning: ${message}`);
   const file = { name: reference, text };
-  const asManifests: Manifests = { type: "manifests", files: [file], renderedWith: readableUserValues(options) };
-  const request = agreed ? () => agreed.request(text) : (await render({ ...app, source: asManifests })).request;
+  const asManifests = (): Manifests => ({
+    type: "manifests",
+    files: [file],
+    renderedWith: readableUserValues(options),
+  });
+  const request = agreed ? () => agreed.request(text) : (await render({ ...app, source: asManifests() })).request;
   return { chart, options, builtIn, file, request, render: renderByHelm, renderer: "helm" };
 }
 

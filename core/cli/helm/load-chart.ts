@@ -5,12 +5,12 @@ import {
   type Chart,
   ChartError,
   type ChartFile,
+  checkChartSize,
   type FolderFiles,
   LIMITS,
   openChart,
   readChartFolder,
 } from "../../src/helm/index.ts";
-import { megabytes } from "../../src/limits.ts";
 import { readBytes } from "../files.ts";
 import { walkFolder } from "../folders.ts";
 import { findGitRoot, pathInside, realPath } from "../git-root.ts";
@@ -52,8 +52,8 @@ function chartFiles(root: string, isTrusted: boolean): FolderFiles {
     read(path) {
       const stats = statSync(join(root, path), { throwIfNoEntry: false });
       if (!stats?.isFile()) return undefined;
-      if (stats.size <= LIMITS.chartBytes) return readFileSync(join(root, path));
-      throw new ChartError("limit", `The chart is larger than the limit of ${megabytes(LIMITS.chartBytes)}.`);
+      checkChartSize(stats.size);
+      return readFileSync(join(root, path));
     },
     list(path, isIgnored) {
       const folder = join(root, path);

@@ -1,6 +1,7 @@
 import { ARGO_HOOK, settingsOf } from "../apiserver/deployer-keys.ts";
 import { DEPLOYERS } from "../apiserver/deployers.ts";
 import { hookEventsOf } from "../apiserver/hooks.ts";
+import { joinDocuments } from "../helm/configured-chart.ts";
 import { readFirstDocument } from "../helm/first-document.ts";
 import type { ChartRender, RenderedDocument } from "../helm/render/types.ts";
 import { orRefusal } from "../limits.ts";
@@ -19,6 +20,5 @@ export function deployedText({ text, documents }: ChartRender, { source, deploye
     return isArgoHook || events.length === 0 || !events.every((event) => source.ignoredHooks?.includes(event));
   };
   const kept = documents.filter((document) => orRefusal(() => isDeployed(document)));
-  if (kept.length === documents.length) return text;
-  return kept.map((document) => `---\n# Source: ${document.source}\n${document.text}\n`).join("");
+  return kept.length === documents.length ? text : joinDocuments(kept);
 }

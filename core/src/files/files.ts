@@ -1,6 +1,6 @@
 import { Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
-import { isInside, pathFrom } from "./paths.ts";
+import { isInside, joinPath, pathFrom } from "./paths.ts";
 
 /** How files reach the engine, from a disk or from a drop on the page. Paths start at a root, which is "". */
 export interface Files {
@@ -56,7 +56,7 @@ export function listerOf(all: Iterable<string>, gitIgnored: readonly string[] = 
   return (folder, given) => {
     const inside = paths.filter((path) => isInside(path, folder));
     if (!given && ignored.size === 0) return inside;
-    const isIgnored = given ?? ((path) => ignored.has(folder === "" ? path : `${folder}/${path}`));
+    const isIgnored = given ?? ((path) => ignored.has(joinPath(folder, path)));
     return inside.filter((path) => !isIgnoredPath(isIgnored, pathFrom(folder, path)));
   };
 }

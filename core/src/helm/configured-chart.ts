@@ -4,7 +4,7 @@ import type { Chart } from "./chart/chart.ts";
 import { chartValues } from "./chart/values.ts";
 import type { Render } from "./compare/read-render.ts";
 import { renderChart } from "./render/render.ts";
-import type { ChartRender, RenderOptions } from "./render/types.ts";
+import type { ChartRender, RenderedDocument, RenderOptions } from "./render/types.ts";
 import { mergeValues } from "./values-file.ts";
 
 /** An open chart with all that `helm template` would be told: the release, the user's values and the cluster's versions. */
@@ -40,7 +40,10 @@ export function withValues(options: RenderOptions, values: Mapping): RenderOptio
 }
 
 export function templatedText({ documents }: ChartRender): string {
-  return documents
-    .map(({ role, source, text }) => (role === "crd" ? "" : `---\n# Source: ${source}\n${text}\n`))
-    .join("");
+  return joinDocuments(documents.filter(({ role }) => role !== "crd"));
+}
+
+/** Some of a render's documents, as Helm prints them. */
+export function joinDocuments(documents: readonly RenderedDocument[]): string {
+  return documents.map(({ source, text }) => `---\n# Source: ${source}\n${text}\n`).join("");
 }

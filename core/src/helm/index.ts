@@ -7,7 +7,7 @@ export {
   missingDependencies,
 } from "./chart/chart.ts";
 export { ChartError, type ChartErrorCode, valuesPathName } from "./chart/error.ts";
-export { type FolderFiles, readChartFolder } from "./chart/folder.ts";
+export { checkChartSize, type FolderFiles, readChartFolder } from "./chart/folder.ts";
 export { neededFiles } from "./chart/needed-files.ts";
 export { openChart, withFiles } from "./chart/open.ts";
 export { hasRemoteSchema } from "./chart/schema.ts";

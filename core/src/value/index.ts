@@ -1,5 +1,5 @@
 export { diffValues } from "./diff.ts";
-export { toJson } from "./json.ts";
+export { parseJson, toJson } from "./json.ts";
 export { getOrCreate, groupBy } from "./maps.ts";
 export { memoize, once } from "./memoize.ts";
 export { formatPath, type Path } from "./path.ts";

@@ -34,8 +34,7 @@ export async function readChartFolder(
   let size = 0;
   const add = (path: string, bytes: Uint8Array | undefined): void => {
     size += bytes?.length ?? 0;
-    if (size > LIMITS.chartBytes)
-      throw new ChartError("limit", `The chart is larger than the limit of ${megabytes(LIMITS.chartBytes)}.`);
+    checkChartSize(size);
     if (bytes) found.push({ path, bytes });
   };
   for (const file of files.list(folder, readHelmignore(helmignore ? decodeBytes(helmignore) : ""))) {
@@ -65,6 +64,11 @@ export async function readChartFolder(
     }
   }
   return found;
+}
+
+export function checkChartSize(bytes: number): void {
+  if (bytes > LIMITS.chartBytes)
+    throw new ChartError("limit", `The chart is larger than the limit of ${megabytes(LIMITS.chartBytes)}.`);
 }
 
 /** The folder or archive that a `file://` dependency names. */

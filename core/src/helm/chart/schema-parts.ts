@@ -1,6 +1,7 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { decodeBytes } from "../../manifest/decode.ts";
 import { leavesOf } from "../../secrets/texts.ts";
+import { parseJson } from "../../value/json.ts";
 import { memoize } from "../../value/memoize.ts";
 import type { Path } from "../../value/path.ts";
 import { child, isList, isMapping, type Mapping, mappingAt, textAt, type Value, valueAt } from "../../value/value.ts";
@@ -42,14 +43,9 @@ export function partsAt(root: Value, key: ValuesKey): SchemaPart[] {
 }
 
 /** A subchart that is switched off may have a schema that is not even JSON. The render reports any other. */
-const schemaOf = memoize(({ files }: Chart): Value => {
-  try {
-    return JSON.parse(decodeBytes(files.get("values.schema.json") ?? new Uint8Array()));
-  } catch (error) {
-    if (error instanceof SyntaxError) return null;
-    throw error;
-  }
-});
+const schemaOf = memoize(
+  ({ files }: Chart): Value => parseJson(decodeBytes(files.get("values.schema.json") ?? new Uint8Array())) ?? null,
+);
 
 /** Where a schema describes one of its keys or items. A bare `additionalProperties: true` describes none. */
 function pathsFor(schema: Mapping, step: string | number): Path[] {
