@@ -15,6 +15,7 @@ const web = (annotations: string) =>
   workload("Deployment", "web").replace("  name: web", `  name: web\n  annotations: { ${annotations} }`);
 const helmOf = (deployer: string) => program(deployer === "helm3" ? "helm3" : "helm");
 const setting = (path: string, value: string) => rules(`jsonPatch: [{ op: add, path: /spec${path}, value: ${value} }]`);
+const [ENV, PULL_SECRETS] = ["/template/spec/containers/0/env", "/template/spec/imagePullSecrets"];
 const HOOK = "helm.sh/hook: 'pre-install,pre-upgrade'";
 
 /** Each is deployed as it is, and then again with the rules applied. */
@@ -44,7 +45,13 @@ const UPGRADES: [title: string, manifests: string, rules: string][] = [
     rules(`patch: { data: { a: ${"x".repeat(270_000)} } }`),
   ],
   ["a misspelt field", web(""), rules("patch: { spec: { replica: 2 } }")],
-  ["a variable given twice", web(""), setting("/template/spec/containers/0/env", "[{ name: A }, { name: A }]")],
+  ["a variable given twice", web(""), setting(ENV, "[{ name: A }, { name: A }]")],
+  [
+    "a variable given again, from a field",
+    stamp(web(""), setting(ENV, "[{ name: A, value: a }]")).output,
+    setting(`${ENV}/-`, "{ name: A, valueFrom: { fieldRef: { fieldPath: metadata.name } } }"),
+  ],
+  ["a pull secret with no name", stamp(web(""), setting(PULL_SECRETS, "[{ name: '' }]")).output, OWN_LABEL],
   ["Recreate after the default strategy", web(""), setting("/strategy", "{ type: Recreate }")],
 ];
 

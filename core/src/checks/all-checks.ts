@@ -8,6 +8,7 @@ import { ownership } from "./deployed/ownership.ts";
 import { removed } from "./deployed/removed.ts";
 import { replicasReset } from "./deployed/replicas-reset.ts";
 import { invalidField } from "./fields/invalid-field.ts";
+import { lostInMerge } from "./fields/lost-in-merge.ts";
 import { unknownField } from "./fields/unknown-field.ts";
 import { indirectObjects } from "./gitops-objects.ts";
 import { immutable } from "./immutable.ts";
@@ -50,6 +51,7 @@ export const ALL_CHECKS: readonly (readonly [Check, (keyof Touched)?])[] = [
   [nothingPaired],
   [removed],
   [replicasReset, "unusual"],
+  [lostInMerge, "unusual"],
   [metadataLost],
   [ownership],
   [fieldConflicts],

@@ -53,6 +53,7 @@ const CATALOG = {
 
   "metadata-lost": { severity: "note", title: "The upgrade drops a label or annotation" },
   "deployer-dependent": { severity: "note", title: "The verdict depends on who deploys" },
+  "lost-in-merge": { severity: "note", title: "The deployer's patch mixes up two list items with one key" },
   restart: { severity: "note", title: "Pods will be replaced" },
   overridden: { severity: "note", title: "A later rule won" },
   "ignored-text": { severity: "note", title: "A tool's own output was dropped" },

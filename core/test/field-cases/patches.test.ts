@@ -45,7 +45,7 @@ it("20: one port number with two protocols", () => {
     { name: "dns-udp", port: 53, protocol: "UDP" },
   ];
   expect(values).toMatchObject([{ spec: { ports: expect.arrayContaining(ports) } }]);
-  expect(found).toEqual(["differs-from-kubectl Service"]);
+  expect(found).toEqual(["differs-from-kubectl Service", "lost-in-merge Service"]);
 });
 
 it("21: null removes a label, and the patch's name is not written", () => {

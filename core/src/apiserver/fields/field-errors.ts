@@ -8,7 +8,7 @@ import type { Deployer } from "../deployers.ts";
 import { hasRecordedManifest, isLive } from "../live.ts";
 import { podMetadataUpdate } from "../pod-metadata-update.ts";
 import type { Submission } from "../submission.ts";
-import { FORMATS, NAME_FORMATS } from "./formats.ts";
+import { formatOf, NAME_FORMATS } from "./formats.ts";
 import { type FieldProblem, invalid, isSet } from "./problem.ts";
 import { type Schema, schemaAt, schemaOfKind } from "./schema.ts";
 import { problemsIn } from "./validate.ts";
@@ -46,10 +46,8 @@ export function dropsUnknownFields(submission: Submission, deployer: Deployer, p
 
 function nameProblem({ value }: Submission, field: string, formatName: string): FieldProblem[] {
   const text = textAt(value, ["metadata", field]);
-  const format = FORMATS[formatName];
-  return text && format && !format.accepts(text)
-    ? [invalid(["metadata", field], `has to be ${format.description}`)]
-    : [];
+  const format = formatOf(formatName);
+  return text && !format.accepts(text) ? [invalid(["metadata", field], `has to be ${format.description}`)] : [];
 }
 
 function nameProblems(submission: Submission): FieldProblem[] {
@@ -72,9 +70,13 @@ export const fieldErrors = memoize((submission: Submission): readonly FieldProbl
 
 /** The server clears these from a Service that stops needing them, unless the update changes them. */
 const CLEARED = /^(nodePort|externalTrafficPolicy|allocateLoadBalancerNodePorts|loadBalancerClass)$/;
+const CLEARED_FOR_EXTERNAL_NAME = /^(clusterIP|ipFamilies|ipFamilyPolicy)$/;
 
 function isClearedWithType(path: Path, { value, deployed }: Submission): boolean {
   const [before, after] = [deployed, value].map((each) => textAt(each, ["spec", "type"]) ?? "");
+  if (CLEARED_FOR_EXTERNAL_NAME.test(String(path.at(-1)))) return after === "ExternalName" && before !== after;
+  if (path.at(-1) === "healthCheckNodePort" && valueAt(value, path) === valueAt(deployed, path))
+    return before === "LoadBalancer";
   const wasExposed = /NodePort|LoadBalancer/.test(`${before}`) && before !== after;
   if (!CLEARED.test(String(path.at(-1))) || !(wasExposed || valueAt(deployed, ["spec", "externalIPs", 0])))
     return false;

@@ -1,4 +1,5 @@
-import { isDnsName, labelKeyProblem } from "../metadata/syntax.ts";
+import { isDnsName, labelKeyProblem, labelValueProblem } from "../metadata/syntax.ts";
+import { isSchedule, isTimeZone } from "./schedule.ts";
 
 export interface Format {
   /** Completes "It has to be …". */
@@ -26,8 +27,19 @@ const dnsName = (most: number): Format =>
 const POD_FIELD =
   /^(metadata\.(name|namespace|uid|(labels|annotations)(\['.+'])?)|spec\.(nodeName|host|serviceAccountName)|status\.(host|pod)IPs?)$/;
 
+/** An IPv4 address may have leading zeros. Of an IPv6 address, only the characters are checked. */
+const isIp = (text: string): boolean =>
+  /^((0*(25[0-5]|2[0-4]\d|1?\d?\d))(\.(?!$)|$)){4}$|^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(text);
+
+function isCidr(text: string): boolean {
+  const [, address = "", bits] = /^(.*)\/(\d+)$/.exec(text.trim()) ?? [];
+  return isIp(address) && Number(bits) <= (address.includes(":") ? 128 : 32);
+}
+
+const matching = (description: string, pattern: RegExp): Format => format(description, (text) => pattern.test(text));
+
 /** What the server asks of a value beyond its type, by the names that corrections.json uses. */
-export const FORMATS: Readonly<Record<string, Format>> = {
+const FORMATS: Readonly<Record<string, Format>> = {
   "dns-label": format(`up to 63 ${LETTERS}, with no \`-\` at either end`, (text) => isLabel(text)),
   "service-name": format(
     `up to 63 ${LETTERS}, and start with a letter`,
@@ -47,17 +59,40 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   amount: format("a whole number that is not negative and has no quotes, or a percentage", (text, value) =>
     typeof value === "number" ? value >= 0 : /^\d+%$/.test(text),
   ),
-  weight: range(1, 100),
+  share: format("a whole number that is not negative and has no quotes, or a percentage up to 100%", (text, value) =>
+    typeof value === "number" ? value >= 0 : /^0*(100|\d?\d)%$/.test(text),
+  ),
+  positive: format("more than zero", (_, value) => Number(value) > 0),
   "file-mode": range(0, 0o777, "from 0 to 0777, which is 511 in decimal"),
-  "data-key": format("up to 253 letters, digits, `-`, `_` and `.`", (text) => /^(?!\.\.|\.$)[\w.-]{1,253}$/.test(text)),
+  "data-key": matching("up to 253 letters, digits, `-`, `_` and `.`", /^(?!\.\.|\.$)[\w.-]{1,253}$/),
   "label-key": format("a label's key", (text) => !labelKeyProblem(text)),
   "relative-path": format("a relative path with no `..`", (text) => !/^\/|(^|\/)\.\.(\/|$)/.test(text)),
-  variable: format("printable ASCII with no `=`", (text) => /^[ -<>-~]+$/.test(text)),
-  "pod-field": format("a field that a pod can be told, such as `metadata.name`", (text) => POD_FIELD.test(text)),
-  schedule: format("five fields as in cron, or such as `@daily`", (text) =>
-    /^(@|(CRON_)?TZ=|\s*([\w*?,/-]+\s+){4}[\w*?,/-]+\s*$)/.test(text),
+  variable: matching("printable ASCII with no `=`", /^[ -<>-~]+$/),
+  "pod-field": matching("a field that a pod can be told, such as `metadata.name`", POD_FIELD),
+  "pod-resource": matching(
+    "such as `limits.cpu` or `requests.memory`",
+    /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)$/,
   ),
+  "label-value": format("a label's value", (text) => !labelValueProblem(text)),
+  "absolute-path": matching("a path that starts with `/`", /^\//),
+  "header-name": matching("letters, digits and `-`", /^[a-z\d-]+$/i),
+  "external-name": format("a DNS name in lower case", (text) => isName(text.replace(/\.$/, ""))),
+  "qualified-name": format("a DNS name of three parts or more", (text) => isName(text) && /\..*\./.test(text)),
+  "https-url": matching("a URL that starts with `https://`", /^https:\/\//i),
+  ip: format("an IP address", isIp),
+  "cluster-ip": format("an IP address, or `None`", (text) => text === "None" || isIp(text)),
+  cidr: format("a range of IP addresses such as `10.0.0.0/8`", isCidr),
+  schedule: format("five fields as in cron, with Sunday as 0 and no time zone, or such as `@daily`", isSchedule),
+  "time-zone": format("a time zone's name, such as `Europe/Berlin` or `Etc/UTC`", isTimeZone),
 };
+
+/** A name in `FORMATS`, or a range such as `1..100`. */
+export function formatOf(name: string): Format {
+  const [, least, most] = /^(-?\d+)\.\.(\d+)$/.exec(name) ?? [];
+  const found = most ? range(Number(least), Number(most)) : FORMATS[name];
+  if (!found) throw new Error(`There is no format ${name}.`);
+  return found;
+}
 
 /** By `kindId`: the format of `metadata.name`, where it is not a DNS name. */
 export const NAME_FORMATS: ReadonlyMap<string, string> = new Map([

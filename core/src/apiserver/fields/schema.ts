@@ -4,6 +4,7 @@ import { getOrCreate } from "../../value/maps.ts";
 import { memoize, once } from "../../value/memoize.ts";
 import { child, isMapping, type List, listAt, type Mapping, mappingAt, textAt, valueAt } from "../../value/value.ts";
 import corrections from "./corrections.json" with { type: "json" };
+import { type Format, formatOf } from "./formats.ts";
 import generated from "./table.json" with { type: "json" };
 
 /** What scripts/generate-field-table.ts writes. */
@@ -33,8 +34,7 @@ export interface Schema {
   /** Whether the server itself refuses two items with one key. Otherwise only server-side apply does. */
   readonly isUnique?: boolean;
   readonly choices?: List;
-  /** A name in `FORMATS`. */
-  readonly format?: string;
+  readonly format?: Format;
   /** For a part of a custom resource: what its CRD says. */
   readonly source?: Mapping;
 }
@@ -89,6 +89,7 @@ function builtInField([type = "", ...written]: readonly string[]): Schema {
   const settings = new Map(written.map((setting) => setting.split("=") as [string, string | undefined]));
   const listed = (name: string) => settings.get(name)?.split("|").filter(Boolean);
   const isRequired = settings.has("required") && !settings.has("optional");
+  const format = settings.get("format");
   const nested = (text: string): Schema => {
     const isContainer = /^(\[]|{})/.test(text);
     const own = isContainer
@@ -103,7 +104,7 @@ function builtInField([type = "", ...written]: readonly string[]): Schema {
       keys: text === type ? listed("keys") : undefined,
       isUnique: settings.has("unique"),
       choices: isContainer ? undefined : listed("choices"),
-      format: isContainer ? undefined : settings.get("format"),
+      format: isContainer || !format ? undefined : formatOf(format),
       source: undefined,
     };
   };
@@ -121,8 +122,8 @@ const fromCrd = memoize((source: Mapping, isRoot: boolean): Schema => {
       return [name, { ...(isMapping(property) ? fromCrd(property, false) : ANY), isRequired }];
     });
   const ofObject: [string, Schema][] = [
-    ["apiVersion", builtInType("string")],
-    ["kind", builtInType("string")],
+    ["apiVersion", { type: "string", isRequired: !isRoot }],
+    ["kind", { type: "string", isRequired: !isRoot }],
     ["metadata", isRoot ? builtInType("ObjectMeta") : ANY],
   ];
   const isObject = isRoot || has("embedded-resource");

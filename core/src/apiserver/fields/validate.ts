@@ -1,8 +1,8 @@
 import { code, enumerate } from "../../findings/words.ts";
 import { memoize } from "../../value/memoize.ts";
 import { child, equal, isList, isMapping, type List, type Mapping, type Value, valueAt } from "../../value/value.ts";
+import { withSchemaDefaults } from "../cel/schema.ts";
 import { typeName } from "../metadata/maps.ts";
-import { FORMATS } from "./formats.ts";
 import { type FieldProblem, invalid, isSet, missing } from "./problem.ts";
 import type { Schema, Struct } from "./schema.ts";
 import { TYPE_RULES } from "./type-rules.ts";
@@ -37,15 +37,32 @@ export const TYPES: ReadonlyMap<string, readonly [string, (value: Value) => bool
   }),
 );
 
-/** The bounds that a CRD may set: its keyword, what it measures, and its words. */
-const BOUNDS: readonly [string, (value: Value) => number | undefined, string][] = ["min", "max"].flatMap((end) => {
-  const words = end === "min" ? "at least" : "at most";
-  return [
-    [`${end}imum`, (value) => (isNumber(value) ? Number(value) : undefined), `has to be ${words} %`],
-    [`${end}Length`, (value) => (isText(value) ? [...value].length : undefined), `needs a length of ${words} %`],
-    [`${end}Items`, (value) => (isList(value) ? value.length : undefined), `needs a length of ${words} %`],
-  ];
-});
+const numberIn = (value: Value): number => (isNumber(value) ? Number(value) : Number.NaN);
+
+/** The server drops nulls and fills in defaults before it counts. */
+function entriesIn(value: Value, source: Mapping): number {
+  const filled = withSchemaDefaults(value, source);
+  return isMapping(filled) ? Object.keys(filled).length : Number.NaN;
+}
+
+/** The bounds that a CRD may set: its keyword, whether a value breaks it, and its words. */
+const BOUNDS: readonly [string, (value: Value, bound: number, source: Mapping) => boolean, string][] = [
+  ["minimum", (value, bound) => numberIn(value) < bound, "has to be at least %"],
+  ["maximum", (value, bound) => numberIn(value) > bound, "has to be at most %"],
+  ["minimum", (value, bound, source) => value === bound && source.exclusiveMinimum === true, "has to be above %"],
+  ["maximum", (value, bound, source) => value === bound && source.exclusiveMaximum === true, "has to be below %"],
+  [
+    "multipleOf",
+    (value, bound) => Number.isInteger(bound) && Math.abs(numberIn(value) % bound) >= 1,
+    "has to be a multiple of %",
+  ],
+  ["minLength", (value, bound) => isText(value) && [...value].length < bound, "needs a length of at least %"],
+  ["maxLength", (value, bound) => isText(value) && [...value].length > bound, "needs a length of at most %"],
+  ["minItems", (value, bound) => isList(value) && value.length < bound, "needs a length of at least %"],
+  ["maxItems", (value, bound) => isList(value) && value.length > bound, "needs a length of at most %"],
+  ["minProperties", (value, bound, source) => entriesIn(value, source) < bound, "needs at least % of its fields"],
+  ["maxProperties", (value, bound, source) => entriesIn(value, source) > bound, "may have at most % of its fields"],
+];
 
 const NO_FIELDS: Struct = { name: "", fields: new Map(), required: [] };
 
@@ -89,15 +106,12 @@ function valueProblem(value: Value, schema: Schema): FieldProblem | undefined {
     const names = choices.map((choice) => code(String(choice)));
     return invalid([], `has to be ${names.length > 1 ? "one of " : ""}${enumerate(names, 8)}`);
   }
-  const known = format === undefined ? undefined : FORMATS[format];
-  if (known && !known.accepts(isText(value) ? value : Number(value)))
-    return invalid([], `has to be ${known.description}`);
+  if (format && !format.accepts(isText(value) ? value : Number(value)))
+    return invalid([], `has to be ${format.description}`);
   if (!source) return undefined;
-  for (const [keyword, measure, words] of BOUNDS) {
+  for (const [keyword, isBroken, words] of BOUNDS) {
     const bound = source[keyword];
-    const size = typeof bound === "number" ? measure(value) : undefined;
-    if (size === undefined || (keyword.startsWith("min") ? size >= Number(bound) : size <= Number(bound))) continue;
-    return invalid([], words.replace("%", String(bound)));
+    if (typeof bound === "number" && isBroken(value, bound, source)) return invalid([], words.replace("%", `${bound}`));
   }
   return undefined;
 }
@@ -164,7 +178,8 @@ function visitMapping(value: Mapping, { struct, items, source }: Schema, found: 
     const item = child(value, key);
     const isNullable = fields.get(key)?.source?.nullable === true;
     if (source ? item === undefined || (item === null && !isNullable) : !isSet(item)) found.push(missing([key]));
-    else if (!source && item === 0 && fields.get(key)?.type === "int32") found.push(invalid([key], "may not be 0"));
+    else if (!source && item === 0 && /^int(32|-or-string)$/.test(`${fields.get(key)?.type}`))
+      found.push(invalid([key], "may not be 0"));
   }
   const rules = TYPE_RULES.get(name);
   if (rules) for (const rule of rules) for (const each of rule(value)) found.push(each);

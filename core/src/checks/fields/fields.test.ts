@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { FIELD_SAMPLES, WIDGET_CRD } from "../../../test/field-samples.ts";
 import { fixed, found, object, POD_SPEC, rules, workload } from "../../../test/objects.ts";
 import { stamp } from "../../../test/support.ts";
-import { FORMATS, NAME_FORMATS } from "../../apiserver/fields/formats.ts";
+import { formatOf, NAME_FORMATS } from "../../apiserver/fields/formats.ts";
 import { CORRECTIONS, FIELD_TABLE } from "../../apiserver/fields/schema.ts";
 import { TYPE_RULES } from "../../apiserver/fields/type-rules.ts";
 import { summaryOf } from "../../report/summary.ts";
@@ -31,7 +31,7 @@ it("the tables name only types, fields and formats that exist", () => {
       .filter((field) => !hasField(field)),
   ).toEqual([]);
   expect([...TYPE_RULES.keys()].filter((type) => !FIELD_TABLE.types[type])).toEqual([]);
-  expect([...formats, ...NAME_FORMATS.values()].filter((name) => !FORMATS[name])).toEqual([]);
+  expect(() => [...formats, ...NAME_FORMATS.values()].map(formatOf)).not.toThrow();
 });
 
 describe("an unknown field", () => {
@@ -130,6 +130,57 @@ describe("the merged object", () => {
     const widget = (metadata = "") => object("example.org/v1 Widget a", "spec: { size: 0 }", metadata);
     expect(errors(widget(), "", { against: WIDGET_CRD + widget("uid: a") })).toEqual([]);
     expect(errors(widget(), "", { against: WIDGET_CRD })).toMatchObject([{ path: "spec.size" }]);
+  });
+});
+
+describe("a list with a repeated or missing key, under a three-way patch", () => {
+  const [ENV, SECRETS] = ["/spec/template/spec/containers/0/env", "/spec/template/spec/imagePullSecrets"];
+  const FROM = "valueFrom: { fieldRef: { fieldPath: metadata.name } }";
+  const env = (text: string) =>
+    `[${text.split(" ").map(([name, value]) => `{ name: ${name}, ${value === "*" ? FROM : `value: ${value}`} }`)}]`;
+  const LONG = [..."CDEFGHIJKLMOP"].map((name) => `${name}a`).join(" ");
+  const verdicts = (manifest: string, path: string, before: string, after: string, deployer = "kubectl") =>
+    stamp(stamp(manifest, setting(path, before)).output, setting(path, after), { deployer })
+      .findings.filter(({ check }) => check !== "restart" && check !== "value-lost")
+      .map(({ severity, check }) => `${severity} ${check}`);
+
+  // Each row was run with kubectl against kube-apiserver 1.34. `Ab` is the variable A with the value b, and `*` a `valueFrom`.
+  it.each([
+    ["Aa", "Aa A*", ["error invalid-field"]],
+    [`A* ${LONG}`, `A* ${LONG} Aa`, ["error invalid-field"]],
+    ["Aa Ba Ab", "Ac Bb Ad", ["error invalid-field"]],
+    ["Aa Ba Ab", "Aa Bb Ab", []],
+    ["Aa", "Aa Ab", ["note lost-in-merge"]],
+    ["Aa Ab Ba", "Aa Ba", ["warning lost-in-merge"]],
+    [`Aa Ab ${LONG}`, `Aa ${LONG}`, ["warning lost-in-merge"]],
+    ["Aa Bc B* Ba", "Aa Bc B* Ba B*", ["note lost-in-merge"]],
+  ])("from %s to %s", (before, after, expected) => {
+    expect(verdicts(WEB, ENV, env(before), env(after))).toEqual(expected);
+    expect(verdicts(WEB, ENV, env(before), env(after), "helm3")).toEqual(expected);
+  });
+
+  it.each([
+    ["[{ name: a }]", "[{ name: a }, {}]", ["error invalid-field"]],
+    ["[{ name: '' }]", "[{ name: a }]", ["error invalid-field"]],
+    ["[{ name: a }]", "[{ name: '' }]", []],
+    ["[]", "[{}]", []],
+  ])("pull secrets from %s to %s", (before, after, expected) => {
+    expect(verdicts(WEB, SECRETS, before, after)).toEqual(expected);
+    expect(verdicts(WEB, SECRETS, before, after, "helm4")).toEqual([]);
+  });
+
+  it("an empty key fails each later upgrade, and not the first install", () => {
+    const manifest = stamp(WEB, setting(SECRETS, "[{ name: '' }]")).output;
+    expect(errors(manifest)).toEqual([]);
+    expect(errors(manifest, "", { against: manifest })).toMatchObject([{ check: "invalid-field" }]);
+  });
+
+  it("a port's second protocol is lost, and a port that is given twice passes as one", () => {
+    const service = object("v1 Service a", "spec: {}");
+    const ports = (second: string) =>
+      verdicts(service, "/spec/ports", "[{ name: a, port: 53 }]", `[{ name: a, port: 53 }, ${second}]`);
+    expect(ports("{ name: b, port: 53, protocol: UDP }")).toEqual(["warning lost-in-merge"]);
+    expect(ports("{ name: a, port: 53 }")).toEqual(["warning invalid-field"]);
   });
 });
 

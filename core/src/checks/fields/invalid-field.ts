@@ -1,12 +1,13 @@
 import { DEPLOYERS, type Deployer } from "../../apiserver/deployers.ts";
 import { fieldErrors, isMergedByServer, mergeErrors } from "../../apiserver/fields/field-errors.ts";
+import { acceptedLists, patchErrors } from "../../apiserver/fields/patch-errors.ts";
 import type { FieldProblem } from "../../apiserver/fields/problem.ts";
 import { metadataErrors } from "../../apiserver/metadata/validate-metadata.ts";
 import { podMetadataUpdate } from "../../apiserver/pod-metadata-update.ts";
 import type { Submission } from "../../apiserver/submission.ts";
 import type { RawFinding } from "../../findings/finding.ts";
 import type { Outcome } from "../../rules/outcome.ts";
-import { formatPath, overlapsAny, type Path } from "../../value/path.ts";
+import { formatPath, overlapsAny, type Path, startsWith } from "../../value/path.ts";
 import { textAt, valueAt } from "../../value/value.ts";
 import type { CheckContext } from "../check.ts";
 import { quoteFix } from "../quote-fix.ts";
@@ -40,6 +41,8 @@ function afterMerge(submission: Submission, deployer: Deployer): FieldProblem[] 
   }));
 }
 
+const isRefusedAnyway = ({ type }: FieldProblem): boolean => type !== "server-side";
+
 /** Flux fills in `${VARIABLE}` before the server sees it. */
 function mayBeFilledIn({ value }: Submission, path: Path, { family }: Deployer): boolean {
   return family === "flux" && /\$\{.*\}/.test(`${path.at(-1)}${textAt(value, path)}`);
@@ -69,12 +72,14 @@ export function* invalidField(context: CheckContext, outcomes: readonly Outcome[
     const { outcome, submission } = submitted;
     const own = ownProblems(submission);
     const isServerSide = isMergedByServer(submission, deployer);
-    const merged = afterMerge(submission, deployer);
+    const merged = [...afterMerge(submission, deployer), ...(own.some(isRefusedAnyway) ? [] : patchErrors(submission))];
     for (const problem of [...own, ...merged]) {
       if (problem.type === "server-side" && !isServerSide) continue;
-      const verdict = `would be refused${problem.type === "server-side" ? " by server-side apply" : ""}`;
-      const finding = toFinding(context, submitted, problem, verdict);
-      if (!mayBeFilledIn(submission, problem.path, deployer)) yield finding;
+      // A patch can fold two items with one key into one, which the server then accepts.
+      const asWarning = acceptedLists(submission).some(({ path }) => startsWith(problem.path, path));
+      const when = asWarning ? " on a first install" : problem.type === "server-side" ? " by server-side apply" : "";
+      const finding = toFinding(context, submitted, problem, `would be refused${when}`);
+      if (!mayBeFilledIn(submission, problem.path, deployer)) yield { ...finding, asWarning };
       else {
         const message = `${fieldName(problem.path)} holds a variable, so it was not checked.`;
         yield { ...finding, check: "not-checked", message, remedy: "Check the manifest with its variables filled in." };
