@@ -43,7 +43,12 @@ export function orRefusal<T>(compute: () => T): T | Refusal {
   try {
     return compute();
   } catch (error) {
-    if (error instanceof Refusal && !(error instanceof FatalRefusal)) return error;
-    throw error;
+    return asRefusal(error);
   }
+}
+
+/** For a `catch`. It throws any other error again, and a `FatalRefusal` too. */
+export function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal && !(error instanceof FatalRefusal)) return error;
+  throw error;
 }

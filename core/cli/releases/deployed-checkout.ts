@@ -38,16 +38,9 @@ export function filesAtRef(root: string, ref: string): LinkedFiles {
   const files = commit && revisionReader(root)(commit);
   if (!files) {
     const name = /^(?!HEAD\b|@|-)(?:origin\/)?([^~^]+)$/.exec(ref)?.[1];
-    const target =
-      name &&
-      shellQuote(
-        ref.startsWith("origin/")
-          ? `${name}:refs/remotes/${ref}`
-          : /^[\da-f]{40,}$/.test(name)
-            ? name
-            : `${name}:${name}`,
-      );
-    const fetch = target ? `\`git fetch origin ${target}\`` : "`git fetch --unshallow`";
+    const isCommit = /^[\da-f]{40,}$/.test(name ?? "");
+    const local = ref.startsWith("origin/") ? `:refs/remotes/${ref}` : isCommit ? "" : `:${name}`;
+    const fetch = name ? `\`git fetch origin ${shellQuote(name + local)}\`` : "`git fetch --unshallow`";
     throw new Refusal(
       isShallow === "true"
         ? `This is a shallow clone, and it lacks the revision ${ref}. Get it with ${fetch}, or clone with the whole history: \`fetch-depth: 0\` in GitHub Actions, \`GIT_DEPTH: 0\` in GitLab CI.`

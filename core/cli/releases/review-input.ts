@@ -6,7 +6,7 @@ import { type RenderedApp, render } from "../../src/apps/index.ts";
 import { hasPath, joinPath } from "../../src/files/index.ts";
 import { type Chart, openChart, type RenderOptions } from "../../src/helm/index.ts";
 import { KUSTOMIZATION_FILES, type LinkedFiles } from "../../src/kustomize/index.ts";
-import { Refusal } from "../../src/limits.ts";
+import { asRefusal, Refusal } from "../../src/limits.ts";
 import type { SourceFile } from "../../src/manifest/index.ts";
 import { type Review, type ReviewSettings, readChart, reviewInput } from "../../src/releases/index.ts";
 import { decodeFile, MANIFEST_NAME, readManifestFiles, STANDARD_INPUT } from "../files.ts";
@@ -76,10 +76,9 @@ export async function reviewAgainstRef(
   if (chart === undefined) {
     const asApp = (files: readonly SourceFile[]): Promise<RenderedApp> =>
       render({ key: "manifests", release, namespace, source: { type: "manifests", files } });
-    const deployed = await orFailure(async () => {
-      const files = await manifestsAt(revision, paths, options);
-      return files.length > 0 ? asApp(files) : undefined;
-    });
+    const deployed = await manifestsAt(revision, paths, options)
+      .then((files) => (files.length > 0 ? asApp(files) : undefined))
+      .catch(asRefusal);
     const files = await readManifestFiles(remainingPaths(paths, revision), options.loadRestrictor);
     const name = paths.join(", ");
     return reviewInput(name, await asApp(files.length > 0 ? files : [{ name, text: "" }]), deployed, settings);
@@ -96,12 +95,12 @@ export async function reviewAgainstRef(
       );
     const opened = await loadChart(location);
     const now = await renderWith(opened, given);
-    const deployed = await orFailure(async () => {
-      const earlier = await chartAt(revision, helm, location, given);
-      if (!earlier) return undefined;
-      const { chart: old = opened, valuesFiles } = earlier;
-      return renderWith({ ...old, generated: opened.generated }, { ...given, valuesFiles });
-    });
+    const deployed = await chartAt(revision, helm, location, given)
+      .then((earlier) => {
+        const old = { ...(earlier?.chart ?? opened), generated: opened.generated };
+        return earlier && renderWith(old, { ...given, valuesFiles: earlier.valuesFiles });
+      })
+      .catch(asRefusal);
     return reviewInput(chart, now, deployed, settings);
   });
 }
@@ -148,12 +147,5 @@ async function filesAt(
   return files.flatMap((file) => {
     const bytes = old.read(file);
     return bytes ? decodeFile(isAbsolute(given) ? join(root, file) : relative(".", join(root, file)), bytes) : [];
-  });
-}
-
-function orFailure<T>(work: () => Promise<T>): Promise<T | Refusal> {
-  return work().catch((error) => {
-    if (error instanceof Refusal) return error;
-    throw error;
   });
 }

@@ -60,15 +60,8 @@ function entriesAt(checkout: string, revision: string): Entry[] | undefined {
     ([, mode = "", id = "", size, path = ""]) => {
       const folder = join(checkout, path);
       const inner = mode === SUBMODULE && existsSync(join(folder, ".git")) ? entriesAt(folder, id) : undefined;
-      return (
-        inner?.map((entry) => ({ ...entry, path: joinPath(path, entry.path) })) ?? {
-          path,
-          mode,
-          id,
-          size: Number(size) || 0,
-          checkout,
-        }
-      );
+      if (inner) return inner.map((entry) => ({ ...entry, path: joinPath(path, entry.path) }));
+      return { path, mode, id, size: Number(size) || 0, checkout };
     },
   );
 }

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { folderOf, joinPath, nameOf } from "../../src/files/index.ts";
-import { orRefusal, Refusal } from "../../src/limits.ts";
+import { asRefusal, orRefusal, Refusal } from "../../src/limits.ts";
 import {
   chartId,
   isChartSpec,
@@ -59,10 +59,7 @@ async function readAll(open: Side, warnings: Set<string>): Promise<string[]> {
     ),
   );
   for (const reference of references.values()) {
-    await readChart(repository, charts, reference).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      warnings.add(error.message);
-    });
+    await readChart(repository, charts, reference).catch((error) => warnings.add(asRefusal(error).message));
   }
   // The page can then widen the search, and see who else reads a file that it edits. That pulls no chart.
   const offline = { ...charts, pull: () => Promise.reject(new Refusal("It is not pulled.")) };

@@ -39,7 +39,7 @@ export {
 } from "./report.ts";
 export { type Repository, repositoryOf } from "./repository.ts";
 export type { Searched } from "./review/changed-inputs.ts";
-export type { ObjectChange, ReviewSettings } from "./review/compare-release.ts";
+export type { ReviewSettings } from "./review/compare-release.ts";
 export type { Review, ReviewedRelease } from "./review/model.ts";
 export { reviewInput } from "./review/review-input.ts";
 export { reviewRepository } from "./review/review-repository.ts";

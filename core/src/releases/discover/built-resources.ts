@@ -6,7 +6,7 @@ import { type TracedObject, traceKustomization } from "../../kustomize/build.ts"
 import { KustomizeCache } from "../../kustomize/cache.ts";
 import type { KustomizeError, Origin, Written } from "../../kustomize/place.ts";
 import type { TracedPatch } from "../../kustomize/trace.ts";
-import { FatalRefusal, orRefusal, Refusal } from "../../limits.ts";
+import { asRefusal, orRefusal, Refusal } from "../../limits.ts";
 import { memoize, memoizeByText } from "../../value/memoize.ts";
 import { isMapping, mappingAt } from "../../value/value.ts";
 import { MissingInput } from "../missing.ts";
@@ -66,8 +66,7 @@ export async function buildResources(
       failure: failures[0] && describeFailure(failures[0]),
     };
   } catch (error) {
-    if (!(error instanceof Refusal) || error instanceof FatalRefusal) throw error;
-    return { resources: [], files: filesRead(), gaps: [], failure: error };
+    return { resources: [], files: filesRead(), gaps: [], failure: asRefusal(error) };
   }
 }
 

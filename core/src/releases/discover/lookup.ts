@@ -22,7 +22,7 @@ interface Entry {
 
 const HOLDS_DATA = ["ConfigMap", "Secret"];
 
-export const outsideObjects = memoize((repository: Repository): Resource[] =>
+const outsideObjects = memoize((repository: Repository): Resource[] =>
   (repository.outside ?? []).flatMap((file) => resourcesIn(repository, file)),
 );
 

@@ -88,10 +88,6 @@ export function isKind({ value }: { readonly value: Mapping }, group: string, ki
   return value.kind === kind && groupOf(textAt(value, ["apiVersion"]) ?? "") === group;
 }
 
-export function isHelmRelease(resource: Resource): boolean {
-  return isKind(resource, "helm.toolkit.fluxcd.io", "HelmRelease");
-}
-
 export function isFluxKustomization(resource: Resource): boolean {
   return isKind(resource, "kustomize.toolkit.fluxcd.io", "Kustomization");
 }

@@ -3,7 +3,7 @@
 import pLimit from "p-limit";
 import type { Location } from "../../files/files.ts";
 import type { Finding } from "../../findings/finding.ts";
-import { FatalRefusal, LIMITS, Refusal } from "../../limits.ts";
+import { asRefusal, FatalRefusal, LIMITS, Refusal } from "../../limits.ts";
 import { compileGlob } from "../../match/glob.ts";
 import { toJson } from "../../value/json.ts";
 import { getOrCreate } from "../../value/maps.ts";
@@ -199,8 +199,7 @@ export class Worklist {
         if (applications.length === 0 && task.isWanted) this.notes.push(generatesNothing(resource));
         return this.enqueue(applications, { parent, start, position, isWanted: task.isWanted });
       } catch (error) {
-        if (!(error instanceof Refusal) || error instanceof FatalRefusal) throw error;
-        return void this.add({ ...found, isWanted: task.isWanted, reading: unreadable(resource, error) });
+        return void this.add({ ...found, isWanted: task.isWanted, reading: unreadable(resource, asRefusal(error)) });
       }
     }
 

@@ -8,7 +8,7 @@ import type { Chart } from "../../helm/chart/chart.ts";
 import { openChart } from "../../helm/chart/open.ts";
 import { imagesOf, splitImage } from "../../kinds/images.ts";
 import { kindId } from "../../kinds/kind.ts";
-import { Refusal } from "../../limits.ts";
+import { asRefusal, Refusal } from "../../limits.ts";
 import { refOf } from "../../manifest/describe.ts";
 import type { ChartIdentity } from "../../manifest/detect-release.ts";
 import type { Manifest } from "../../manifest/model.ts";
@@ -76,10 +76,12 @@ export interface DeployedRelease extends DeployedObjects {
   readonly chart: ChartIdentity | null;
 }
 
+type Earlier = { readonly release: RenderableApp; readonly chart?: ChartPackage } & Pick<CommonSettings, "crds">;
+
 export interface CompareSettings extends ReviewSettings, Pick<RunRequest, "keptBecause" | "isUninstall"> {
   readonly deployed?: DeployedRelease;
   /** In place of `deployed`. Both charts are rendered in one job, so that they generate the same passwords. */
-  readonly earlier?: { readonly release: RenderableApp; readonly chart?: ChartPackage } & Pick<CommonSettings, "crds">;
+  readonly earlier?: Earlier;
   /** Objects that another release has deployed, and that this one has now. */
   readonly inherited?: readonly DeployedObjects[];
 }
@@ -104,17 +106,15 @@ export interface Side {
 }
 
 export function chartSide({ info }: RenderableApp, rendered: RenderedChart, settings: CommonSettings): Side {
-  const run: Side["run"] = (more) => runRules(rendered, settings, undefined, more);
-  return { rendered, findings: renderFindings(info, rendered), run };
+  return sideOf(rendered, renderFindings(info, rendered), settings);
 }
 
 export function folderSide(info: ReleaseInfo, spec: FolderSpec, settings: CommonSettings): Side {
-  const rendered = renderFolder(info, spec);
-  return {
-    rendered,
-    findings: folderFindings(info, spec),
-    run: (more) => runRules(rendered, settings, undefined, more),
-  };
+  return sideOf(renderFolder(info, spec), folderFindings(info, spec), settings);
+}
+
+function sideOf(rendered: Side["rendered"], findings: Side["findings"], settings: CommonSettings): Side {
+  return { rendered, findings, run: (more) => runRules(rendered, settings, undefined, more) };
 }
 
 const openEarlier = memoize((chart: ChartPackage) => openChart(chart));
@@ -126,17 +126,20 @@ export async function compareChart(
 ): Promise<Comparison> {
   const rendered = await renderRelease(chart, release, settings);
   const { earlier } = settings;
-  const old =
-    earlier &&
-    (await orReason(async () => {
-      const own = earlier.chart ? { ...(await openEarlier(earlier.chart)), generated: chart.generated } : chart;
-      const side = await renderRelease(own, earlier.release, settings);
-      return deployedState(chartSide(earlier.release, side, { ...settings, crds: earlier.crds }));
-    }));
-  const deployed = typeof old === "object" ? old : settings.deployed;
+  const old = earlier && (await renderEarlier(earlier, chart, settings).catch(asRefusal));
+  const deployed = !old || old instanceof Refusal ? settings.deployed : old;
   const upgrade = await asUpgrade(rendered, deployed);
   const comparison = compareSides(chartSide(release, upgrade, settings), { ...settings, deployed });
-  return typeof old === "string" ? { ...comparison, uncompared: old } : comparison;
+  return old instanceof Refusal ? { ...comparison, uncompared: old.message } : comparison;
+}
+
+async function renderEarlier(
+  { release, chart, crds }: Earlier,
+  now: Chart,
+  settings: CommonSettings,
+): Promise<DeployedRelease> {
+  const own = chart ? { ...(await openEarlier(chart)), generated: now.generated } : now;
+  return deployedState(chartSide(release, await renderRelease(own, release, settings), { ...settings, crds }));
 }
 
 export async function asUpgrade(
@@ -147,14 +150,6 @@ export async function asUpgrade(
   return deployed?.text === undefined
     ? rendered
     : rendered.upgradeFrom([{ name: DEPLOYED, text: deployed.text }], deployer);
-}
-
-/** The result, or the message of the `Refusal`. */
-function orReason<T>(work: () => Promise<T>): Promise<T | string> {
-  return work().catch((error) => {
-    if (error instanceof Refusal) return error.message;
-    throw error;
-  });
 }
 
 const DEPLOYED = "the deployed state";

@@ -101,14 +101,6 @@ function refusedTakeOver({ from, to: { old, now }, change: { object, status } }:
   if (!now || status !== "kept" || valueAt(now.definition?.resource.value, field) !== true) return [];
   const message = `${object.kind} ${code(object.name ?? "")} still belongs to ${from.old?.info.id}, so Helm stops with “invalid ownership metadata”.`;
   const remedy = "Take `disableTakeOwnership` out for this change.";
-  return [
-    plainFinding({
-      check: "ownership",
-      severity: "warning",
-      file: now.info.file,
-      line: now.info.line,
-      message,
-      remedy,
-    }),
-  ];
+  const { file, line } = now.info;
+  return [plainFinding({ check: "ownership", severity: "warning", file, line, message, remedy })];
 }

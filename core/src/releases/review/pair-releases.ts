@@ -59,13 +59,8 @@ export function pairReleases(before: readonly DiscoveredApp[], after: readonly D
   const pairs = new Map<DiscoveredApp, ReleasePair>();
   const left = new Set(before);
   const pairBy = (idOf: (release: DiscoveredApp) => string | undefined, isRenamed: boolean, byKey = false): void => {
-    const [olds, nows] = [
-      groupBy(left, idOf),
-      groupBy(
-        after.filter((now) => !pairs.has(now)),
-        idOf,
-      ),
-    ];
+    const unpaired = after.filter((now) => !pairs.has(now));
+    const [olds, nows] = [groupBy(left, idOf), groupBy(unpaired, idOf)];
     for (const [id, rivals] of nows) {
       for (const now of id === undefined ? [] : rivals) {
         const [old, ...others] = olds.get(id)?.filter((each) => byKey || isSameCluster(each, now)) ?? [];

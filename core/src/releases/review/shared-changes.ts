@@ -61,10 +61,8 @@ function without(hunk: Hunk, told: ReadonlySet<HunkLine>): Hunk[] {
   const lines = hunk.lines.flatMap((line): HunkLine | [] =>
     !told.has(line) ? line : line.type === "added" ? { ...line, type: "same" } : [],
   );
-  const [first, last] = [
-    lines.findIndex(({ type }) => type !== "same"),
-    lines.findLastIndex(({ type }) => type !== "same"),
-  ];
+  const first = lines.findIndex(({ type }) => type !== "same");
+  const last = lines.findLastIndex(({ type }) => type !== "same");
   if (first === -1) return [];
   const heading = lines[first]?.path?.replace(/\.?[^.[]+$|\[[^[]*$/, "") ?? "";
   return [{ heading, lines: lines.slice(Math.max(0, first - CONTEXT), last + CONTEXT + 1) }];

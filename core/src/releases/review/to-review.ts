@@ -71,21 +71,9 @@ function changeOf({ old, now, isRenamed, hasMoved, uncompared }: ComparedPair, d
 function aboutPair(pair: ComparedPair, uncompared: string | undefined): Finding[] {
   const { old, now, isRenamed, removal, keptBecause } = pair;
   const { id, kind, file, line } = ((now ?? old) as DiscoveredApp).info;
-  const about = (
-    check: "removed" | "nothing-paired",
-    isHarmless: boolean,
-    message: string,
-    remedy: string,
-  ): Finding[] => [
-    plainFinding({
-      check,
-      severity: isHarmless ? "note" : "warning",
-      file,
-      line,
-      message,
-      remedy,
-      ...(!now && { inDeployedState: true }),
-    }),
+  const place = { file, line, ...(!now && { inDeployedState: true }) };
+  const about = (check: Finding["check"], isHarmless: boolean, message: string, remedy: string): Finding[] => [
+    plainFinding({ check, severity: isHarmless ? "note" : "warning", ...place, message, remedy }),
   ];
   if (!old || (now && !isRenamed)) {
     const message = `${kind} ${id} was compared with nothing, because its deployed state cannot be rendered. ${uncompared}`;
