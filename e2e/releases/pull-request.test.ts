@@ -174,6 +174,35 @@ describe("the deployed side is found", () => {
     expect(await verdict(cwd, "--chart", "charts/web-2.0.0.tgz")).toBe("refused");
   });
 
+  it.each([
+    ["web-1.0.0.tgz", "web-new.tgz"],
+    ["a/old.tgz", "b/new.tgz"],
+    ["old.tgz", "unpacked"],
+    ["unpacked", "new.tgz"],
+    ["old", "new"],
+  ])("by its chart's name, where %s becomes %s", async (from, to) => {
+    const at = async (path: string, app: string) =>
+      path.endsWith(".tgz") ? { [path]: await archiveOf(under("web", chart(app))) } : under(path, chart(app));
+    const cwd = folderWith(await at(from, "a"));
+    commitAll(cwd, "base");
+    rmSync(join(cwd, from), { recursive: true });
+    cpSync(folderWith(await at(to, "b")), cwd, { recursive: true });
+    expect(await verdict(cwd, "--chart", to)).toBe("refused");
+  });
+
+  it("or else an input that may replace another is not called new", async () => {
+    const [old, other] = [await archiveOf(under("web", chart("a"))), "{ apiVersion: v2, name: other, version: 1.0.0 }"];
+    const cwd = folderWith({ "web-1.0.0.tgz": old, "a.yaml": web("a") });
+    commitAll(cwd, "base");
+    const added = { ...under("web", chart("b")), ...under("other", { ...chart("b"), "Chart.yaml": other }) };
+    cpSync(folderWith({ ...added, "b.yaml": web("b") }), cwd, { recursive: true });
+    const verdicts = () =>
+      Promise.all([["--chart", "web"], ["--chart", "other"], ["b.yaml"]].map((input) => verdict(cwd, ...input)));
+    expect(await verdicts()).toEqual(["attention", "clear", "clear"]);
+    gitIn(cwd)("rm", "-q", "web-1.0.0.tgz", "a.yaml");
+    expect(await verdicts()).toEqual(["refused", "attention", "attention"]);
+  });
+
   it("in a submodule, at the recorded commit", async () => {
     const [cwd, inner] = [folderWith({ "own/web.yaml": web("own") }), folderWith({ "all/web.yaml": web("a") })];
     commitAll(inner, "base");

@@ -1,24 +1,43 @@
 /** Where a file or folder of the work tree was at a revision. */
 
-import { folderOf, isInside, nameOf, pathFrom } from "../../src/files/index.ts";
+import { folderOf, hasPath, isInside, nameOf, pathFrom } from "../../src/files/index.ts";
+import { enumerate } from "../../src/findings/index.ts";
+import type { LinkedFiles } from "../../src/kustomize/index.ts";
+import { Refusal } from "../../src/limits.ts";
 import { runGit } from "./git.ts";
 
-/** An archive's name without its version. */
-const ARCHIVE = /^(.*?)(?:-v?\d[^/]*)?\.tgz$/;
-
-/** For a path that the revision lacks. git finds a rename by the content, and a chart's archive is found by its name. */
-export function earlierPath(root: string, ref: string, path: string): string | undefined {
-  const args = ["diff-index", "--find-renames", "--name-status", "-z", "--end-of-options", ref, "--"];
-  const changes = [...(runGit(root, args)?.toString() ?? "").matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0|(\w)\0([^\0]+)\0/g)];
-  const renamed = changes.flatMap(([, from, to = ""]) => {
-    if (!from || !isInside(`${to}/`, path)) return [];
+/** By the old side's own links, or else by a rename, which git finds by the content. Without either it is the same path. */
+export function earlierPath(root: string, ref: string | undefined, old: LinkedFiles, path: string): string {
+  if (ref === undefined || hasPath(old, path)) return old.realPath?.(path) ?? path;
+  const args = [
+    "diff-index",
+    "--find-renames",
+    "--diff-filter=R",
+    "--name-status",
+    "-z",
+    "--end-of-options",
+    ref,
+    "--",
+  ];
+  const changes = [...(runGit(root, args)?.toString() ?? "").matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)];
+  const renamed = changes.flatMap(([, from = "", to = ""]) => {
     const rest = to === path ? "" : `/${pathFrom(path, to)}`;
-    return from.endsWith(rest) ? from.slice(0, from.length - rest.length) : [];
+    return isInside(`${to}/`, path) && from.endsWith(rest) ? from.slice(0, from.length - rest.length) : [];
   });
-  const chartOf = (file: string): string | undefined => ARCHIVE.exec(nameOf(file))?.[1];
-  const replaced = changes.flatMap(([, , , status, file = ""]) =>
-    status === "D" && folderOf(file) === folderOf(path) && chartOf(file) && chartOf(file) === chartOf(path) ? file : [],
-  );
-  const [only, ...others] = new Set(renamed.length > 0 ? renamed : replaced);
-  return others.length === 0 ? only : undefined;
+  const [only = path, ...others] = new Set(renamed);
+  return others.length === 0 ? only : path;
+}
+
+/** The archives and folders of the charts that are no part of another. */
+export function chartsAmong(files: readonly string[]): string[] {
+  const folders = files.filter((file) => nameOf(file) === "Chart.yaml").map(folderOf);
+  const all = [...folders, ...files.filter((file) => file.endsWith(".tgz"))];
+  return all.filter((chart) => !folders.some((folder) => folder !== chart && isInside(chart, folder)));
+}
+
+/** An input that may replace something is never called new, which would let a refused upgrade pass. */
+export function requireNew(given: string, candidates: readonly string[]): void {
+  if (candidates.length === 0) return;
+  const advice = "To compare with one of those, name its manifests with --against.";
+  throw new Refusal(`The revision has no ${given}, which may replace ${enumerate(candidates, 3)}. ${advice}`);
 }

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { type RenderedApp, render } from "../../src/apps/index.ts";
-import { hasPath, joinPath } from "../../src/files/index.ts";
+import { hasPath, joinPath, nameOf } from "../../src/files/index.ts";
 import { type Chart, openChart, type RenderOptions } from "../../src/helm/index.ts";
 import { KUSTOMIZATION_FILES, type LinkedFiles } from "../../src/kustomize/index.ts";
 import { asRefusal, Refusal } from "../../src/limits.ts";
@@ -22,7 +22,7 @@ import type { ClusterOptions, InputOptions } from "../options.ts";
 import { filesAtRef, reviewedRoot, withUntracked } from "./deployed-checkout.ts";
 import { chartStore, withBuiltDependencies } from "./open-releases.ts";
 import { checkoutAt } from "./open-repository.ts";
-import { earlierPath } from "./renames.ts";
+import { chartsAmong, earlierPath, requireNew } from "./renames.ts";
 
 type Options = InputOptions & ClusterOptions;
 
@@ -53,8 +53,7 @@ export function openRevision(paths: readonly string[], options: Options): Revisi
   const old = withUntracked(atRef, workTree, workTree.git?.ignored ?? []);
   const oldPath = (given: string): string | undefined => {
     const path = pathAsWritten(root, given);
-    if (path === undefined) return undefined;
-    return hasPath(old, path) ? (old.realPath?.(path) ?? path) : (earlierPath(root, againstRef, path) ?? path);
+    return path === undefined ? undefined : earlierPath(root, againstRef, old, path);
   };
   return { root, workTree, old, oldPath };
 }
@@ -112,16 +111,29 @@ export async function chartAt(
   location: string,
   given: RenderOptions,
 ): Promise<{ chart?: Chart; valuesFiles: RenderOptions["valuesFiles"] } | undefined> {
-  const path = oldPath(location);
-  if (path !== undefined && !old.read(path) && !old.read(joinPath(path, "Chart.yaml"))) return undefined;
+  const store = withBuiltDependencies(chartStore(helm), workTree);
+  const open = async (path: string): Promise<Chart> => openChart(await readChart(old, store, { path }), { gunzip });
+  const hasChart = (files: LinkedFiles, path: string): unknown =>
+    files.read(path) ?? files.read(joinPath(path, "Chart.yaml"));
+  let path = oldPath(location);
+  // git cannot follow a chart that is packed, unpacked or much changed, so its name tells which one it replaces.
+  if (path !== undefined && !hasChart(old, path)) {
+    const { name } = (await loadChart(location)).metadata;
+    const charts = chartsAmong(old.list(""));
+    const gone = charts.filter((each) => !hasChart(workTree, each));
+    const opened = await Promise.all(gone.map((each) => open(each).catch(asRefusal)));
+    const namesakes = opened.map((each) => !(each instanceof Refusal) && each.metadata.name === name);
+    const same = gone.filter((_, index) => namesakes[index]);
+    const versions = charts.filter((each) => /^(.*?)(-v?\d.*)?\.tgz$/.exec(nameOf(each))?.[1] === name);
+    if (same.length !== 1) return void requireNew(path, [...new Set([...same, ...versions, ...gone])]);
+    [path] = same;
+  }
   const valuesFiles = given.valuesFiles?.flatMap((file) => {
     const inside = existsSync(file.name) ? oldPath(file.name) : undefined;
     const bytes = inside === undefined ? undefined : old.read(inside);
     return inside === undefined ? file : bytes ? decodeFile(file.name, bytes) : [];
   });
-  const store = withBuiltDependencies(chartStore(helm), workTree);
-  const chart = path === undefined ? undefined : await openChart(await readChart(old, store, { path }), { gunzip });
-  return { chart, valuesFiles };
+  return { chart: path === undefined ? undefined : await open(path), valuesFiles };
 }
 
 /** What `readManifestFiles` would have given at the revision. */
@@ -130,7 +142,10 @@ export async function manifestsAt(
   paths: readonly string[],
   options: Options,
 ): Promise<SourceFile[]> {
-  return (await Promise.all(paths.map((path) => filesAt(revision, path, options)))).flat();
+  const files = (await Promise.all(paths.map((path) => filesAt(revision, path, options)))).flat();
+  const isDeleted = (file: string): boolean => MANIFEST_NAME.test(file) && !existsSync(join(revision.root, file));
+  if (files.length === 0) requireNew(paths.join(", "), revision.old.list("").filter(isDeleted));
+  return files;
 }
 
 async function filesAt(

@@ -76,7 +76,7 @@ function aboutPair(pair: ComparedPair, uncompared: string | undefined): Finding[
     plainFinding({ check, severity: isHarmless ? "note" : "warning", ...place, message, remedy }),
   ];
   if (!old || (now && !isRenamed)) {
-    const message = `${kind} ${id} was compared with nothing, because its deployed state cannot be rendered. ${uncompared}`;
+    const message = `${kind} ${id} was compared with nothing, because its deployed state is not known. ${uncompared}`;
     return uncompared
       ? about("nothing-paired", false, message, "Look at its changes by hand. It was checked as a first install.")
       : [];
