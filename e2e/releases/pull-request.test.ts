@@ -218,6 +218,17 @@ describe("the deployed side is found", () => {
     expect(await verdict(cwd, "--releases", ".")).toBe("unchanged");
   });
 
+  it("and another checkout inside the repository is no part of the new side", async () => {
+    const cwd = folderWith({ "all/web.yaml": web("a") });
+    commitAll(cwd, "base");
+    gitIn(cwd)("worktree", "add", "-q", "--detach", "all/trees/old");
+    gitIn(cwd)("clone", "-q", ".", "clone");
+    const inputs = [["--releases", "."], ["all"]];
+    for (const input of inputs) expect(await verdict(cwd, ...input), `${input}`).toBe("unchanged");
+    edit(cwd, "all/web.yaml", () => web("b"));
+    for (const input of inputs) expect(await verdict(cwd, ...input), `${input}`).toBe("refused");
+  });
+
   it("with the line ends that git checks out", async () => {
     const cwd = folderWith({
       "k/a.txt": "a\nb\n",

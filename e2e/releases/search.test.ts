@@ -100,6 +100,8 @@ describe("the search of a checkout", () => {
       .split("\0")
       .filter(Boolean);
     expect(gitFactsOf(paths, contents)).toEqual({ remotes: ["example.com/fleet"], ignored });
+    const nested = ["old/.git", "old/a.yaml", "clone/.git/HEAD", "clone/a.yaml"];
+    expect(gitFactsOf([...paths, ...nested, "apps/.git"], contents).ignored).toEqual([...ignored, ...nested]);
     expect(askGit(cwd).remotes).toEqual(["example.com/fleet"]);
     expect((await check(cwd)).stdout).toMatch(/^4 releases;/);
     expect((await check(cwd, "tmp/a.yaml")).stdout).toMatch(/^1 release;/);

@@ -11,7 +11,7 @@ export interface Picked {
 /** They can hold thousands of files, none of which is a manifest or a part of a chart. */
 const SKIPPED_FOLDER = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
 
-const GIT_FILE = /^\/?[^/]+\/\.git(?:\/config|\/HEAD|\/index)?$/;
+const GIT_FILE = /[^/]\/\.git(?:\/config|\/HEAD|\/index)?$/;
 
 function isWanted(path: string): boolean {
   return GIT_FILE.test(path) || !SKIPPED_FOLDER.test(path);

@@ -20,6 +20,10 @@ export function runGit(folder: string, args: readonly string[], input?: string):
 export function askGit(root: string): GitFacts {
   const git = (...args: string[]): string => runGit(root, args)?.toString() ?? "";
   const ignored = git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").split("\0");
+  // Without `--directory`, the only folders that git lists are other checkouts. A submodule is tracked, and so is not among them.
+  const nested = git("ls-files", "-z", "--others", "--exclude-standard")
+    .split("\0")
+    .filter((path) => path.endsWith("/"));
   // A folder inside a checkout is not the root that the checkout's address names.
   const isTop = existsSync(join(root, ".git"));
   const refs = isTop
@@ -29,6 +33,6 @@ export function askGit(root: string): GitFacts {
     remotes: remotesIn(isTop ? git("config", "--get-regexp", "^remote\\..*\\.url$") : ""),
     branch: git("branch", "--show-current").trim() || undefined,
     refs: isTop ? (refs ?? []).map((ref) => ref.replace(/^refs\/remotes\/[^/]+/, "refs/heads")) : undefined,
-    ignored: ignored.flatMap((path) => (path ? path.replace(/\/$/, "") : [])),
+    ignored: [...ignored, ...nested].flatMap((path) => (path ? path.replace(/\/$/, "") : [])),
   };
 }

@@ -3,13 +3,13 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { type RenderedApp, render } from "../../src/apps/index.ts";
-import { hasPath, joinPath, nameOf } from "../../src/files/index.ts";
+import { hasPath, isInside, joinPath, nameOf } from "../../src/files/index.ts";
 import { type Chart, openChart, type RenderOptions } from "../../src/helm/index.ts";
 import { KUSTOMIZATION_FILES, type LinkedFiles } from "../../src/kustomize/index.ts";
 import { asRefusal, Refusal } from "../../src/limits.ts";
 import type { SourceFile } from "../../src/manifest/index.ts";
 import { type Review, type ReviewSettings, readChart, reviewInput } from "../../src/releases/index.ts";
-import { decodeFile, MANIFEST_NAME, readManifestFiles, STANDARD_INPUT } from "../files.ts";
+import { decodeFile, expand, MANIFEST_NAME, readManifestFiles, STANDARD_INPUT } from "../files.ts";
 import { pathAsWritten, realPath } from "../git-root.ts";
 import { renderOptions, requireLocalFiles } from "../helm/chart-renderer.ts";
 import { gunzip } from "../helm/gunzip.ts";
@@ -58,9 +58,15 @@ export function openRevision(paths: readonly string[], options: Options): Revisi
   return { root, workTree, old, oldPath };
 }
 
-/** Without those that the pull request deletes, which are only at the revision. */
-export function remainingPaths(paths: readonly string[], { root, old }: Revision): string[] {
-  return paths.filter((path) => existsSync(path) || !hasPath(old, pathAsWritten(root, path) ?? ""));
+/** Without those that the pull request deletes, and without what git leaves out of a folder, which no revision lists. */
+export function remainingPaths(paths: readonly string[], { root, old, workTree }: Revision): string[] {
+  const inRoot = (path: string): string => pathAsWritten(root, path) ?? "";
+  return paths.flatMap((path) => {
+    if (!existsSync(path) && hasPath(old, inRoot(path))) return [];
+    const leftOut = workTree.git?.ignored.filter((each) => isInside(each, inRoot(path))) ?? [];
+    if (leftOut.length === 0) return path;
+    return expand(path).filter((file) => !leftOut.some((each) => isInside(`${inRoot(file)}/`, each)));
+  });
 }
 
 export async function reviewAgainstRef(

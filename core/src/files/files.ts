@@ -31,7 +31,7 @@ export interface GitFacts extends GitRefs {
   readonly remotes: readonly string[];
   /** The checkouts of other repositories that the user has given. */
   readonly sources?: readonly (GitRefs & { readonly address: string })[];
-  /** The untracked files and folders that git ignores. */
+  /** The untracked files and folders that git ignores, and the other checkouts inside this one that are no submodules. */
   readonly ignored: readonly string[];
 }
 

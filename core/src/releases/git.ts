@@ -14,10 +14,15 @@ export function gitFactsOf(paths: readonly string[], contents: ReadonlyMap<strin
   const ignoreFiles = paths.filter((path) => nameOf(path) === ".gitignore").sort((a, b) => a.length - b.length);
   const isIgnored = readIgnoreFiles(ignoreFiles.map((path) => ({ folder: folderOf(path), text: textOf(path) })));
   const tracked = trackedIn(contents.get(".git/index"));
+  const checkouts = paths.flatMap((path) => /^(.+?)\/\.git(\/|$)/.exec(path)?.[1] ?? []);
+  const nested = checkouts.filter(
+    (folder) => ![...(tracked?.keys() ?? [])].some((path) => isInside(`${path}/`, folder)),
+  );
+  const isLeftOut = (path: string): boolean => isIgnored(path) || nested.some((folder) => isInside(path, folder));
   return {
     remotes: remotesIn(textOf(".git/config")),
     branch: /^ref: refs\/heads\/(.+)/.exec(textOf(".git/HEAD"))?.[1],
-    ignored: tracked ? paths.filter((path) => isIgnored(path) && !tracked.has(path)) : [],
+    ignored: tracked ? paths.filter((path) => isLeftOut(path) && !tracked.has(path)) : [],
   };
 }
 
