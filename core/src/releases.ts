@@ -16,7 +16,7 @@ import { searchRepository } from "./releases/discover/search.ts";
 import { repositoryMetadata } from "./releases/inventory.ts";
 import { createJobRunner } from "./releases/jobs.ts";
 import type { ClusterSettings } from "./releases/model.ts";
-import { openRepository } from "./releases/open-repository.ts";
+import { openDeployed, openRepository } from "./releases/open-repository.ts";
 import { planRepository } from "./releases/plan-repository.ts";
 import { type RepositoryRender, renderRepository } from "./releases/render-repository.ts";
 import { type CheckSummary, checkRepository, type RepositoryReport } from "./releases/report.ts";
@@ -85,7 +85,7 @@ export async function reviewReleases({
   against,
   ...request
 }: ReleasesRequest & { readonly against: readonly ChartFile[] }): Promise<ReleasesReview> {
-  const [before, after] = [await search({ ...request, files: against }, true), await search(request, true)];
+  const [before, after] = [await search(request, true, against), await search(request, true)];
   if (before.releases.length + after.releases.length === 0) throw nothingFound(request.path);
   const found = await reviewRepository(before, after, { ...after.cluster, rules: namedRules(request.rules) });
   const review = { ...found, findings: withoutIgnored(found.findings, after.ignore) };
@@ -114,14 +114,16 @@ type Batch = ReleaseBatch & Pick<ReleasesRequest, "ignore">;
 async function search(
   { files, path = "", remotes = [], sources = {}, charts = [], ...rest }: ReleasesRequest,
   mayBeEmpty = false,
+  deployed?: readonly ChartFile[],
 ): Promise<Batch> {
   const asFiles = (list: readonly ChartFile[]) =>
     filesOf(new Map(list.map((file) => [joinPath(file.path), file.bytes])));
-  const own = { ...asFiles(files), git: { remotes: remotes.map(addressOf), ignored: [] } };
+  const own = { ...asFiles(deployed ?? files), git: { remotes: remotes.map(addressOf), ignored: [] } };
   const others = new Map(Object.entries(sources).map(([url, list]) => [url, asFiles(list)]));
   const { kubeVersion, apiVersions, isUpgrade } = rest;
+  const given = { ...rest, path: joinPath(path), sources: others };
   const request: SearchRequest = {
-    ...openRepository(own, { ...rest, path: joinPath(path), sources: others }),
+    ...(deployed ? openDeployed(own, given, asFiles(files)) : openRepository(own, given)),
     cluster: { kubeVersion, apiVersions, isUpgrade },
     charts: {
       archives: asFiles(charts),

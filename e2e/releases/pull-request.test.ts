@@ -229,6 +229,23 @@ describe("the deployed side is found", () => {
     for (const input of inputs) expect(await verdict(cwd, ...input), `${input}`).toBe("refused");
   });
 
+  it.each([
+    ["an unknown key", { ".kubestamp.yaml": "rots: [a]" }, "Unknown key"],
+    ["a root that is gone", { ".kubestamp.yaml": "roots: [gone]" }, "There is no file or folder"],
+    ["a broken file of objects", { ".kubestamp.yaml": "outside: [o.yaml]", "o.yaml": "a: [" }, "o.yaml cannot be read"],
+  ])("with the new settings, where its own have %s", async (_, broken, cause) => {
+    const cwd = folderWith({ "a/web.yaml": web("a"), "b/web.yaml": web("b"), ...broken });
+    commitAll(cwd, "base");
+    const mended = { ".kubestamp.yaml": "{ roots: [a], outside: [o.yaml], skip: ['*'] }", "o.yaml": "" };
+    cpSync(folderWith(mended), cwd, { recursive: true });
+    const { status, stdout } = await kubestamp(["check", "--releases", ".", "--against-ref", "base"], { cwd });
+    expect(status).toBe(0);
+    expect(stdout).toMatch(new RegExp(`searched with those of the new side.*${cause}`));
+    expect(stdout).toMatch(/^Look before you merge: 1 warning$/m);
+    edit(cwd, "a/web.yaml", () => web("c"));
+    expect(await verdict(cwd, "--releases", ".")).toBe("refused");
+  });
+
   it("with the line ends that git checks out", async () => {
     const cwd = folderWith({
       "k/a.txt": "a\nb\n",

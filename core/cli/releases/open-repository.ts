@@ -1,8 +1,15 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { type Files, filesOf, joinPath } from "../../src/files/index.ts";
-import { LIMITS, orRefusal, Refusal } from "../../src/limits.ts";
-import { type Checkout, isElsewhere, type OpenRepository, openRepository } from "../../src/releases/index.ts";
+import { LIMITS, Refusal } from "../../src/limits.ts";
+import {
+  type Checkout,
+  type DeployedSide,
+  isElsewhere,
+  type OpenRepository,
+  openDeployed,
+  openRepository,
+} from "../../src/releases/index.ts";
 import { readBytes } from "../files.ts";
 import { findGitRoot, pathInside, repositoryRootOf } from "../git-root.ts";
 import type { ChartOptions, ClusterOptions, RepositoryOptions } from "../options.ts";
@@ -11,7 +18,7 @@ import { askGit } from "./git.ts";
 import { type DiskRepository, diskRepository, requireFolder } from "./repository.ts";
 import { revisionReader } from "./revision.ts";
 
-export interface OpenOnDisk extends OpenRepository {
+export interface OpenOnDisk extends OpenRepository, DeployedSide {
   readonly repository: DiskRepository & OpenRepository["repository"];
   /** For a review, the same repository as it is deployed. */
   readonly deployed?: OpenOnDisk;
@@ -78,7 +85,8 @@ export async function openOnDisk(
       findCheckout,
       elsewhere: filesOf(elsewhere),
     };
-    const { repository, ...rest } = openRepository(checkout, request);
+    const { repository, ...rest } =
+      checkout === own ? openRepository(own, request) : openDeployed(checkout, request, own);
     const read = (file: string): Uint8Array | undefined => {
       const bytes = repository.read(file);
       if (bytes && isElsewhere(file)) elsewhere.set(file, bytes);
@@ -113,10 +121,7 @@ export async function openOnDisk(
     return bytes;
   };
   const git = own.git && { ...own.git, ignored: [] };
-  const checkout = { ...old, read, git, filesAt: own.filesAt };
-  const deployed = orRefusal(() => open(checkout, oldFiles));
-  if (deployed instanceof Refusal) throw new Refusal(`The deployed state cannot be read. ${deployed.message}`);
-  return { ...opened, deployed };
+  return { ...opened, deployed: open({ ...old, read, git, filesAt: own.filesAt }, oldFiles) };
 }
 
 export function checkoutAt(

@@ -27,7 +27,13 @@ export { gitFactsOf, linksIn, remotesIn } from "./git.ts";
 export { repositoryMetadata } from "./inventory.ts";
 export { asFailure, countWorkers, createJobRunner, type Failure, type Job, type JobRunner } from "./jobs.ts";
 export type { ClusterSettings } from "./model.ts";
-export { type Checkout, type OpenRepository, openRepository } from "./open-repository.ts";
+export {
+  type Checkout,
+  type DeployedSide,
+  type OpenRepository,
+  openDeployed,
+  openRepository,
+} from "./open-repository.ts";
 export { type PlanSummary, planRepository, type RepositoryPlan } from "./plan-repository.ts";
 export { type RenderedRelease, renderRepository } from "./render-repository.ts";
 export {

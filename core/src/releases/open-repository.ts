@@ -1,12 +1,13 @@
-import { type Files, filesOf, type GitFacts } from "../files/files.ts";
+import { type Files, filesOf, type GitFacts, hasPath } from "../files/files.ts";
 import { isInside, joinPath, pathFrom } from "../files/paths.ts";
+import { type Finding, plainFinding } from "../findings/finding.ts";
 import { code } from "../findings/words.ts";
 import type { LinkedFiles } from "../kustomize/loader.ts";
-import { Refusal } from "../limits.ts";
+import { orRefusal, Refusal } from "../limits.ts";
 import { getOrCreate } from "../value/maps.ts";
 import { isCommit, isElsewhere, placeOf, WORK_TREE } from "./elsewhere.ts";
 import { addressOf, type Repository, type Root, readObjects } from "./repository.ts";
-import { isChart, leavesRoot, readSettings } from "./settings.ts";
+import { isChart, leavesRoot, readSettings, SETTINGS_FILE } from "./settings.ts";
 
 /** A work tree, and what git has beside it. */
 export interface Checkout extends LinkedFiles {
@@ -40,9 +41,12 @@ export interface OpenRepository {
 }
 
 /** Reads the settings, and joins all that lies outside the checkout to it. Throws a `Refusal`. */
-export function openRepository(own: Checkout, request: RepositoryRequest): OpenRepository {
+export function openRepository(
+  own: Checkout,
+  request: RepositoryRequest,
+  settings = readSettings(own),
+): OpenRepository {
   const { path, values = [] } = request;
-  const settings = readSettings(own);
   const sources = new Map([...(request.sources ?? [])].map(([url, checkout]) => [addressOf(url), checkout]));
   const outside = [...new Set([...settings.outside, ...(request.outside ?? [])])];
   const hidden = [...outside];
@@ -78,6 +82,26 @@ export function openRepository(own: Checkout, request: RepositoryRequest): OpenR
     skip: [...new Set([...settings.skip, ...(request.skip ?? [])])],
     ignore: [...new Set([...settings.ignore, ...(request.ignore ?? [])])],
   };
+}
+
+/** What a review must know of how its deployed side was opened. */
+export interface DeployedSide {
+  readonly warnings?: readonly Finding[];
+}
+
+/** The same for the deployed side of a review. Broken settings must not stop the pull request that mends them. */
+export function openDeployed(own: Checkout, request: RepositoryRequest, newSide: Files): OpenRepository & DeployedSide {
+  const opened = orRefusal(() => openRepository(own, request));
+  if (!(opened instanceof Refusal)) return opened;
+  const settings = readSettings(newSide);
+  const outside = [...settings.outside, ...(request.outside ?? [])];
+  const files = { ...own, read: (path: string) => (outside.includes(path) ? newSide : own).read(path) };
+  const roots = settings.roots.filter(({ path }) => hasPath(own, path));
+  const again = orRefusal(() => openRepository(files, request, { ...settings, roots, skip: [] }));
+  if (again instanceof Refusal) throw new Refusal(`The deployed state cannot be read. ${again.message}`);
+  const message = `The deployed side's settings cannot be used, so it was searched with those of the new side, except ${code("skip")}. ${opened.message}`;
+  const remedy = `Make sure that ${SETTINGS_FILE} still covers all that is deployed.`;
+  return { ...again, warnings: [plainFinding({ check: "assumption", severity: "warning", message, remedy })] };
 }
 
 function folderOfFiles(files: Files, folder: string): Files {

@@ -1,6 +1,5 @@
 import type { GitFacts } from "#core/files/index.ts";
 import { code } from "#core/findings/index.ts";
-import { Refusal } from "#core/limits.ts";
 import {
   archiveName,
   type ChartStore,
@@ -8,6 +7,7 @@ import {
   isElsewhere,
   missingChart,
   type OpenRepository,
+  openDeployed,
   openRepository,
   type ReleaseBatch,
   type Repository,
@@ -28,6 +28,7 @@ function unpack(files: readonly PackedFile[], git?: GitFacts): Repository {
 export async function searchPacked(
   { git, files, archives, pulled, unreadLinks = [], ...given }: PackedRepository,
   { kubeVersion, apiVersions, isUpgrade }: CommonSettings,
+  open: typeof openRepository = openRepository,
 ): Promise<Searched> {
   const own = unpack(files, git);
   const fetched = unpack(pulled);
@@ -41,7 +42,7 @@ export async function searchPacked(
     },
   };
   const cluster = { kubeVersion, apiVersions, isUpgrade };
-  const request = { ...openRepository(own, { ...given, elsewhere: own }), charts, cluster };
+  const request = { ...open(own, { ...given, elsewhere: own }), charts, cluster };
   const { releases, notes } = await searchRepository(request);
   return { ...request, releases, notes: [...hiddenParts(releases, unreadLinks), ...notes] };
 }
@@ -60,7 +61,7 @@ export function searchCheckout(
   );
   const archives = [...repository.files.filter(({ path }) => path.endsWith(".tgz")), ...repository.archives];
   const side = { files: [...added, ...files], archives, git: facts && { ...facts, ignored }, unreadLinks };
-  return searchPacked({ ...repository, ...side }, settings).catch((error) => {
-    throw error instanceof Refusal ? new Refusal(`The deployed state cannot be read. ${error.message}`) : error;
-  });
+  return searchPacked({ ...repository, ...side }, settings, (own, request) =>
+    openDeployed(own, request, unpack(repository.files)),
+  );
 }

@@ -8,6 +8,7 @@ import { type DiscoveredApp, isChartSpec } from "../discover/model.ts";
 import { metadataOf } from "../discover/resource.ts";
 import { searchRepository } from "../discover/search.ts";
 import { asFailure, type Failure } from "../jobs.ts";
+import type { DeployedSide } from "../open-repository.ts";
 import { brokenRules } from "../report.ts";
 import { type ReleaseBatch, runReleases, withoutSkipped } from "../run-releases.ts";
 import { inputComparer, type Searched } from "./changed-inputs.ts";
@@ -20,7 +21,7 @@ import { toReview } from "./to-review.ts";
 
 /** What merging the new side does to a cluster that runs the other. Only releases whose inputs differ are rendered, unless `rendersAll`. */
 export async function reviewRepository(
-  deployedSide: Searched,
+  deployedSide: Searched & DeployedSide,
   newSide: ReleaseBatch,
   settings: ReviewSettings,
   rendersAll = false,
@@ -91,7 +92,7 @@ export async function reviewRepository(
   return {
     ...toReview(
       withMoves(visible, moves),
-      after.notes.filter((note) => !known.has(signatureOf(note))),
+      [...(deployedSide.warnings ?? []), ...after.notes.filter((note) => !known.has(signatureOf(note)))],
       settings.revealSecrets,
       skipped,
     ),
