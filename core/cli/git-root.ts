@@ -9,9 +9,9 @@ export function findGitRoot(path: string): string | undefined {
   }
 }
 
-/** The git root above a file or folder that exists. Outside git it is the current folder, or else the path's own. */
+/** The git root above a file or folder. Outside git it is the current folder, or else the path's own. */
 export function repositoryRootOf(path: string): string {
-  const folder = statSync(path).isDirectory() ? path : dirname(path);
+  const folder = existsSync(path) && statSync(path).isDirectory() ? path : dirname(path);
   return findGitRoot(path) ?? (pathInside(".", path) === undefined ? folder : ".");
 }
 

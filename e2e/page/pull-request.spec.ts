@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { object, workload } from "../../core/test/objects.ts";
 import { KUBESTAMP, kubestamp, start } from "../cli/run.ts";
@@ -144,4 +144,18 @@ test("`ui FILE --against-ref` counts what was wrong before apart", async ({ page
   await expect(verdict(page)).toContainText("1 preexisting finding");
   await review(page).getByText("Preexisting findings").click();
   await expect(review(page)).toContainText("not valid");
+});
+
+test("the command's review follows the deployed side's own link, and gets past its broken settings", async ({
+  page,
+}, testInfo) => {
+  const files = { "a/web.yaml": web("a", "web:1"), "b/web.yaml": web("b", "web:1") };
+  const folder = folderWith(testInfo.outputPath("deploy"), { ...files, ".kubestamp.yaml": "rots: []" });
+  symlinkSync("a", join(folder, "current"));
+  commitAll(folder, "deployed");
+  for (const name of ["current", ".kubestamp.yaml"]) rmSync(join(folder, name));
+  symlinkSync("b", join(folder, "current"));
+  stop = await openWithCommand(page, folder, ["--releases", "current", "--against-ref", "deployed"]);
+  await expect(verdict(page)).toContainText("Do not merge: 1 object would be refused, 1 warning");
+  await expect(review(page)).toContainText("searched with those of the new side");
 });

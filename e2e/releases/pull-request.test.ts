@@ -146,8 +146,37 @@ describe("the deployed side is found", () => {
     linkTo("a");
     commitAll(cwd, "base");
     linkTo("b");
-    for (const input of [["folder"], ["folder/web.yaml"], ["--chart", "chart", "-f", "values.yml"]])
+    for (const input of [
+      ["folder"],
+      ["folder/web.yaml"],
+      ["--releases", "folder"],
+      ["--chart", "chart", "-f", "values.yml"],
+    ])
       expect(await verdict(cwd, ...input), `${input}`).toBe("refused");
+  });
+
+  it("where a new link leads", async () => {
+    const cwd = folderWith({ "all/web.yaml": web("a") });
+    commitAll(cwd, "base");
+    symlinkSync("all", join(cwd, "link"));
+    edit(cwd, "all/web.yaml", () => web("b"));
+    for (const input of [["link"], ["--releases", "link"]]) expect(await verdict(cwd, ...input)).toBe("refused");
+  });
+
+  it("for a path of releases that the pull request renames or deletes", async () => {
+    const cwd = folderWith({ "old/web.yaml": web("a"), "gone/db.yaml": workload("StatefulSet", "db") });
+    commitAll(cwd, "base");
+    gitIn(cwd)("mv", "old", "new");
+    gitIn(cwd)("commit", "-qm", "Rename");
+    edit(cwd, "new/web.yaml", (text) => `${text}# more\n`);
+    rmSync(join(cwd, "gone"), { recursive: true });
+    const review = (path: string) => kubestamp(["check", "--releases", path, "--against-ref", "base"], { cwd });
+    expect((await review("new")).stdout).toBe("No object changes\n");
+    expect((await review("gone")).stdout).toContain("Deleted:\n  StatefulSet db\n");
+    expect(await review("never")).toMatchObject({
+      status: 2,
+      stderr: "kubestamp: There is no file or folder never.\n",
+    });
   });
 
   it("under its earlier name", async () => {

@@ -43,7 +43,9 @@ const repository = z.object({
 const INPUT_RECORD_FIELDS = {
   ...INPUT_FIELDS,
   repository,
-  againstRepository: z.pick(repository, { name: true, git: true, unreadLinks: true, files: true }),
+  againstRepository: z.extend(z.pick(repository, { name: true, git: true, unreadLinks: true, files: true }), {
+    earlierPaths: z.optional(z.record(z.string(), z.string())),
+  }),
   againstRef: z.string(),
   shownRelease: z.string(),
   againstFolder: INPUT_FIELDS.folder,

@@ -7,7 +7,7 @@ import { shellQuote } from "../../src/findings/index.ts";
 import type { LinkedFiles } from "../../src/kustomize/index.ts";
 import { Refusal } from "../../src/limits.ts";
 import { once } from "../../src/value/index.ts";
-import { findGitRoot, pathInside, realPath } from "../git-root.ts";
+import { findGitRoot, pathAsWritten, pathInside, realPath } from "../git-root.ts";
 import { notice } from "../output.ts";
 import { runGit } from "./git.ts";
 import { requireFolder } from "./repository.ts";
@@ -87,7 +87,7 @@ export function rootsOf(against: string, target: string, root: string, isRootFix
   const inner = isRootFixed ? [] : foldersAbove(`${pathInside(root, target)}/`).map((folder) => resolve(root, folder));
   for (const own of [root, ...inner]) {
     const path = pathInside(own, target)?.replaceAll("/", sep) ?? "";
-    if (existsSync(join(given, path))) return [own, given];
+    if ([path, pathAsWritten(own, target) ?? path].some((each) => existsSync(join(given, each)))) return [own, given];
     if (given.endsWith(sep + path)) return [own, realPath(given.slice(0, -path.length))];
   }
   throw new Refusal(

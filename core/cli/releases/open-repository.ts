@@ -1,6 +1,6 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { type Files, filesOf, joinPath } from "../../src/files/index.ts";
+import { type Files, filesOf, hasPath, joinPath } from "../../src/files/index.ts";
 import { LIMITS, Refusal } from "../../src/limits.ts";
 import {
   type Checkout,
@@ -11,10 +11,11 @@ import {
   openRepository,
 } from "../../src/releases/index.ts";
 import { readBytes } from "../files.ts";
-import { findGitRoot, pathInside, repositoryRootOf } from "../git-root.ts";
+import { findGitRoot, pathAsWritten, pathInside, realPath, repositoryRootOf } from "../git-root.ts";
 import type { ChartOptions, ClusterOptions, RepositoryOptions } from "../options.ts";
 import { filesAtRef, reviewedRoot, rootsOf, withUntracked } from "./deployed-checkout.ts";
 import { askGit } from "./git.ts";
+import { earlierPath } from "./renames.ts";
 import { type DiskRepository, diskRepository, requireFolder } from "./repository.ts";
 import { revisionReader } from "./revision.ts";
 
@@ -37,18 +38,21 @@ export async function openOnDisk(
   options: RepositoryOptions & ClusterOptions & Pick<ChartOptions, "values">,
 ): Promise<OpenOnDisk> {
   const { releases: given = "", skip, ignore } = options;
-  if (!existsSync(given)) throw new Refusal(`There is no file or folder ${given || '""'}.`);
-  const target = realpathSync(given);
+  const missing = new Refusal(`There is no file or folder ${given || '""'}.`);
+  // A pull request may have deleted it.
+  const stats = existsSync(given) ? statSync(given) : undefined;
+  if (!stats && !(given && (options.againstRef ?? options.against))) throw missing;
+  const target = realPath(resolve(given));
   const likelyRoot = requireFolder(
     options.root ?? ((options.againstRef && reviewedRoot(target)) || repositoryRootOf(target)),
   );
   const isRootFixed = (options.root ?? findGitRoot(target)) !== undefined;
   const [root, secondRoot] =
-    options.against?.[0] === undefined ? [likelyRoot] : rootsOf(options.against[0], target, likelyRoot, isRootFixed);
+    options.against?.[0] === undefined ? [likelyRoot] : rootsOf(options.against[0], given, likelyRoot, isRootFixed);
   // A pipeline may put the second checkout inside the first.
   const own = checkoutAt(
     root,
-    [statSync(target).isDirectory() ? target : dirname(target)],
+    stats && [stats.isDirectory() ? target : dirname(target)],
     secondRoot && pathInside(root, secondRoot),
   );
   const path = relative(root, target).replaceAll(sep, "/");
@@ -73,7 +77,11 @@ export async function openOnDisk(
   );
   const findCheckout = (folder: string): Checkout | undefined =>
     existsSync(join(resolve(root, folder), ".git")) ? checkoutAt(requireFolder(resolve(root, folder))) : undefined;
-  const open = (checkout: Checkout, files: DiskRepository["files"]): OpenOnDisk => {
+  const open = (
+    checkout: Checkout,
+    files: DiskRepository["files"],
+    earlierPaths?: DeployedSide["earlierPaths"],
+  ): OpenOnDisk => {
     const ownSources = new Map([...sources].map(([url, source]) => [url, source === own ? checkout : source]));
     const request = {
       path,
@@ -86,7 +94,7 @@ export async function openOnDisk(
       elsewhere: filesOf(elsewhere),
     };
     const { repository, ...rest } =
-      checkout === own ? openRepository(own, request) : openDeployed(checkout, request, own);
+      checkout === own ? openRepository(own, request) : openDeployed(checkout, request, own, earlierPaths);
     const read = (file: string): Uint8Array | undefined => {
       const bytes = repository.read(file);
       if (bytes && isElsewhere(file)) elsewhere.set(file, bytes);
@@ -114,6 +122,13 @@ export async function openOnDisk(
     : options.againstRef !== undefined && filesAtRef(root, options.againstRef);
   if (!second) return opened;
   const old = withUntracked(second, own, [...(own.git?.ignored ?? []), ...(outside ?? [])]);
+  const moved = [given, ...(options.values ?? [])].flatMap((each) => {
+    const [now, written] = [pathInside(root, each), pathAsWritten(root, each)];
+    const earlier = written === undefined ? now : earlierPath(root, options.againstRef, old, written);
+    return now === undefined || earlier === undefined || earlier === now ? [] : [[now, earlier] as const];
+  });
+  const earlierPaths = Object.fromEntries(moved);
+  if (!stats && !hasPath(old, new Map(moved).get(path) ?? path)) throw missing;
   const oldFiles = new Map<string, Uint8Array>();
   const read: Files["read"] = (file) => {
     const bytes = old.read(file);
@@ -121,7 +136,7 @@ export async function openOnDisk(
     return bytes;
   };
   const git = own.git && { ...own.git, ignored: [] };
-  return { ...opened, deployed: open({ ...old, read, git, filesAt: own.filesAt }, oldFiles) };
+  return { ...opened, deployed: open({ ...old, read, git, filesAt: own.filesAt }, oldFiles, earlierPaths) };
 }
 
 export function checkoutAt(

@@ -1,31 +1,25 @@
 /** Where a file or folder of the work tree was at a revision. */
 
+import { join } from "node:path";
 import { folderOf, hasPath, isInside, nameOf, pathFrom } from "../../src/files/index.ts";
 import { enumerate } from "../../src/findings/index.ts";
 import type { LinkedFiles } from "../../src/kustomize/index.ts";
 import { Refusal } from "../../src/limits.ts";
+import { pathInside } from "../git-root.ts";
 import { runGit } from "./git.ts";
 
-/** By the old side's own links, or else by a rename, which git finds by the content. Without either it is the same path. */
+/** By the old side's own links, or by a rename, which git finds by the content. Or else it is where the path leads now. */
 export function earlierPath(root: string, ref: string | undefined, old: LinkedFiles, path: string): string {
-  if (ref === undefined || hasPath(old, path)) return old.realPath?.(path) ?? path;
-  const args = [
-    "diff-index",
-    "--find-renames",
-    "--diff-filter=R",
-    "--name-status",
-    "-z",
-    "--end-of-options",
-    ref,
-    "--",
-  ];
-  const changes = [...(runGit(root, args)?.toString() ?? "").matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)];
+  if (hasPath(old, path)) return old.realPath?.(path) ?? path;
+  const args = ["diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "--end-of-options"];
+  const listing = ref && runGit(root, [...args, ref, "--"])?.toString();
+  const changes = [...(listing ?? "").matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)];
   const renamed = changes.flatMap(([, from = "", to = ""]) => {
     const rest = to === path ? "" : `/${pathFrom(path, to)}`;
     return isInside(`${to}/`, path) && from.endsWith(rest) ? from.slice(0, from.length - rest.length) : [];
   });
-  const [only = path, ...others] = new Set(renamed);
-  return others.length === 0 ? only : path;
+  const [only, ...others] = new Set(renamed);
+  return only && others.length === 0 ? only : (pathInside(root, join(root, path)) ?? path);
 }
 
 /** The archives and folders of the charts that are no part of another. */

@@ -45,7 +45,11 @@ export function packRepository(options: ReleasesOptions): Promise<Pick<Session, 
         archives: packed([...open.archives]),
         pulled: packed(pulled.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []))),
       },
-      againstRepository: before && { name, files: packed(filesOf(before, listedBefore ?? [])) },
+      againstRepository: before && {
+        name,
+        earlierPaths: before.earlierPaths,
+        files: packed(filesOf(before, listedBefore ?? [])),
+      },
     };
   });
 }

@@ -74,11 +74,13 @@ export function openRepository(
   const repository = { ...files, git, outside };
   // A lookup that passed over a broken file would call its objects missing.
   for (const file of outside) readObjects(repository, file);
-  if (values.length > 0 && !isChart(own, path)) throw new Refusal(`${path || "."} is no chart, so it takes no values.`);
+  // In a review, one side may lack the chart.
+  const isRendered = values.length > 0 && hasPath(own, path);
+  if (isRendered && !isChart(own, path)) throw new Refusal(`${path || "."} is no chart, so it takes no values.`);
   const listed = settings.roots.filter((root) => root.path === path || isInside(root.path, path));
   return {
     repository,
-    roots: values.length > 0 ? [{ path, values }] : listed.length > 0 ? listed : [{ path }],
+    roots: isRendered ? [{ path, values }] : listed.length > 0 ? listed : [{ path }],
     skip: [...new Set([...settings.skip, ...(request.skip ?? [])])],
     ignore: [...new Set([...settings.ignore, ...(request.ignore ?? [])])],
   };
@@ -87,11 +89,20 @@ export function openRepository(
 /** What a review must know of how its deployed side was opened. */
 export interface DeployedSide {
   readonly warnings?: readonly Finding[];
+  /** By the new side's path or values file, what a link or a rename makes of it on this side. */
+  readonly earlierPaths?: Readonly<Record<string, string>>;
 }
 
 /** The same for the deployed side of a review. Broken settings must not stop the pull request that mends them. */
-export function openDeployed(own: Checkout, request: RepositoryRequest, newSide: Files): OpenRepository & DeployedSide {
-  const opened = orRefusal(() => openRepository(own, request));
+export function openDeployed(
+  own: Checkout,
+  given: RepositoryRequest,
+  newSide: Files,
+  earlierPaths: DeployedSide["earlierPaths"] = {},
+): OpenRepository & DeployedSide {
+  const earlier = (path: string): string => new Map(Object.entries(earlierPaths)).get(path) ?? path;
+  const request = { ...given, path: earlier(given.path), values: given.values?.map(earlier) };
+  const opened = orRefusal(() => ({ ...openRepository(own, request), earlierPaths }));
   if (!(opened instanceof Refusal)) return opened;
   const settings = readSettings(newSide);
   const outside = [...settings.outside, ...(request.outside ?? [])];
@@ -101,7 +112,11 @@ export function openDeployed(own: Checkout, request: RepositoryRequest, newSide:
   if (again instanceof Refusal) throw new Refusal(`The deployed state cannot be read. ${again.message}`);
   const message = `The deployed side's settings cannot be used, so it was searched with those of the new side, except ${code("skip")}. ${opened.message}`;
   const remedy = `Make sure that ${SETTINGS_FILE} still covers all that is deployed.`;
-  return { ...again, warnings: [plainFinding({ check: "assumption", severity: "warning", message, remedy })] };
+  return {
+    ...again,
+    earlierPaths,
+    warnings: [plainFinding({ check: "assumption", severity: "warning", message, remedy })],
+  };
 }
 
 function folderOfFiles(files: Files, folder: string): Files {

@@ -52,7 +52,10 @@ export interface PackedRepository {
 }
 
 /** What runs now, of a repository. Its `name` is that of a folder or a git revision, and all else is as for the repository. */
-export type PackedCheckout = Pick<PackedRepository, "name" | "git" | "unreadLinks" | "files">;
+export type PackedCheckout = Pick<PackedRepository, "name" | "git" | "unreadLinks" | "files"> & {
+  /** Where it has the path and the values files, if a link or a rename makes that differ. */
+  readonly earlierPaths?: Readonly<Record<string, string>>;
+};
 
 export const LEFT_OUT = ["values", "against", "repository", "secrets", "drafts"] as const;
 

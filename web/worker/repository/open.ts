@@ -49,7 +49,7 @@ export async function searchPacked(
 
 /** The deployed side is searched as the repository is. What no commit holds is taken to be the same on both sides. */
 export function searchCheckout(
-  { files, git, unreadLinks }: PackedCheckout,
+  { files, git, unreadLinks, earlierPaths }: PackedCheckout,
   repository: PackedRepository,
   settings: CommonSettings,
 ): Promise<Searched> {
@@ -62,6 +62,6 @@ export function searchCheckout(
   const archives = [...repository.files.filter(({ path }) => path.endsWith(".tgz")), ...repository.archives];
   const side = { files: [...added, ...files], archives, git: facts && { ...facts, ignored }, unreadLinks };
   return searchPacked({ ...repository, ...side }, settings, (own, request) =>
-    openDeployed(own, request, unpack(repository.files)),
+    openDeployed(own, request, unpack(repository.files), earlierPaths),
   );
 }

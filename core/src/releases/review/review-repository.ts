@@ -28,7 +28,9 @@ export async function reviewRepository(
 ): Promise<Review> {
   const broken = brokenRules(settings.rules);
   if (broken) return { ...broken, unchanged: [], shared: [] };
-  const [before, after] = [await withRootsOf(newSide, deployedSide), await withRootsOf(deployedSide, newSide)];
+  const moved = Object.entries(deployedSide.earlierPaths ?? {}).flat();
+  const before = await withRootsOf(newSide, deployedSide, moved);
+  const after = await withRootsOf(deployedSide, newSide, moved);
   // A pull request must not hide its own change by adding to the settings' `skip`.
   const wanted = new Set([before, after].flatMap(({ releases, skip }) => withoutSkipped(releases, skip)));
   const all = pairReleases(before.releases, after.releases);
@@ -102,9 +104,14 @@ export async function reviewRepository(
 }
 
 /** To list a root in the settings, or to take it out, changes nothing in the cluster. So both sides are searched from it. */
-async function withRootsOf<Side extends Searched>(other: Searched, side: Side): Promise<Side> {
+async function withRootsOf<Side extends Searched>(
+  other: Searched,
+  side: Side,
+  moved: readonly string[],
+): Promise<Side> {
   const more = other.roots.filter(
     ({ path, values = [] }) =>
+      !moved.some((each) => isInside(`${path}/`, each)) &&
       !side.roots.some((own) => isInside(`${path}/`, own.path) || isInside(own.path, path)) &&
       [path, ...values].every((each) => hasPath(side.repository, each)),
   );
