@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { type RenderedApp, render } from "../../src/apps/index.ts";
 import { hasPath, isInside, joinPath, nameOf } from "../../src/files/index.ts";
-import { type Chart, openChart, type RenderOptions } from "../../src/helm/index.ts";
+import { type Chart, openChart, type RenderOptions, withGeneratedOf } from "../../src/helm/index.ts";
 import { KUSTOMIZATION_FILES, type LinkedFiles } from "../../src/kustomize/index.ts";
 import { asRefusal, Refusal } from "../../src/limits.ts";
 import type { SourceFile } from "../../src/manifest/index.ts";
@@ -101,10 +101,10 @@ export async function reviewAgainstRef(
     const opened = await loadChart(location);
     const now = await renderWith(opened, given);
     const deployed = await chartAt(revision, helm, location, given)
-      .then((earlier) => {
-        const old = { ...(earlier?.chart ?? opened), generated: opened.generated };
-        return earlier && renderWith(old, { ...given, valuesFiles: earlier.valuesFiles });
-      })
+      .then(
+        (old) =>
+          old && renderWith(withGeneratedOf(old.chart ?? opened, opened), { ...given, valuesFiles: old.valuesFiles }),
+      )
       .catch(asRefusal);
     return reviewInput(chart, now, deployed, settings);
   });

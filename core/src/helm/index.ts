@@ -8,6 +8,7 @@ export {
 } from "./chart/chart.ts";
 export { ChartError, type ChartErrorCode, valuesPathName } from "./chart/error.ts";
 export { checkChartSize, type FolderFiles, readChartFolder } from "./chart/folder.ts";
+export { withGeneratedOf } from "./chart/generated.ts";
 export { neededFiles } from "./chart/needed-files.ts";
 export { openChart, withFiles } from "./chart/open.ts";
 export { hasRemoteSchema } from "./chart/schema.ts";

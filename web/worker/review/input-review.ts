@@ -1,5 +1,5 @@
 import { type RenderedApp, type RenderedChart, render } from "#core/apps/index.ts";
-import type { Chart } from "#core/helm/index.ts";
+import { type Chart, withGeneratedOf } from "#core/helm/index.ts";
 import { Refusal } from "#core/limits.ts";
 import { reviewInput } from "#core/releases/index.ts";
 import type { Run } from "#core/run/index.ts";
@@ -8,8 +8,8 @@ import { type ReviewOverview, reviewOverview } from "../repository/review.ts";
 import { type Side, SOURCES } from "../source.ts";
 
 /** With the passwords and certificates of the new chart, so that those make no difference. */
-const renderLike = memoize(({ app, chart }: RenderedChart, { generated }: Chart) =>
-  render(app, { openChart: () => ({ ...chart, generated }) }),
+const renderLike = memoize(({ app, chart }: RenderedChart, now: Chart) =>
+  render(app, { openChart: () => withGeneratedOf(chart, now) }),
 );
 
 function renderedOf({ chart, build, request }: Side): RenderedApp | RenderedChart | Refusal {

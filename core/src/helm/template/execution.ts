@@ -109,7 +109,8 @@ export class Execution implements CallContext {
     for (let frame = this.frame; frame; frame = frame.caller) {
       const { source } = frame.template.file;
       const end = source.indexOf("\n", frame.offset);
-      call += `\n${frame.template.fileName}:${source.slice(source.lastIndexOf("\n", frame.offset) + 1, end < 0 ? undefined : end)}`;
+      // The chart's own name is left out, so that a new one changes nothing.
+      call += `\n${frame.template.fileName?.replace(/^[^/]*/, "")}:${source.slice(source.lastIndexOf("\n", frame.offset) + 1, end < 0 ? undefined : end)}`;
     }
     this.spend(STEPS_TO_REMEMBER + (call.length >> 2));
     const turn = this.turns.get(call) ?? 0;

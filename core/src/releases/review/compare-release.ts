@@ -5,6 +5,7 @@ import { withTrackingLabel } from "../../apiserver/tracking.ts";
 import type { RenderedApp, RenderedChart } from "../../apps/model.ts";
 import type { Finding, ObjectRef } from "../../findings/finding.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
+import { withGeneratedOf } from "../../helm/chart/generated.ts";
 import { openChart } from "../../helm/chart/open.ts";
 import { imagesOf, splitImage } from "../../kinds/images.ts";
 import { kindId } from "../../kinds/kind.ts";
@@ -138,7 +139,7 @@ async function renderEarlier(
   now: Chart,
   settings: CommonSettings,
 ): Promise<DeployedRelease> {
-  const own = chart ? { ...(await openEarlier(chart)), generated: now.generated } : now;
+  const own = chart ? withGeneratedOf(await openEarlier(chart), now) : now;
   return deployedState(chartSide(release, await renderRelease(own, release, settings), { ...settings, crds }));
 }
 

@@ -295,6 +295,33 @@ ${workload("Deployment", "NAME", "version: VERSION")}{{- end }}`
     expect(verdictOf(result)).toMatchObject({ level: "clear", counts: expect.stringContaining("3 workloads restart") });
   });
 
+  describe("has no generated value", () => {
+    const secret = (name: string) => `---
+apiVersion: v1
+kind: Secret
+metadata: { name: ${name} }
+stringData:
+  password: {{ randAlphaNum 20 | quote }}
+`;
+    const chart = (templates: Record<string, string | null>) => under("charts/app/templates", templates);
+    const before = { "apps/a.yaml": application("a"), ...chart({ "b.yaml": secret("b"), "c.yaml": secret("c") }) };
+
+    it.each([
+      ["a template is renamed", chart({ "b.yaml": null, "z.yaml": secret("b") })],
+      [
+        "two change their order",
+        chart({ "b.yaml": null, "c.yaml": null, "z.yaml": secret("b"), "a.yaml": secret("c") }),
+      ],
+      ["the chart is renamed", { "charts/app/Chart.yaml": chartYaml("other") }],
+    ])("where %s", async (_, edits) => {
+      expect(objectsWith(await review(before, edits), () => true)).toEqual([]);
+    });
+
+    it("where a template with the same line is added", async () => {
+      expect(rows(await review(before, chart({ "a.yaml": secret("a") })))).toEqual(["a: changed; 1 added"]);
+    });
+  });
+
   it("shows that a Secret changes, and neither value", async () => {
     const result = await review(files, {
       "apps/a.yaml": application("a", "path: charts/app, helm: { valuesObject: { given: s3cond-secret-value } }"),
