@@ -1,20 +1,26 @@
 /** One offline render is not what every cluster gets. This holds the findings against the other renders that it may get. */
 import { encodeStringData } from "../apiserver/defaults.ts";
+import { rolloutCauses } from "../apiserver/rollout.ts";
 import type { CheckContext } from "../checks/check.ts";
 import { mayBeHelm } from "../checks/deployed/fate.ts";
-import { type Finding, type ObjectRef, plainFinding } from "../findings/finding.ts";
+import type { SubmittedOutcome } from "../checks/submissions.ts";
+import { type Finding, type ObjectRef, plainFinding, type RawFinding } from "../findings/finding.ts";
 import { code, enumerate } from "../findings/words.ts";
 import { type Chart, chartFileAt } from "../helm/chart/chart.ts";
 import type { ConfiguredChart } from "../helm/configured-chart.ts";
 import { renderIfPossible } from "../helm/render/render.ts";
 import type { ChartRender, RenderOptions } from "../helm/render/types.ts";
+import { GoObject } from "../helm/template/value.ts";
 import { decodeText } from "../manifest/decode.ts";
 import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { readManifests } from "../manifest/read.ts";
-import { diffValues } from "../value/diff.ts";
+import { diffValues, type ValueDifference } from "../value/diff.ts";
 import { once } from "../value/memoize.ts";
 import { formatPath } from "../value/path.ts";
+import { setAt } from "../value/update.ts";
+import { valueAt } from "../value/value.ts";
+import type { RenderedChart } from "./model.ts";
 
 const MAX_NAMED = 3;
 /** A day, an hour, a minute and a second, so that a date in any layout changes. */
@@ -35,33 +41,61 @@ function helm3Options(options: RenderOptions): RenderOptions {
   return { ...options, valuesFiles, asHelm3: true };
 }
 
-/** With new random texts and a later time. Private keys stay, because they are slow to make and never in a name. */
+/** With new random texts, new certificates and a later time. Private keys stay, because they are slow to make and never in a name. */
 function later(chart: Chart): Chart {
   const kept = [...chart.generated].flatMap(([id, value]): [string, unknown][] => {
     if (/^\d+:now\n/.test(id)) return [[id, (value as bigint) + LATER]];
-    return typeof value === "object" ? [[id, value]] : [];
+    return typeof value === "object" && !(value instanceof GoObject) ? [[id, value]] : [];
   });
   return { ...chart, generated: new Map(kept) };
 }
 
 const idOf = ({ kind, namespace, name }: ObjectRef): string => `${kind} ${namespace} ${name}`;
 
-function objectsOf({ text }: ChartRender): Map<string, Manifest> {
-  return new Map(readManifests([{ name: "", text }]).objects.map((object) => [idOf(object), object]));
+/** An object that another render writes otherwise. */
+interface Differing {
+  readonly ours?: Manifest;
+  readonly theirs?: Manifest;
+  /** An empty path stands for the whole object. */
+  readonly differences: readonly ValueDifference[];
 }
 
-/** Where another render differs, by object. An empty path stands for the whole object. */
-function differences(own: Map<string, Manifest>, other: Map<string, Manifest>): Map<string, string[]> {
-  const all = [...new Set([...own.keys(), ...other.keys()])].map((id): [string, string[]] => {
-    const [ours, theirs] = [own.get(id), other.get(id)];
-    if (!ours || !theirs) return [id, [""]];
+/** By object. Most documents are the same in both, and are not read. */
+function compare(own: ChartRender, other: ChartRender | undefined): Map<string, Differing> {
+  const [ourTexts, theirTexts] = [own, other ?? own].map(({ text }) => new Set(text.split(/^---\n/m)));
+  const objectsOnlyIn = (these = new Set<string>(), those = new Set<string>()): Map<string, Manifest> => {
+    const text = [...these].filter((each) => !those.has(each)).join("---\n");
+    return new Map(readManifests([{ name: "", text }]).objects.map((object) => [idOf(object), object]));
+  };
+  const [ourObjects, theirObjects] = [objectsOnlyIn(ourTexts, theirTexts), objectsOnlyIn(theirTexts, ourTexts)];
+  const all = [...new Set([...ourObjects.keys(), ...theirObjects.keys()])].map((id): [string, Differing] => {
+    const [ours, theirs] = [ourObjects.get(id), theirObjects.get(id)];
     // A null counts as no value, except in the maps where the server makes it an empty text.
-    const counting = diffValues(ours.value, theirs.value).filter(
+    const differences = diffValues(ours?.value, theirs?.value).filter(
       ({ path, before, after }) => (before ?? after) !== null || /labels|selector/i.test(`${path.at(-2)}`),
     );
-    return [id, counting.map(({ path }) => formatPath(path))];
+    return [id, { ours, theirs, differences }];
   });
-  return new Map(all.filter(([, paths]) => paths.length > 0));
+  return new Map(all.filter(([, { differences }]) => differences.length > 0));
+}
+
+/** The workloads that restart at every upgrade, because their pod template holds a random value or the time. */
+export function regeneratedRestarts(
+  { chart, options, traced }: RenderedChart,
+  paired: readonly SubmittedOutcome[],
+): RawFinding[] {
+  const next = once(() => compare(traced, renderIfPossible(later(chart), options)));
+  return (traced.generates ? paired : []).flatMap(({ outcome: { manifest }, submission }) => {
+    // A rule or a post-renderer may have replaced it.
+    const value = (next().get(idOf(manifest))?.differences ?? [])
+      .filter(({ path, before }) => valueAt(submission.value, path) === before)
+      .reduce((result, { path, after = null }) => setAt(result, path, after), submission.value);
+    const [cause] = value === submission.value ? [] : rolloutCauses({ ...submission, value });
+    if (!cause) return [];
+    const message = `This ${manifest.kind} will replace its pods, because each render generates ${code(formatPath(cause.path))} anew.`;
+    const remedy = "Deploy this when a rollout is welcome.";
+    return { check: "restart", message, remedy, object: manifest, path: cause.path };
+  });
 }
 
 function overlap(one: string, other: string): boolean {
@@ -82,20 +116,16 @@ export function qualifyFindings(
 ): Finding[] {
   // The other deployers are given the output of `helm template`, which never has a cluster or a second revision.
   const isInCluster = mayBeHelm(deployer);
-  const own = once(() => objectsOf(traced));
   const next = once(() => {
     const asks = isInCluster && traced.trace?.asked.isUpgrade.length;
-    if (!asks && chart.generated.size === 0) return undefined;
-    const render = renderIfPossible(later(chart), asks ? upgradeOptions(options, deployed) : options);
-    return render && objectsOf(render);
+    if (!asks && !traced.generates) return undefined;
+    return compare(traced, renderIfPossible(later(chart), asks ? upgradeOptions(options, deployed) : options));
   });
   const isHelm3 = deployer.family === "helm" && deployer.method === "three-way";
-  const ofHelm3 = once(() => {
-    const mayBeHelm3 = isHelm3 || deployer.family !== "helm";
-    const render = mayBeHelm3 ? renderIfPossible(chart, helm3Options(options)) : undefined;
-    const objects = render && render.text !== traced.text ? objectsOf(render) : undefined;
-    return { objects, differences: objects && differences(own(), objects) };
-  });
+  const mayBeHelm3 = isHelm3 || deployer.family !== "helm";
+  const ofHelm3 = once(() =>
+    mayBeHelm3 ? compare(traced, renderIfPossible(chart, helm3Options(options))) : undefined,
+  );
   const lookingUp = (isInCluster && traced.trace?.lookingUp) || [];
 
   const dependsOnLookup = ({ check, introduced, severity, object, deployedObject, template }: Finding): boolean => {
@@ -110,18 +140,20 @@ export function qualifyFindings(
     const { check, severity, object, path } = finding;
     const id = object && idOf(outcomes[object.index]?.manifest ?? object);
     // An object that gets a new name at each upgrade is created, and never updated.
-    if (id && check === "immutable" && next()?.has(id) === false && own().has(id)) return [];
+    const inNext = id && check === "immutable" && next()?.get(id);
+    if (inNext && !inNext.theirs) return [];
     if (dependsOnLookup(finding)) return inDoubt(finding, "its template asks the cluster with `lookup`");
-    const paths = id && (severity === "error" || isHelm3) ? ofHelm3().differences?.get(id) : undefined;
+    const inHelm3 = id && (severity === "error" || isHelm3) ? ofHelm3()?.get(id) : undefined;
+    const paths = inHelm3?.differences.map((each) => formatPath(each.path));
     const differs = paths?.some((each) => each === "" || (path !== null && overlap(each, path)));
     return differs ? inDoubt(finding, "Helm 3 renders this otherwise than Helm 4") : finding;
   });
 
   const notChecked = (message: string, remedy: string): Finding =>
     plainFinding({ check: "not-checked", severity: "note", message, remedy });
-  const differing = [...((isHelm3 && ofHelm3().differences) || [])].map(([id, [path]]) => {
-    const object = (own().get(id) ?? ofHelm3().objects?.get(id)) as Manifest;
-    return `${path ? `${code(path)} of ` : ""}${describeObject(object)}`;
+  const differing = [...((isHelm3 && ofHelm3()?.values()) || [])].map(({ ours, theirs, differences }) => {
+    const path = formatPath(differences[0]?.path ?? []);
+    return `${path ? `${code(path)} of ` : ""}${describeObject((ours ?? theirs) as Manifest)}`;
   });
   if (differing.length > 0) {
     const message = `The chart was rendered as Helm 4 does it, and Helm 3 differs in ${enumerate(differing, MAX_NAMED)}.`;

@@ -107,7 +107,8 @@ function render(chart: Chart, options: RenderOptions): ChartRender {
   }
   const notes = decodeUtf8(outputs.get(`${instance.name}/templates/NOTES.txt`) ?? "");
   const assembled = assemble(scopes, documents, findOrigins);
-  return { ...assembled, warnings: [...schemaWarnings, ...assembled.warnings], notes, trace: tracer?.trace() };
+  const warnings = [...schemaWarnings, ...assembled.warnings];
+  return { ...assembled, warnings, notes, generates: execution.turns.size > 0, trace: tracer?.trace() };
 }
 
 function checkInstallable(chart: Chart, kubeVersion: KubeVersion): void {

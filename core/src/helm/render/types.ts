@@ -30,6 +30,8 @@ export interface ChartRender {
   /** The top chart's NOTES.txt. */
   readonly notes: string;
   readonly warnings: readonly RenderWarning[];
+  /** Whether a template asked for a random value or the time. */
+  readonly generates: boolean;
   readonly trace: RenderTrace | undefined;
 }
 

@@ -90,7 +90,7 @@ export class Execution implements CallContext {
   /** Go's `missingkey` option, which says what a map gives for a field that it lacks. */
   missingKey: "zero" | "invalid" | "error" = "zero";
   private steps = 0;
-  private readonly turns = new Map<string, number>();
+  readonly turns = new Map<string, number>();
 
   constructor(
     private readonly remembered: Map<string, unknown>,

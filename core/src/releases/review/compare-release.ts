@@ -3,6 +3,7 @@
 import type { DeployerName } from "../../apiserver/deployers.ts";
 import { withTrackingLabel } from "../../apiserver/tracking.ts";
 import type { RenderedApp, RenderedChart } from "../../apps/model.ts";
+import { regeneratedRestarts } from "../../apps/uncertain.ts";
 import type { Finding, ObjectRef } from "../../findings/finding.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
 import { withGeneratedOf } from "../../helm/chart/generated.ts";
@@ -193,15 +194,25 @@ export function compareSides({ rendered, findings, run }: Side, settings: Compar
     keptBecause,
     isUninstall,
   });
-  const report = reportOf(rendered, result, [...findings, ...result.findings()]);
-  const restarting = new Set(
-    report.findings.flatMap(({ check, object }) => (check === "restart" ? object?.index : [])),
-  );
   const all = upgradeChanges(result) ?? (result.fatal.length > 0 ? [] : result.outcomes.map(asAdded));
+  const isUpgraded = (chart: Chart): boolean =>
+    all.some(({ object, status }) => object.name && status !== "unchanged") ||
+    chart.metadata.version.split("+")[0] !== deployed?.chart?.version?.split("+")[0];
+  // Both sides have the same generated values, which a real upgrade has not.
+  const restartsIn = (some: readonly Finding[]) =>
+    new Set(some.flatMap(({ check, object }) => (check === "restart" ? object?.index : [])));
+  const known = restartsIn(result.findings());
+  const resting = result.pairs()?.paired.filter(({ outcome }) => !known.has(outcome.manifest.index)) ?? [];
+  const regenerated = "chart" in rendered && isUpgraded(rendered.chart) ? regeneratedRestarts(rendered, resting) : [];
+  const more = toFindings(result, regenerated).map((finding) => ({ ...finding, introduced: false }));
+  const report = reportOf(rendered, result, [...findings, ...result.findings(), ...more]);
+  const restarting = restartsIn(report.findings);
   const released = new Map<string, DeployedObjects>();
 
   const changes = all.flatMap((change): ObjectChange | [] => {
-    const { object, status, whole, edit } = change;
+    const { object, whole, edit } = change;
+    const restarts = whole === undefined && restarting.has(object.index);
+    const status = restarts && change.status === "unchanged" ? "changed" : change.status;
     const identity = `${kindId(object)} ${namespaceIn(result, object) ?? ""}/${object.name}`;
     // What it inherits follows its own in the deployed state.
     const isOwn = deployed?.text !== undefined && edit.manifest.index < deployed.origins.length;
@@ -216,7 +227,7 @@ export function compareSides({ rendered, findings, run }: Side, settings: Compar
       status: status === "skipped" && deployed?.text === undefined ? "added" : status,
       hunks: reviewUpgrade(change, { mask: result.mask, revealSecrets, withPaths: true }).hunks,
       images: whole === "removed" ? [] : pairImages(whole ? [] : images(edit.manifest.value), images(edit.value)),
-      restarts: whole === undefined && restarting.has(object.index),
+      restarts,
     };
   });
   const located = report.findings.map((finding) =>

@@ -322,6 +322,24 @@ stringData:
     });
   });
 
+  it.each([
+    ["a random text", "{{ randAlphaNum 5 | lower }}", true],
+    ["the time", "{{ now | unixEpoch }}", true],
+    ["a certificate's checksum", '{{ (genCA "ca" 1).Cert | adler32sum }}', true],
+    ["nothing that is generated", "{{ randAlphaNum 5 | len }}", false],
+  ])("of a changed release has the restart that %s in a pod template causes", async (_, text, restarts) => {
+    const web = workload("Deployment", "web", "rollme: VALUE").replace("VALUE", `a${text}`);
+    const before = { "apps/a.yaml": application("a"), ...chartWith(web) };
+    const restarting = async (edits: Record<string, string>) =>
+      objectsWith(await review(before, edits), (change) => change.restarts).map(({ object }) => object.name);
+    const expected = restarts ? ["web"] : [];
+    expect(await restarting({ "charts/app/values.yaml": "labels: { a: b }" })).toEqual(expected);
+    expect(
+      await restarting({ "charts/app/Chart.yaml": chartYaml("app").replace(/version: .*/, "version: 9.0.0") }),
+    ).toEqual(expected);
+    expect(await restarting({ "charts/app/values.yaml": "labels: {} # the same" })).toEqual([]);
+  });
+
   it("shows that a Secret changes, and neither value", async () => {
     const result = await review(files, {
       "apps/a.yaml": application("a", "path: charts/app, helm: { valuesObject: { given: s3cond-secret-value } }"),

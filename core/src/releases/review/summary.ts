@@ -144,9 +144,11 @@ export function groupByCause(findings: readonly Finding[]): FindingGroup[] {
   );
 }
 
-/** Without those that the deployed side has too, and those that the lists of restarts and deletions tell. */
+/** Without those that the deployed side has too, and those that the lists of restarts and deletions tell. No diff explains a generated value. */
 export function findingsToShow({ findings }: Review): FindingGroup[] {
   const isListed = ({ check, deployedObject, introduced, message }: Finding): boolean =>
-    check === "restart" ? !introduced : check === "removed" && !!deployedObject && !message.includes(" stays ");
+    check === "restart"
+      ? !introduced && !message.includes(" generates ")
+      : check === "removed" && !!deployedObject && !message.includes(" stays ");
   return groupByCause(findings.filter((each) => !each.preexisting && !(each.severity === "note" && isListed(each))));
 }
