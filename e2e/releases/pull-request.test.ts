@@ -55,6 +55,19 @@ describe("--against-ref", () => {
     expect(state()).toEqual(before);
   });
 
+  it("names a template once, and says which object the commands are for", async () => {
+    const { cwd, base } = pullRequest();
+    const [comment, json] = await Promise.all(
+      ["markdown", "json"].map(
+        async (format) => (await review(cwd, base, "--releases", ".", "--format", format)).stdout,
+      ),
+    );
+    expect(/Where: .*/.exec(comment)[0].match(/deployment\.yaml/g)).toHaveLength(1);
+    expect(comment).toMatch(/These commands are only for `Deployment \S+`, and `--format json`/);
+    const refusals = JSON.parse(json).findings.filter(({ check }) => check === "immutable");
+    expect(new Set(refusals.map(({ commands }) => commands[0])).size).toBe(2);
+  });
+
   it("reviews one chart", async () => {
     const { cwd, base } = pullRequest();
     expect(await review(cwd, base, "--chart", "charts/web")).toMatchObject({

@@ -53,7 +53,9 @@ export function findingItem(finding: FindingGroup): string {
   const label = releases.length > 1 ? count(releases.length, "release") : "Release";
   const location = locationOf(finding);
   const template = finding.template && `${finding.template.file}:${finding.template.line}`;
-  const where = [object && describeObject(object), path, location, template].flatMap((part) =>
+  // A template's name starts with that of its chart, and its path with the chart's folder.
+  const isLocation = template && `/${location}`.endsWith(template.slice(template.indexOf("/")));
+  const where = [object && describeObject(object), path, location, !isLocation && template].flatMap((part) =>
     part ? [codeSpan(part)] : [],
   );
   return [

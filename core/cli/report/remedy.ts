@@ -7,6 +7,7 @@ import {
   type SettingChange,
   shellQuote,
 } from "../../src/findings/index.ts";
+import { describeObject } from "../../src/manifest/index.ts";
 
 const FLAGS: Record<SettingChange["name"], readonly [flag: string, placeholder: string]> = {
   namespace: ["-n", "NAMESPACE"],
@@ -50,7 +51,12 @@ function howToSupply(missing: Missing): string {
 }
 
 /** The remedy, and how the command carries it out. */
-export function remedyOf({ remedy, setting, hint, missing }: Finding): string {
+export function remedyOf(finding: Finding & { readonly members?: readonly Finding[] }): string {
+  const { setting, hint, missing, commands, object, members = [] } = finding;
+  const isOfFirst = commands?.length && object && members.some((each) => `${each.commands}` !== `${commands}`);
+  const remedy = isOfFirst
+    ? `${finding.remedy} These commands are only for ${code(describeObject(object))}, and \`--format json\` has those for the others.`
+    : finding.remedy;
   if (missing) return howToSupply(missing);
   if (!setting) return hint ? `${remedy} ${HINTS[hint]}` : remedy;
   const [flag, placeholder] = FLAGS[setting.name];
