@@ -213,10 +213,10 @@ it("render -o writes a file for each release, and replaces only its own", async 
   expect(await run(`render --releases . -o ${out}`)).toEqual({
     status: 0,
     stdout: "",
-    stderr: `Wrote 4 releases into ${out}.\n`,
+    stderr: `Wrote 5 releases into ${out}.\n`,
   });
   const written = readdirSync(out).filter((name) => name.endsWith(".yaml"));
-  expect(new Set(written.map((name) => name.toLowerCase())).size).toBe(4);
+  expect(new Set(written.map((name) => name.toLowerCase())).size).toBe(5);
   expect(readFileSync(join(out, "a_web.yaml"), "utf8")).toContain("kind: ConfigMap");
 
   await run(`render --releases . -o ${out} --skip b/web`);

@@ -31,7 +31,7 @@ export async function collectAnswers<Task extends "render" | "inventory">(
   const findings: Finding[] = [];
   for (const [{ info, spec, isBootstrap }, answer] of await runReleases(batch, task, settings)) {
     if ("failure" in answer) findings.push(notChecked(info, answer));
-    else if (!isBootstrap) answers.push({ info, answer });
+    else if (!isBootstrap || task === "render") answers.push({ info, answer });
     for (const finding of isFolderSpec(spec) ? spec.findings.filter(isUncheckedRelease) : [])
       findings.push({ ...finding, severity: "error", release: info.id });
   }

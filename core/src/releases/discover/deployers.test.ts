@@ -34,6 +34,11 @@ const generator = (copy: string, source = "kind: GitRepository"): string =>
 const twoSources = (first: string): string => application("web", "", `sources: [{ path: ${first} }, { path: later }]`);
 
 describe("the objects that are deployed", () => {
+  it("include those of a start that holds only Flux's or Argo CD's own", async () => {
+    const text = await textOf({ "flux/web.yaml": helmRelease("web"), "argo/shop.yaml": application("shop") });
+    expect(text.match(/kind: (HelmRelease|Application)\b/g)).toHaveLength(2);
+  });
+
   // biome-ignore format: A row for each case.
   it.each<[string, Files, string[]]>([
     ["a manifest beside a HelmRelease", { "c.yaml": fluxKustomization("c", "path: apps"), "apps/kustomization.yaml": "resources: [web.yaml, b.yaml]", "apps/web.yaml": helmRelease("web"), "apps/b.yaml": workload("Deployment", "b") }, ["b", "web"]],
