@@ -398,9 +398,13 @@ describe("the verdict", () => {
     );
   });
 
-  it("deletes nothing where only the roots change", async () => {
+  it.each([
+    ["a", "b"],
+    ["", "a"],
+    ["a", ""],
+  ])("changes nothing where only the root goes from %j to %j", async (...roots) => {
     const files = { "a/all.yaml": settings("a"), "b/all.yaml": settings("b") };
-    const [before, after] = await Promise.all(["a", "b"].map((root) => batchOf(files, root)));
+    const [before, after] = await Promise.all(roots.map((root) => batchOf(files, root)));
     expect(verdictOf(await reviewRepository(before, after, { rules: [] })).level).toBe("unchanged");
   });
 

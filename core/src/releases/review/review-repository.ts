@@ -112,11 +112,12 @@ async function withRootsOf<Side extends Searched>(
   const more = other.roots.filter(
     ({ path, values = [] }) =>
       !moved.some((each) => isInside(`${path}/`, each)) &&
-      !side.roots.some((own) => isInside(`${path}/`, own.path) || isInside(own.path, path)) &&
+      !side.roots.some((own) => isInside(`${path}/`, own.path)) &&
       [path, ...values].every((each) => hasPath(side.repository, each)),
   );
   if (more.length === 0) return side;
-  const request = { ...side, roots: [...side.roots, ...more] };
+  const own = side.roots.filter(({ path, values }) => values || !more.some((wider) => isInside(path, wider.path)));
+  const request = { ...side, roots: [...own, ...more] };
   return { ...request, ...(await searchRepository(request)) };
 }
 
