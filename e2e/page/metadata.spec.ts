@@ -161,6 +161,15 @@ test("a cell's edit is one rule, which a further edit changes, and undo takes ba
   await expectRules(page, []);
 });
 
+test("typing quotes a number, gives an empty value, and survives a click that leaves the grid", async ({ page }) => {
+  await openWith(page, { manifests: labelled("a", "{ team: shop, tier: web, version: 1.10 }"), rules: "" });
+  await typeIn(page, "ConfigMap a", "version", "1.10\n");
+  await typeIn(page, "ConfigMap a", "tier", '""\n');
+  await typeIn(page, "ConfigMap a", "team", "pay");
+  await choose(page, "Diff");
+  await expectRules(page, [{ labels: { version: "1.10", tier: "", team: "pay" } }]);
+});
+
 test("an invalid key or value is marked as it is typed, and is not written", async ({ page }) => {
   await open(page, TEAMS);
   await addKey(page, "a/b/c");

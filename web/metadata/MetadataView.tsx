@@ -4,9 +4,7 @@ import type { SortColumn } from "react-data-grid";
 import { count } from "#core/findings/index.ts";
 import { cutValue } from "#core/inventory/index.ts";
 import type { MetadataField } from "#core/rules/index.ts";
-import { queryWorker } from "../engine/client.ts";
 import { usePreview } from "../engine/preview.ts";
-import { askRepository, releaseSettings } from "../engine/repository.ts";
 import { useAnswer } from "../engine/use-query.ts";
 import { useRepository } from "../state/repository.ts";
 import { useReview } from "../state/review.ts";
@@ -18,6 +16,7 @@ import { Prose } from "../ui/Prose.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import type { MetadataTable, TableRow } from "../worker/metadata/table.ts";
 import { type Action, EditDialog } from "./EditDialog.tsx";
+import { fetchTable } from "./fetch-table.ts";
 import { Grid } from "./Grid.tsx";
 import { KeyList, NewKey } from "./KeyList.tsx";
 import styles from "./Metadata.module.css";
@@ -25,14 +24,13 @@ import { ALL_ROWS, arrange, chosenBy, FACETS, PLACE_NAMES, type RowFilter } from
 
 const FIELDS = { labels: "Labels", annotations: "Annotations" };
 
-/** In a repository it always has all releases, since an edit of a whole key reaches them all. */
 export function MetadataView(): ReactNode {
   const [field, setField] = useState<MetadataField>("labels");
   const serial = useReview((review) => review.serial);
   const { answer, error } = useAnswer(
     usePreview((preview) => preview.revision),
     field,
-    () => askRepository((worker) => worker.table(releaseSettings(), field)) ?? queryWorker("metadata", "table", field),
+    () => fetchTable(field),
   );
   if (answer) {
     const fieldSwitch = <Segmented label="Field" options={FIELDS} value={field} onChange={setField} />;
@@ -52,41 +50,40 @@ function Table({ table, fieldSwitch }: { readonly table: MetadataTable; readonly
   const [filter, setFilter] = useState({ ...ALL_ROWS, release: usePreview.getState().shownRelease?.id ?? "" });
   const [sort, setSort] = useState<readonly SortColumn[]>([]);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
-  const [added, setAdded] = useState<readonly string[]>([]);
-  const [editedAt, setEditedAt] = useState<ReadonlyMap<string, number>>(new Map());
+  // The columns that were added or edited keep their places, even if empty, or the next keys typed would go to a neighbour.
+  const [pinned, setPinned] = useState<ReadonlyMap<string, number>>(new Map());
   const [openKey, setOpenKey] = useState<string>();
   const [action, setAction] = useState<Action>();
   const unchecked = useRepository(({ overview }) => overview?.releases.filter(({ reason }) => reason).length);
   const [lastField, setLastField] = useState(field);
   if (field !== lastField) {
     setLastField(field);
-    setAdded([]);
-    setEditedAt(new Map());
+    setPinned(new Map());
     setSort([]);
     setFilter({ ...filter, entry: undefined });
   }
 
   const keys = useMemo(() => {
     const byKey = new Map(table.keys.map((each) => [each.key, each]));
-    const shown = [...new Set([...added, ...byKey.keys()])];
-    // A column that an edit has emptied stays, or the next keys typed would go to its neighbour.
-    for (const [key, at] of editedAt) if (!shown.includes(key)) shown.splice(at, 0, key);
+    const shown = [...byKey.keys()].filter((key) => !pinned.has(key));
+    for (const [key, at] of pinned) shown.splice(at, 0, key);
     return shown.map((key) => byKey.get(key) ?? { key, places: [], selectors: 0, longest: 0 });
-  }, [table, added, editedAt]);
+  }, [table, pinned]);
   const ids = useMemo(() => table.rows.map(({ id }) => id).join(), [table]);
   // As in a spreadsheet, an edit neither moves nor hides its row.
   const order = useMemo(() => arrange(table.rows, filter, sort[0]), [ids, filter, sort]);
   const rows = useMemo(() => order.flatMap((at) => table.rows[at] ?? []), [order, table]);
   const chosen = useMemo(() => rows.filter(({ id }) => selected.has(id)), [rows, selected]);
 
-  function add(key: string): void {
-    if (!keys.some((each) => each.key === key)) setAdded([key, ...added]);
-    setOpenKey(key);
+  function pin(wanted: readonly string[]): void {
+    const order = keys.map(({ key }) => key);
+    const shown = [...new Set(wanted.filter((key) => !order.includes(key))), ...order];
+    setPinned(new Map(shown.flatMap((key, at) => (pinned.has(key) || wanted.includes(key) ? [[key, at]] : []))));
   }
 
-  function keep(edited: readonly string[]): void {
-    const kept = new Set([...editedAt.keys(), ...edited]);
-    setEditedAt(new Map(keys.flatMap(({ key }, at) => (kept.has(key) ? [[key, at]] : []))));
+  function add(key: string): void {
+    pin([key]);
+    setOpenKey(key);
   }
 
   const { entry } = filter;
@@ -137,7 +134,7 @@ function Table({ table, fieldSwitch }: { readonly table: MetadataTable; readonly
         <Grid
           key={field}
           {...{ table, rows, keys, by, openKey }}
-          onWrite={keep}
+          onWrite={pin}
           selectedRows={selected}
           onSelectedRowsChange={setSelected}
           sortColumns={sort}

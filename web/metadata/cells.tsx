@@ -12,6 +12,8 @@ import styles from "./Grid.module.css";
 import { rowName } from "./rows.ts";
 
 const MAX_NAMED = 3;
+/** An empty value, which an empty cell cannot stand for. */
+const EMPTY = '""';
 
 function ownersOf(uses: readonly SelectorUse[] | undefined, key: string): string[] {
   const using = uses?.filter(({ requirements }) => requirements.some((each) => each.key === key));
@@ -85,8 +87,8 @@ export function ValueCell({ row, column: { key }, value, isActive }: ValueProps)
   const [was, loss] = [row.before?.get(key), lossOf(row, key)];
   return (
     <span ref={anchor} className={styles.line}>
-      {value !== null && <code className={styles.text}>{cutValue(value) || '""'}</code>}
-      {value === null && was !== undefined && <del className={styles.text}>{cutValue(was) || '""'}</del>}
+      {value !== null && <code className={styles.text}>{cutValue(value) || EMPTY}</code>}
+      {value === null && was !== undefined && <del className={styles.text}>{cutValue(was) || EMPTY}</del>}
       {objectValueOf(row, key) !== undefined && <EqualNot role="img" aria-label="Differs from its workload" />}
       {loss && <TriangleAlert role="img" aria-label="Breaks a selector" />}
       {loss && isActive && <CellNote anchor={anchor} tone="error" texts={[loss]} />}
@@ -127,8 +129,8 @@ export function CellEditor({ field, row, column, value, draft = value, onChange 
         aria-label={`${key} of ${rowName(row)}`}
         aria-invalid={problem !== undefined}
         aria-describedby={texts.length > 0 ? noteId : undefined}
-        value={draft ?? ""}
-        onChange={(event) => onChange(event.target.value || null)}
+        value={draft === "" ? EMPTY : (draft ?? "")}
+        onChange={({ target }) => onChange(target.value === EMPTY ? "" : target.value || null)}
       />
       {texts.length > 0 && <CellNote id={noteId} anchor={area} tone={problem ? "error" : "warning"} texts={texts} />}
     </>

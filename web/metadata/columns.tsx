@@ -1,5 +1,5 @@
 /** The grid's columns, and how each of their cells is drawn. */
-import { createContext, type Key, type ReactNode, use } from "react";
+import { createContext, type Key, type ReactNode, use, useEffect, useEffectEvent } from "react";
 import {
   Cell,
   type CellRendererProps,
@@ -87,8 +87,16 @@ function Value({ row, of, tabIndex }: { row: Row; of: TableKey; tabIndex: number
   return <ValueCell row={row} column={of} value={use(GridContext).shownValue(row, of.key)} isActive={tabIndex === 0} />;
 }
 
-function Editor({ row, of, onRowChange }: RenderEditCellProps<Row> & { of: TableKey }): ReactNode {
+function Editor({ row, of, onRowChange, onClose }: RenderEditCellProps<Row> & { of: TableKey }): ReactNode {
   const { field, shownValue } = use(GridContext);
+  // The library waits a moment after a click elsewhere, and by then the click may have removed the grid.
+  const commitOutside = useEffectEvent(({ target }: Event) => {
+    if (target instanceof Element && !target.closest("[role=grid]")) onClose(true, false);
+  });
+  useEffect(() => {
+    addEventListener("pointerdown", commitOutside, true);
+    return () => removeEventListener("pointerdown", commitOutside, true);
+  }, []);
   const onChange = (value: string | null): void => onRowChange({ ...row, draft: { row, key: of.key, value } });
   return (
     <CellEditor {...{ field, row, onChange }} column={of} value={shownValue(row, of.key)} draft={row.draft?.value} />

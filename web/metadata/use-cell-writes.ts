@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { ChosenBy } from "#core/editing/index.ts";
 import { code } from "#core/findings/index.ts";
+import { typePlain } from "#core/yaml/index.ts";
 import { dismiss, notify } from "../state/notices.ts";
 import { useWorkspace } from "../state/workspace.ts";
 import type { MetadataTable, TableRow } from "../worker/metadata/table.ts";
@@ -33,7 +34,10 @@ export function useCellWrites({ field, rules }: MetadataTable, onWrite: (keys: r
   }
 
   async function write(cells: readonly CellValue[], by?: ChosenBy): Promise<void> {
-    const changed = cells.filter(({ row, key, value }) => value !== shownValue(row, key));
+    // A number or a boolean may lack its quotes in the input, and typing it again mends that.
+    const mayLackQuotes = (value: string | null): boolean =>
+      Boolean(value) && typeof typePlain(`${value}`) !== "string";
+    const changed = cells.filter(({ row, key, value }) => value !== shownValue(row, key) || mayLackQuotes(value));
     if (changed.length === 0) return;
     for (const { row, key, value } of changed) {
       const problem = problemOf(field, key, value);

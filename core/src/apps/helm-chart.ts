@@ -16,12 +16,12 @@ import { Refusal } from "../limits.ts";
 import { decodeText } from "../manifest/decode.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { readManifests } from "../manifest/read.ts";
-import { memoize } from "../value/memoize.ts";
+import { memoize, once } from "../value/memoize.ts";
 import { formatYaml } from "../yaml/format.ts";
 import { assumptionsOf, withAssumptions } from "./assumptions.ts";
 import { deployedText } from "./deployed-text.ts";
 import type { App, HelmChart, RenderedChart, ValuesSource, ValuesText } from "./model.ts";
-import { qualifyFindings, upgradeOptions } from "./uncertain.ts";
+import { generatedNames, qualifyFindings, upgradeOptions } from "./uncertain.ts";
 
 export async function renderHelmChart(
   app: App<HelmChart>,
@@ -42,6 +42,7 @@ export async function renderHelmChart(
   // Only Flux needs the code of kustomize.
   const flux = source.postRendering && (await import("./post-render.ts"));
 
+  const names = once(() => generatedNames(rendered));
   const rendered: RenderedChart = {
     app,
     chart,
@@ -57,6 +58,7 @@ export async function renderHelmChart(
       qualify: trace
         ? (findings, context) => qualifyFindings({ chart, options }, traced, findings, context)
         : undefined,
+      generatedNames: names,
       upgradesCrds: source.upgradesCrds,
       values: mergeUserValues(options),
       secrets: source.secrets,

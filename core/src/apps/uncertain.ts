@@ -16,6 +16,7 @@ import { describeObject } from "../manifest/describe.ts";
 import type { Manifest } from "../manifest/model.ts";
 import { readManifests } from "../manifest/read.ts";
 import { diffValues, type ValueDifference } from "../value/diff.ts";
+import { groupBy } from "../value/maps.ts";
 import { once } from "../value/memoize.ts";
 import { formatPath } from "../value/path.ts";
 import { setAt } from "../value/update.ts";
@@ -96,6 +97,32 @@ export function regeneratedRestarts(
     const remedy = "Deploy this when a rollout is welcome.";
     return { check: "restart", message, remedy, object: manifest, path: cause.path };
   });
+}
+
+/** `migrate-*` for `migrate-x7k2p` and `migrate-b4n9q`. A word that differs goes whole, since its ends may agree by chance. */
+function globFor(one: string, other: string): string {
+  const [ours, theirs] = [one, other].map((name) => name.split(/([-.])/)) as [string[], string[]];
+  const start = ours.findIndex((word, at) => word !== theirs[at]);
+  const end = ours.findLastIndex((word, at) => word !== theirs[at + theirs.length - ours.length]);
+  return `${ours.slice(0, Math.max(start, 0)).join("")}*${ours.slice(Math.max(start, end) + 1).join("")}`;
+}
+
+/** For each object whose name is random, or holds the time or the revision, by its kind and name: a glob for all its names. */
+export function generatedNames({ chart, options, traced }: RenderedChart): Map<string, string> {
+  const mayDiffer = traced.generates || traced.trace?.asked.isUpgrade.length;
+  const next = mayDiffer ? renderIfPossible(later(chart), upgradeOptions(options, [])) : undefined;
+  const differing = [...compare(traced, next).values()];
+  const originOf = ({ kind, source }: Manifest): string => `${kind} ${source}`;
+  const renamed = groupBy(
+    differing.flatMap(({ ours, theirs }) => (!ours && theirs) || []),
+    originOf,
+  );
+  return new Map(
+    differing.flatMap(({ ours, theirs }) => {
+      const twin = ours && !theirs ? renamed.get(originOf(ours))?.shift() : undefined;
+      return ours?.name && twin?.name ? [[`${ours.kind} ${ours.name}`, globFor(ours.name, twin.name)] as const] : [];
+    }),
+  );
 }
 
 function overlap(one: string, other: string): boolean {

@@ -127,4 +127,38 @@ test("the cell of one pod template leaves the object's other templates alone", (
   expect(teamsAfter(set("c"))).toEqual(["a", "c"]);
   expect(teamsAfter(set("c"), set(null))).toEqual(["a", undefined]);
   expect(rulesAfter(job, set("c"), set("b"))).toEqual([]);
+  expect(teamsAfter({ ...replace("b", "c"), places: ["object", "pods"] })).toEqual(["a", "c"]);
+});
+
+test("an object with a generated name is picked by a glob, and its neighbours are not", async () => {
+  const configMap = (name: string) => `---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
+  const names = ["test-{{ randAlpha 9 | lower }}-run", "test-fixed-run", "migrate-{{ .Release.Revision }}"];
+  const runsWith = async (text: string): Promise<Run[]> => {
+    const batch = await batchOf({
+      "web.yaml": helmRelease("shop/web"),
+      "charts/app/templates/names.yaml": names.map(configMap).join(""),
+    });
+    const runs: Run[] = [];
+    await checkRepository(batch, { rules: [{ name: "rules", text }], onRun: (each) => runs.push(each) });
+    return runs;
+  };
+  const runs = await runsWith("");
+  const cells = runs.flatMap(({ input, context }) =>
+    input.objects
+      .filter(({ name }) => /^(test-(?!fixed)|migrate)/.test(name))
+      .map(({ index }) => cell(index, "a", context.releaseId)),
+  );
+  const text = cells.reduce((current, edit) => editByHand(runs, current, edit).text, "");
+  expect(
+    listAt(readYaml(text), ["rules"])
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(["Edited: ConfigMap migrate-*", "Edited: ConfigMap test-*-run"]);
+  const changed = (await runsWith(text)).flatMap(({ outcomes }) =>
+    outcomes.filter(({ changes }) => changes.length > 0),
+  );
+  expect(changed.map(({ manifest }) => manifest.name).sort()).toEqual([
+    "migrate-1",
+    expect.stringMatching(/^test-[a-z]{9}-run$/),
+  ]);
 });

@@ -10,7 +10,7 @@ import { equal, type Mapping } from "../value/value.ts";
 import { EditedRules } from "./edited-rules.ts";
 import { editMetadata } from "./metadata-edits.ts";
 import type { HandEdit, ObjectId } from "./model.ts";
-import { editObject, editTemplateCell } from "./object-edit.ts";
+import { editObject, editTemplateCell, replaceInSomeTemplates } from "./object-edit.ts";
 import { type Target, targetsOf } from "./targets.ts";
 
 export interface EditedText {
@@ -39,7 +39,10 @@ export function editByHand(runs: readonly Run[], text: string, edit: HandEdit): 
   if (edit.type === "cells") {
     const cells = edit.cells.filter((cell) => !editTemplateCell(rules, find(cell.object), cell));
     editMetadata(rules, { ...edit, cells }, find);
-  } else if (edit.type !== "object") editMetadata(rules, edit, find);
+  } else if (edit.type !== "object") {
+    if (edit.type === "replaceValue") replaceInSomeTemplates(rules, edit);
+    editMetadata(rules, edit, find);
+  }
 
   const expanded: Path[] = [];
   const edits = rules.edits();

@@ -10,7 +10,7 @@ import type { Path } from "../value/path.ts";
 import { type Mapping, mappingAt, type Value } from "../value/value.ts";
 import { EDITED, type EditedRules, listed } from "./edited-rules.ts";
 import type { ChosenBy, Column, EditedPlace, MetadataEdit, ObjectId } from "./model.ts";
-import { filtersFor, joinFilters, selectedBy, type Target, toRule } from "./targets.ts";
+import { filtersFor, generatedName, joinFilters, selectedBy, type Target, toRule } from "./targets.ts";
 
 interface Cell {
   readonly target: Target;
@@ -93,7 +93,8 @@ function keyRule(
 
 /** The rule of one object or of its pods, before it has anything to do. */
 export function objectRule(rules: EditedRules, { target, place }: Cell): Mapping {
-  const name = `${EDITED}${place === "pods" ? "pods of " : ""}${describeObject(target.manifest)}`;
+  const object = { ...target.manifest, name: generatedName(target) ?? target.manifest.name };
+  const name = `${EDITED}${place === "pods" ? "pods of " : ""}${describeObject(object)}`;
   return { name, ...filtersFor(target, rules.targets), ...placesKey([place]) };
 }
 

@@ -149,3 +149,11 @@ test("a draft has its findings at its lines, and those that it causes elsewhere"
   expect(checksOf(draft("replicas", "replica"))).toContainEqual(["unknown-field", 6]);
   expect(checksOf(draft("    app: web\n", "    app: api\n"))).toContainEqual(["selector-lost", undefined]);
 });
+
+test("one more item in a long list takes a JSON Patch alone", () => {
+  const args = Array.from({ length: 14 }, (_, at) => `--a-rather-long-argument-${at}=value`).join(", ");
+  const long = run({ files: [{ name: "in.yaml", text: WEB.replace("--a, --b", args) }], rules: [""] });
+  const opened = openObject(long, "", 0, false).text;
+  const edit = { type: "object", object: { index: 0 }, opened, text: opened.replace(args, `${args}, --v=2`) } as const;
+  expect(Object.keys(editByHand([long], "", edit).own[0])).toEqual(["name", "match", "jsonPatch"]);
+});

@@ -4,6 +4,7 @@ import { placePath } from "../kinds/place.ts";
 import { Refusal } from "../limits.ts";
 import { isGlob } from "../match/glob.ts";
 import { reviewObject } from "../review/hunks.ts";
+import { textAsTyped } from "../rules/filter.ts";
 import { METADATA_FIELDS } from "../rules/model.ts";
 import type { Outcome } from "../rules/outcome.ts";
 import { diffValues } from "../value/diff.ts";
@@ -14,7 +15,7 @@ import { readIfValid } from "../yaml/read.ts";
 import { NO_SECRETS, readDraft } from "./draft.ts";
 import { CHOOSING_KEYS, type EditedRules, isEmpty, type ListedRule, listed, replaced } from "./edited-rules.ts";
 import { objectRule } from "./metadata-edits.ts";
-import type { CellEdit, EditedPlace, ObjectEdit } from "./model.ts";
+import type { CellEdit, EditedPlace, MetadataEdit, ObjectEdit } from "./model.ts";
 import { patchesBetween } from "./patches-between.ts";
 import type { Target } from "./targets.ts";
 
@@ -31,7 +32,7 @@ export function editObject(rules: EditedRules, target: Target, edit: ObjectEdit)
 export function editTemplateCell(
   rules: EditedRules,
   target: Target,
-  { place, path, field, key, value }: CellEdit,
+  { place, path, field, key, value }: Omit<CellEdit, "object">,
 ): boolean {
   const templates = target.run.catalog.placesOf(target).filter(({ name }) => name === place);
   const map = templates.find((each) => placePath(each) === path)?.[field];
@@ -40,6 +41,17 @@ export function editTemplateCell(
   const wanted = value === null ? removeAt(now, [...map, key]) : setAt(now, [...map, key], value);
   changeObject(rules, target, wanted, { opened: "", text: toJson(value) });
   return true;
+}
+
+/** A value that only some of an object's pod templates have is replaced cell by cell. */
+export function replaceInSomeTemplates(rules: EditedRules, edit: MetadataEdit & { type: "replaceValue" }): void {
+  const { field, key, from, to: value, places } = edit;
+  for (const target of places.includes("pods") ? rules.targets : []) {
+    const templates = target.run.catalog.placesOf(target).filter((each) => each.name === "pods" && each[field]);
+    const having = templates.filter((each) => textAsTyped(target, [...(each[field] ?? []), key]) === from);
+    for (const each of having.length < templates.length ? having : [])
+      editTemplateCell(rules, target, { place: "pods", path: placePath(each), field, key, value });
+  }
 }
 
 /** Writes the object's own rules anew, so that they lead from what the other rules give to what is wanted. */

@@ -59,11 +59,11 @@ function listPatch(key: string, before: List, after: List, schema: MergeSchema, 
   const [old, ids] = [new Map(before.map((item) => [idOf(item), item])), after.map(idOf)];
   const isChanged = (item: Value): boolean => !equal(old.get(idOf(item)), item);
   const items = [
-    ...after.filter(isChanged).map((item) => {
+    ...after.filter(isChanged).flatMap((item) => {
       const earlier = old.get(idOf(item));
-      return earlier
-        ? { ...keysOf(item), ...mappingPatch(earlier as Mapping, item as Mapping, schema, isHidden) }
-        : item;
+      if (!earlier) return [item];
+      const patch = mappingPatch(earlier as Mapping, item as Mapping, schema, isHidden);
+      return Object.keys(patch).length > 0 ? [{ ...keysOf(item), ...patch }] : [];
     }),
     ...before.filter((item) => !ids.includes(idOf(item))).map((item) => ({ ...keysOf(item), $patch: "delete" })),
   ];
@@ -72,11 +72,11 @@ function listPatch(key: string, before: List, after: List, schema: MergeSchema, 
       planList(before, items, keys, [], order).map(({ identity }) => identity),
       ids,
     );
-  if (isInOrder()) return [[key, items]];
+  const entries: [string, Value][] = items.length > 0 ? [[key, items]] : [];
+  if (isInOrder()) return entries;
   // A merge puts new items first. Naming the item before each is mostly enough to keep them where they were typed.
   const near = after.filter((item, index) => isChanged(item) || isChanged(after[index + 1] ?? item));
-  const order: [string, Value] = [SET_ORDER + key, (isInOrder(near) ? near : after).map(keysOf)];
-  return items.length > 0 ? [[key, items], order] : [order];
+  return [...entries, [SET_ORDER + key, (isInOrder(near) ? near : after).map(keysOf)]];
 }
 
 function areDistinct(items: List, keys: readonly MergeKey[]): boolean {

@@ -50,13 +50,19 @@ export function oneOrMore(items: List): Value {
 
 const byName = memoize((all: readonly Target[]) => groupBy(all, nameOf));
 
+/** A glob, if the object's name changes from render to render. */
+export function generatedName({ run, manifest }: Target): string | undefined {
+  return run.request.generatedNames?.().get(`${manifest.kind} ${manifest.name}`);
+}
+
 /** Picks an object by kind and name, and by as much more as tells it from its namesakes. Those that it cannot are left. */
 function narrowest(target: Target, namesakes: readonly Target[]): { filter: Mapping; left: Target[] } {
   const { context } = target.run;
   const namespaces = namespaceOf(target, context);
   // A release that could not be rendered may have a namesake too.
   const pinned = context.releaseId && withoutUndefined({ namespaces, releases: context.releaseId });
-  let filter: Mapping = { kinds: target.kind, names: literalName(nameOf(target)), ...pinned };
+  const names = generatedName(target) ?? literalName(nameOf(target));
+  let filter: Mapping = { kinds: target.kind, names, ...pinned };
   let left = namesakes.filter(selectedBy(toRule({ match: filter })));
   const further = {
     kinds: kindId(target),
@@ -75,7 +81,8 @@ function narrowest(target: Target, namesakes: readonly Target[]): { filter: Mapp
 
 /** The `match` and `exclude` for one object alone. Throws a `Refusal` if there are none. */
 export function filtersFor(target: Target, all: readonly Target[]): { match: Mapping; exclude?: Value } {
-  const namesakes = (byName(all).get(nameOf(target)) ?? []).filter((other) => other !== target);
+  const candidates = generatedName(target) ? all : byName(all).get(nameOf(target));
+  const namesakes = candidates?.filter((other) => other !== target) ?? [];
   const { filter: match, left } = narrowest(target, namesakes);
   const excluded = left.map((other) => narrowest(other, [target]));
   if (excluded.some((each) => each.left.length > 0)) {

@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { run } from "../run/run.ts";
+import { seeded } from "../../test/seed.ts";
+import { createRunCache, run } from "../run/run.ts";
 import { inventory } from "./inventory.ts";
 import { metadataOf } from "./rows.ts";
 import { findSimilar } from "./similar.ts";
@@ -106,4 +108,29 @@ test.each([
   ["-", "", false],
 ])("%j and %j are similar: %s", (a, b, expected) => {
   expect([...findSimilar([a, b])].length).toBe(expected ? 2 : 0);
+});
+
+test("rows that are kept from run to run say what a fresh reading of the output says", () => {
+  const rule = fc.record({
+    match: fc.record({ kinds: fc.constantFrom("Deployment", "Service", "*") }),
+    places: fc.subarray(["object", "pods", "selectors"], { minLength: 1 }),
+    labels: fc.dictionary(fc.constantFrom("app", "scrape", "other"), fc.constantFrom("web", "api", null), {
+      minKeys: 1,
+    }),
+  });
+  const said = (result) => {
+    const { rows, selectors } = metadataOf(result);
+    return {
+      selectors,
+      rows: rows.map(({ labels, selectedBy }) => [labels, selectedBy.flatMap(({ owners }) => owners)]),
+    };
+  };
+  const cache = createRunCache();
+  fc.assert(
+    fc.property(fc.array(rule, { maxLength: 2 }), (rules) => {
+      const result = run({ files, rules: [JSON.stringify({ rules })] }, cache);
+      expect(said(result)).toEqual(said(run({ files: [{ name: "out.yaml", text: result.output() }], rules: [] })));
+    }),
+    seeded(150),
+  );
 });

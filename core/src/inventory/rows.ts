@@ -11,26 +11,26 @@ import { toJson } from "../value/json.ts";
 import { getOrCreate } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
-import { type Mapping, mappingAt } from "../value/value.ts";
+import { equal, type Mapping, mappingAt } from "../value/value.ts";
 import type { Metadata, MetadataMaps, MetadataRow, SelectorUse } from "./model.ts";
-import { findSelectorUses, type SelectorUses, targetId } from "./selector-uses.ts";
+import { findSelectorUses } from "./selector-uses.ts";
 
-const NONE: readonly SelectorUse[] = [];
-
-/** What holds whatever the rules are. An object that they leave alone keeps its very rows from run to run. */
+/** What holds whatever the rules are, and each object's last rows. One that comes out the same keeps its very rows. */
 const inputState = memoize((input: Input, catalog: KindCatalog, namespace: string | undefined) => {
   const objects = input.objects.map((manifest) => ({ manifest, value: manifest.value }));
-  return { uses: findSelectorUses(objects, catalog, namespace), rows: new Map<Manifest, MetadataRow[]>() };
+  return {
+    uses: findSelectorUses(objects, catalog, namespace),
+    last: new Map<Manifest, { value: Mapping; rows: readonly MetadataRow[] }>(),
+  };
 });
 
 /** A row for each object and each pod template, as the rules leave them. */
 export function metadataOf(run: Run): Metadata {
   const { input, catalog, context, outcomes } = run;
-  const { uses: before, rows } = inputState(input, catalog, context.namespace);
+  const { uses: before, last } = inputState(input, catalog, context.namespace);
   const mayMoveSelectors = ({ place, path }: Change): boolean =>
     !place || place.name === "selectors" || before.keys.has(String(path.at(-1)));
-  const isMoved = outcomes.some(({ changes }) => changes.some(mayMoveSelectors));
-  const after = isMoved ? findSelectorUses(outcomes, catalog, context.namespace) : before;
+  const after = before.after(outcomes.filter(({ changes }) => changes.some(mayMoveSelectors)));
   const masked = new Map<string, string>();
   const mask = (text: string): string =>
     getOrCreate(masked, text, () => (holdsSecretManifest(text) ? DOTS : run.mask(text)));
@@ -60,32 +60,33 @@ export function metadataOf(run: Run): Metadata {
         ...{ index, kind, namespace: namespaceOf(object, context) ?? null, name: displayName(manifest) },
         ...{ place: place.name, path, ...mapsAt(value, place) },
         ...(value !== manifest.value && { before: mapsAt(manifest.value, place) }),
-        ...selectorsOn(targetId(index, path), before, after),
+        ...selectorsOn(before.on(index, path), after.on(index, path)),
       };
     });
   }
 
-  return {
-    rows: outcomes.flatMap((outcome) =>
-      isMoved || outcome.changes.length > 0
-        ? rowsOf(outcome)
-        : getOrCreate(rows, outcome.manifest, () => rowsOf(outcome)),
-    ),
-    selectors: after.counts,
-  };
+  function currentRows(outcome: Outcome): readonly MetadataRow[] {
+    const { manifest, value } = outcome;
+    const known = last.get(manifest);
+    const hasSameSelectors = ({ index, path, selectedBy }: MetadataRow): boolean =>
+      selectedBy === after.on(index, path);
+    if (known && equal(known.value, value) && known.rows.every(hasSameSelectors)) return known.rows;
+    const rows = rowsOf(outcome);
+    last.set(manifest, { value, rows });
+    return rows;
+  }
+
+  return { rows: outcomes.flatMap(currentRows), selectors: after.counts };
 }
 
 function selectorsOn(
-  id: string,
-  before: SelectorUses,
-  after: SelectorUses,
+  before: readonly SelectorUse[],
+  selectedBy: readonly SelectorUse[],
 ): Pick<MetadataRow, "selectedBy" | "lostBy"> {
-  const selectedBy = after.byTarget.get(id) ?? NONE;
-  if (before === after) return { selectedBy };
+  if (before === selectedBy) return { selectedBy };
   const remaining = new Set(selectedBy.flatMap(({ owners }) => owners));
-  const lostBy = before.byTarget
-    .get(id)
-    ?.map((use) => ({ ...use, owners: use.owners.filter((owner) => !remaining.has(owner)) }))
+  const lostBy = before
+    .map((use) => ({ ...use, owners: use.owners.filter((owner) => !remaining.has(owner)) }))
     .filter(({ owners }) => owners.length > 0);
   return { selectedBy, lostBy };
 }

@@ -52,6 +52,8 @@ export interface RunRequest extends ReleaseOptions {
   readonly upgradesCrds?: string;
   /** For a chart: lowers or drops the findings that another render of it would not have. */
   readonly qualify?: (findings: readonly Finding[], context: CheckContext) => readonly Finding[];
+  /** For a chart: a glob for each name that the next render has otherwise, by the object's kind and name. */
+  readonly generatedNames?: () => ReadonlyMap<string, string>;
   /** Nothing is deployed yet. */
   readonly firstInstall?: boolean;
   /** The tool that applies the objects. */

@@ -1,6 +1,6 @@
 import { countKeys, type InventoryKey, type Metadata, type MetadataRow } from "#core/inventory/index.ts";
 import type { MetadataField } from "#core/rules/index.ts";
-import { getOrCreate, groupBy } from "#core/value/index.ts";
+import { getOrCreate, groupBy, memoize } from "#core/value/index.ts";
 
 type Entries = ReadonlyMap<string, string>;
 
@@ -35,25 +35,39 @@ export interface MetadataTable {
 /** The steps of a path that do not tell one pod template from another. */
 const TEMPLATE_STEP = /^(spec|template|pod|podTemplate|metadata|labels|annotations)$/;
 
+const tableRow = memoize(
+  (
+    row: MetadataRow,
+    field: MetadataField,
+    entries: Entries,
+    ofObject: Entries | undefined,
+    hasSibling: boolean,
+  ): TableRow => {
+    const { release, index, kind, namespace, name, place, path, selectedBy, lostBy } = row;
+    const id = `${release} ${index} ${kind} ${name} ${path}`;
+    const selectors = field === "labels" ? { selectedBy, lostBy } : { selectedBy: [] };
+    const shown = hasSibling ? `${name} (${path.split(".").findLast((step) => !TEMPLATE_STEP.test(step))})` : name;
+    const before = row.before?.[field];
+    return { id, release, index, kind, namespace, name: shown, place, path, entries, before, ofObject, ...selectors };
+  },
+);
+
 export function tableOf(metadata: Metadata, field: MetadataField, rules: string): MetadataTable {
-  const inInput = new Map<string, { count: number; longest: number }>();
   let ofObject: Entries | undefined;
   const rows = metadata.rows.flatMap((row, at): TableRow | [] => {
-    const { release, index, kind, namespace, name, place, path, selectedBy, lostBy } = row;
-    const [entries, before] = [row[field], row.before?.[field]];
-    if (place === "object") ofObject = entries;
-    if (!entries) return [];
+    const [entries, isPods] = [row[field], row.place === "pods"];
+    if (!isPods) ofObject = entries;
+    const hasSibling = isPods && [at - 1, at + 1].some((other) => metadata.rows[other]?.place === "pods");
+    return entries ? tableRow(row, field, entries, ofObject, hasSibling) : [];
+  });
+  const inInput = new Map<string, { count: number; longest: number }>();
+  for (const { before, entries } of rows) {
     for (const [key, { length }] of before ?? entries) {
       const seen = getOrCreate(inInput, key, () => ({ count: 0, longest: 0 }));
       seen.count++;
       seen.longest = Math.max(seen.longest, length);
     }
-    const id = `${release} ${index} ${kind} ${name} ${path}`;
-    const selectors = field === "labels" ? { selectedBy, lostBy } : { selectedBy: [] };
-    const hasSibling = place === "pods" && [at - 1, at + 1].some((other) => metadata.rows[other]?.place === "pods");
-    const shown = hasSibling ? `${name} (${path.split(".").findLast((step) => !TEMPLATE_STEP.test(step))})` : name;
-    return { id, release, index, kind, namespace, name: shown, place, path, entries, before, ofObject, ...selectors };
-  });
+  }
   const counted = groupBy(countKeys(metadata, [field]), ({ key }) => key);
   const rank = (key: string): number => inInput.get(key)?.count ?? rows.length + 1;
   const keys = [...new Set([...inInput.keys(), ...counted.keys()])].sort().sort((a, b) => rank(b) - rank(a));
