@@ -1,7 +1,7 @@
 import { compileGlob } from "../match/glob.ts";
 import { findAll, parsePathPattern } from "../match/path-pattern.ts";
 import type { Path } from "../value/path.ts";
-import { valueAt } from "../value/value.ts";
+import { equal, textAt, valueAt } from "../value/value.ts";
 import type { KindCatalog } from "./catalog.ts";
 import { lastKey, resourceNodes } from "./discover.ts";
 import type { KindedObject } from "./kind.ts";
@@ -15,6 +15,13 @@ export interface ImageReference {
   readonly path: string;
   readonly tag: string | undefined;
   readonly digest: string | undefined;
+}
+
+interface ImageField {
+  readonly path: Path;
+  readonly image: string;
+  /** The field is named for an image, but holds it in parts, or may mean something else. */
+  readonly isGuess?: true;
 }
 
 export const CONTAINER_LISTS: readonly string[] = ["containers", "initContainers", "ephemeralContainers"];
@@ -69,7 +76,11 @@ export function compileImageGlob(pattern: string): (image: string) => boolean {
 }
 
 /** The images of an object's pod templates, and those that an operator's resource names in fields of its own. */
-export function imagesOf(object: KindedObject, catalog: KindCatalog): { path: Path; image: string }[] {
+export function imagesOf(object: KindedObject, catalog: KindCatalog): ImageField[] {
+  return possibleImagesOf(object, catalog).filter(({ isGuess }) => !isGuess);
+}
+
+export function possibleImagesOf(object: KindedObject, catalog: KindCatalog): ImageField[] {
   const { builtIn, table } = catalog.knownPlacesOf(object);
   const inTemplates = catalog
     .podTemplatesOf(object)
@@ -82,11 +93,16 @@ export function imagesOf(object: KindedObject, catalog: KindCatalog): { path: Pa
   const hasPods = makesPods(object, catalog);
   const nodes = table && !hasPods ? [] : resourceNodes(object.value).filter(({ inPolicy }) => !inPolicy);
   const inFields = nodes.flatMap(({ path, value }) =>
-    Object.entries(value).flatMap(([field, image]) => {
-      if (typeof image !== "string" || !IMAGE_FIELD.test(field)) return [];
+    Object.entries(value).flatMap(([field, given]): ImageField | [] => {
+      if (!IMAGE_FIELD.test(field) || inTemplates.some((each) => equal(each.path, [...path, field]))) return [];
+      const parts = ["registry", "repository"].flatMap((part) => textAt(given, [part]) || []);
+      const found = { path: [...path, field], image: typeof given === "string" ? given : parts.join("/") };
+      if (typeof given !== "string") return textAt(given, ["repository"]) ? { ...found, isGuess: true } : [];
+      const hasVersion = splitImage(given).name !== given && isValidImage(given);
       // Elsewhere, an `image` may be a virtual machine's.
-      const isSure = field === "image" && (hasPods || CONTAINER_LISTS.includes(lastKey(path)));
-      return isSure || looksLikeImage(image) ? { path: [...path, field], image } : [];
+      const isSure = field === "image" ? hasPods || CONTAINER_LISTS.includes(lastKey(path)) : hasPods && hasVersion;
+      if (isSure || looksLikeImage(given)) return found;
+      return given && (hasPods || hasVersion) ? { ...found, isGuess: true } : [];
     }),
   );
   return [...inTemplates, ...inFields];

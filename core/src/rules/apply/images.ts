@@ -4,9 +4,9 @@ import type { KindCatalog } from "../../kinds/catalog.ts";
 import {
   CONTAINER_LISTS,
   compileImageGlob,
-  imagesOf,
   isValidImage,
   looksLikeImage,
+  possibleImagesOf,
   splitImage,
 } from "../../kinds/images.ts";
 import { makesPods, podSpecsOf } from "../../kinds/pod-specs.ts";
@@ -43,12 +43,15 @@ export class ImageEdits {
   apply(state: ObjectState, report: ReportFinding): void {
     if (this.edits.length === 0) return;
     let value = state.snapshot();
-    const images = imagesOf(state, this.catalog);
-    for (const { path, image } of images) {
+    const images = possibleImagesOf(state, this.catalog);
+    for (const { path, image, isGuess } of images) {
       this.seen.add(image);
       const edited = this.edited(image, this.used);
       if (edited === image) continue;
-      if (image === INJECTED && this.edits.every(({ name }) => name !== INJECTED)) {
+      if (isGuess) {
+        const remedy = "If it is one, change it with a `patch`.";
+        report(this.skip(state, path, code(image), "this field is not known to hold a whole container image", remedy));
+      } else if (image === INJECTED && this.edits.every(({ name }) => name !== INJECTED)) {
         const remedy = "Set the registry in Istio's own configuration.";
         report(this.skip(state, path, "the image `auto`", "Istio replaces it when a pod is created", remedy));
       } else if (isValidImage(edited)) value = setAt(value, path, edited);
@@ -60,9 +63,18 @@ export class ImageEdits {
         report(this.skip(state, path, code(image), why, remedy));
       }
     }
-    if (images.length === 0 && this.edits.some(({ name }) => isGlob(name)) && makesPods(state, this.catalog)) {
+    const isOperators = images.length === 0 && !this.catalog.knownPlacesOf(state).builtIn;
+    if (isOperators && this.edits.some(({ name }) => isGlob(name)) && makesPods(state, this.catalog)) {
       const remedy = "Name the image with a `patch`, or set the operator's default.";
-      report(this.skip(state, undefined, "the images", "it names none, so its operator chooses them", remedy));
+      report(
+        this.skip(
+          state,
+          undefined,
+          "the images",
+          "no field that names one was found, so its operator may choose them",
+          remedy,
+        ),
+      );
     }
     state.patchTo(value, this.rule);
   }

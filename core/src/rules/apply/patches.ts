@@ -25,6 +25,7 @@ const withoutIdentity = memoize((patch: Mapping): Mapping => {
 export function applyPatches(state: ObjectState, rule: Rule, catalog: KindCatalog, report: ReportFinding): boolean {
   if (!rule.patch && !rule.jsonPatch && !rule.podSpec) return true;
   const object = state.manifest;
+  state.unpatched = state.snapshot();
   const result = patched(state, rule, catalog);
   if (!result.ok) {
     const message = `${ruleName(rule, "Rule")} cannot patch ${describeObject(object)}, and leaves it as it was. ${result.message}`;
@@ -37,7 +38,7 @@ export function applyPatches(state: ObjectState, rule: Rule, catalog: KindCatalo
 }
 
 function patched(state: ObjectState, { patch, jsonPatch, podSpec }: Rule, catalog: KindCatalog): PatchResult<Mapping> {
-  let value = state.snapshot();
+  let value = state.unpatched;
   let notes: readonly PatchNote[] = [];
   if (patch) {
     const merged = strategicMerge(state, withoutIdentity(patch), catalog);

@@ -3,7 +3,7 @@ import { code, enumerate, ruleName } from "../../findings/words.ts";
 import type { KindCatalog } from "../../kinds/catalog.ts";
 import { CONTAINER_LISTS } from "../../kinds/images.ts";
 import type { KindedObject } from "../../kinds/kind.ts";
-import { absentPodTemplates, mayMakePods, podSpecsOf, refersTo } from "../../kinds/pod-specs.ts";
+import { absentPodTemplates, mayMakePods, missedPodFields, podSpecsOf, refersTo } from "../../kinds/pod-specs.ts";
 import { describeObject } from "../../manifest/describe.ts";
 import { compileGlob, isGlob } from "../../match/glob.ts";
 import { fieldOf, SET_ORDER } from "../../patch/directives.ts";
@@ -12,8 +12,8 @@ import { strategicMerge } from "../../patch/strategic.ts";
 import { formatPath, type Path } from "../../value/path.ts";
 import { setAt, withoutKey } from "../../value/update.ts";
 import { child, equal, isMapping, listAt, type Mapping, mappingAt, textAt, type Value } from "../../value/value.ts";
-import type { CurrentObject } from "../filter.ts";
 import type { Rule } from "../model.ts";
+import type { ObjectState } from "./state.ts";
 
 const POD = { group: "", kind: "Pod", apiVersion: "v1" };
 
@@ -118,10 +118,16 @@ function tolerated(toleration: Value): Value {
   return [...texts, child(toleration, "operator") || "Equal", child(toleration, "tolerationSeconds") ?? null];
 }
 
+/** Whether a mapping has one field of a patch already, as it does once a `patch` has set it. */
+function isMet(spec: Mapping = {}, field: string, patch: Mapping, catalog: KindCatalog): boolean {
+  const merged = mergePodSpec({ ...POD, value: { spec } }, { [field]: patch[field] ?? null }, catalog);
+  return field in spec && merged.ok && equal(merged.value.spec, spec);
+}
+
 /** What a rule's `podSpec` cannot reach in the objects that it matched. */
 export function* podSpecMisses(
   rule: Rule,
-  matched: readonly CurrentObject[],
+  matched: readonly ObjectState[],
   catalog: KindCatalog,
 ): Iterable<RawFinding> {
   const { podSpec: patch, location } = rule;
@@ -135,23 +141,27 @@ export function* podSpecMisses(
   for (const object of makers) {
     const places = podSpecsOf(object, catalog);
     // The rule may have deleted the container that its glob fits.
-    for (const value of new Set([object.value, object.manifest.value]))
+    for (const value of new Set([object.value, object.unpatched]))
       specs.push(...places.map(({ path }) => mappingAt(value, path) ?? {}));
-    const skip = (what: string, why: string): RawFinding => ({
+    const skip = (what: string, why: string, path?: Path): RawFinding => ({
       check: "not-edited",
       object: object.manifest,
       rule,
+      path,
       message: `${subject} does not set ${what} for the pods of ${describeObject(object.manifest)}: ${why}.`,
       remedy:
         "Set the operator's own field with a `patch`, or put its CRD in the input, or leave the object out of the rule.",
     });
     const absent = absentPodTemplates(object, catalog);
     for (const path of absent) yield skip("anything", `it has no ${code(formatPath(path))}`);
-    const lacking = Object.entries(patch).filter(
-      ([field, value]) => !places.some(({ nameOf }) => !nameOf || nameOf(field, value)),
-    );
-    const fields = enumerate(lacking.map(([field]) => code(fieldOf(field))));
-    if (lacking.length > 0 && absent.length === 0) yield skip(fields, "no such field is known in this kind");
+    for (const { path, fields } of missedPodFields(object, patch, catalog)) {
+      const unmet = fields.filter((field) => !path || !isMet(mappingAt(object.value, path), field, patch, catalog));
+      if (unmet.length === 0 || (!path && absent.length > 0)) continue;
+      const why = path
+        ? `${code(formatPath(path))} is not known to pass that on`
+        : "no such field is known in this kind";
+      yield skip(enumerate(unmet.map((field) => code(fieldOf(field)))), why, path);
+    }
     const isOperators = places.some(({ nameOf }) => nameOf?.("containers", null));
     if (isOperators && globs.some(({ list }) => list === "containers"))
       yield skip("`containers` in full", "a glob cannot reach the containers that its operator adds");

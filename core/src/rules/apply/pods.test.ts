@@ -7,6 +7,8 @@ const object = (type, spec) => {
 };
 const pod = (spec) => object("v1 Pod", spec);
 const withImage = (image, rest = "") => pod(`{ containers: [{ name: a, image: "${image}", ${rest} }] }`);
+const WORKFLOW = "argoproj.io/v1alpha1 Workflow";
+const COLLECTOR = "opentelemetry.io/v1beta1 OpenTelemetryCollector";
 const TWO = "containers: [{ name: web, image: a }, { name: log, image: b }]";
 
 function apply(input, rule) {
@@ -48,6 +50,76 @@ describe("podSpec", () => {
   test("a glob that deletes its container has found it", () => {
     const { spec, checks } = apply(pod(`{ ${TWO} }`), `{ podSpec: { containers: [{ name: "l*", $patch: delete }] } }`);
     expect([spec.containers.length, checks]).toEqual([1, []]);
+  });
+
+  test("a glob looks at the containers as the earlier rules left them", () => {
+    const withLog = (item) => `{ podSpec: { containers: [{ name: ${item} }] } }`;
+    const checksOf = (...items) =>
+      stamp(pod(`{ ${TWO} }`), `rules: [${items.map(withLog)}]`, { firstInstall: true }).findings.map(
+        ({ check }) => check,
+      );
+    expect(checksOf("log, $patch: delete", '"l*", tty: true')).toEqual(["no-match"]);
+    expect(checksOf("new, image: c", '"n*", $patch: delete')).not.toContain("no-match");
+  });
+
+  test("an Argo template gets a field only where its own would replace the workflow's", () => {
+    const templates = "[{ name: a, nodeSelector: { pool: old, os: linux } }, { name: b, tolerations: [{ key: own }] }]";
+    const rule = "{ podSpec: { nodeSelector: { pool: a }, tolerations: [{ key: k }] } }";
+    const { spec, checks } = apply(object(WORKFLOW, `{ templates: ${templates} }`), rule);
+    expect(checks).toEqual([]);
+    expect(spec).toEqual({
+      nodeSelector,
+      tolerations: [{ key: "k" }],
+      templates: [
+        { name: "a", nodeSelector: { pool: "a", os: "linux" } },
+        { name: "b", tolerations: [{ key: "own" }, { key: "k" }] },
+      ],
+    });
+  });
+
+  test.each([
+    ["{}", {}],
+    ["{ targetAllocator: { enabled: false } }", { targetAllocator: { enabled: false } }],
+    ["{ targetAllocator: { enabled: true } }", { targetAllocator: { enabled: true, nodeSelector } }],
+  ])("a collector's target allocator gets it if it runs: %s", (given, expected) => {
+    const { spec, checks } = apply(object(COLLECTOR, given), POOL);
+    expect([spec, checks]).toEqual([{ ...expected, nodeSelector }, []]);
+  });
+
+  const WORKER = `podTemplate: { spec: { ${TWO} } }`;
+  test.each([
+    [WORKFLOW, "{ templateDefaults: { nodeSelector: { pool: old } } }", POOL, ["spec.templateDefaults"]],
+    [WORKFLOW, "{ templateDefaults: { nodeSelector: { pool: a } } }", POOL, []],
+    [WORKFLOW, `{ templates: [{ podSpecPatch: "nodeSelector: { pool: old }" }] }`, POOL, ["spec.templates[0]"]],
+    [
+      WORKFLOW,
+      "{ templates: [{ container: { securityContext: {} } }] }",
+      "{ podSpec: { securityContext: { runAsUser: 1 } } }",
+      [],
+    ],
+    [
+      COLLECTOR,
+      "{ targetAllocator: { enabled: true } }",
+      "{ podSpec: { priorityClassName: p } }",
+      ["spec.targetAllocator"],
+    ],
+    ["example.com/v1 App", `{ ${WORKER}, backup: { tolerations: [] } }`, POOL, ["spec.backup"]],
+    [
+      "example.com/v1 App",
+      `{ ${WORKER}, backup: { dnsPolicy: None } }`,
+      "{ podSpec: { dnsPolicy: Default } }",
+      ["spec.backup"],
+    ],
+    [
+      "example.com/v1 App",
+      `{ ${WORKER}, replicas: 1, peers: { nodeSelector: { matchLabels: {} } } }`,
+      "{ podSpec: { priority: 1 } }",
+      [],
+    ],
+    ["example.com/v1 App", "{ server: { nodeSelector: { pool: old } } }", POOL, [null]],
+  ])("names the other places for pods in a %s: %s", (type, spec, rule, paths) => {
+    const { findings } = apply(object(type, spec), rule);
+    expect(findings.map(({ check, path }) => [check, path])).toEqual(paths.map((path) => ["not-edited", path]));
   });
 
   test("a glob stands for the containers that are there, in their order", () => {
@@ -152,11 +224,33 @@ describe("images", () => {
     });
   });
 
+  test("blames no operator for a Pod without an image", () => {
+    expect(apply(pod("{ containers: [{ name: a }] }"), `{ images: [${MIRROR}] }`).checks).not.toContain("not-edited");
+  });
+
   test("covers an operator's fields", () => {
     const input = object("monitoring.coreos.com/v1 Prometheus", "{ image: prom, thanos: { image: quay.io/t/t:1 } }");
     expect(apply(input, `{ images: [${MIRROR}] }`).spec).toEqual({
       image: "m.io/library/prom",
       thanos: { image: "m.io/t/t:1" },
+    });
+  });
+
+  test("covers an operator's image that has a tag and no slash", () => {
+    const input = object("postgresql.cnpg.io/v1 Cluster", "{ imageName: 'postgres:16' }");
+    const { spec, checks } = apply(input, `{ images: [${MIRROR}] }`);
+    expect([spec.imageName, checks]).toEqual(["m.io/library/postgres:16", []]);
+  });
+
+  test.each([
+    ["monitoring.coreos.com/v1 Prometheus", "baseImage", "quay.io/a/b", "quay.io/a/b"],
+    ["example.com/v1 Cache", "image", "'redis:7'", "redis:7"],
+    ["example.com/v1 Cache", "image", "{ registry: quay.io, repository: a/b }", "quay.io/a/b"],
+  ])("names what may be an image in a %s: %s: %s", (type, field, value, image) => {
+    const input = object(type, `{ ${field}: ${value} }`);
+    expect(apply(input, `{ images: [${MIRROR}] }`)).toMatchObject({
+      output: input,
+      findings: [{ check: "not-edited", path: `spec.${field}`, message: expect.stringContaining(image) }],
     });
   });
 

@@ -19,6 +19,8 @@ export class ObjectState implements CurrentObject {
   readonly kind: string;
   readonly apiVersion: string;
   value: Mapping;
+  /** The value as the latest rule with a patch found it. */
+  unpatched: Mapping;
   writes: RuleWrite[] = [];
   /**
    * Maps of labels and annotations that rules made and nobody else has seen. The next rule edits them in place, since a
@@ -31,6 +33,7 @@ export class ObjectState implements CurrentObject {
     this.kind = manifest.kind;
     this.apiVersion = manifest.apiVersion;
     this.value = manifest.value;
+    this.unpatched = manifest.value;
   }
 
   /** Takes a value that a patch made, and works out what it wrote. Earlier writes follow their list items. */
