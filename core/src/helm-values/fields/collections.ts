@@ -76,7 +76,8 @@ export const LIST: FieldType = {
       : [];
     return (key, serial) => {
       const holdsItem = listAt(key.current, []).some((own) => present.some((item) => equal(own, item)));
-      const isPrinted = isItemChange(change) && typeof key.current === "object" && key.printedIn.has(field);
+      const takesItems = key.current === undefined ? key.isCollection : typeof key.current === "object";
+      const isPrinted = isItemChange(change) && takesItems && key.printedIn.has(field);
       if (!holdsItem && !isPrinted && !names.some((name) => isNamedFor(key, name))) return undefined;
       const text = `kubestamp${serial}x`;
       const label = ["name", ...Object.keys(sample ?? {})].find((name) => textAt(sample, [name]) !== undefined);

@@ -2,11 +2,11 @@ import { ChartError } from "../../helm/chart/error.ts";
 import { Refusal } from "../../limits.ts";
 import { overlaps } from "../../value/path.ts";
 import { type Mapping, valueAt } from "../../value/value.ts";
-import type { Assignment, KnownKey } from "./known-keys.ts";
+import { type Assignment, type KnownKey, LINES_AFTER_READ } from "./known-keys.ts";
 
-const LINES_AFTER_READ = 8;
+type Suspect = Pick<KnownKey, "key"> & Partial<Pick<KnownKey, "readAt">>;
 
-const chartErrorOf = (failure: Refusal): ChartError | undefined =>
+export const chartErrorOf = (failure: Refusal): ChartError | undefined =>
   [failure, failure.cause].find((each) => each instanceof ChartError);
 
 /** The switches that a chart names when it refuses some values, as Bitnami's do for another registry. */
@@ -24,14 +24,14 @@ export function switchesNamedBy(failure: Refusal, values: Mapping): Assignment[]
 /** Splits what was set for a failed render in two: what the error points to and the rest, or else in halves. */
 export function splitSuspects<T>(
   all: readonly T[],
-  keysOf: (each: T) => readonly KnownKey[],
+  keysOf: (each: T) => readonly Suspect[],
   failure: unknown,
   hints: readonly ((each: T) => boolean)[] = [],
 ): T[][] {
   const error = failure instanceof Refusal ? chartErrorOf(failure) : undefined;
   const named = [error?.valuesPath ?? [], ...(error?.violations ?? []).map(({ valuesPath }) => valuesPath)];
   const lines = error ? [error, ...error.includeChain] : [];
-  const isNear = ({ readAt }: KnownKey, within: number): boolean =>
+  const isNear = ({ readAt = [] }: Suspect, within: number): boolean =>
     readAt.some((read) =>
       lines.some(({ file, line = 0 }) => file === read.file && read.line <= line && line - read.line <= within),
     );

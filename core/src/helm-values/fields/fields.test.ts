@@ -125,6 +125,78 @@ describe("values for any field", () => {
     expect([plan.values, plan.reasons, plan.confidence]).toEqual([values, [], "verified"]);
   });
 
+  const DIGEST = `{ images: [{ name: "*", digest: "sha256:ab" }] }`;
+  const VERSION = '{{ with .Values.image.digest }}@{{ . }}{{ else }}:{{ .Values.image.tag | default "1" }}{{ end }}';
+  const blockPod = (container, image = "app") =>
+    `apiVersion: v1\nkind: Pod\nmetadata: { name: a }\nspec:\n  containers:\n    - name: main\n      image: ${image}\n${container}\n`;
+  const inMain = (fields) => `{ podSpec: { containers: [{ name: main, ${fields} }] } }`;
+
+  it.each([
+    [
+      "a digest, without the registry that the image has anyway",
+      blockPod("", `"{{ .Values.global.imageRegistry | default .Values.image.registry }}/a${VERSION}"`),
+      '{ global: { imageRegistry: "" }, image: { registry: quay.io, tag: "", digest: "" } }',
+      DIGEST,
+      { image: { digest: "sha256:ab" } },
+    ],
+    [
+      "a map of variables that has no default, whatever its name",
+      blockPod(
+        "      env:\n{{- range $k, $v := .Values.vars.open }}\n        - { name: {{ quote $k }}, value: {{ quote $v }} }\n{{- end }}",
+      ),
+      "vars: { open: null }",
+      SEVEN_CHANGES.env,
+      { vars: { open: { HTTP_PROXY: PROXY.value } } },
+    ],
+    [
+      "a number that 0 leaves out",
+      pod("a", "{{ with .Values.priority }}priority: {{ . }}{{ end }}"),
+      "priority: 0",
+      "{ podSpec: { priority: 3 } }",
+      { priority: 3 },
+    ],
+    [
+      "a name that adds a whole item",
+      pod("a", "", "image: app, {{ with .Values.settings }}envFrom: [{ secretRef: { name: {{ . }} } }]{{ end }}"),
+      'settings: ""',
+      inMain("envFrom: [{ secretRef: { name: mine } }]"),
+      { settings: "mine" },
+    ],
+    [
+      "a list that is joined in an argument",
+      pod("a", "", 'image: app, args: [{{ with .Values.spaces }}"--only={{ join "," . }}"{{ end }}]'),
+      "spaces: []",
+      inMain('args: ["--only=x,y"]'),
+      { spaces: ["x", "y"] },
+    ],
+    [
+      "an argument beside one that another key adds",
+      blockPod(
+        "      args:\n        - run\n{{- with .Values.extraArg }}\n        - --more={{ . }}\n{{- end }}\n        - --log={{ .Values.format }}",
+      ),
+      '{ format: text, extraArg: "" }',
+      inMain("args: [run, --log=json]"),
+      { format: "json" },
+    ],
+    [
+      "a switch that is named for nothing that it adds",
+      pod("a", "{{ if .Values.strict }}hostAliases: [{ ip: 192.0.2.1 }]{{ end }}"),
+      "strict: false",
+      "{ podSpec: { hostAliases: [{ ip: 192.0.2.1 }] } }",
+      { strict: true },
+    ],
+    [
+      "a switch that takes an item of the values away",
+      pod("a", "volumes: [{{ range $k, $v := .Values.disks }}{{ if $v.used }}{ name: {{ $k }} },{{ end }}{{ end }}]"),
+      "disks: { cache: { used: true }, logs: { used: true } }",
+      "{ podSpec: { volumes: [{ name: cache, $patch: delete }] } }",
+      { disks: { cache: { used: false } } },
+    ],
+  ])("%s", async (_, template, defaults, rules, values) => {
+    const plan = await solve(template, defaults, rules);
+    expect([plan.values, plan.reasons]).toEqual([values, []]);
+  });
+
   it("sets the switch that the chart names, and says so", async () => {
     const guard = `{{ if and (ne .Values.registry "quay.io") (not .Values.security.anyImage) }}{{ fail "Set security.anyImage" }}{{ end }}\n`;
     const template = guard + pod("a", "", 'image: "{{ .Values.registry }}/a"');

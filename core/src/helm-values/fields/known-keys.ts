@@ -1,4 +1,4 @@
-import type { Chart } from "../../helm/chart/chart.ts";
+import { type Chart, chartFileAt } from "../../helm/chart/chart.ts";
 import type { TemplatePosition } from "../../helm/chart/error.ts";
 import { withGlobalAtTop } from "../../helm/chart/subcharts.ts";
 import type { ChartRender } from "../../helm/render/types.ts";
@@ -20,7 +20,14 @@ export interface KnownKey {
   /** The stems of the fields under which a template prints it. */
   readonly printedIn: Set<string>;
   readonly readAt: TemplatePosition[];
+  /** Whether a template loops over it, merges it or serializes it. */
+  isCollection?: true;
+  /** The templates' text around each read, which is mostly what the key switches on or fills in. */
+  readonly passages: () => string[];
 }
+
+export const LINES_AFTER_READ = 8;
+const LINES_BEFORE_READ = 2;
 
 export interface Assignment {
   readonly key: ValuesKey;
@@ -33,20 +40,28 @@ export function knownKeys(chart: Chart, values: Mapping, render: ChartRender | u
   const templates = render && new Set(render.documents.map(({ source }) => source));
   const { uses } = findUsage({ chart, values, reads: reads ?? [], templates });
   const known = new Map<string, KnownKey>();
+  const files = new Map<string, string[]>();
+  const passageAt = ({ file, line }: TemplatePosition): string =>
+    getOrCreate(files, file, () => new TextDecoder().decode(chartFileAt(chart, file)?.bytes).split("\n"))
+      .slice(Math.max(0, line - 1 - LINES_BEFORE_READ), line + LINES_AFTER_READ)
+      .join("\n");
   const add = (path: ValuesKey): KnownKey => {
     const key = withGlobalAtTop(chart, path);
+    const readAt: TemplatePosition[] = [];
     return getOrCreate(known, keyName(key), () => ({
       key,
       current: valueAt(values, key) ?? valueAt(values, path),
       stems: [1, 2].map((count) => stemOf(key.slice(-count).join(""))),
       printedIn: new Set(),
-      readAt: [],
+      readAt,
+      passages: () => readAt.map(passageAt),
     }));
   };
   for (const key of pathsIn(values)) add(key);
   for (const { key, use } of uses) {
-    const { printedIn } = add(key);
-    if (/^under (?!spec$|template$|containers$)/.test(use)) printedIn.add(stemOf(use.slice("under ".length)));
+    const used = add(key);
+    if (use === "mapping") used.isCollection = true;
+    if (/^under (?!spec$|template$|containers$)/.test(use)) used.printedIn.add(stemOf(use.slice("under ".length)));
   }
   for (const { path, positions } of reads ?? []) add(path).readAt.push(...positions);
   const wasRead = reads ? createReadTest(reads, values) : () => true;

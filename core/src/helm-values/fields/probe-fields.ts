@@ -4,7 +4,7 @@ import { Refusal } from "../../limits.ts";
 import type { Input } from "../../manifest/model.ts";
 import { toJson } from "../../value/json.ts";
 import { groupBy } from "../../value/maps.ts";
-import { equal, type Mapping, pathsIn, valueAt } from "../../value/value.ts";
+import { equal, listAt, type Mapping, pathsIn, valueAt } from "../../value/value.ts";
 import { isDigestAt } from "../plan/checksums.ts";
 import { fieldChanges } from "../plan/field-changes.ts";
 import type { WantedChange } from "../plan/wanted.ts";
@@ -97,7 +97,12 @@ function recordHits(keys: readonly ProbedKey[], baseline: Input, render: Input):
         const [field, value] = [[...path, ...inner], valueAt(after, inner)];
         const owner = byMarker.get(`${field.at(-1)}`);
         const pieces = isText(value) && !owner ? `${value}`.split(anyMarker).filter(Boolean) : [];
-        const hit: Hit = { object, path: field, parts: pieces.map((piece) => byMarker.get(piece) ?? piece) };
+        const parts = pieces.map((piece) => byMarker.get(piece) ?? piece);
+        // Beside an item that another marker adds, a changed argument looks like a new one.
+        const old = parts.map((part) => (typeof part === "string" ? part : part.current)).join("");
+        const position = old ? listAt(object.value, field.slice(0, -1)).indexOf(old) : -1;
+        const isMoved = position >= 0 && valueAt(object.value, field) !== old;
+        const hit: Hit = { object, path: isMoved ? field.with(-1, position) : field, parts };
         for (const key of new Set([owner, ...hit.parts])) if (typeof key === "object") key.hits.push(hit);
       }
     }

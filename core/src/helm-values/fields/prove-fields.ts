@@ -45,9 +45,12 @@ export async function proveFields(request: ProofRequest, prober: FieldProber, me
   const found = await findEntries(prober, sought, wanted);
   search.add(found.map((entry) => (isMereSpill(entry) ? { ...entry, reason: undefined } : entry)));
   let proven = await search.prove(new Set(sought));
+  const left = sought.filter((change) => !proven.result.reached.has(change));
+  // The key that removes something may be the one that puts another thing in its place.
+  const losing = new Set(left.flatMap(({ object, change }) => (change.after === undefined ? object : [])));
   const guesses = guessAssignments(
     prober.keys,
-    sought.filter((change) => !proven.result.reached.has(change)),
+    sought.filter((each) => !proven.result.reached.has(each) || losing.has(each.object)),
   );
   if (await search.tryGuesses(guesses, sought, proven.result.reached)) {
     const again = await search.prove(new Set(sought));

@@ -35,7 +35,7 @@ export const SCALAR: FieldType = {
     return (key, serial) => {
       const { current } = key;
       const fits =
-        current == null || current === ""
+        current == null || current === "" || (current === 0 && before === undefined)
           ? isNamedFor(key, field) || key.printedIn.has(stemOf(lastKey(path)))
           : String(current) === String(before);
       return fits && typeof (current ?? "") !== "object" ? markerLike(current || (after ?? before), serial) : undefined;
@@ -96,12 +96,12 @@ function textEntries(probed: readonly ProbedKey[], wanted: readonly WantedChange
     if (!change) return [];
     const { before, after } = change.change;
     // An empty key has a default, such as the chart's version for a tag. Setting it to that would pin it.
-    const [defaults] = solutions(hit.parts, before, new Map()).filter(
+    const [defaults = keptDefaults(hit.parts, before, after)] = solutions(hit.parts, before, new Map()).filter(
       (each) =>
         hit.parts.length > 1 && [...each].every(([{ current }, value]) => isBlank(current) || value === current),
     );
     const fixed = [...given].map(
-      ([key, value]) => [key, value === key.current ? (defaults?.get(key) ?? value) : value] as const,
+      ([key, value]) => [key, value === key.current ? (defaults.get(key) ?? value) : value] as const,
     );
     return solutions(hit.parts, after, new Map(fixed), defaults);
   };
@@ -130,6 +130,15 @@ function textEntries(probed: readonly ProbedKey[], wanted: readonly WantedChange
   };
   const hits = new Set(probed.flatMap((key) => key.hits));
   return [...hits].flatMap((hit) => solve(hit, new Map()).map((solution) => complete(hit, solution)));
+}
+
+/** Where a text changes its form, as from a tag to a digest: the empty keys whose part stands in the old text already. */
+function keptDefaults(parts: Hit["parts"], before: Value | undefined, after: Value | undefined): Solution {
+  const spaced = (text: Value | undefined): string => ` ${text} `.replace(/[^\w.-]/g, " ");
+  const [filled = []] = parts.length > 1 && isText(before) ? solutions(parts, after, new Map()) : [];
+  return new Map(
+    [...filled].filter(([{ current }, text]) => isBlank(current) && spaced(before).includes(spaced(text))),
+  );
 }
 
 /** The two ways to fill a field's keys that change the fewest of them. Those that are `given` keep their value. */

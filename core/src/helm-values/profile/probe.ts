@@ -1,4 +1,3 @@
-import { ChartError } from "../../helm/chart/error.ts";
 import { compareRenders } from "../../helm/compare/compare.ts";
 import { fieldId } from "../../helm/compare/field-ref.ts";
 import type { TrialRender } from "../../helm/compare/read-render.ts";
@@ -7,6 +6,7 @@ import type { Input } from "../../manifest/model.ts";
 import { memoize } from "../../value/memoize.ts";
 import { overlaps, startsWith } from "../../value/path.ts";
 import type { Mapping } from "../../value/value.ts";
+import { chartErrorOf, splitSuspects } from "../fields/failures.ts";
 import type { Candidate } from "./candidates.ts";
 import { findMarkers, markerValues, type ProbeResult } from "./markers.ts";
 
@@ -92,25 +92,15 @@ async function probe(
   return { seen, silent: keys.filter((key) => !seen.some(({ candidate }) => candidate === key)) };
 }
 
-/**
- * Sets apart the keys that the error is about, or whose template it is in; failing that, halves them.
- * Markers that a schema refuses get plain values first, and a single key gets one more try, with one entry.
- */
+/** Markers that a schema refuses get plain values first, and a single key gets one more try, with one entry. */
 function split(keys: readonly Candidate[], failure: Refusal): Candidate[][] {
-  const error = [failure, failure.cause].find((each) => each instanceof ChartError);
-  const { valuesPath, violations = [], file, includeChain = [] } = error ?? {};
-  const culprits = [...violations.map((violation) => violation.valuesPath), ...(valuesPath ? [valuesPath] : [])];
+  const { violations = [], file, includeChain = [] } = chartErrorOf(failure) ?? {};
   const isRefused = ({ key, plainValues }: Candidate): boolean =>
     !plainValues && violations.some(({ valuesPath: path }) => path.length > key.length && startsWith(path, key));
   if (keys.some(isRefused)) return [keys.map((key) => (isRefused(key) ? { ...key, plainValues: true } : key))];
   const [first] = keys;
   if (first && keys.length === 1) return first.oneEntry ? [] : [[{ ...first, oneEntry: true }]];
   const templates = [file, ...includeChain.map((caller) => caller.file)];
-  const clues = [
-    ({ key }: Candidate): boolean => culprits.some((path) => overlaps(key, path)),
-    ({ readIn }: Candidate): boolean => readIn.some((template) => templates.includes(template)),
-    (_: Candidate, index: number): boolean => index < keys.length / 2,
-  ];
-  const suspects = clues.map((clue) => keys.filter(clue)).find(({ length }) => length > 0 && length < keys.length);
-  return suspects ? [suspects, keys.filter((key) => !suspects.includes(key))] : [];
+  const isInTemplate = ({ readIn }: Candidate): boolean => readIn.some((template) => templates.includes(template));
+  return splitSuspects(keys, (key) => [key], failure, [isInTemplate]);
 }
