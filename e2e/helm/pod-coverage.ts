@@ -60,6 +60,9 @@ async function measure(path: string): Promise<string[]> {
     const text = template(path, { values: formatSnippet(plan) });
     const preview = runOn(helms, rules).output();
     const [wanted, after] = [factsOf(preview), factsOf(text)];
+    // A timestamp shows as random only in a render that comes later.
+    if (differing(before, after).some((fact) => !random.has(fact) && after.get(fact) !== wanted.get(fact)))
+      for (const fact of differing(before, factsOf(template(path)))) random.add(fact);
     const changed = differing(before, after).filter((fact) => !random.has(fact));
     const checksums = plan.checksums.map(({ path }) => `${path.at(-1)}`);
     const unasked = changed.filter(
