@@ -235,6 +235,15 @@ test("rows are sorted and filtered, and the chosen ones get a rule with that fil
   await expect(summary(page)).toContainText("4 of 5");
 });
 
+test("a bare Pod's two rows are two, also after they were filtered out", async ({ page }) => {
+  await open(page, joined(labelled("a", "{ team: shop }").replace("ConfigMap", "Pod"), SERVICE));
+  const filter = page.getByRole("searchbox", { name: "Filter rows" });
+  await filter.fill("Service");
+  await expect(names(page)).toHaveCount(1);
+  await filter.fill("");
+  await expect(names(page)).toHaveCount(3);
+});
+
 test("namesakes are told apart by their namespaces", async ({ page }) => {
   await open(
     page,

@@ -52,7 +52,9 @@ export function followWorkspace(): void {
 
 /** Asks about the run of what the workspace holds now. */
 export const queryWorker: Ask = async (module, name, ...args) => {
-  await isFollowing;
+  // Sent at once where it can be, so that the worker works while the page renders. The caller may have heard of an edit first.
+  if (target) onEdit();
+  else await isFollowing;
   while (catchingUp) await catchingUp;
   const { status, failure } = usePreview.getState();
   if (!connection || status === "stopped" || status === "failed") throw new Error(failure ?? "The render was stopped.");

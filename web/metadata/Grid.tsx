@@ -52,7 +52,12 @@ export function Grid({ table, rows, keys, by, openKey, onWrite, ...passed }: Gri
   const [range, setRange] = useState<Range>();
   const { shownValue, write } = useCellWrites(table, onWrite);
   const withNamespace = useMemo(() => new Set(table.rows.flatMap((row) => row.namespace ?? [])).size > 1, [table]);
-  const columns = useMemo(() => columnsOf(keys, openKey, withNamespace), [keys, openKey, withNamespace]);
+  // New columns would render every row again, and an edit changes only the keys' counts.
+  const headings = JSON.stringify(keys.map(({ key, longest, selectors }) => ({ key, longest, selectors })));
+  const columns = useMemo(
+    () => columnsOf(JSON.parse(headings), openKey, withNamespace),
+    [headings, openKey, withNamespace],
+  );
   const { top, bottom, left, right } = boundsOf(range);
   const rangeRows = rows.slice(Math.max(top, 0), bottom + 1);
   const rangeKeys = keys.slice(Math.max(left - FIRST_KEY, 0), Math.max(right + 1 - FIRST_KEY, 0));
@@ -121,8 +126,9 @@ export function Grid({ table, rows, keys, by, openKey, onWrite, ...passed }: Gri
       event.preventGridDefault();
       event.preventDefault();
       if (isInvalid) return;
-      onClose(!ctrlKey && !metaKey);
-      if (ctrlKey || metaKey) fill(value);
+      const fills = ctrlKey || metaKey;
+      onClose(!fills, fills || rowIdx === rows.length - 1);
+      if (fills) fill(value);
       else moveTo({ idx: column.idx, rowIdx: rowIdx + 1 }, false);
     }
   }

@@ -5,7 +5,6 @@ import { count } from "#core/findings/index.ts";
 import { cutValue } from "#core/inventory/index.ts";
 import type { MetadataField } from "#core/rules/index.ts";
 import { usePreview } from "../engine/preview.ts";
-import { useAnswer } from "../engine/use-query.ts";
 import { useRepository } from "../state/repository.ts";
 import { useReview } from "../state/review.ts";
 import { Button } from "../ui/Button.tsx";
@@ -16,25 +15,21 @@ import { Prose } from "../ui/Prose.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import type { MetadataTable, TableRow } from "../worker/metadata/table.ts";
 import { type Action, EditDialog } from "./EditDialog.tsx";
-import { fetchTable } from "./fetch-table.ts";
 import { Grid } from "./Grid.tsx";
 import { KeyList, NewKey } from "./KeyList.tsx";
 import styles from "./Metadata.module.css";
 import { ALL_ROWS, arrange, chosenBy, FACETS, PLACE_NAMES, type RowFilter } from "./rows.ts";
+import { useTable } from "./use-table.ts";
 
 const FIELDS = { labels: "Labels", annotations: "Annotations" };
 
 export function MetadataView(): ReactNode {
   const [field, setField] = useState<MetadataField>("labels");
   const serial = useReview((review) => review.serial);
-  const { answer, error } = useAnswer(
-    usePreview((preview) => preview.revision),
-    field,
-    () => fetchTable(field),
-  );
-  if (answer) {
+  const { table, error } = useTable(field);
+  if (table) {
     const fieldSwitch = <Segmented label="Field" options={FIELDS} value={field} onChange={setField} />;
-    return <Table key={serial} table={answer} fieldSwitch={fieldSwitch} />;
+    return <Table key={serial} table={table} fieldSwitch={fieldSwitch} />;
   }
   return (
     <div className={styles.main}>
@@ -76,6 +71,7 @@ function Table({ table, fieldSwitch }: { readonly table: MetadataTable; readonly
   const chosen = useMemo(() => rows.filter(({ id }) => selected.has(id)), [rows, selected]);
 
   function pin(wanted: readonly string[]): void {
+    if (wanted.every((key) => pinned.has(key))) return;
     const order = keys.map(({ key }) => key);
     const shown = [...new Set(wanted.filter((key) => !order.includes(key))), ...order];
     setPinned(new Map(shown.flatMap((key, at) => (pinned.has(key) || wanted.includes(key) ? [[key, at]] : []))));

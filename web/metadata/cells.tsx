@@ -6,7 +6,7 @@ import { cutValue, type SelectorUse } from "#core/inventory/index.ts";
 import type { MetadataField } from "#core/rules/index.ts";
 import { Callout } from "../ui/Callout.tsx";
 import { Prose } from "../ui/Prose.tsx";
-import type { TableKey, TableRow } from "../worker/metadata/table.ts";
+import type { Heading, TableRow } from "../worker/metadata/table.ts";
 import { editOf, problemOf, useSelectorWarnings } from "./edits.ts";
 import styles from "./Grid.module.css";
 import { rowName } from "./rows.ts";
@@ -77,7 +77,7 @@ export function NameCell({
 
 interface ValueProps {
   readonly row: TableRow;
-  readonly column: TableKey;
+  readonly column: Heading;
   readonly value: string | null;
   readonly isActive: boolean;
 }
@@ -99,7 +99,7 @@ export function ValueCell({ row, column: { key }, value, isActive }: ValueProps)
 interface EditorProps {
   readonly field: MetadataField;
   readonly row: TableRow;
-  readonly column: TableKey;
+  readonly column: Heading;
   readonly value: string | null;
   /** Undefined until something is typed. */
   readonly draft: string | null | undefined;

@@ -9,7 +9,7 @@ import {
   SelectColumn,
 } from "react-data-grid";
 import type { MetadataField } from "#core/rules/index.ts";
-import type { TableKey, TableRow } from "../worker/metadata/table.ts";
+import type { Heading, TableKey, TableRow } from "../worker/metadata/table.ts";
 import { CellEditor, isChanged, lossOf, NameCell, SelectorMark, ValueCell } from "./cells.tsx";
 import type { CellValue } from "./edits.ts";
 import styles from "./Grid.module.css";
@@ -48,7 +48,7 @@ export function boundsOf(range: Range | undefined): Record<"top" | "bottom" | "l
 }
 
 export function columnsOf(
-  keys: readonly TableKey[],
+  keys: readonly Heading[],
   openKey: string | undefined,
   withNamespace: boolean,
 ): Column<Row>[] {
@@ -83,11 +83,11 @@ export function columnsOf(
   return [SelectColumn, name, ...ofKeys];
 }
 
-function Value({ row, of, tabIndex }: { row: Row; of: TableKey; tabIndex: number }): ReactNode {
+function Value({ row, of, tabIndex }: { row: Row; of: Heading; tabIndex: number }): ReactNode {
   return <ValueCell row={row} column={of} value={use(GridContext).shownValue(row, of.key)} isActive={tabIndex === 0} />;
 }
 
-function Editor({ row, of, onRowChange, onClose }: RenderEditCellProps<Row> & { of: TableKey }): ReactNode {
+function Editor({ row, of, onRowChange, onClose }: RenderEditCellProps<Row> & { of: Heading }): ReactNode {
   const { field, shownValue } = use(GridContext);
   // The library waits a moment after a click elsewhere, and by then the click may have removed the grid.
   const commitOutside = useEffectEvent(({ target }: Event) => {

@@ -49,7 +49,7 @@ let lastEdit: Promise<unknown> | undefined;
 
 /** Runs an edit that takes time after those before it. Undo waits for it too, or it would take back an earlier one. */
 export function queueEdit<T>(edit: () => Promise<T>): Promise<T> {
-  const done = (lastEdit ?? Promise.resolve()).then(edit, edit).finally(() => {
+  const done = (lastEdit?.then(edit, edit) ?? edit()).finally(() => {
     if (lastEdit === done) lastEdit = undefined;
   });
   lastEdit = done;

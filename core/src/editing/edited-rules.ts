@@ -3,6 +3,7 @@
  * changing an earlier rule or dropping one, is taken only if running it gives the very same objects.
  */
 import type { RuleEdit } from "../findings/finding.ts";
+import { isGlob } from "../match/glob.ts";
 import { applyRules } from "../rules/apply/apply.ts";
 import { entriesOf, readRuleDocument } from "../rules/file/read.ts";
 import { enabledRules, METADATA_FIELDS, type Rule, type RuleSet } from "../rules/model.ts";
@@ -11,7 +12,7 @@ import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { removeWithParents, setAt } from "../value/update.ts";
 import { child, equal, isMapping, type Mapping, mappingAt, type Value, valueAt } from "../value/value.ts";
-import { joinFilters, selectedBy, type Target, toRule } from "./targets.ts";
+import { joinFilters, named, selectedBy, type Target, toRule } from "./targets.ts";
 
 /** A rule whose name starts with this was made by an edit. No other is ever changed. */
 export const EDITED = "Edited: ";
@@ -142,7 +143,9 @@ const reachIn = memoize((rule: Rule, targets: readonly Target[]): ReadonlySet<Ta
   // A JSON Patch can rename an object.
   const wasSelected = (target: Target): boolean =>
     target.value !== target.manifest.value && selects({ ...target, value: target.manifest.value });
-  return new Set(targets.filter((target) => selects(target) || wasSelected(target)));
+  const names = rule.match.flatMap((filter) => filter.names ?? "*");
+  const candidates = names.length === 0 || names.some(isGlob) ? targets : names.flatMap((name) => named(targets, name));
+  return new Set(candidates.filter((target) => selects(target) || wasSelected(target)));
 });
 
 function overlap(set: ReadonlySet<Target>, targets: Iterable<Target>): boolean {

@@ -4,6 +4,7 @@ import { Refusal } from "../limits.ts";
 import { editRules } from "../rules/edit/edit.ts";
 import { parseRules } from "../rules/parse.ts";
 import { createRunCache, namedRules, type Run, run } from "../run/run.ts";
+import { groupBy } from "../value/maps.ts";
 import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { equal, type Mapping } from "../value/value.ts";
@@ -29,9 +30,9 @@ export function editByHand(runs: readonly Run[], text: string, edit: HandEdit): 
   const ruleSet = current[0]?.ruleSet ?? parseRules([]);
   if (ruleSet.problems.length > 0) throw new Refusal("The rules have an error. Mend it first.");
   const rules = new EditedRules(text, ruleSet, targetsOf(current));
-  const byId = new Map(rules.targets.map((each) => [`${each.manifest.index} ${each.run.context.releaseId}`, each]));
+  const byRelease = groupBy(rules.targets, (each) => each.run.context.releaseId);
   const find = ({ index, release }: ObjectId): Target => {
-    const target = byId.get(`${index} ${release}`) ?? byId.get(`${index} undefined`);
+    const target = (byRelease.get(release) ?? byRelease.get(undefined))?.[index];
     if (!target) throw new Refusal("The object is no longer among the manifests.");
     return target;
   };

@@ -48,7 +48,19 @@ export function oneOrMore(items: List): Value {
   return items.length === 1 ? (items[0] as Value) : items;
 }
 
-const byName = memoize((all: readonly Target[]) => groupBy(all, nameOf));
+const byName = memoize((all: readonly Target[]) => {
+  const index = groupBy(all, nameOf);
+  for (const target of all) {
+    const { name } = target.manifest;
+    if (name && name !== nameOf(target)) index.set(name, [target, ...(index.get(name) ?? [])]);
+  }
+  return index;
+});
+
+/** Those that have a name, or had it before the rules ran. */
+export function named(all: readonly Target[], name: string): readonly Target[] {
+  return byName(all).get(name) ?? [];
+}
 
 /** A glob, if the object's name changes from render to render. */
 export function generatedName({ run, manifest }: Target): string | undefined {
@@ -81,8 +93,8 @@ function narrowest(target: Target, namesakes: readonly Target[]): { filter: Mapp
 
 /** The `match` and `exclude` for one object alone. Throws a `Refusal` if there are none. */
 export function filtersFor(target: Target, all: readonly Target[]): { match: Mapping; exclude?: Value } {
-  const candidates = generatedName(target) ? all : byName(all).get(nameOf(target));
-  const namesakes = candidates?.filter((other) => other !== target) ?? [];
+  const candidates = generatedName(target) ? all : named(all, nameOf(target));
+  const namesakes = candidates.filter((other) => other !== target);
   const { filter: match, left } = narrowest(target, namesakes);
   const excluded = left.map((other) => narrowest(other, [target]));
   if (excluded.some((each) => each.left.length > 0)) {

@@ -33,7 +33,7 @@ export function countKeys(
 ): InventoryKey[] {
   return fields.flatMap((field) => {
     const places = INVENTORY_PLACES.map((place) => {
-      const maps = rows.flatMap((row) => (row.place === place && row[field]) || []);
+      const maps = rows.map((row) => (row.place === place ? row[field] : undefined)).filter((map) => map !== undefined);
       return { place, total: maps.length, values: countValues(maps) };
     });
     const similarKeys = findSimilar(new Set(places.flatMap(({ values }) => [...values.keys()])));

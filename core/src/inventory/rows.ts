@@ -76,7 +76,9 @@ export function metadataOf(run: Run): Metadata {
     return rows;
   }
 
-  return { rows: outcomes.flatMap(currentRows), selectors: after.counts };
+  const rows: MetadataRow[] = [];
+  for (const outcome of outcomes) rows.push(...currentRows(outcome));
+  return { rows, selectors: after.counts };
 }
 
 function selectorsOn(

@@ -80,11 +80,14 @@ function matchIn(graph: SelectorGraph, groups: readonly Group[]): Group[] {
 }
 
 function indexByTarget(groups: readonly Group[]): SelectorUses["on"] {
-  const byTarget = new Map<string, SelectorUse[]>();
+  const byOwner = new Map<number, Map<string, SelectorUse[]>>();
   for (const { use, targets } of groups) {
-    for (const { owner, path } of targets) getOrCreate(byTarget, `${owner} ${formatPath(path)}`, () => []).push(use);
+    for (const { owner, path } of targets) {
+      const byPath = getOrCreate(byOwner, owner, () => new Map());
+      getOrCreate(byPath, formatPath(path), () => []).push(use);
+    }
   }
-  return (index, path) => byTarget.get(`${index} ${path}`) ?? NONE;
+  return (index, path) => byOwner.get(index)?.get(path) ?? NONE;
 }
 
 function countByKey(groups: readonly Group[]): SelectorUses["counts"] {

@@ -13,9 +13,12 @@ import { type RawRuleFile, ruleFileSchema } from "./schema.ts";
 
 const MAX_PROBLEMS = 50;
 
-/** Reads rule files into one stack of layers: later files are later layers. It never throws on what a file holds. */
-export function parseRules(files: readonly SourceFile[]): RuleSet {
-  const builder = new RuleSetBuilder();
+/**
+ * Reads rule files into one stack of layers: later files are later layers. It never throws on what a file holds.
+ * A rule that `earlier` has too, in the same place, is that very object, so that work on it can be kept.
+ */
+export function parseRules(files: readonly SourceFile[], earlier?: RuleSet): RuleSet {
+  const builder = new RuleSetBuilder(earlier?.layers.flatMap(({ rules }) => rules) ?? []);
   for (const [position, file] of files.entries()) builder.addFile(file, position);
   const { layers, customPlaces, problems } = builder;
   return problems.length > 0
@@ -28,6 +31,8 @@ class RuleSetBuilder {
   readonly customPlaces: CustomPlace[] = [];
   problems: RuleProblem[] = [];
   private ruleCount = 0;
+
+  constructor(private readonly earlier: readonly Rule[]) {}
 
   addFile(file: SourceFile, position: number): void {
     if (file.text.length > LIMITS.ruleFileBytes) {
@@ -86,7 +91,7 @@ class RuleSetBuilder {
         const address = { file, path: [...path, "rules", position] };
         const names = naming(rule.name, position);
         const { file: fileName, line } = text.problemAt(address.path, "key", "");
-        return {
+        const read = {
           ...names,
           ...ruleContent(rule, (inner, read) => guard([...address.path, ...inner], read)),
           id: `${layerName}/${names.name}`,
@@ -95,10 +100,17 @@ class RuleSetBuilder {
           order: this.ruleCount++,
           location: { file: fileName, line },
         };
+        const known = this.earlier[read.order];
+        return known && spell(known) === spell(read) ? known : read;
       });
       this.layers.push({ name: layerName, title, enabled: layer.enabled ?? true, address: { file, path }, rules });
     }
   }
+}
+
+/** Unlike `equal`, this tells the order of a patch's keys, which shows in the output. */
+function spell(rule: Rule): string {
+  return JSON.stringify(rule, (_, value) => (typeof value === "object" ? value : `${typeof value} ${value}`));
 }
 
 function naming(written: unknown, position: number): { name: string; title: string | undefined } {

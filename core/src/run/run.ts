@@ -13,7 +13,7 @@ import { detectRelease, type ReleaseIdentity, type ReleaseOptions } from "../man
 import type { Input, Manifest, SourceFile } from "../manifest/model.ts";
 import { type DocumentCache, readManifests } from "../manifest/read.ts";
 import { writeManifests } from "../manifest/write.ts";
-import { applyRules } from "../rules/apply/apply.ts";
+import { type ApplyCache, applyRules } from "../rules/apply/apply.ts";
 import { compileMatcher, type RuleContext } from "../rules/filter.ts";
 import type { Rule, RuleSet } from "../rules/model.ts";
 import { enabledRules } from "../rules/model.ts";
@@ -95,10 +95,13 @@ export interface Run {
   whyNot(rule: Rule, manifest: Manifest): string | undefined;
 }
 
-/** What one run leaves for the next, so that only changed text is read again. */
+/** What one run leaves for the next, so that only changed text is read again, and only changed rules run again. */
 export interface RunCache {
   readonly input: ReadingCache;
   readonly against: ReadingCache;
+  ruleSet?: RuleSet;
+  /** It holds for as long as all of `holdsFor` stays the same. */
+  applied?: ApplyCache & { readonly holdsFor: readonly unknown[] };
 }
 
 interface ReadingCache extends DocumentCache {
@@ -118,7 +121,8 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
   const input = readCached(request.files, cache.input);
   const against =
     request.against?.length && !request.firstInstall ? readCached(request.against, cache.against, true) : undefined;
-  const ruleSet = parseRules(namedRules(request.rules));
+  const ruleSet = parseRules(namedRules(request.rules), cache.ruleSet);
+  cache.ruleSet = ruleSet;
   const release = detectRelease(input, request);
   const scope = {
     catalog: createCatalog(input.objects, ruleSet.customPlaces),
@@ -132,7 +136,13 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
   const layers = ruleSet.layers.slice(0, (request.throughLayer ?? ruleSet.layers.length) + 1);
   const rules = enabledRules(layers);
   const wasRefused = input.files.length < request.files.length;
-  const { outcomes, usage, findings: applied } = applyRules(input.objects, wasRefused ? [] : rules, scope);
+  const holdsFor = [input, scope.catalog, JSON.stringify(release), request.isSpared, request.releaseId];
+  if (!cache.applied?.holdsFor.every((each, at) => each === holdsFor[at])) cache.applied = { holdsFor };
+  const {
+    outcomes,
+    usage,
+    findings: applied,
+  } = applyRules(input.objects, wasRefused ? [] : rules, scope, cache.applied);
   // What a rule is meant for may be in the part that could not be read.
   const ofApply = input.findings.some(isFatal) ? applied.filter(({ check }) => check !== "no-match") : applied;
 

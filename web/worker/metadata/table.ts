@@ -13,13 +13,16 @@ export interface TableRow extends Omit<MetadataRow, MetadataField | "before"> {
   readonly ofObject?: Entries;
 }
 
-export interface TableKey {
+export interface Heading {
   readonly key: string;
-  /** For objects and for pods, where some have it. A key that the rules remove has none. */
-  readonly places: readonly InventoryKey[];
   readonly selectors: number;
   /** The length of its longest value in the input. */
   readonly longest: number;
+}
+
+export interface TableKey extends Heading {
+  /** For objects and for pods, where some have it. A key that the rules remove has none. */
+  readonly places: readonly InventoryKey[];
 }
 
 /** The labels, or the annotations. */
@@ -44,7 +47,7 @@ const tableRow = memoize(
     hasSibling: boolean,
   ): TableRow => {
     const { release, index, kind, namespace, name, place, path, selectedBy, lostBy } = row;
-    const id = `${release} ${index} ${kind} ${name} ${path}`;
+    const id = `${release} ${index} ${kind} ${name} ${place} ${path}`;
     const selectors = field === "labels" ? { selectedBy, lostBy } : { selectedBy: [] };
     const shown = hasSibling ? `${name} (${path.split(".").findLast((step) => !TEMPLATE_STEP.test(step))})` : name;
     const before = row.before?.[field];

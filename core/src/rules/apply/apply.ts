@@ -1,6 +1,7 @@
 import type { RawFinding } from "../../findings/finding.ts";
 import type { Manifest } from "../../manifest/model.ts";
 import { memoize } from "../../value/memoize.ts";
+import type { Mapping } from "../../value/value.ts";
 import { type ObjectVariables, readVariables, variablesOfEntry } from "../computed.ts";
 import { compileMatcher, placesFor, type RuleContext } from "../filter.ts";
 import { METADATA_FIELDS, type MetadataField, type Rule } from "../model.ts";
@@ -15,7 +16,7 @@ import { findsNoPlace, matchesNothing, missesEmbedded } from "./no-match.ts";
 import { applyPatches } from "./patches.ts";
 import { podSpecMisses } from "./pod-spec.ts";
 import { SelectorEdits } from "./selectors.ts";
-import { ObjectState } from "./state.ts";
+import { ObjectState, type RuleWrite } from "./state.ts";
 
 export interface AppliedRules {
   readonly outcomes: readonly Outcome[];
@@ -23,30 +24,70 @@ export interface AppliedRules {
   readonly findings: readonly RawFinding[];
 }
 
+/** What one run leaves for the next on the same objects. Most edits are to the last rules, and then the first need not run again. */
+export interface ApplyCache {
+  rules?: readonly Rule[];
+  /** The state after the rules that the last two runs started with. */
+  start?: { readonly runner: RuleRunner; readonly usage: readonly RuleUsage[] };
+}
+
 /** Runs rules in order. Each sees what the earlier ones left, but one that only has requirements sees the final result. */
-export function applyRules(objects: readonly Manifest[], rules: readonly Rule[], context: RuleContext): AppliedRules {
-  const runner = new RuleRunner(objects, context);
-  const usage = rules
-    .toSorted((a, b) => Number(onlyRequires(a)) - Number(onlyRequires(b)))
-    .map((rule) => ({ rule, matched: runner.run(rule).map((state) => state.manifest) }))
-    .sort((a, b) => a.rule.order - b.rule.order);
+export function applyRules(
+  objects: readonly Manifest[],
+  rules: readonly Rule[],
+  context: RuleContext,
+  cache: ApplyCache = {},
+): AppliedRules {
+  const ordered = rules.toSorted((a, b) => Number(onlyRequires(a)) - Number(onlyRequires(b)));
+  const start = cache.start?.usage.every(({ rule }, at) => rule === ordered[at]) ? cache.start : undefined;
+  const runner =
+    start?.runner.fork() ??
+    new RuleRunner(
+      objects.map((manifest) => new ObjectState(manifest)),
+      context,
+    );
+  const usage = [...(start?.usage ?? [])];
+  // The manifests inside ConfigMaps have states that a fork lacks.
+  const firstToRun = ordered.findIndex((rule, at) => rule !== cache.rules?.[at] || rule.embedded);
+  for (const rule of ordered.slice(usage.length)) {
+    if (usage.length === firstToRun && firstToRun > (start?.usage.length ?? 0))
+      cache.start = { runner: runner.fork(), usage: [...usage] };
+    usage.push({ rule, matched: runner.run(rule).map((state) => state.manifest) });
+  }
+  cache.rules = ordered;
   const outcomes = runner.states.map((state) => runner.outcomeOf(state));
-  return { outcomes, usage, findings: runner.findings };
+  return { outcomes, usage: usage.sort((a, b) => a.rule.order - b.rule.order), findings: runner.findings };
+}
+
+const byLastWrite = new WeakMap<RuleWrite, { readonly value: Mapping; readonly net: ReturnType<typeof netChanges> }>();
+
+/** Forks that no later rule has changed share this work. */
+function keptNetChanges(state: ObjectState, last: RuleWrite): ReturnType<typeof netChanges> {
+  const known = byLastWrite.get(last);
+  const net = known?.value === state.value ? known.net : netChanges(state);
+  byLastWrite.set(last, { value: state.value, net });
+  return net;
 }
 
 class RuleRunner {
-  readonly states: readonly ObjectState[];
-  readonly findings: RawFinding[] = [];
   private readonly embedded = new EmbeddedStates();
   private readonly configMaps: readonly ObjectState[];
   private readonly report: ReportFinding = (finding) => this.findings.push(finding);
 
   constructor(
-    objects: readonly Manifest[],
+    readonly states: readonly ObjectState[],
     private readonly context: RuleContext,
+    readonly findings: RawFinding[] = [],
   ) {
-    this.states = objects.map((manifest) => new ObjectState(manifest));
-    this.configMaps = this.states.filter(({ kind }) => kind === "ConfigMap");
+    this.configMaps = states.filter(({ kind }) => kind === "ConfigMap");
+  }
+
+  fork(): RuleRunner {
+    return new RuleRunner(
+      this.states.map((state) => state.fork()),
+      this.context,
+      [...this.findings],
+    );
   }
 
   /** Returns the objects that the rule matched. */
@@ -83,8 +124,9 @@ class RuleRunner {
   outcomeOf(state: ObjectState): Outcome {
     const { manifest } = state;
     const embedded = this.embedded.of(state).flatMap((file) => file.states.map((inner) => this.outcomeOf(inner)));
-    if (state.writes.length === 0) return { manifest, value: manifest.value, changes: [], embedded };
-    const { changes, overridden } = netChanges(state);
+    const last = state.writes.at(-1);
+    if (!last) return { manifest, value: manifest.value, changes: [], embedded };
+    const { changes, overridden } = keptNetChanges(state, last);
     for (const note of overridden) this.report(note);
     return { manifest, value: changes.length > 0 ? state.value : manifest.value, changes, embedded };
   }

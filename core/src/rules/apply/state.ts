@@ -58,6 +58,16 @@ export class ObjectState implements CurrentObject {
     return this.value;
   }
 
+  /** A copy that further rules can change apart from this one. */
+  fork(): ObjectState {
+    const { unpatched, writes } = this;
+    return Object.assign(new ObjectState(this.manifest), {
+      value: this.snapshot(),
+      unpatched,
+      writes: [...writes],
+    });
+  }
+
   /** Returns a function that undoes whatever happens from now on. */
   checkpoint(): () => void {
     const [value, writes] = [this.snapshot(), this.writes];
