@@ -5,12 +5,13 @@
  */
 import { type MergeSchema, mergeSchemaOf } from "../patch/merge-schema.ts";
 import { groupBy } from "../value/maps.ts";
-import { memoize } from "../value/memoize.ts";
 import type { Path } from "../value/path.ts";
 import { child, equal, isList, isMapping, type List, listAt, type Mapping, type Value } from "../value/value.ts";
 import { previouslySent } from "./apply.ts";
 import { mapEntries } from "./map-values.ts";
 import { normalForm } from "./normal-form.ts";
+import { podMetadataUpdate } from "./pod-metadata-update.ts";
+import { POD_TEMPLATE } from "./pod-template.ts";
 import type { Submission } from "./submission.ts";
 import { mergeThreeWay } from "./three-way-merge.ts";
 
@@ -52,7 +53,8 @@ function irregularLists(
 ): KeyedList[] {
   if (!shape.builtIn) return [];
   if (isMapping(sent) && isMapping(live)) {
-    return Object.entries(sent).flatMap(([field, value]) => {
+    return Object.keys(sent).flatMap((field) => {
+      const value = sent[field];
       if (typeof value !== "object") return [];
       const sides = { sent: value, previous: child(previous, field), live: live[field] };
       return irregularLists(sides, shape.field(field), [...path, field]);
@@ -137,10 +139,19 @@ function patched(lists: KeyedList, isReversed: boolean): PatchResult {
   });
 }
 
+/** Of the lists that merge, only these may have an item with no key, which fails even if the list does not change. */
+function hasUnnamedSecret(object: Mapping, kindId: string): boolean {
+  const template = POD_TEMPLATE.get(kindId);
+  const secrets = listAt(object, template ? [...template, "spec", "imagePullSecrets"] : ["secrets"]);
+  return secrets.some((secret) => !child(secret, "name"));
+}
+
 /** The lists of a built-in object that a three-way patch does not merge item by item. */
-export const patchedLists = memoize((submission: Submission): readonly PatchedList[] => {
-  const { value, deployed, method, updatesItself, cluster } = submission;
+export function patchedLists(submission: Submission): readonly PatchedList[] {
+  const { value, kindId, deployed, method, updatesItself, cluster } = submission;
   if (!deployed || method === "server-side" || (updatesItself && value === deployed)) return [];
+  const keepsLists = podMetadataUpdate(submission) || equal(value.spec, deployed.spec);
+  if (keepsLists && !hasUnnamedSecret(value, kindId) && !hasUnnamedSecret(deployed, kindId)) return [];
   const shape = mergeSchemaOf(submission, cluster.catalogFor(submission));
   const listsAgainst = (live: Mapping) =>
     irregularLists({ sent: value, previous: previouslySent(submission), live }, shape, []);
@@ -151,4 +162,4 @@ export const patchedLists = memoize((submission: Submission): readonly PatchedLi
     const results = (isLong ? [true, false] : [true]).map((isReversed) => patched(lists, isReversed));
     return { path: lists.path, keys: lists.keys, results };
   });
-});
+}

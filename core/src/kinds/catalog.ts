@@ -124,6 +124,8 @@ function indexCrds(objects: readonly KindedObject[]): Map<string, Mapping> {
 function oncePerKind<T>(compute: (type: GroupKind) => T): (type: GroupKind) => T {
   const byGroup = new Map<string, Map<string, T>>();
   return (type) => {
+    const known = byGroup.get(type.group)?.get(type.kind);
+    if (known !== undefined) return known;
     const byKind = getOrCreate(byGroup, type.group, () => new Map<string, T>());
     return getOrCreate(byKind, type.kind, () => compute(type));
   };

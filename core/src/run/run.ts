@@ -22,7 +22,7 @@ import type { Outcome, RuleUsage } from "../rules/outcome.ts";
 import { parseRules } from "../rules/parse.ts";
 import type { Masker, SecretText } from "../secrets/masker.ts";
 import { maskerFor } from "../secrets/texts.ts";
-import { once } from "../value/memoize.ts";
+import { areSame, once } from "../value/memoize.ts";
 import type { Mapping } from "../value/value.ts";
 import { aliasExpansions, inReadingOrder, ruleFileFinding, toFinding } from "./findings.ts";
 
@@ -137,7 +137,7 @@ export function run(request: RunRequest, cache: RunCache = createRunCache()): Ru
   const rules = enabledRules(layers);
   const wasRefused = input.files.length < request.files.length;
   const holdsFor = [input, scope.catalog, JSON.stringify(release), request.isSpared, request.releaseId];
-  if (!cache.applied?.holdsFor.every((each, at) => each === holdsFor[at])) cache.applied = { holdsFor };
+  if (!areSame(cache.applied?.holdsFor ?? [], holdsFor)) cache.applied = { holdsFor };
   const {
     outcomes,
     usage,

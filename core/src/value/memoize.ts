@@ -10,13 +10,17 @@ export function memoize<Key extends object, Rest extends readonly unknown[], Res
   const cache = new WeakMap<Key, { rest: Rest; result: Result }>();
   return (key, ...rest) => {
     const known = cache.get(key);
-    if (known?.rest.length === rest.length && known.rest.every((argument, at) => argument === rest[at])) {
-      return known.result;
-    }
+    if (known && areSame(known.rest, rest)) return known.result;
     const result = compute(key, ...rest);
     cache.set(key, { rest, result });
     return result;
   };
+}
+
+/** Whether two lists have the very same items. */
+export function areSame(one: readonly unknown[], other: readonly unknown[]): boolean {
+  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) return false;
+  return one.length === other.length;
 }
 
 /** Computes a result when it is first asked for, and keeps it. */

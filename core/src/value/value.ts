@@ -27,7 +27,7 @@ export function child(value: Value | undefined, step: string | number): Value | 
 
 export function valueAt(root: Value | undefined, path: Path): Value | undefined {
   let value = root;
-  for (const step of path) value = child(value, step);
+  for (let at = 0; at < path.length && value !== undefined; at++) value = child(value, path[at] as string | number);
   return value;
 }
 

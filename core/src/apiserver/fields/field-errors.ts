@@ -64,7 +64,7 @@ export const fieldErrors = memoize((submission: Submission): readonly FieldProbl
   if (!schema) return [];
   const reachesServer = ({ type, path }: FieldProblem): boolean =>
     type !== "unknown" || method !== "client-side" || valueAt(value, path) !== null;
-  const problems = [...nameProblems(submission), ...problemsIn(value, schema)];
+  const problems = nameProblems(submission).concat(problemsIn(value, schema));
   return problems.filter((problem) => reachesServer(problem) && !passesInUpdate(problem, submission));
 });
 

@@ -61,14 +61,17 @@ export function onlyWith(field: string, other: string, choice: Value): FieldRule
 }
 
 /** Applies a rule to each item of a list, or with a longer path to each item of their lists. */
-export function inEach(lists: readonly string[], rule: (item: Mapping, owner: Mapping) => FieldProblem[]): FieldRule {
+export function inEach(
+  lists: readonly [string, ...string[]],
+  rule: (item: Mapping, owner: Mapping) => FieldProblem[],
+): FieldRule {
   const below = (value: Value, path: Path, owner: Mapping): FieldProblem[] => {
     const list = lists[path.length / 2];
     if (list !== undefined) return listAt(value, [list]).flatMap((item, at) => below(item, [...path, list, at], owner));
     const problems = typeof value === "object" && value !== null ? rule(value as Mapping, owner) : NONE;
-    return problems.map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
+    return problems.length === 0 ? NONE : problems.map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
   };
-  return (owner) => below(owner, [], owner);
+  return (owner) => (owner[lists[0]] ? below(owner, [], owner) : NONE);
 }
 
 /** The first item of these lists that has the same value in a field as an earlier one. */

@@ -88,10 +88,11 @@ const FORMATS: Readonly<Record<string, Format>> = {
 
 /** A name in `FORMATS`, or a range such as `1..100`. */
 export function formatOf(name: string): Format {
-  const [, least, most] = /^(-?\d+)\.\.(\d+)$/.exec(name) ?? [];
-  const found = most ? range(Number(least), Number(most)) : FORMATS[name];
-  if (!found) throw new Error(`There is no format ${name}.`);
-  return found;
+  const known = FORMATS[name];
+  if (known) return known;
+  const [, least, most] = /^(\d+)\.\.(\d+)$/.exec(name) ?? [];
+  if (!most) throw new Error(`There is no format ${name}.`);
+  return range(Number(least), Number(most));
 }
 
 /** By `kindId`: the format of `metadata.name`, where it is not a DNS name. */

@@ -52,7 +52,12 @@ export const wellKnownKeysIn = memoize(
     const mapOf = (place: Place, field: MetadataField): Mapping | undefined =>
       place[field] && mappingAt(value, place[field]);
 
-    const misplacementOf = ({ known, key, place, isRightField }: KeyInUse): Misplacement | undefined => {
+    const misplacementOf = (
+      known: WellKnownKey,
+      key: string,
+      place: Place,
+      isRightField: boolean,
+    ): Misplacement | undefined => {
       const isRightPlace = isReadAt(known, place, object, catalog);
       if (!checked.includes(place) || (isRightPlace && isRightField)) return undefined;
       const rightPlaces = checked.filter((other) => isReadAt(known, other, object, catalog));
@@ -72,8 +77,9 @@ export const wellKnownKeysIn = memoize(
           const text = known && labelText(map, key);
           if (!known || text === undefined) continue;
           const path = [...(place[field] ?? []), key];
-          const use = { known, key, value: text, field, place, path, isRightField: isReadFrom(known, field, text) };
-          found.push({ ...use, misplacement: misplacementOf(use) });
+          const isRightField = isReadFrom(known, field, text);
+          const misplacement = misplacementOf(known, key, place, isRightField);
+          found.push({ known, key, value: text, field, place, path, isRightField, misplacement });
         }
       }
     }

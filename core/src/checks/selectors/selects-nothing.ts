@@ -103,9 +103,9 @@ const podsOf = memoize((context: CheckContext) => {
   };
 });
 
-function namesReleaseOf(selector: Selector, workload: Manifest): boolean {
+function namesReleaseOf(selector: Selector, workloads: readonly Manifest[]): boolean {
   const terms = selector.filter(({ operator, key }) => operator === "In" && RELEASE_KEYS.includes(key));
-  return terms.some((term) => satisfies(term, labelText(writtenLabelsOf(workload), term.key)));
+  return terms.some((term) => workloads.some((each) => satisfies(term, labelText(writtenLabelsOf(each), term.key))));
 }
 
 /** Whether a selector misses a workload's pods only by a slip, or by another of its names. */
@@ -149,7 +149,8 @@ function missOf(context: CheckContext, { manifest, value }: Outcome, { path, eff
   const candidates = pod ? [manifest] : knownWorkloads();
   const isMeant =
     effect === SPREAD.effect ||
-    [namesReleaseOf, nearlyMatches].some((test) => candidates.some((each) => test(asked, each)));
+    namesReleaseOf(asked, candidates) ||
+    candidates.some((each) => nearlyMatches(asked, each));
   return isMeant ? `${miss} of the input` : undefined;
 }
 

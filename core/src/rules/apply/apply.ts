@@ -78,6 +78,7 @@ class RuleRunner {
     readonly states: readonly ObjectState[],
     private readonly context: RuleContext,
     readonly findings: RawFinding[] = [],
+    private readonly isFork = false,
   ) {
     this.configMaps = states.filter(({ kind }) => kind === "ConfigMap");
   }
@@ -87,6 +88,7 @@ class RuleRunner {
       this.states.map((state) => state.fork()),
       this.context,
       [...this.findings],
+      true,
     );
   }
 
@@ -126,7 +128,7 @@ class RuleRunner {
     const embedded = this.embedded.of(state).flatMap((file) => file.states.map((inner) => this.outcomeOf(inner)));
     const last = state.writes.at(-1);
     if (!last) return { manifest, value: manifest.value, changes: [], embedded };
-    const { changes, overridden } = keptNetChanges(state, last);
+    const { changes, overridden } = this.isFork ? keptNetChanges(state, last) : netChanges(state);
     for (const note of overridden) this.report(note);
     return { manifest, value: changes.length > 0 ? state.value : manifest.value, changes, embedded };
   }
