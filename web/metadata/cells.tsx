@@ -85,6 +85,7 @@ interface ValueProps {
 export function ValueCell({ row, column: { key }, value, isActive }: ValueProps): ReactNode {
   const anchor = useRef<HTMLSpanElement>(null);
   const [was, loss] = [row.before?.get(key), lossOf(row, key)];
+  if (value === null && was === undefined && !loss) return null;
   return (
     <span ref={anchor} className={styles.line}>
       {value !== null && <code className={styles.text}>{cutValue(value) || EMPTY}</code>}
