@@ -1,4 +1,4 @@
-import { object } from "./objects.ts";
+import { CLAIM_SPEC, object } from "./objects.ts";
 
 const pod = (container: string, spec = ""): string =>
   object("v1 Pod NAME", `spec: { containers: [{ name: a, image: a, ${container} }], ${spec} }`);
@@ -195,6 +195,24 @@ export const FIELD_SAMPLES: (readonly [
   ],
   ["a Role for the whole cluster", binding("ClusterRoleBinding", "roleRef: { kind: Role, name: a }"), "roleRef.kind"],
   ["a URL in a Role", binding("Role", "rules: [{ nonResourceURLs: [/a], verbs: [get] }]"), "nonResourceURLs"],
+  ["a host's name that a StatefulSet overwrites", apps("StatefulSet", "replicas: 1", "hostname: A_b"), null],
+  ["a host's name of the wrong type there", apps("StatefulSet", "replicas: 1", "hostname: [a]"), "hostname"],
+  [
+    "a volume that a claim template replaces",
+    apps(
+      "StatefulSet",
+      `volumeClaimTemplates: [{ metadata: { name: a }, spec: { ${CLAIM_SPEC} } }]`,
+      "volumes: [{ name: a, persistentVolumeClaim: { claimName: '' } }]",
+    ),
+    null,
+  ],
+  [
+    "a surge that OnDelete leaves unused",
+    apps("DaemonSet", "updateStrategy: { type: OnDelete, rollingUpdate: { maxSurge: 200% } }"),
+    null,
+  ],
+  ["an external name that is not used", service("ports: [{ port: 80 }], externalName: Not_Valid"), null],
+  ["an empty data source", object("v1 PersistentVolumeClaim NAME", `spec: { ${CLAIM_SPEC}, dataSource: {} }`), null],
   ["a dot in a Service's name", object("v1 Service NAME.a", "spec: { clusterIP: None }"), "metadata.name"],
   ["a colon in a role's name", object("rbac.authorization.k8s.io/v1 Role NAME:A"), null],
   ["a budget's name in capitals", object("policy/v1 PodDisruptionBudget NAME.A"), null],

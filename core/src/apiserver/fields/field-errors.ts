@@ -1,7 +1,7 @@
 import { SYNC_OPTIONS } from "../../kinds/keys.ts";
 import { memoize } from "../../value/memoize.ts";
 import { formatPath, type Path } from "../../value/path.ts";
-import { equal, textAt, valueAt } from "../../value/value.ts";
+import { child, equal, listAt, textAt, valueAt } from "../../value/value.ts";
 import { apply } from "../apply.ts";
 import { hasSetting } from "../deployer-keys.ts";
 import type { Deployer } from "../deployers.ts";
@@ -9,6 +9,7 @@ import { hasRecordedManifest, isLive } from "../live.ts";
 import { podMetadataUpdate } from "../pod-metadata-update.ts";
 import type { Submission } from "../submission.ts";
 import { formatOf, NAME_FORMATS } from "./formats.ts";
+import { isIgnored } from "./ignored.ts";
 import { type FieldProblem, invalid, isSet } from "./problem.ts";
 import { type Schema, schemaAt, schemaOfKind } from "./schema.ts";
 import { problemsIn } from "./validate.ts";
@@ -59,13 +60,15 @@ function nameProblems(submission: Submission): FieldProblem[] {
 
 /** What is wrong with the manifest itself. */
 export const fieldErrors = memoize((submission: Submission): readonly FieldProblem[] => {
-  const { value, method } = submission;
+  const { value, kindId, method } = submission;
   const schema = schemaFor(submission);
   if (!schema) return [];
-  const reachesServer = ({ type, path }: FieldProblem): boolean =>
-    type !== "unknown" || method !== "client-side" || valueAt(value, path) !== null;
+  const counts = ({ type, path, isWrongType }: FieldProblem): boolean =>
+    type === "unknown"
+      ? method !== "client-side" || valueAt(value, path) !== null
+      : isWrongType || type === "server-side" || !isIgnored(kindId, value, path);
   const problems = nameProblems(submission).concat(problemsIn(value, schema));
-  return problems.filter((problem) => reachesServer(problem) && !passesInUpdate(problem, submission));
+  return problems.filter((problem) => counts(problem) && !passesInUpdate(problem, submission));
 });
 
 /** The server clears these from a Service that stops needing them, unless the update changes them. */
@@ -81,6 +84,8 @@ function isClearedWithType(path: Path, { value, deployed }: Submission): boolean
   if (!CLEARED.test(String(path.at(-1))) || !(wasExposed || valueAt(deployed, ["spec", "externalIPs", 0])))
     return false;
   const sent = valueAt(value, path);
+  if (path.at(-1) === "nodePort")
+    return listAt(deployed, ["spec", "ports"]).some((port) => child(port, "nodePort") === sent);
   return sent === valueAt(deployed, path) || (!isSet(valueAt(deployed, path)) && (sent === "Cluster" || sent === true));
 }
 
@@ -91,6 +96,8 @@ function passesInUpdate({ type, path }: FieldProblem, submission: Submission): b
   // The merge keeps a field that the last manifest did not have either.
   if (type === "missing" && isInCluster && isSet(valueAt(deployed, path)))
     return isSet(valueAt(apply(submission).after, path));
+  // What `stringData` once wrote stays in `data`.
+  if (type === "missing" && path[0] === "data" && isSet(valueAt(deployed, ["stringData", path[1] ?? ""]))) return true;
   if (isClearedWithType(path, submission)) return true;
   const checked = type === "missing" || type === "excluded" ? path.slice(0, -1) : path;
   // The server lets an object keep what it had before its CRD, or Kubernetes, became stricter.

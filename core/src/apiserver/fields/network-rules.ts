@@ -11,6 +11,7 @@ import {
   unique,
   wrongIf,
 } from "./field-rule.ts";
+import { formatOf } from "./formats.ts";
 import { invalid, isSet, missing } from "./problem.ts";
 
 const NEEDS_NODE_PORTS = "needs the type `NodePort` or `LoadBalancer`";
@@ -24,7 +25,8 @@ const servicePorts: FieldRule = (spec) => {
   const nodePorts = new Set<string>();
   return ports.flatMap((port, index) => {
     const at = ["ports", index];
-    if (ports.length > 1 && !isSet(child(port, "name"))) return missing([...at, "name"], "among several ports");
+    if (ports.length > 1 && typeof port === "object" && !isSet(child(port, "name")))
+      return missing([...at, "name"], "among several ports");
     const nodePort = child(port, "nodePort");
     if (!nodePort) return NONE;
     if ((spec.type || "ClusterIP") === "ClusterIP")
@@ -58,7 +60,7 @@ export const NETWORK_RULES: RulesByType = {
     ),
   ],
   IngressSpec: [atLeastOne("rules", "defaultBackend")],
-  IngressRule: [wrongIf("host", "may not be an IP address", (_, own) => /^\d+(\.\d+){3}$/.test(String(own)))],
+  IngressRule: [wrongIf("host", "may not be an IP address", (_, own) => formatOf("ip").accepts(String(own)))],
   HTTPIngressPath: [
     neededWith("path", "pathType", "Exact", "Prefix"),
     wrongIf(

@@ -24,8 +24,10 @@ function refusalOf(
   if (result === "order") return invalid(path, `${cause}, and the patch for it would not fit their order`, remedy);
   const schema = schemaFor(submission);
   const problems = schema ? problemsIn(setAt(submission.value, path, result), schema) : [];
+  // A live port brings its `nodePort` along, and the server clears that where the type needs none.
   const problem = problems.find(
-    (each) => each.type !== "server-side" && each.type !== "unknown" && startsWith(each.path, path),
+    (each) =>
+      !["server-side", "unknown"].includes(each.type) && startsWith(each.path, path) && each.path.at(-1) !== "nodePort",
   );
   if (!problem) return undefined;
   const field = formatPath(problem.path.slice(path.length + 1));

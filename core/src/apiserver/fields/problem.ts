@@ -9,6 +9,8 @@ export interface FieldProblem {
   /** Completes a sentence that starts with the field. It never holds a value, which may be secret. */
   readonly summary: string;
   readonly remedy: string;
+  /** The server cannot even decode it. */
+  readonly isWrongType?: boolean;
   /** The value is a scalar, and would do as text. */
   readonly needsQuotes?: boolean;
 }

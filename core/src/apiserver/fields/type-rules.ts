@@ -67,8 +67,11 @@ function untypedParts(schema: Value, path: Path): FieldProblem[] {
   const isFree = child(schema, "x-kubernetes-int-or-string") || child(schema, "x-kubernetes-preserve-unknown-fields");
   if (!type && !isFree) return schema === null ? NONE : [missing([...path, "type"])];
   if (type === "array") return items ? untypedParts(items, [...path, "items"]) : [missing([...path, "items"])];
-  const properties = childrenOf(child(schema, "properties"));
-  return properties.flatMap(([name, property]) => untypedParts(property, [...path, "properties", name]));
+  const [properties, others] = [childrenOf(child(schema, "properties")), mappingAt(schema, ["additionalProperties"])];
+  return [
+    ...properties.flatMap(([name, property]) => untypedParts(property, [...path, "properties", name])),
+    ...(others ? untypedParts(others, [...path, "additionalProperties"]) : NONE),
+  ];
 }
 
 export const TYPE_RULES: ReadonlyMap<string, readonly FieldRule[]> = new Map(

@@ -95,7 +95,7 @@ function wrongType(value: Value, { type }: Schema, wanted: string): FieldProblem
       : "Correct it, and check its indentation.";
   const found =
     wanted.includes(" such as ") || type === "base64" ? "" : `, and is ${value === null ? "null" : typeName(value)}`;
-  return { ...invalid([], `has to be ${wanted}${found}`, remedy), needsQuotes };
+  return { ...invalid([], `has to be ${wanted}${found}`, remedy), isWrongType: true, needsQuotes };
 }
 
 function valueProblem(value: Value, schema: Schema): FieldProblem | undefined {

@@ -17,7 +17,7 @@ import { missing } from "./problem.ts";
 
 const LONG_RUNNING = podsOf(["template"], "Always");
 
-const isZero = (amount: Value | undefined): boolean => amount === 0 || amount === "0%";
+const isZero = (amount: Value | undefined): boolean => amount === 0 || /^0+%$/.test(`${amount}`);
 
 /** Exactly one of the two amounts is zero, and they default to 0 and 1. */
 function hasWrongSurge(strategy: Mapping): boolean {

@@ -122,6 +122,22 @@ describe("the merged object", () => {
     expect(errors(service(after), "", { against: service(`type: LoadBalancer, ${before}`) })).toHaveLength(count);
   });
 
+  it("loses them also beside a new port, and where two ports share a number", () => {
+    const service = (spec: string, metadata = "") => object("v1 Service a", `spec: { ${spec} }`, metadata);
+    const against = service("type: NodePort, ports: [{ name: a, port: 80, nodePort: 30080 }]");
+    const ports = "ports: [{ name: b, port: 81 }, { name: a, port: 80, nodePort: 30080 }]";
+    expect(errors(service(ports), "", { against })).toEqual([]);
+    const dns = (more = "") => `ports: [{ name: a, port: 53, ${more} }, { name: b, port: 53, protocol: UDP, ${more} }]`;
+    const live = service(`type: LoadBalancer, ${dns("nodePort: 30053")}`, "uid: a");
+    expect(errors(service(`type: ClusterIP, ${dns()}`), "", { against: live })).toEqual([]);
+  });
+
+  it("keeps what a Secret's stringData once wrote", () => {
+    const secret = (data = "") => object("v1 Secret a", `type: kubernetes.io/tls, ${data}`);
+    expect(errors(secret(), "", { against: secret("stringData: { tls.crt: a, tls.key: a }") })).toEqual([]);
+    expect(errors(secret(), "", { against: secret("data: { tls.crt: YQ==, tls.key: YQ== }") })).toHaveLength(2);
+  });
+
   it("is not merged where Argo CD replaces it", () => {
     expect(errors(WEB, setting(STRATEGY, "{ type: Recreate }"), { deployer: "argocd-replace" })).toEqual([]);
   });
@@ -197,6 +213,12 @@ it("does not judge a variable that Flux fills in", () => {
     deployer: "flux-kustomize",
   });
   expect(findings).toMatchObject([{ check: "not-checked", path: "spec.replicas" }]);
+});
+
+it("nor a field that depends on such a variable, and still judges the others", () => {
+  const pod = "tolerations: [{ key: a, effect: '${EFFECT}', tolerationSeconds: 5 }, { effect: NoSchedule }]";
+  const found = errors(workload("Deployment", "web", "", pod), "", { deployer: "flux-kustomize" });
+  expect(found.map(({ path }) => path)).toEqual(["spec.template.spec.tolerations[1].key"]);
 });
 
 it("counts the objects that have no schema, and finds nothing in them", () => {

@@ -2,6 +2,7 @@ import { DEPLOYERS, type Deployer } from "../../apiserver/deployers.ts";
 import { fieldErrors, isMergedByServer, mergeErrors } from "../../apiserver/fields/field-errors.ts";
 import { acceptedLists, patchErrors } from "../../apiserver/fields/patch-errors.ts";
 import type { FieldProblem } from "../../apiserver/fields/problem.ts";
+import { holdsFluxVariable, restsOnUnknown } from "../../apiserver/fields/unknown-values.ts";
 import { metadataErrors } from "../../apiserver/metadata/validate-metadata.ts";
 import { podMetadataUpdate } from "../../apiserver/pod-metadata-update.ts";
 import type { Submission } from "../../apiserver/submission.ts";
@@ -45,7 +46,7 @@ const isRefusedAnyway = ({ type }: FieldProblem): boolean => type !== "server-si
 
 /** Flux fills in `${VARIABLE}` before the server sees it. */
 function mayBeFilledIn({ value }: Submission, path: Path, { family }: Deployer): boolean {
-  return family === "flux" && /\$\{.*\}/.test(`${path.at(-1)}${textAt(value, path)}`);
+  return family === "flux" && restsOnUnknown(value, formatPath(path), holdsFluxVariable);
 }
 
 function toFinding(
@@ -81,7 +82,7 @@ export function* invalidField(context: CheckContext, outcomes: readonly Outcome[
       const finding = toFinding(context, submitted, problem, `would be refused${when}`);
       if (!mayBeFilledIn(submission, problem.path, deployer)) yield { ...finding, asWarning };
       else {
-        const message = `${fieldName(problem.path)} holds a variable, so it was not checked.`;
+        const message = `${fieldName(problem.path)} depends on a variable, so it was not checked.`;
         yield { ...finding, check: "not-checked", message, remedy: "Check the manifest with its variables filled in." };
       }
     }

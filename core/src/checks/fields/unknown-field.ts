@@ -42,6 +42,7 @@ function remedyFor(root: Schema | undefined, path: Path): string {
   const place = rightPlace(root, path);
   const moved = place && `it belongs at ${fieldName(place)}`;
   if (near) return `Write ${code(near)}${moved ? `, unless ${moved}` : ""}.`;
+  if (!moved && path.at(-2) === "metadata") return "Move it under `labels` or `annotations`, or check its spelling.";
   return moved ? `Move it, if ${moved}.` : "Remove it, or check its spelling and indentation.";
 }
 

@@ -1,3 +1,4 @@
+import { holdsFluxVariable, restsOnUnknown } from "../../apiserver/fields/unknown-values.ts";
 import type { AppRequest, HelmChart, RenderedApp, RenderedChart } from "../../apps/model.ts";
 import { isGitOpsObject } from "../../checks/gitops-objects.ts";
 import { nameOf } from "../../files/paths.ts";
@@ -12,9 +13,10 @@ import { formatHunks } from "../../report/diff.ts";
 import type { ObjectDiff } from "../../report/report.ts";
 import { type ReportedObject, summarize } from "../../run/preview.ts";
 import { createRunCache, type Run, type RunCache, type RunRequest, run } from "../../run/run.ts";
+import { toJson } from "../../value/json.ts";
 import { memoize } from "../../value/memoize.ts";
 import { formatPath } from "../../value/path.ts";
-import { pathsIn, textAt, type Value } from "../../value/value.ts";
+import { pathsIn, valueAt } from "../../value/value.ts";
 import { assumed, type FolderSpec } from "../discover/model.ts";
 import type { ReleaseInfo } from "../model.ts";
 import { describePlaceholder, holdsPlaceholder, isIdentifying, placeholdersIn } from "../placeholders.ts";
@@ -145,18 +147,19 @@ export function appliesTo(source: HelmChart | undefined, run: Run, finding: Find
   const { check, object, path, introduced } = finding;
   const outcome = object && run.outcomes[object.index];
   if (!outcome) return true;
-  const isOfPlaceholder = (): boolean => placeholdersIn(outcome.value).some((each) => formatPath(each) === path);
-  if (!introduced && holdsPlaceholder(outcome.manifest.section.text) && isOfPlaceholder()) return false;
+  const restsOn = (isUnknown: (text: string) => boolean): boolean =>
+    !introduced &&
+    path !== null &&
+    isUnknown(outcome.manifest.section.text) &&
+    restsOnUnknown(outcome.value, path, isUnknown, check === "invalid-field");
+  if (restsOn(holdsPlaceholder)) return false;
   if (check === "ineffective" && path === null)
     return !(source?.upgradesCrds === "CreateReplace" && isFromCrdsFolder(outcome.manifest));
-  const mayHoldVariable =
-    (check === "invalid-metadata" || check === "invalid-field") && !introduced && source?.mayBeSubstituted;
-  return !(mayHoldVariable && holdsVariable(outcome.value, path));
-}
-
-/** Flux fills in `${VARIABLE}` before Helm sees it, so a value that holds one cannot be judged here. */
-function holdsVariable(object: Value, path: string | null): boolean {
-  const at = pathsIn(object).find((each) => formatPath(each) === path);
-  const text = at && textAt(object, at);
-  return text !== undefined && /\$\{.*\}/.test(`${at?.at(-1)}${text}`);
+  if (introduced || (check !== "invalid-metadata" && check !== "invalid-field")) return true;
+  // Flux fills in `${VARIABLE}` before Helm sees it.
+  if (source?.mayBeSubstituted && restsOn(holdsFluxVariable)) return false;
+  // A template's `int` makes 0 of either.
+  const isZero = pathsIn(outcome.value).some((each) => valueAt(outcome.value, each) === 0 && formatPath(each) === path);
+  const values = isZero ? toJson(run.request.values ?? null) : "";
+  return !(holdsPlaceholder(values) || (source?.mayBeSubstituted && holdsFluxVariable(values)));
 }

@@ -120,6 +120,19 @@ describe("Flux's variables", () => {
     expect(found.at(-1)).toContain(`A secret value reaches \`${field}\``);
   });
 
+  it.each([
+    ['"${A}"', []],
+    ["none", ["invalid-field"]],
+  ])("of such a Secret cause no error where a template makes a number of %s", async (port, errors) => {
+    const files = repository(`substituteFrom: [${FROM("Secret")}]`, helmRelease("web", `values: { port: ${port} }`));
+    const service = object("v1 Service a", "spec: { ports: [{ port: PORT }] }").replace(
+      "PORT",
+      "{{ int .Values.port }}",
+    );
+    const { findings } = await check({ ...files, "charts/app/templates/a.yaml": service });
+    expect(findings.filter(({ severity }) => severity === "error").map(({ check }) => check)).toEqual(errors);
+  });
+
   it("of a Secret are masked where a chart fails on them, and a placeholder is named as a cause", async () => {
     const reasonWith = async (secret: string) => {
       const files = repository(
