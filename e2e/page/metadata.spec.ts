@@ -244,6 +244,19 @@ test("a bare Pod's two rows are two, also after they were filtered out", async (
   await expect(names(page)).toHaveCount(3);
 });
 
+test("the field, the filter and a new column outlast a visit to the diff", async ({ page }) => {
+  await open(page, TEAMS);
+  await choose(page, "Annotations");
+  await expect(page.getByText("There are no annotations yet")).toBeVisible();
+  await addKey(page, "team");
+  await page.getByRole("searchbox", { name: "Filter rows" }).fill("Service");
+  await choose(page, "Diff");
+  await choose(page, "Metadata");
+  await expect(names(page)).toHaveCount(1);
+  await typeIn(page, /^Service/, "team", "pay\n");
+  await expectRules(page, [{ annotations: { team: "pay" } }]);
+});
+
 test("namesakes are told apart by their namespaces", async ({ page }) => {
   await open(
     page,

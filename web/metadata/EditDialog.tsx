@@ -30,7 +30,7 @@ interface EditDialogProps {
 }
 
 const STEPS =
-  "Selectors use this label, so it moves in four rules. The first copies it, and is on. Deploy each before you switch on the next.";
+  "Selectors use this label, so it moves in four rules. The first copies it, and is on. Deploy each before you switch on the next. Jobs keep the old key, since their pods cannot change.";
 
 export function EditDialog({ action, table, chosen, by, onClose }: EditDialogProps): ReactNode {
   const { type, column, from = "" } = action;
@@ -49,7 +49,7 @@ export function EditDialog({ action, table, chosen, by, onClose }: EditDialogPro
   const value = removes ? null : text;
   const base = { field, key, places };
   const reached = (test: (present: string | undefined) => boolean): readonly TableRow[] =>
-    rows.filter((row) => (inSteps || places.includes(row.place)) && test(row.entries.get(key)));
+    rows.filter((row) => (inSteps ? row.kind !== "Job" : places.includes(row.place)) && test(row.entries.get(key)));
   const having = (): readonly TableRow[] => reached((present) => present !== undefined);
   const plans: Record<Action["type"], () => [title: string, MetadataEdit, readonly TableRow[]]> = {
     rows: () => [
@@ -74,8 +74,12 @@ export function EditDialog({ action, table, chosen, by, onClose }: EditDialogPro
       reached((now) => now === from),
     ],
   };
-  const [title, edit, affected] = plans[type]();
+  const [title, edit, aimedAt] = plans[type]();
   const isRename = type === "renameKey";
+  const hasConflict = ({ entries }: TableRow): boolean =>
+    isRename && entries.has(text) && entries.get(text) !== entries.get(key);
+  const conflicts = aimedAt.filter(hasConflict);
+  const affected = aimedAt.filter((row) => !hasConflict(row));
   const keyProblem = type === "rows" && key && !removes ? problemOf(field, key, "") : undefined;
   const textProblem =
     text && key && !keyProblem ? (isRename ? problemOf(field, text, "") : problemOf(field, key, value)) : undefined;
@@ -84,9 +88,6 @@ export function EditDialog({ action, table, chosen, by, onClose }: EditDialogPro
   const isReady = key !== "" && !problem && !isSame && affected.length > 0;
   const isSelected = keys.some((each) => each.selectors > 0 && (each.key === key || (isRename && each.key === text)));
   const warnings = useSelectorWarnings(isReady && isSelected ? edit : undefined);
-  const conflicts = isRename
-    ? affected.filter(({ entries }) => entries.has(text) && entries.get(text) !== entries.get(key))
-    : [];
 
   async function submit(): Promise<void> {
     const reason = await applyEdit(edit);

@@ -19,12 +19,13 @@ import { Grid } from "./Grid.tsx";
 import { KeyList, NewKey } from "./KeyList.tsx";
 import styles from "./Metadata.module.css";
 import { ALL_ROWS, arrange, chosenBy, FACETS, PLACE_NAMES, type RowFilter } from "./rows.ts";
+import { useKeptState } from "./use-kept-state.ts";
 import { useTable } from "./use-table.ts";
 
 const FIELDS = { labels: "Labels", annotations: "Annotations" };
 
 export function MetadataView(): ReactNode {
-  const [field, setField] = useState<MetadataField>("labels");
+  const [field, setField] = useKeptState<MetadataField>("field", "", "labels");
   const serial = useReview((review) => review.serial);
   const { table, error } = useTable(field);
   if (table) {
@@ -42,11 +43,13 @@ export function MetadataView(): ReactNode {
 
 function Table({ table, fieldSwitch }: { readonly table: MetadataTable; readonly fieldSwitch: ReactNode }): ReactNode {
   const { field } = table;
-  const [filter, setFilter] = useState({ ...ALL_ROWS, release: usePreview.getState().shownRelease?.id ?? "" });
-  const [sort, setSort] = useState<readonly SortColumn[]>([]);
+  const release = usePreview.getState().shownRelease?.id ?? "";
+  const scope = `${useReview.getState().serial} ${release} ${field}`;
+  const [filter, setFilter] = useKeptState<RowFilter>("filter", scope, { ...ALL_ROWS, release });
+  const [sort, setSort] = useKeptState<readonly SortColumn[]>("sort", scope, []);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   // The columns that were added or edited keep their places, even if empty, or the next keys typed would go to a neighbour.
-  const [pinned, setPinned] = useState<ReadonlyMap<string, number>>(new Map());
+  const [pinned, setPinned] = useKeptState<ReadonlyMap<string, number>>("pinned", scope, new Map());
   const [openKey, setOpenKey] = useState<string>();
   const [action, setAction] = useState<Action>();
   const unchecked = useRepository(({ overview }) => overview?.releases.filter(({ reason }) => reason).length);

@@ -183,7 +183,7 @@ function DraftEditor({ editor, edit, refusal, onChange }: DraftEditorProps): Rea
 
 function RuleOfDraft({ trial, isEdited }: { readonly trial: Trial; readonly isEdited: boolean }): ReactNode {
   const hasChart = usePreview((preview) => preview.chart !== undefined);
-  const values = hasChart && " Export then gives the chart's values that make the edit.";
+  const values = hasChart && " Export then looks for the chart's values that make the edit.";
   if (trial.rules !== "") {
     return (
       <>

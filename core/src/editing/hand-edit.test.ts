@@ -8,6 +8,7 @@ import { listAt, textAt } from "../value/value.ts";
 import { readYaml } from "../yaml/read.ts";
 import { editByHand, selectorWarnings } from "./hand-edit.ts";
 import type { HandEdit } from "./model.ts";
+import { openObject, tryDraft } from "./try-draft.ts";
 
 const SHOP = [
   workload("Deployment", "shop/web", "Team: shop"),
@@ -103,6 +104,15 @@ test("in a repository, a release of the same name in another cluster does not ch
   };
   const before = await runsWith("");
   const { text } = editByHand([...before.values()], "", cell(0, "a", "web (b/web.yaml)"));
+  const other = (await runsWith("")).get("web (a/web.yaml)");
+  const opened = openObject(other, text, 0, false).text;
+  const draft = {
+    type: "object",
+    object: { index: 0, release: "web (a/web.yaml)" },
+    opened,
+    text: `${opened}data: { a: b }\n`,
+  } as const;
+  expect(tryDraft(other, text, draft)).toMatchObject({ changesRules: true, findings: [] });
   const outcomes = [...(await runsWith(text)).values()].flatMap((each) => each.outcomes);
   const after = outcomes.filter(({ manifest }) => manifest.kind === "ConfigMap");
   expect(after.map(({ value }) => textAt(value, ["metadata", "labels", "team"]))).toEqual([undefined, "a"]);

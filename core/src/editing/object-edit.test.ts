@@ -157,3 +157,20 @@ test("one more item in a long list takes a JSON Patch alone", () => {
   const edit = { type: "object", object: { index: 0 }, opened, text: opened.replace(args, `${args}, --v=2`) } as const;
   expect(Object.keys(editByHand([long], "", edit).own[0])).toEqual(["name", "match", "jsonPatch"]);
 });
+
+test("an edit inside an item of a list with no keys leaves the rest of the list to the input", () => {
+  const widget = (parts: string) => object("example.org/v1 Widget a", `spec: { parts: [${parts}] }`);
+  const runOn = (text: string, rules: string) => run({ files: [{ name: "in.yaml", text }], rules: [rules] });
+  const before = runOn(widget("{ role: a, image: v1 }, { role: b, image: v1 }"), "");
+  const opened = openObject(before, "", 0, false).text;
+  const { text } = editByHand([before], "", {
+    type: "object",
+    object: { index: 0 },
+    opened,
+    text: opened.replace("role: a", "role: z"),
+  });
+  const later = runOn(widget("{ role: a, image: v2 }, { role: b, image: v2 }, { role: c }"), text);
+  expect(later.outcomes[0].value.spec).toEqual({
+    parts: [{ role: "z", image: "v2" }, { role: "b", image: "v2" }, { role: "c" }],
+  });
+});

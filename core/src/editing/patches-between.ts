@@ -34,7 +34,10 @@ function mappingPatch(before: Mapping, after: Mapping, schema: MergeSchema, isHi
     if (now === undefined) return [[key, null]];
     if (isList(now)) {
       const entries = listPatch(key, isList(old) ? old : [], now, inner, isHidden);
-      const operations = operationsBetween(old, now).map(toJsonPatchOperation);
+      const steps = operationsBetween(old, now);
+      // A merge replaces a list that has no keys, which would undo later changes to the rest of its items.
+      if (!inner.keys && steps.some(({ op, path }) => op !== "test" && path.length > 1)) return [];
+      const operations = steps.map(toJsonPatchOperation);
       const items = entries.map(([, value]) => value);
       return isHidden(items) || toJson(items).length > toJson(operations).length + LIST_SLACK ? [] : entries;
     }

@@ -49,6 +49,8 @@ export function tryDraft(run: Run, rules: string, edit: ObjectEdit): Trial {
   const draft = readDocument(edit.text);
   const findings = after.findings().flatMap((finding) => {
     const isOwn = finding.object?.index === edit.object.index && !finding.inDeployedState;
+    // In a repository, the other rules may be for other releases.
+    if (finding.check === "no-match" && run.context.releaseId) return [];
     if (finding.severity === "note" || !(added.has(finding) || (isOwn && finding.introduced))) return [];
     // A field that is missing is marked at the nearest one above it.
     const path = isOwn ? pathsIn(draft.value).findLast((each) => liesUnder(finding.path, formatPath(each))) : undefined;
