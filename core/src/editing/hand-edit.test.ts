@@ -104,7 +104,9 @@ test("in a repository, a release of the same name in another cluster does not ch
   };
   const before = await runsWith("");
   const { text } = editByHand([...before.values()], "", cell(0, "a", "web (b/web.yaml)"));
-  const other = (await runsWith("")).get("web (a/web.yaml)");
+  // The page's run of a release has only the findings that the report on all would have.
+  const other = { ...(await runsWith(text)).get("web (a/web.yaml)"), findings: () => [] };
+  other.request = { ...other.request, rules: [text] };
   const opened = openObject(other, text, 0, false).text;
   const draft = {
     type: "object",
