@@ -75,7 +75,7 @@ export const fieldErrors = memoize((submission: Submission): readonly FieldProbl
 const CLEARED = /^(nodePort|externalTrafficPolicy|allocateLoadBalancerNodePorts|loadBalancerClass)$/;
 const CLEARED_FOR_EXTERNAL_NAME = /^(clusterIP|ipFamilies|ipFamilyPolicy)$/;
 
-function isClearedWithType(path: Path, { value, deployed }: Submission): boolean {
+export function isClearedWithType(path: Path, { value, deployed }: Submission): boolean {
   const [before, after] = [deployed, value].map((each) => textAt(each, ["spec", "type"]) ?? "");
   if (CLEARED_FOR_EXTERNAL_NAME.test(String(path.at(-1)))) return after === "ExternalName" && before !== after;
   if (path.at(-1) === "healthCheckNodePort" && valueAt(value, path) === valueAt(deployed, path))

@@ -4,7 +4,7 @@ import { formatPath, startsWith } from "../../value/path.ts";
 import { setAt } from "../../value/update.ts";
 import { type PatchedList, type PatchResult, patchedLists } from "../repeated-keys.ts";
 import type { Submission } from "../submission.ts";
-import { schemaFor } from "./field-errors.ts";
+import { isClearedWithType, schemaFor } from "./field-errors.ts";
 import { type FieldProblem, invalid } from "./problem.ts";
 import { problemsIn } from "./validate.ts";
 
@@ -23,11 +23,12 @@ function refusalOf(
   const remedy = `Keep only one of the two, or ${REPLACE_ONCE}.`;
   if (result === "order") return invalid(path, `${cause}, and the patch for it would not fit their order`, remedy);
   const schema = schemaFor(submission);
-  const problems = schema ? problemsIn(setAt(submission.value, path, result), schema) : [];
-  // A live port brings its `nodePort` along, and the server clears that where the type needs none.
-  const problem = problems.find(
+  const patched = { ...submission, value: setAt(submission.value, path, result) };
+  const problem = (schema ? problemsIn(patched.value, schema) : []).find(
     (each) =>
-      !["server-side", "unknown"].includes(each.type) && startsWith(each.path, path) && each.path.at(-1) !== "nodePort",
+      !["server-side", "unknown"].includes(each.type) &&
+      startsWith(each.path, path) &&
+      !isClearedWithType(each.path, patched),
   );
   if (!problem) return undefined;
   const field = formatPath(problem.path.slice(path.length + 1));

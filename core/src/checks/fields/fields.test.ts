@@ -130,6 +130,7 @@ describe("the merged object", () => {
     const dns = (more = "") => `ports: [{ name: a, port: 53, ${more} }, { name: b, port: 53, protocol: UDP, ${more} }]`;
     const live = service(`type: LoadBalancer, ${dns("nodePort: 30053")}`, "uid: a");
     expect(errors(service(`type: ClusterIP, ${dns()}`), "", { against: live })).toEqual([]);
+    expect(errors(service(dns("nodePort: 30053")), "", { against: service(dns()) })).toHaveLength(2);
   });
 
   it("keeps what a Secret's stringData once wrote", () => {
