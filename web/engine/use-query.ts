@@ -32,7 +32,7 @@ export const useCheckedQuery: QueryHook = (module, name, ...args) => {
 };
 
 /** Revision 0 means that there is nothing to ask about yet. */
-export function useAnswer<T>(revision: number, subject: string, request: () => Promise<T>): QueryState<T> {
+function useAnswer<T>(revision: number, subject: string, request: () => Promise<T>): QueryState<T> {
   const question = revision === 0 ? undefined : `${revision} ${subject}`;
   const [last, setLast] = useState<{ question: string; answer?: T; error?: string }>();
   const send = useEffectEvent(request);

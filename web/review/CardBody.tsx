@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from "react";
 import { count, type Finding } from "#core/findings/index.ts";
 import type { Hunk } from "#core/review/index.ts";
+import { liesUnder } from "#core/value/index.ts";
 import { showsUpgrade, usePreview } from "../engine/preview.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { useReview } from "../state/review.ts";
@@ -61,10 +62,6 @@ export function CardBody({ objectKey, explainsRestart }: CardBodyProps): ReactNo
 /** The first hunk that changes something at the finding's path, or -1. */
 function hunkOf({ path, check }: Finding, hunks: readonly Hunk[]): number {
   if (path === null || check === "restart") return -1;
-  return hunks.findIndex(({ lines }) => lines.some(({ change }) => change && liesOn(change.path, path)));
-}
-
-function liesOn(a: string, b: string): boolean {
-  const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
-  return longer.startsWith(shorter) && /^$|[.[]/.test(longer.charAt(shorter.length));
+  const overlaps = (other: string): boolean => liesUnder(other, path) || liesUnder(path, other);
+  return hunks.findIndex(({ lines }) => lines.some(({ change }) => change && overlaps(change.path)));
 }

@@ -18,7 +18,7 @@ import { readManifests } from "../manifest/read.ts";
 import { diffValues, type ValueDifference } from "../value/diff.ts";
 import { groupBy } from "../value/maps.ts";
 import { once } from "../value/memoize.ts";
-import { formatPath } from "../value/path.ts";
+import { formatPath, liesUnder } from "../value/path.ts";
 import { setAt } from "../value/update.ts";
 import { valueAt } from "../value/value.ts";
 import type { RenderedChart } from "./model.ts";
@@ -126,8 +126,7 @@ export function generatedNames({ chart, options, traced }: RenderedChart): Map<s
 }
 
 function overlap(one: string, other: string): boolean {
-  const [short, long] = one.length < other.length ? [one, other] : [other, one];
-  return short === "" || (long.startsWith(short) && /^$|^[.[]/.test(long.slice(short.length)));
+  return one === "" || other === "" || liesUnder(one, other) || liesUnder(other, one);
 }
 
 function inDoubt(finding: Finding, cause: string): Finding {

@@ -3,7 +3,7 @@ import type { Finding } from "../findings/finding.ts";
 import { orRefusal, Refusal } from "../limits.ts";
 import { reviewObject } from "../review/hunks.ts";
 import type { Run } from "../run/run.ts";
-import { formatPath } from "../value/path.ts";
+import { formatPath, liesUnder } from "../value/path.ts";
 import { pathsIn } from "../value/value.ts";
 import { locate } from "../yaml/document.ts";
 import { YamlError } from "../yaml/error.ts";
@@ -53,13 +53,11 @@ export function tryDraft(run: Run, rules: string, edit: ObjectEdit): Trial {
     if (finding.check === "no-match" && run.context.releaseId) return [];
     if (finding.severity === "note" || !(added.has(finding) || (isOwn && finding.introduced))) return [];
     // A field that is missing is marked at the nearest one above it.
-    const path = isOwn ? pathsIn(draft.value).findLast((each) => liesUnder(finding.path, formatPath(each))) : undefined;
+    const path = isOwn
+      ? pathsIn(draft.value).findLast((each) => liesUnder(finding.path ?? "", formatPath(each)))
+      : undefined;
     return { finding, line: path && countBreaks(edit.text, locate(draft, path).offset) + 1 };
   });
   const own = edited.own.length > 0 ? after.mask(formatYaml(edited.own)) : "";
   return { changesRules: edited.text !== rules, rules: own, findings };
-}
-
-function liesUnder(path: string | null, above: string): boolean {
-  return path?.startsWith(above) === true && /^$|[.[]/.test(path.charAt(above.length));
 }

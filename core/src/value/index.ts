@@ -2,7 +2,7 @@ export { diffValues } from "./diff.ts";
 export { parseJson, toJson } from "./json.ts";
 export { getOrCreate, groupBy } from "./maps.ts";
 export { memoize, once } from "./memoize.ts";
-export { formatPath, type Path } from "./path.ts";
+export { formatPath, liesUnder, type Path } from "./path.ts";
 export {
   child,
   equal,

@@ -25,6 +25,11 @@ export function overlaps(a: Path, b: Path): boolean {
   return startsWith(a, b) || startsWith(b, a);
 }
 
+/** `startsWith` for paths as `formatPath` spells them. It is not meant for the root, which is spelt as nothing. */
+export function liesUnder(path: string, above: string): boolean {
+  return path.startsWith(above) && /^$|[.[]/.test(path.charAt(above.length));
+}
+
 interface PathTree {
   isEnd?: true;
   next?: Map<string | number, PathTree>;

@@ -1,4 +1,4 @@
-import { formatPath, type Path } from "../../value/path.ts";
+import { formatPath, liesUnder, type Path } from "../../value/path.ts";
 import { pathsIn, textAt, type Value } from "../../value/value.ts";
 
 /** What else is allowed in a mapping, or below it, depends on these fields of it. */
@@ -9,7 +9,7 @@ export const holdsFluxVariable = (text: string): boolean => /\$\{.*\}/.test(text
 function decides(unknown: Path, field: string): boolean {
   if (unknown.at(-3) === "volumes" && unknown.at(-1) === "name") return /\.volumeMounts\[\d+]\.name$/.test(field);
   const scope = formatPath(unknown.slice(0, -1));
-  return DECIDING.test(`${unknown.at(-1)}`) && field.startsWith(scope) && /^[.[]/.test(field.slice(scope.length));
+  return DECIDING.test(`${unknown.at(-1)}`) && field !== scope && liesUnder(field, scope);
 }
 
 /** Whether the verdict on a field rests on a key or a text that is only filled in later: its own, or `withOthers` another field's. */

@@ -74,10 +74,12 @@ export function* invalidField(context: CheckContext, outcomes: readonly Outcome[
     const own = ownProblems(submission);
     const isServerSide = isMergedByServer(submission, deployer);
     const merged = [...afterMerge(submission, deployer), ...(own.some(isRefusedAnyway) ? [] : patchErrors(submission))];
-    for (const problem of [...own, ...merged]) {
+    const problems = [...own, ...merged];
+    const accepted = problems.length > 0 ? acceptedLists(submission) : [];
+    for (const problem of problems) {
       if (problem.type === "server-side" && !isServerSide) continue;
       // A patch can fold two items with one key into one, which the server then accepts.
-      const asWarning = acceptedLists(submission).some(({ path }) => startsWith(problem.path, path));
+      const asWarning = accepted.some(({ path }) => startsWith(problem.path, path));
       const when = asWarning ? " on a first install" : problem.type === "server-side" ? " by server-side apply" : "";
       const finding = toFinding(context, submitted, problem, `would be refused${when}`);
       if (!mayBeFilledIn(submission, problem.path, deployer)) yield { ...finding, asWarning };

@@ -8,7 +8,7 @@ import type { Finding, ObjectRef } from "../../findings/finding.ts";
 import type { Chart } from "../../helm/chart/chart.ts";
 import { withGeneratedOf } from "../../helm/chart/generated.ts";
 import { openChart } from "../../helm/chart/open.ts";
-import { imagesOf, splitImage } from "../../kinds/images.ts";
+import { imagesOf } from "../../kinds/images.ts";
 import { kindId } from "../../kinds/kind.ts";
 import { asRefusal, Refusal } from "../../limits.ts";
 import { refOf } from "../../manifest/describe.ts";
@@ -34,15 +34,10 @@ import { type CommonSettings, type RenderableApp, renderFolder, renderRelease } 
 import type { FolderSpec } from "../discover/model.ts";
 import type { ReleaseInfo } from "../model.ts";
 import { withoutLines } from "./changed-inputs.ts";
+import { type ImageChange, pairImages } from "./pair-images.ts";
 
 export interface ReviewSettings extends CommonSettings {
   readonly revealSecrets?: boolean;
-}
-
-export interface ImageChange {
-  /** Null for one that is new, as `after` is for one that goes. */
-  readonly before: string | null;
-  readonly after: string | null;
 }
 
 /** What a merge does to one object. */
@@ -272,17 +267,6 @@ function asAdded(edit: Run["outcomes"][number]): UpgradeChange {
 
 function namespaceIn({ catalog, context }: Run, { group, kind, value }: Manifest): string | undefined {
   return catalog.isNamespaced(group, kind) ? targetNamespace(value, context.namespace) : undefined;
-}
-
-/** By name, and the rest in their order, as after a move to another registry. */
-function pairImages(before: readonly string[], after: readonly string[]): ImageChange[] {
-  const only = (these: readonly string[], those: readonly string[]): string[] =>
-    [...new Set(these)].filter((image) => !those.includes(image));
-  const [gone, come] = [only(before, after), only(after, before)];
-  const take = (index: number): string | undefined => (index === -1 ? undefined : gone.splice(index, 1)[0]);
-  const byName = come.map((image) => take(gone.findIndex((old) => splitImage(old).name === splitImage(image).name)));
-  const paired = come.map((image, index) => ({ before: byName[index] ?? gone.shift() ?? null, after: image }));
-  return [...paired, ...gone.map((image) => ({ before: image, after: null }))];
 }
 
 /** It holds no position, since an edit elsewhere moves lines and list items. */

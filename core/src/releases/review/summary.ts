@@ -7,8 +7,9 @@ import { type FindingGroup, withoutName } from "../../report/group.ts";
 import { bySeverity, UPGRADE_WORDS } from "../../report/summary.ts";
 import { groupBy } from "../../value/maps.ts";
 import { isUncheckedRelease } from "../report.ts";
-import type { ImageChange, ObjectChange } from "./compare-release.ts";
+import type { ObjectChange } from "./compare-release.ts";
 import type { Review, ReviewedRelease } from "./model.ts";
+import type { ImageChange } from "./pair-images.ts";
 
 export interface Verdict {
   readonly level: "refused" | "unchecked" | "attention" | "clear" | "unchanged";
